@@ -1,0 +1,78 @@
+// Drives a layout's builder for one file, and fills the host with what it returns.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+#include "layouts/contract.hpp"
+
+namespace locbench {
+
+/// The host is told how many items will come, so that its arrays are exact. The layout is not.
+struct HostPlan {
+  uint32_t tokens = 0;
+  uint32_t nodes = 0;
+  Housing housing = Housing::arrays;
+};
+
+template <class L>
+class FileBuild {
+ public:
+  /// `host` is an empty file, and stays where it is until `finish`.
+  FileBuild(L& store, const Source& source, const HostPlan& plan, HostFile<L>& host)
+      : builder_(begin(store, source)), host_(&host), keeps_tokens_(source.keeps_tokens) {
+    host.uri_ = source.uri;
+    host.tokens_ = {plan.housing, plan.tokens};
+    host.nodes_ = {plan.housing, plan.nodes};
+  }
+
+  void token(const TokenRecord& record) {
+    const HostToken fixed{record.kind, record.symbol};
+    if (!record.synthetic) [[likely]] {
+      host_->tokens_.add(fixed, builder_.token(record));
+    } else if constexpr (requires { builder_.synthetic(record); }) {
+      host_->tokens_.add(fixed, builder_.synthetic(record));
+    } else {
+      host_->tokens_.add(fixed, {});
+    }
+  }
+
+  void node(const NodeRecord& record) {
+    const HostNode fixed{record.kind, record.descendants};
+    const HostFile<L>& host = *host_;
+    if (!record.synthetic) [[likely]] {
+      host_->nodes_.add(fixed, builder_.node(record, host));
+    } else if constexpr (requires { builder_.synthetic(record, host); }) {
+      host_->nodes_.add(fixed, builder_.synthetic(record, host));
+    } else {
+      host_->nodes_.add(fixed, {});
+    }
+  }
+
+  void finish() {
+    if constexpr (part::finish<L>) host_->file_ = builder_.finish(std::as_const(*host_));
+    if (!keeps_tokens_ && !L::about.needs.tokens) host_->tokens_ = {};
+  }
+
+ private:
+  static typename L::Builder begin(L& store, const Source& source) {
+    if constexpr (part::shared_builder<L>) {
+      return typename L::Builder{store, source};
+    } else {
+      return typename L::Builder{source};
+    }
+  }
+
+  typename L::Builder builder_;
+  HostFile<L>* host_;
+  bool keeps_tokens_;
+};
+
+/// Frees a finished file and leaves it empty.
+template <class L>
+void drop_file(L& store, HostFile<L>& host) {
+  if constexpr (requires { store.drop(std::as_const(host)); }) store.drop(std::as_const(host));
+  host = {};
+}
+
+}  // namespace locbench

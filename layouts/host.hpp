@@ -1,0 +1,165 @@
+// The host: the compiler that a layout lives in. Per file it has an array of tokens and an array of
+// nodes in post-order. It knows nothing about position, so it neither hides nor lends a byte.
+//
+//   token  | kind 32 | symbol 32      | the layout's Token ... |
+//   node   | kind 32 | descendants 32 | the layout's Node ...  |
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "layouts/records.hpp"
+
+namespace locbench {
+
+struct HostToken {
+  uint32_t kind;
+  uint32_t symbol;
+};
+
+struct HostNode {
+  uint32_t kind;
+  uint32_t descendants;
+};
+
+static_assert(sizeof(HostToken) == 8 && std::has_unique_object_representations_v<HostToken>);
+static_assert(sizeof(HostNode) == 8 && std::has_unique_object_representations_v<HostNode>);
+
+/// For a layout to embed or keep where it needs nothing. It takes no space.
+struct Nothing {};
+
+template <class Fixed, class Embedded>
+struct Item {
+  Fixed fixed;
+  [[no_unique_address]] Embedded embedded;
+};
+
+/// Whether items stand in their arrays, or are heap objects that the arrays point to.
+enum class Housing : uint8_t { arrays, objects };
+
+/// One file's tokens or nodes, sized exactly. An item never moves once it is added.
+///
+/// An object doesn't know its place in the array, so it carries its ordinal if `Numbered`.
+template <class Fixed, class Embedded, bool Numbered>
+class Items {
+ public:
+  using Value = Item<Fixed, Embedded>;
+  struct NumberedValue {
+    Value value;
+    uint32_t ordinal;
+  };
+  struct PlainValue {
+    Value value;
+  };
+  using Object = std::conditional_t<Numbered, NumberedValue, PlainValue>;
+
+  Items() = default;
+  Items(Housing housing, uint32_t count) : boxed_(housing == Housing::objects) {
+    if (boxed_) {
+      objects_.reserve(count);
+    } else {
+      values_.reserve(count);
+    }
+  }
+
+  uint32_t size() const { return static_cast<uint32_t>(boxed_ ? objects_.size() : values_.size()); }
+
+  const Value& operator[](uint32_t ordinal) const {
+    if (boxed_) [[unlikely]] {
+      return objects_[ordinal]->value;
+    }
+    return values_[ordinal];
+  }
+
+  void add(Fixed fixed, Embedded embedded) {
+    if (!boxed_) [[likely]] {
+      values_.emplace_back(fixed, std::move(embedded));
+    } else if constexpr (Numbered) {
+      objects_.push_back(std::make_unique<Object>(Value{fixed, std::move(embedded)}, size()));
+    } else {
+      objects_.push_back(std::make_unique<Object>(Value{fixed, std::move(embedded)}));
+    }
+  }
+
+ private:
+  bool boxed_ = false;
+  std::vector<Value> values_;
+  std::vector<std::unique_ptr<Object>> objects_;
+};
+
+namespace detail {
+template <class L>
+struct FileOf {
+  using type = Nothing;
+};
+template <class L>
+  requires requires { typename L::File; }
+struct FileOf<L> {
+  using type = typename L::File;
+};
+}  // namespace detail
+
+/// What the layout keeps per parse of a file: its `File`, or Nothing.
+template <class L>
+using FileOf = typename detail::FileOf<L>::type;
+
+template <class L>
+class FileBuild;
+
+/// One parsed file. A layout sees it through a const reference, always called `host`.
+template <class L>
+class HostFile {
+ public:
+  using Tokens = Items<HostToken, typename L::Token, L::about.needs.ordinal>;
+  using Nodes = Items<HostNode, typename L::Node, L::about.needs.ordinal>;
+
+  const Uri* uri() const { return uri_; }
+  /// The layout's own record of this parse. It is empty until the builder has finished.
+  const FileOf<L>& file() const { return file_; }
+
+  uint32_t token_count() const { return tokens_.size(); }
+  uint32_t node_count() const { return nodes_.size(); }
+  NodeId root() const { return NodeId{nodes_.size() - 1}; }
+
+  /// The embedded value.
+  const typename L::Token& operator[](TokenId id) const { return tokens_[raw(id)].embedded; }
+  const typename L::Node& operator[](NodeId id) const { return nodes_[raw(id)].embedded; }
+
+  const HostToken& fixed(TokenId id) const { return tokens_[raw(id)].fixed; }
+  const HostNode& fixed(NodeId id) const { return nodes_[raw(id)].fixed; }
+
+ private:
+  friend class FileBuild<L>;
+
+  const Uri* uri_ = nullptr;
+  Tokens tokens_;
+  Nodes nodes_;
+  [[no_unique_address]] FileOf<L> file_{};
+};
+
+/// A node's children from the last to the first, which is the way that post-order links them.
+template <class Host>
+class Children {
+ public:
+  Children(const Host& host, NodeId parent)
+      : host_(&host), after_(raw(parent)), floor_(after_ - host.fixed(parent).descendants) {}
+  /// The children of the node that is being recorded.
+  Children(const Host& host, const NodeRecord& parent)
+      : host_(&host), after_(host.node_count()), floor_(after_ - parent.descendants) {}
+
+  Children begin() const { return *this; }
+  std::default_sentinel_t end() const { return {}; }
+  bool operator==(std::default_sentinel_t /*end*/) const { return after_ == floor_; }
+  NodeId operator*() const { return NodeId{after_ - 1}; }
+  void operator++() { after_ -= host_->fixed(**this).descendants + 1; }
+
+ private:
+  const Host* host_;
+  uint32_t after_;
+  uint32_t floor_;
+};
+
+}  // namespace locbench

@@ -1,0 +1,86 @@
+// Offsets that count the columns' units, as JavaScript's do, so that a column is a subtraction and
+// no query needs the text. BrighterScript's proposal and the alternatives that it rejects share them.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+
+#include "layouts/parts/bounding.hpp"
+#include "layouts/parts/line_search.hpp"
+#include "layouts/parts/trackers.hpp"
+
+namespace locbench {
+
+/// Half-open, in code units from the file's first column. The default is synthetic, and lies ahead
+/// of every cursor.
+struct UnitSpan {
+  static constexpr uint32_t nowhere = std::numeric_limits<uint32_t>::max();
+
+  uint32_t start = nowhere;
+  uint32_t end = nowhere;
+
+  constexpr bool located() const { return start != nowhere; }
+  constexpr Side side(uint32_t cursor) const { return side_of(start, end, cursor); }
+};
+
+/// Makes the spans of one file, for embedded values that hold theirs in a member `span`.
+class UnitSpans {
+ public:
+  explicit UnitSpans(const Source& source) : tokens_(source), empties_(source) {}
+
+  UnitSpan token(const TokenRecord& token) { return convert(tokens_, token.span); }
+
+  UnitSpan node(const NodeRecord& node, const auto& host) {
+    if (node.tokens.empty()) return convert(empties_, node.span);
+    return bounding(node, host, [](const auto& part) {
+      return part.span.located() ? std::optional(part.span) : std::nullopt;
+    });
+  }
+
+ private:
+  static UnitSpan convert(UnitTracker& tracker, Span span) {
+    const uint32_t start = tracker.units(span.start);
+    return {start, tracker.units(span.end)};
+  }
+
+  UnitTracker tokens_;
+  UnitTracker empties_;
+};
+
+/// A range, given the line on which it starts. The end is looked for from there.
+inline Range range_from_line(std::span<const uint32_t> starts, UnitSpan span, uint32_t line) {
+  const uint32_t end_line = search_line_near(starts, span.end, line);
+  return {{Line{line}, Column{span.start - starts[line]}},
+          {Line{end_line}, Column{span.end - starts[end_line]}}};
+}
+
+inline Range range_by_search(std::span<const uint32_t> starts, UnitSpan span) {
+  return range_from_line(starts, span, search_line(starts, span.start));
+}
+
+/// The last-hit cache: tries the line on which the range before started.
+class LastHit {
+ public:
+  Range range(std::span<const uint32_t> starts, UnitSpan span) {
+    line_ = search_line_near(starts, span.start, line_);
+    return range_from_line(starts, span, line_);
+  }
+
+ private:
+  uint32_t line_ = 0;
+};
+
+/// A column past the line's end gives the last unit of its line end. No item begins or ends between
+/// that and the end of the content, so they are in the same items.
+inline uint32_t unit_cursor(std::span<const uint32_t> starts, Position position) {
+  constexpr uint32_t past_the_file = UnitSpan::nowhere - 1;
+  const size_t line = raw(position.line);
+  if (line >= starts.size()) return past_the_file;
+  const uint32_t last = line + 1 < starts.size() ? starts[line + 1] - 1 : past_the_file;
+  return starts[line] + std::min(raw(position.column), last - starts[line]);
+}
+
+}  // namespace locbench

@@ -1,0 +1,58 @@
+// four-ints: the object tree's contents, flat on the item. BrighterScript's fallback design.
+//
+//   item | uri 64 | start line 32 | start column 32 | end line 32 | end column 32 |
+//
+// The lexer counts lines and columns as it goes, and a node compares those of its parts. Conversion
+// is a copy.
+#pragma once
+
+#include <optional>
+
+#include "layouts/contract.hpp"
+#include "layouts/parts/bounding.hpp"
+#include "layouts/parts/trackers.hpp"
+
+namespace locbench {
+
+struct FourInts {
+  static constexpr Shape shape{.embedded = {.pointers = 1, .words = 4}};
+  static constexpr About about{
+      .name = "four-ints",
+      .summary = "Start and end line and column, and a URI pointer",
+      .origin = "BrighterScript's fallback",
+      .token = shape,
+      .node = shape,
+  };
+
+  using Token = Location;
+  using Node = Location;
+
+  class Builder {
+   public:
+    explicit Builder(const Source& source) : uri_(source.uri), tokens_(source), empties_(source) {}
+
+    Location token(const TokenRecord& token) { return {uri_, tokens_.range(token.span)}; }
+
+    Location node(const NodeRecord& node, const auto& host) {
+      if (node.tokens.empty()) return {uri_, empties_.range(node.span)};
+      return {uri_, bounding(node, host, [](const Location& part) {
+                return part ? std::optional(part.range) : std::nullopt;
+              })};
+    }
+
+   private:
+    const Uri* uri_;
+    LineTracker tokens_;
+    LineTracker empties_;
+  };
+
+  static Location locate(const Location& item, auto /*id*/, const auto& /*host*/) { return item; }
+
+  static Position cursor(Position position, const auto& /*host*/) { return position; }
+
+  static Side side(const Location& item, auto /*id*/, const auto& /*host*/, Position cursor) {
+    return item ? side_of(item.range.start, item.range.end, cursor) : Side::ahead;
+  }
+};
+
+}  // namespace locbench

@@ -1,0 +1,83 @@
+// object-tree: the Language Server Protocol's types, held on every item as in BrighterScript v1.
+//
+//   item | pointer | -> Location | uri | range | -> Range | start | end | -> Position | line | column |
+//                                                                       -> Position | line | column |
+//
+// Four heap objects an item. The lexer counts lines and columns as it goes, and a node allocates a
+// tree of its own after comparing those of its parts.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "layouts/contract.hpp"
+#include "layouts/parts/bounding.hpp"
+#include "layouts/parts/trackers.hpp"
+
+namespace locbench {
+
+struct ObjectTree {
+  static constexpr Shape shape{
+      .embedded = {.pointers = 1},
+      .objects = {{{.pointers = 2}, {.pointers = 2}, {.words = 2}, {.words = 2}}},
+  };
+  static constexpr About about{
+      .name = "object-tree",
+      .summary = "A pointer to a Location, a Range and two Positions: four heap objects",
+      .origin = "BrighterScript v1, LSP types",
+      .token = shape,
+      .node = shape,
+  };
+
+  struct RangeObject {
+    std::unique_ptr<Position> start;
+    std::unique_ptr<Position> end;
+  };
+  struct LocationObject {
+    const Uri* uri;
+    std::unique_ptr<RangeObject> range;
+  };
+  using Tree = std::unique_ptr<LocationObject>;
+  using Token = Tree;
+  using Node = Tree;
+
+  class Builder {
+   public:
+    explicit Builder(const Source& source) : uri_(source.uri), tokens_(source), empties_(source) {}
+
+    Tree token(const TokenRecord& token) { return allocate(tokens_.range(token.span)); }
+
+    Tree node(const NodeRecord& node, const auto& host) {
+      if (node.tokens.empty()) return allocate(empties_.range(node.span));
+      return allocate(bounding(node, host, [](const Tree& part) {
+        return part ? std::optional(range_of(part)) : std::nullopt;
+      }));
+    }
+
+   private:
+    Tree allocate(Range range) const {
+      auto start = std::make_unique<Position>(range.start);
+      auto end = std::make_unique<Position>(range.end);
+      return std::make_unique<LocationObject>(
+          uri_, std::make_unique<RangeObject>(std::move(start), std::move(end)));
+    }
+
+    const Uri* uri_;
+    LineTracker tokens_;
+    LineTracker empties_;
+  };
+
+  static Range range_of(const Tree& tree) { return {*tree->range->start, *tree->range->end}; }
+
+  static Location locate(const Tree& tree, auto /*id*/, const auto& /*host*/) {
+    return tree ? Location{tree->uri, range_of(tree)} : Location{};
+  }
+
+  static Position cursor(Position position, const auto& /*host*/) { return position; }
+
+  static Side side(const Tree& tree, auto /*id*/, const auto& /*host*/, Position cursor) {
+    return tree ? side_of(*tree->range->start, *tree->range->end, cursor) : Side::ahead;
+  }
+};
+
+}  // namespace locbench

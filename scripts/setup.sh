@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Installs the Debian packages that locbench needs and this machine lacks.
+#
+#   scripts/setup.sh [GROUP...]     groups: build (the default), test, lint, peers
+#   LOCBENCH_SETUP=off              install nothing, whatever is missing
+set -euo pipefail
+
+packages_of() {
+  case "$1" in
+    build) echo g++ make cmake ninja-build libbenchmark-dev nlohmann-json3-dev libcli11-dev \
+      libfmt-dev libjemalloc2 python3 python3-matplotlib python3-jinja2 ;;
+    test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-pytest ;;
+    lint) echo git clang-format-19 clang-tidy-19 flake8 mypy shellcheck ;;
+    peers) echo libclang-14-dev libclang-cpp14-dev llvm-14-dev ;;
+    *) echo "setup: unknown group '$1'; use build, test, lint or peers" >&2; return 2 ;;
+  esac
+}
+
+wanted=()
+for group in "${@:-build}"; do
+  names=$(packages_of "$group")
+  read -ra listed <<<"$names"
+  wanted+=("${listed[@]}")
+done
+
+[[ ${LOCBENCH_SETUP:-on} != off ]] || exit 0
+
+if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+  echo "setup: no apt here; locbench needs the equivalents of these Debian packages: ${wanted[*]}"
+  exit 0
+fi
+
+missing=()
+for package in "${wanted[@]}"; do
+  state=$(dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null || true)
+  [[ $'\n'$state == *$'\ninstalled'* ]] || missing+=("$package")
+done
+((${#missing[@]} > 0)) || exit 0
+
+echo "setup: installing with apt (SETUP=off skips this): ${missing[*]}"
+apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+if [[ $(id -u) != 0 ]]; then
+  if ! command -v sudo >/dev/null; then
+    echo "setup: not root and no sudo; as root, run: apt-get install ${missing[*]}" >&2
+    exit 2
+  fi
+  apt=(sudo "${apt[@]}")
+fi
+"${apt[@]}" update
+"${apt[@]}" install --yes --no-install-recommends "${missing[@]}"
