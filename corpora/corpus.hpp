@@ -1,0 +1,68 @@
+// A corpus: source files with the tokens and the tree that every layout must be fed. Nothing changes
+// it once it is made, and a file's address is stable.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "layouts/records.hpp"
+
+namespace locbench {
+
+/// Bad usage or input. The message is one line with the file, the place, the cause and the remedy.
+struct InputError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// UTF-8 followed by zero bytes, so that the lexer can load whole vectors near the end.
+class PaddedText {
+ public:
+  static constexpr size_t padding = 64;
+
+  explicit PaddedText(std::string text = {}) : bytes_(std::move(text)) {
+    bytes_.append(padding, '\0');
+  }
+
+  std::string_view view() const { return {bytes_.data(), bytes_.size() - padding}; }
+
+ private:
+  std::string bytes_;
+};
+
+/// It moves and is never copied: the nodes' named children are views of `named`.
+struct SourceFile {
+  SourceFile() = default;
+  SourceFile(SourceFile&&) = default;
+  SourceFile& operator=(SourceFile&&) = default;
+
+  /// Relative to the corpus, with forward slashes.
+  Uri uri;
+  PaddedText text;
+  const Language* language = nullptr;
+  std::vector<TokenRecord> tokens;
+  /// In post-order. There is always a root, and it is last.
+  std::vector<NodeRecord> nodes;
+  std::vector<NamedChild> named;
+};
+
+struct Corpus {
+  std::string name;
+  /// One line on what it is. It holds no path of the machine.
+  std::string description;
+  bool generated = false;
+  /// The records are not what the lexer and parser make of the text, so a build replays them.
+  bool replayed = false;
+  /// Of the URIs and texts.
+  std::string digest;
+  uint64_t bytes = 0;
+  uint64_t lines = 0;
+  uint64_t tokens = 0;
+  uint64_t nodes = 0;
+  std::vector<SourceFile> files;
+};
+
+}  // namespace locbench

@@ -1,0 +1,54 @@
+# Compiler settings and packages, the same for every contender.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+# Aligned functions keep a layout's speed from hanging on where the linker puts it.
+set(locbench_flags -O2 -falign-functions=64)
+set(CMAKE_CXX_FLAGS_RELEASE -DNDEBUG)
+
+# x86-64-v3 at most, which Valgrind can run.
+include(CheckCXXSourceRuns)
+check_cxx_source_runs("int main() {
+  return !(__builtin_cpu_supports(\"avx2\") && __builtin_cpu_supports(\"bmi2\") &&
+           __builtin_cpu_supports(\"fma\")); }" LOCBENCH_CPU_HAS_AVX2)
+if(LOCBENCH_CPU_HAS_AVX2 AND NOT LOCBENCH_PORTABLE)
+  list(APPEND locbench_flags -march=x86-64-v3)
+endif()
+if(LOCBENCH_SANITIZE)
+  list(APPEND locbench_flags -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+       -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+add_compile_options(${locbench_flags} -Wall -Wextra -Wno-missing-field-initializers)
+
+find_package(benchmark REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+if(LOCBENCH_TESTS)
+  enable_testing()
+  find_package(GTest REQUIRED)
+  find_package(rapidcheck REQUIRED)
+endif()
+
+# locbench_test(NAME SOURCES file... LIBRARIES target...): one GoogleTest program, run by ctest.
+function(locbench_test name)
+  if(NOT LOCBENCH_TESTS)
+    return()
+  endif()
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${test_SOURCES})
+  target_link_libraries(${name} PRIVATE ${test_LIBRARIES} GTest::gmock GTest::gtest_main rapidcheck)
+  target_compile_definitions(${name} PRIVATE LOCBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  if(NOT LOCBENCH_SANITIZE)
+    target_compile_options(${name} PRIVATE -O1)
+  endif()
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 900)
+endfunction()

@@ -1,0 +1,28 @@
+# locbench::layouts: headers only, with no dependency.
+
+add_library(locbench_layouts INTERFACE)
+add_library(locbench::layouts ALIAS locbench_layouts)
+set_target_properties(locbench_layouts PROPERTIES EXPORT_NAME layouts)
+target_compile_features(locbench_layouts INTERFACE cxx_std_20)
+target_include_directories(locbench_layouts INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/locbench>)
+
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/locbench)
+write_basic_package_version_file(locbenchConfigVersion.cmake
+  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(TARGETS locbench_layouts EXPORT locbench)
+install(EXPORT locbench NAMESPACE locbench:: FILE locbenchConfig.cmake
+  DESTINATION ${package_folder} COMPONENT layouts)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/locbenchConfigVersion.cmake
+  DESTINATION ${package_folder} COMPONENT layouts)
+install(DIRECTORY ./ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/locbench/layouts COMPONENT layouts
+  FILES_MATCHING PATTERN "*.hpp")
+
+if(LOCBENCH_HARNESS)
+  file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
+  if(tests)
+    locbench_test(layouts_test SOURCES ${tests} LIBRARIES locbench::layouts)
+  endif()
+endif()
