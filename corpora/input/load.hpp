@@ -1,0 +1,43 @@
+// From a command-line argument to a corpus. Every failure is an InputError.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "corpora/corpus.hpp"
+
+namespace locbench {
+
+class Languages;
+
+struct LoadOptions {
+  /// Null means that a file's extension decides.
+  const Language* language = nullptr;
+  /// A name that iconv knows. Empty means UTF-8.
+  std::string source_encoding;
+  /// Globs for a file's path within a folder, any of the folders on that path, or its base name.
+  std::vector<std::string> exclude;
+  uint64_t seed = 1;
+  /// Takes one line at a time, without a line end.
+  std::function<void(std::string_view)> warn;
+};
+
+/// Throws what load_corpus would for a missing path, an unknown name, or a corpus with no files or
+/// too many bytes. It reads no text and gives no warning.
+void check_corpus(const std::string& argument, Languages& languages, const LoadOptions& options);
+
+/// A file, a folder or a name from the catalogue. An existing path wins over a name.
+Corpus load_corpus(const std::string& argument, Languages& languages, const LoadOptions& options);
+
+/// The file's text as validated UTF-8.
+std::string read_source(const std::filesystem::path& path, const std::string& source_encoding);
+
+/// One file, which may be empty.
+SourceFile load_file(const std::filesystem::path& path, Languages& languages,
+                     const LoadOptions& options);
+
+}  // namespace locbench
