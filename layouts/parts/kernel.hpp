@@ -48,7 +48,9 @@ inline ByteMasks classify(const char* bytes) {
   constexpr uint64_t ones = 0x0101010101010101;
   // Gathers the top bit of each byte.
   const auto tops = [](uint64_t word) { return (word & ones * 0x80) * 0x02040810204081 >> 56; };
-  const auto zeros = [&](uint64_t word) { return tops(~(((word & ones * 0x7F) + ones * 0x7F) | word)); };
+  const auto zeros = [&](uint64_t word) {
+    return tops(~(((word & ones * 0x7F) + ones * 0x7F) | word));
+  };
   ByteMasks masks;
   for (uint32_t at = 0; at < 64; at += 8) {
     uint64_t word = 0;

@@ -7,19 +7,24 @@
 
 namespace locbench {
 
-/// The last entry that is at most `value`, or the first if there is none. The table is not empty.
+/// The last of `size` indexes from `first` that is not after what is wanted, or `first` if all are.
 ///
 /// It has no branch on the data, like Rust's `binary_search`: a mispredicted step would also throw
 /// away the loads of the queries behind it.
-template <class T, class IsAfter>
-uint32_t last_not_after(std::span<const T> table, IsAfter is_after) {
-  uint32_t found = 0;
-  for (auto size = static_cast<uint32_t>(table.size()); size > 1;) {
+template <class IsAfter>
+uint32_t last_index_not_after(uint32_t first, uint32_t size, IsAfter is_after) {
+  while (size > 1) {
     const uint32_t half = size / 2;
-    found = is_after(table[found + half]) ? found : found + half;
+    first = is_after(first + half) ? first : first + half;
     size -= half;
   }
-  return found;
+  return first;
+}
+
+/// The same for the entries of a table that is not empty.
+template <class T, class IsAfter>
+uint32_t last_not_after(std::span<const T> table, IsAfter is_after) {
+  return last_index_not_after(0, table.size(), [&](uint32_t i) { return is_after(table[i]); });
 }
 
 inline uint32_t search_line(std::span<const uint32_t> starts, uint32_t offset) {

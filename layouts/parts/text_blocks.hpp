@@ -19,6 +19,12 @@ inline constexpr uint32_t block_size = 64;
 /// The lowest `count` bits, for a count below 64.
 constexpr uint64_t bits_below(uint32_t count) { return (uint64_t{1} << count) - 1; }
 
+/// `?:` for a condition that no predictor could learn. A compiler is free to branch on the
+/// operator.
+constexpr uint32_t choose(bool condition, uint32_t yes, uint32_t no) {
+  return no ^ ((yes ^ no) & -uint32_t{condition});
+}
+
 constexpr bool is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
 
 /// The 64 bytes from `base`, which is at most the text's size. Bytes past the end read as zero.
@@ -39,7 +45,8 @@ inline uint64_t line_ends(std::string_view text, size_t base, const ByteMasks& m
     return masks.lf;
   }
   const size_t next = base + block_size;
-  const uint64_t lf_follows = masks.lf >> 1 | uint64_t{next < text.size() && text[next] == '\n'} << 63;
+  const uint64_t lf_follows = masks.lf >> 1 | uint64_t{next < text.size() && text[next] == '\n'}
+                                                  << 63;
   return masks.lf | (masks.cr & ~lf_follows);
 }
 
@@ -50,7 +57,8 @@ inline uint32_t units_in(const ByteMasks& masks, uint64_t bytes, Encoding encodi
          (encoding == Encoding::utf16 ? std::popcount(bytes & masks.astral_lead) : 0);
 }
 
-/// The start of the character or CRLF that `offset` is in, and never a place before the first column.
+/// The start of the character or CRLF that `offset` is in, and never a place before the first
+/// column.
 inline uint32_t snap(std::string_view text, uint32_t offset) {
   if (offset < text.size()) {
     while (is_continuation(text[offset])) --offset;
@@ -59,21 +67,35 @@ inline uint32_t snap(std::string_view text, uint32_t offset) {
   return offset == 0 ? byte_order_mark_size(text) : offset;
 }
 
-/// The position of `to`, given that of `from`. Both are snapped.
+/// The bytes of the block at `base` that lie before `end`, which is past `base`.
+constexpr uint64_t bytes_before(size_t base, size_t end) {
+  return end - base >= block_size ? ~uint64_t{0} : bits_below(end - base);
+}
+
+/// The code units from one snapped offset to another.
+inline uint32_t units_between(std::string_view text, uint32_t from, uint32_t to,
+                              Encoding encoding) {
+  if (encoding == Encoding::utf8) return to - from;
+  uint32_t units = 0;
+  for (size_t base = from; base < to; base += block_size) {
+    units += units_in(masks_at(text, base), bytes_before(base, to), encoding);
+  }
+  return units;
+}
+
+/// The position of `to`, given that of `from`. Both are snapped. Only the last line is decoded.
 inline Position advance(std::string_view text, uint32_t from, uint32_t to, Position known,
                         Encoding encoding) {
-  uint32_t line = raw(known.line);
-  uint32_t column = raw(known.column);
+  uint32_t lines = 0;
+  uint32_t line_start = from;
   for (size_t base = from; base < to; base += block_size) {
-    const ByteMasks masks = masks_at(text, base);
-    uint64_t bytes = to - base >= block_size ? ~uint64_t{0} : bits_below(to - base);
-    const uint64_t ends = line_ends(text, base, masks) & bytes;
-    line += std::popcount(ends);
-    column = ends != 0 ? 0 : column;
-    bytes &= ends != 0 ? ~(~uint64_t{0} >> std::countl_zero(ends)) : bytes;
-    column += units_in(masks, bytes, encoding);
+    const uint64_t ends = line_ends(text, base, masks_at(text, base)) & bytes_before(base, to);
+    lines += std::popcount(ends);
+    line_start = choose(ends != 0, base + std::bit_width(ends), line_start);
   }
-  return {Line{line}, Column{column}};
+  const uint32_t carried = choose(lines == 0, raw(known.column), 0);
+  return {Line{raw(known.line) + lines},
+          Column{carried + units_between(text, line_start, to, encoding)}};
 }
 
 /// The snapped offset of `wanted`, given a snapped offset `from` whose position is not after it.
@@ -97,7 +119,8 @@ inline uint32_t seek(std::string_view text, uint32_t from, Position known, Posit
     const uint32_t held = units_in(masks, bytes, encoding);
     if (units < held) {
       if ((masks.non_ascii & bytes) == 0) return base + units;
-      // A character's second UTF-16 unit is marked on its second byte, which may be in the next block.
+      // A character's second UTF-16 unit is marked on its second byte, which may be in the next
+      // block.
       uint64_t marks = encoding == Encoding::utf8 ? bytes : ~masks.continuation;
       if (encoding == Encoding::utf16) marks |= masks.astral_lead << 1;
       return snap(text, base + (units < block_size ? kernel::select(marks, units) : block_size));

@@ -1,0 +1,56 @@
+// checkpoint: ours. It keeps the text, and the position at which every 64 bytes of it begin.
+//
+//   64 bytes of text | line 32 | column 32 |
+//   64 lines         | block 32 |
+//
+// A query is one vector scan of one block, however long the line.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+
+#include "layouts/line_index.hpp"
+#include "layouts/parts/block_index.hpp"
+
+namespace locbench {
+
+class ScannedBlocks {
+ public:
+  ScannedBlocks() = default;
+  ScannedBlocks(std::string_view text, Encoding encoding)
+      : text_(text),
+        starts_(std::make_unique_for_overwrite<BlockStart[]>(block_count(text))),
+        encoding_(encoding) {}
+
+  void set_plain(uint32_t block, BlockStart start, uint64_t /*lf*/) { starts_[block] = start; }
+  void set(uint32_t block, BlockStart start, BlockMarks /*marks*/) { starts_[block] = start; }
+
+  BlockStart start(uint32_t block) const { return starts_[block]; }
+  uint64_t lf(uint32_t block) const { return masks_at(text_, size_t{block} * block_size).lf; }
+
+  [[gnu::always_inline]] BlockMarks marks(uint32_t block) const {
+    const size_t base = size_t{block} * block_size;
+    return marks_at(text_, base, masks_at(text_, base), encoding_);
+  }
+
+ private:
+  std::string_view text_;
+  std::unique_ptr<BlockStart[]> starts_;
+  Encoding encoding_{};
+};
+
+class Checkpoint : public BlockIndex<ScannedBlocks> {
+ public:
+  static constexpr About about{
+      .name = "checkpoint",
+      .summary = "Per 64 bytes the line and the column so far; one vector scan of the block",
+      .origin = "ours",
+      .limits = "An eighth of the text's size",
+      .needs = {.text = true},
+  };
+
+  using BlockIndex::BlockIndex;
+};
+
+}  // namespace locbench
