@@ -1,0 +1,134 @@
+"""What the known studies and metrics are called. An unknown one goes by its own name."""
+
+from dataclasses import dataclass
+
+from .results import Row
+
+MEMORY, HEAP, BUILD, QUERY, OTHER = TOPICS = (
+    "Memory kept",
+    "Heap traffic and footprint",
+    "Time to build and free",
+    "Time to answer",
+    "Other figures",
+)
+
+
+@dataclass(frozen=True)
+class Study:
+    title: str
+    contender: str = "Subject"
+    introduction: str = ""
+
+
+@dataclass(frozen=True)
+class Metric:
+    label: str
+    topic: str = OTHER
+    per: str = ""
+    meaning: str = ""
+
+
+STUDIES = {
+    "spans": Study(
+        "Span layouts",
+        "Layout",
+        "How a token or a node remembers where it is. An item is a token or a node. The layout "
+        "“none” stores nothing: bytes and allocations are counted above it, while times are of "
+        "whole phases and include its share.",
+    ),
+    "children": Study(
+        "Named children",
+        "Layout",
+        "How a node keeps the ranges of its named parts, such as its keyword, name and body.",
+    ),
+    "indexes": Study(
+        "Line indexes", "Index", "How an offset turns into a line and a column, and back."
+    ),
+}
+
+METRICS = {
+    "bytes_per_item": Metric("Retained", MEMORY, "item"),
+    "bytes_per_node": Metric("Retained", MEMORY, "node"),
+    "bytes_per_source_byte": Metric("Retained", MEMORY, "source byte"),
+    "retained_bytes": Metric("Retained", MEMORY, "", "Requested bytes that are still live."),
+    "padding_bytes": Metric("Padding", MEMORY, "", "The part of the retained bytes that is holes."),
+    "text_bytes": Metric(
+        "Source text", MEMORY, "", "Text that must stay alive, on top of the retained bytes."
+    ),
+    "retained_blocks": Metric("Live blocks", MEMORY),
+    "record_bytes": Metric("Record", MEMORY, "node", "Heap bytes, without the node's handle."),
+    "nodes": Metric("Nodes", MEMORY),
+    "wrong_share": Metric("Wrong answers", MEMORY, "", "What a lossy layout gets wrong."),
+    "overflow_share": Metric("Overflow", MEMORY, "", "Items too large for their packed fields."),
+    "footprint_bytes": Metric(
+        "Footprint", HEAP, "", "The retained bytes as the allocator really spends them."
+    ),
+    "allocations": Metric("Allocations", HEAP),
+    "allocated_bytes": Metric("Allocated", HEAP, "", "All that building asked for."),
+    "peak_bytes": Metric("Peak", HEAP, "", "The high point of live bytes."),
+    "lex_ns": Metric("Lex", BUILD, "token"),
+    "parse_ns": Metric("Parse", BUILD, "node"),
+    "build_ns": Metric("Build", BUILD, "item", "Lexing and parsing, or building an index."),
+    "free_ns": Metric(
+        "Free", BUILD, "item", "Teardown in C++, with the clean-up that the allocator puts off."
+    ),
+    "total_ns": Metric("Total time", BUILD, "item"),
+    "convert_ordered_ns": Metric(
+        "Convert in order", QUERY, "item", "To lines and columns, from the start of a file on."
+    ),
+    "convert_random_ns": Metric(
+        "Convert at random", QUERY, "item", "The same with independent queries: throughput."
+    ),
+    "convert_chained_ns": Metric(
+        "Convert chained", QUERY, "item", "Each query depends on the last answer: latency."
+    ),
+    "resolve_ordered_ns": Metric("Resolve in order", QUERY, "position"),
+    "resolve_ns": Metric(
+        "Resolve", QUERY, "position", "A line and a column to a cursor or an offset, at random."
+    ),
+    "contains_ns": Metric("Contains", QUERY, "test", "Whether an item holds a cursor."),
+    "hover_ns": Metric("Hover", QUERY, "position", "A line and a column to the innermost node."),
+    "lookup_ns": Metric("Lookup", QUERY, "lookup", "A child's range, by its name."),
+}
+
+# Where a study divides by something else.
+PER = {
+    ("indexes", "build_ns"): "source byte",
+    ("indexes", "convert_ordered_ns"): "offset",
+    ("indexes", "convert_random_ns"): "offset",
+    ("indexes", "convert_chained_ns"): "offset",
+}
+
+NEEDS = {
+    "text": "the source text",
+    "lexer": "the lexer",
+    "file": "the item's file",
+    "ordinal": "the item's ordinal",
+    "tokens": "the tokens",
+    "tree": "child links",
+}
+
+FILE_SIZES = ("under 4 KiB", "4 to 64 KiB", "64 KiB to 1 MiB", "over 1 MiB")
+
+
+def study_of(name: str) -> Study:
+    return STUDIES.get(name, Study(name))
+
+
+def metric_of(row: Row) -> Metric:
+    return METRICS.get(row.metric, Metric(row.metric))
+
+
+def unit_of(row: Row) -> str:
+    """Such as "ns per token". A count has none, and a share's cells say %."""
+    if row.unit in ("", "count", "share"):
+        return ""
+    per = PER.get((row.study, row.metric), metric_of(row).per)
+    return f"{row.unit} per {per}" if per and "/" not in row.unit else row.unit
+
+
+def variant_order(value: str) -> tuple[int, int]:
+    """For a stable sort: file sizes and counts rise, and the rest keep their order."""
+    if value in FILE_SIZES:
+        return 0, FILE_SIZES.index(value)
+    return (0, int(value)) if value.isdecimal() and len(value) < 20 else (1, 0)

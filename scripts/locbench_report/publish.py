@@ -1,0 +1,57 @@
+"""Puts a report's files in place: all of them, or none."""
+
+import errno
+import os
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+from .charts import SIGNATURE
+from .results import InputError
+
+
+def earlier_charts(folder: Path) -> list[Path]:
+    """Known by their first line, so that a user's own drawings stay."""
+    def is_ours(path: Path) -> bool:
+        with path.open("rb") as stream:
+            return stream.read(len(SIGNATURE)) == SIGNATURE.encode()
+
+    return [path for path in folder.glob("charts/*.svg") if path.is_file() and is_ours(path)]
+
+
+def make_folder(folder: Path, undo: ExitStack) -> None:
+    for part in (*reversed(folder.parents), folder):
+        if not part.is_dir():
+            part.mkdir()
+            undo.callback(part.rmdir)
+
+
+def swap(files: dict[str, str], folder: Path, stage: Path) -> None:
+    """Writes all first. Then only renames remain, and each is undone if a later one fails."""
+    staged = {folder / name: stage / f"new-{index}" for index, name in enumerate(files)}
+    for (target, path), text in zip(staged.items(), files.values()):
+        if target.is_dir():
+            raise OSError(errno.EISDIR, os.strerror(errno.EISDIR), str(target))
+        path.write_bytes(text.encode())
+    with ExitStack() as undo:
+        for index, target in enumerate(dict.fromkeys([*earlier_charts(folder), *staged])):
+            if os.path.lexists(target):
+                undo.callback(target.replace(stage / f"old-{index}").replace, target)
+            if target in staged:
+                make_folder(target.parent, undo)
+                undo.callback(staged[target].replace(target).unlink)
+        undo.pop_all()
+
+
+def publish(files: dict[str, str], folder: Path) -> None:
+    try:
+        with ExitStack() as undo:
+            make_folder(folder, undo)
+            with tempfile.TemporaryDirectory(prefix=".report-", dir=folder) as stage:
+                swap(files, folder, Path(stage))
+            undo.pop_all()
+    except OSError as error:
+        place = error.filename2 or error.filename or folder
+        raise InputError(
+            f"{place}: can't write the report: {error.strerror}; name another folder with -o"
+        ) from error

@@ -1,0 +1,138 @@
+"""The question that each chart answers, and the rows that answer it."""
+
+from dataclasses import dataclass, replace
+
+from .blocks import Chart
+from .charts import Plot, draw_curves, draw_ranking
+from .metrics import metric_of, unit_of, variant_order
+from .results import Results, Row, group
+from .tables import origins
+from .text import Slugs
+
+
+@dataclass(frozen=True)
+class Question:
+    slug: str
+    title: str
+    # The first one that has rows ranks the contenders.
+    metrics: tuple[str, ...]
+    # With a variant's key, its values are the series, and there is one metric.
+    by: str = ""
+    # With a label for them, those values run along the x axis.
+    along: str = ""
+
+
+def ask(slug: str, title: str, *metrics: str, by: str = "", along: str = "") -> Question:
+    return Question(slug, title, metrics, by, along)
+
+
+def per_index(slug: str, title: str, metric: str) -> list[Question]:
+    return [
+        ask(f"{slug}-by-encoding", title.format("the encoding"), metric, by="encoding"),
+        ask(f"{slug}-by-size", title.format("file size"), metric,
+            by="file_size", along="File size"),
+    ]
+
+
+CONVERSIONS = ("convert_random_ns", "convert_ordered_ns", "convert_chained_ns")
+ALLOCATIONS = ask("allocations", "How many allocations does building make?", "allocations")
+QUESTIONS = {
+    "spans": [
+        ask("bytes", "How many bytes does a location take?", "bytes_per_item"),
+        ALLOCATIONS,
+        ask("build", "How long do lexing and parsing take?", "lex_ns", "parse_ns"),
+        ask("convert", "How long does it take to get lines and columns?", *CONVERSIONS),
+        ask("hover", "How long does it take to find the node at a cursor?", "hover_ns"),
+        ask("scenario-time", "How long does a whole scenario take?", "total_ns", by="scenario"),
+        ask("scenario-peak", "How high does memory peak?", "peak_bytes", by="scenario"),
+    ],
+    "children": [
+        ask("bytes", "How many bytes does a node with its children take?", "bytes_per_node"),
+        ask("bytes-by-children", "How does a record grow with its children?", "record_bytes",
+            by="children", along="Named children"),
+        ALLOCATIONS,
+        ask("build", "How long does parsing take?", "parse_ns"),
+        ask("lookup", "How long does it take to find a child by name?", "lookup_ns"),
+    ],
+    "indexes": [
+        ask("bytes", "How large is the index?", "bytes_per_source_byte"),
+        ask("build", "How long does it take to build the index?", "build_ns"),
+        ask("convert", "How long from an offset to a line and column?", *CONVERSIONS),
+        ask("resolve", "How long from a line and column to an offset?", "resolve_ns",
+            "resolve_ordered_ns"),
+        *per_index("convert", "How does {} change the time to convert?", "convert_random_ns"),
+        *per_index("resolve", "How does {} change the time to resolve?", "resolve_ns"),
+    ],
+}
+
+
+def series_of(question: Question, rows: list[Row], results: Results) -> dict[str, list[Row]]:
+    """The question's rows, under the names that the legend gives them."""
+    if not question.by:
+        plain = [row for metric in question.metrics for row in rows
+                 if row.metric == metric and not row.variant]
+        return group(plain, lambda row: metric_of(row).label)
+    asked = [row for row in rows if row.metric in question.metrics]
+    varied = [row for row in asked if [key for key, _ in row.variant] == [question.by]]
+    varied.sort(key=lambda row: variant_order(row.variant[0][1]))
+    series = group(varied, lambda row: row.variant[0][1])
+    # The run's own setting, such as its encoding, is the plain variant.
+    own = results.context.get(question.by)
+    if series and isinstance(own, str):
+        return {own: [row for row in asked if not row.variant]} | series
+    return series
+
+
+def caption(rows: list[Row], marks: set[str]) -> str:
+    drawn = [row for row in rows if row.trusted]
+    sentences = [f"{origins(drawn).capitalize()}; less is better."]
+    if any(row.trusted and row.trusted.interval for row in drawn):
+        sentences.append("Whiskers are confidence intervals, and may be narrower than the mark.")
+    if "tie" in marks:
+        sentences.append("≈ is indistinguishable from the row above.")
+    if "text" in marks:
+        sentences.append("“+ text” also keeps the source text alive, which is not counted here.")
+    flagged = group((row for row in rows if row.status != "ok"), lambda row: row.status)
+    for status, same in flagged.items():
+        lead = "Timed on a sample" if status == "sampled" else f"Not drawn, {status}"
+        sentences.append(f"{lead}: {', '.join(dict.fromkeys(row.subject for row in same))}.")
+    return " ".join(sentences)
+
+
+def answer(question: Question, rows: list[Row], results: Results, plot: Plot) -> Chart:
+    used = [row for same in plot.series.values() for row in same]
+    drawn = {row.subject: row for row in used if row.trusted}
+    keep_text = set()
+    if question.slug == "bytes":
+        keep_text = {row.subject for row in rows
+                     if row.metric == "text_bytes" and row.trusted and row.trusted.value}
+    labels = {name: results.subject_label(row) + " + text" * (name in keep_text)
+              for name, row in drawn.items()}
+    units = dict.fromkeys(unit_of(row) or metric_of(row).label for row in used if row.trusted)
+    plot = replace(plot, labels=labels, unit="; ".join(units))
+    marks = {"text"} if keep_text else set()
+    if question.along:
+        svg = draw_curves(plot, question.along)
+    else:
+        svg = draw_ranking(plot)
+        marks |= {"tie"} if any(row.tied_with for row in used) else set()
+    return Chart(plot.slug, question.title, caption(used, marks), svg)
+
+
+def charts_of(
+    results: Results, rows: list[Row], styles: dict[str, int], slugs: Slugs
+) -> list[Chart]:
+    """For the rows of one study and corpus. A question without a figure gets no chart."""
+    charts = []
+    study, corpus = rows[0].study, rows[0].corpus
+    for runtime, own in group(rows, lambda row: row.runtime).items():
+        for question in QUESTIONS.get(study, []):
+            series = {name: same for name, same in series_of(question, own, results).items()
+                      if any(row.trusted for row in same)}
+            if not series:
+                continue
+            slug = slugs.take(study, corpus, question.slug, "" if runtime == "glibc" else runtime)
+            subtitle = ", ".join(filter(None, (results.corpus_label(corpus), runtime)))
+            plot = Plot(slug, question.title, subtitle, series, styles)
+            charts.append(answer(question, own, results, plot))
+    return charts

@@ -1,0 +1,255 @@
+"""Reads a results file into checked records. Keys that it doesn't know are left alone."""
+
+import json
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+SCHEMA = 1
+MAX_FILE_BYTES = 256 << 20
+# Beyond any 64-bit count, and far enough inside a float's range to draw.
+MAX_MAGNITUDE = 1e30
+CORPUS_COUNTS = ("files", "bytes", "lines", "tokens", "nodes")
+
+Variant = tuple[tuple[str, str], ...]
+T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
+
+
+class InputError(Exception):
+    """Bad usage or input. The message has the file, the place, the cause and the remedy."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    interval: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Row:
+    study: str
+    corpus: str
+    subject: str
+    runtime: str
+    variant: Variant
+    metric: str
+    estimate: Estimate | None
+    unit: str
+    origin: str
+    status: str
+    reason: str
+    ratio: Estimate | None
+    ratio_to: str
+    control: Estimate | None
+    tied_with: frozenset[str]
+
+    @property
+    def trusted(self) -> Estimate | None:
+        """The figure, if it may be set beside others."""
+        return self.estimate if self.status in ("ok", "sampled") else None
+
+    def ties(self, other: "Row") -> bool:
+        return other.subject in self.tied_with or self.subject in other.tied_with
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    description: str
+    generated: bool
+    digest: str
+    counts: dict[str, float | None]
+
+
+@dataclass(frozen=True)
+class Subject:
+    study: str
+    name: str
+    summary: str
+    origin: str
+    limits: str
+    lossy: bool
+    needs: list[str]
+
+
+@dataclass(frozen=True)
+class Results:
+    context: dict[str, Any]
+    corpora: dict[str, Corpus]
+    subjects: dict[tuple[str, str], Subject]
+    rows: list[Row]
+
+    def corpus_label(self, name: str) -> str:
+        known = self.corpora.get(name)
+        return f"{name} (generated)" if known and known.generated else name
+
+    def subject_label(self, row: Row) -> str:
+        known = self.subjects.get((row.study, row.subject))
+        return f"{row.subject} (lossy)" if known and known.lossy else row.subject
+
+
+def group(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    """In order of first appearance."""
+    groups: dict[K, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
+class Malformed(Exception):
+    """Holds the place and the cause."""
+
+
+class Fields:
+    """A JSON object that knows its place in the file. A null counts as absent."""
+
+    def __init__(self, value: object, place: str) -> None:
+        if not isinstance(value, dict):
+            raise Malformed(f"{place or 'top level'}: expected an object")
+        self.values: dict[str, Any] = value
+        self.prefix = f"{place}." if place else ""
+
+    def fault(self, key: str, expected: str) -> Malformed:
+        return Malformed(f"{self.prefix}{key}: expected {expected}")
+
+    def get(self, key: str, kind: type[T], expected: str, default: T | None) -> T:
+        value = default if self.values.get(key) is None else self.values[key]
+        if not isinstance(value, kind):
+            raise self.fault(key, expected)
+        return value
+
+    def text(self, key: str, default: str | None = "") -> str:
+        return self.get(key, str, "a string", default)
+
+    def flag(self, key: str) -> bool:
+        return self.get(key, bool, "true or false", False)
+
+    def number(self, key: str) -> float | None:
+        value: float | None = self.values.get(key)
+        if value is None or (type(value) in (int, float) and abs(value) <= MAX_MAGNITUDE):
+            return value
+        raise self.fault(key, f"a number of at most {MAX_MAGNITUDE:g}")
+
+    def texts(self, key: str) -> list[str]:
+        values = self.get(key, list, "a list of strings", [])
+        if not all(isinstance(value, str) for value in values):
+            raise self.fault(key, "a list of strings")
+        return values
+
+    def child(self, key: str) -> "Fields":
+        return Fields(self.get(key, dict, "an object", {}), self.prefix + key)
+
+    def children(self, key: str, required: bool = False) -> list["Fields"]:
+        values = self.get(key, list, "a list", None if required else [])
+        return [Fields(value, f"{self.prefix}{key}[{at}]") for at, value in enumerate(values)]
+
+
+def parse_estimate(fields: Fields) -> Estimate | None:
+    value, low, high = (fields.number(key) for key in ("value", "low", "high"))
+    if value is None:
+        return None
+    if low is None or high is None:
+        return Estimate(value)
+    if low > high:
+        raise fields.fault("low", "no more than high")
+    return Estimate(value, (low, high))
+
+
+def parse_row(fields: Fields) -> Row:
+    variant = fields.child("variant")
+    return Row(
+        study=fields.text("study", None),
+        corpus=fields.text("corpus", None),
+        subject=fields.text("subject", None),
+        runtime=fields.text("runtime"),
+        variant=tuple((key, variant.text(key, None)) for key in sorted(variant.values)),
+        metric=fields.text("metric", None),
+        estimate=parse_estimate(fields),
+        unit=fields.text("unit"),
+        origin=fields.text("origin", "of unstated origin"),
+        status=fields.text("status", None),
+        reason=fields.text("reason"),
+        ratio=parse_estimate(fields.child("ratio")),
+        ratio_to=fields.child("ratio").text("to"),
+        control=parse_estimate(fields.child("control")),
+        tied_with=frozenset(fields.texts("tied_with")),
+    )
+
+
+def parse_rows(top: Fields) -> list[Row]:
+    rows = [parse_row(fields) for fields in top.children("measurements", required=True)]
+    seen: dict[Hashable, int] = {}
+    for index, row in enumerate(rows):
+        key = (row.study, row.corpus, row.subject, row.runtime, row.variant, row.metric)
+        if seen.setdefault(key, index) != index:
+            raise Malformed(f"measurements[{index}]: has the key of measurements[{seen[key]}]")
+    return rows
+
+
+def parse_corpus(fields: Fields) -> Corpus:
+    return Corpus(
+        name=fields.text("name", None),
+        description=fields.text("description"),
+        generated=fields.flag("generated"),
+        digest=fields.text("digest"),
+        counts={key: fields.number(key) for key in CORPUS_COUNTS},
+    )
+
+
+def parse_subject(fields: Fields) -> Subject:
+    return Subject(
+        study=fields.text("study", None),
+        name=fields.text("name", None),
+        summary=fields.text("summary"),
+        origin=fields.text("origin"),
+        limits=fields.text("limits"),
+        lossy=fields.flag("lossy"),
+        needs=fields.texts("needs"),
+    )
+
+
+def parse_results(top: Fields) -> Results:
+    top.child("context").number("confidence")
+    subjects = map(parse_subject, top.children("subjects"))
+    return Results(
+        context=top.child("context").values,
+        corpora={corpus.name: corpus for corpus in map(parse_corpus, top.children("corpora"))},
+        subjects={(subject.study, subject.name): subject for subject in subjects},
+        rows=parse_rows(top),
+    )
+
+
+def parse_json(data: bytes) -> object:
+    if len(data) > MAX_FILE_BYTES:
+        raise Malformed(f"larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
+    try:
+        return json.loads(data.decode().removeprefix("\ufeff"))
+    except UnicodeDecodeError as error:
+        raise Malformed(f"offset {error.start}: not UTF-8") from error
+    except json.JSONDecodeError as error:
+        cause = f"cut short or not JSON ({error.msg.removesuffix(' at')})"
+        raise Malformed(f"line {error.lineno}, column {error.colno}: {cause}") from error
+    except RecursionError as error:
+        raise Malformed("nested too deeply") from error
+    except ValueError as error:
+        raise Malformed("a number has too many digits") from error
+
+
+def read_results(path: Path) -> Results:
+    remedy = "write results with `locbench run -o FILE`"
+    try:
+        with path.open("rb") as stream:
+            top = Fields(parse_json(stream.read(MAX_FILE_BYTES + 1)), "")
+        schema = top.number("schema")
+        if schema is not None and schema > SCHEMA:
+            remedy = "use the locbench that wrote it"
+            raise Malformed(f"schema: {schema} is newer than this version's {SCHEMA}")
+        if schema != SCHEMA:
+            raise top.fault("schema", str(SCHEMA))
+        return parse_results(top)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}; {remedy}") from error
+    except Malformed as error:
+        raise InputError(f"{path}: {error}; {remedy}") from error

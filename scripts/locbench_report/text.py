@@ -1,0 +1,67 @@
+"""Figures as text, and users' names as nothing but text."""
+
+import re
+import unicodedata
+
+from .results import Estimate
+
+# Controls, direction overrides, line separators, and what XML or UTF-8 can't hold.
+UNSEEN = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# GitHub finds cells and formulas before it reads backslashes, so these take entities.
+ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "|": "&#124;", "$": "&#36;"}
+MARKUP = re.compile(
+    r"[\\`*\[\]~#]"
+    r"|(?<![^\W_])_|_(?![^\W_])"  # Inside a word an underscore is no emphasis.
+    r"|:(?=\S)|(?<=www)\.|@"  # Links and emoji.
+    r"|^[-+=](?!\w)"
+)
+
+
+def visible(text: str) -> str:
+    """One line, with a line end written as `\\n` and the like."""
+    return UNSEEN.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def markdown(text: str) -> str:
+    text = MARKUP.sub(r"\\\g<0>", visible(text).strip())
+    text = re.sub(r"^(\d+)([.)](?: |$))", r"\1\\\2", text)
+    return "".join(ENTITIES.get(letter, letter) for letter in text)
+
+
+class Slugs:
+    """Names for files and anchors: lower-case ASCII, short, and never the same twice."""
+
+    def __init__(self) -> None:
+        self.taken: set[str] = set()
+        self.repeats: dict[str, int] = {}
+
+    def take(self, *parts: str) -> str:
+        plain = (unicodedata.normalize("NFKD", part).lower() for part in parts)
+        words = ("-".join(re.findall("[a-z0-9]+", part))[:40].strip("-") for part in plain)
+        slug = stem = "-".join(word for word in words if word) or "unnamed"
+        while slug in self.taken:
+            self.repeats[stem] = self.repeats.get(stem, 1) + 1
+            slug = f"{stem}-{self.repeats[stem]}"
+        self.taken.add(slug)
+        return slug
+
+
+def figure(value: float) -> str:
+    """A whole number in full, and any other to three significant digits or more."""
+    if isinstance(value, int):
+        return f"{value:,}"
+    if abs(value) >= 99.95 or value == 0:
+        return f"{value:,.0f}"
+    return f"{value:#.3g}"
+
+
+def brief(value: float) -> str:
+    """About five characters, for a chart."""
+    for size, suffix in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if abs(value) >= size * 0.9995:
+            return f"{value / size:#.3g}".rstrip(".") + suffix
+    return f"{value:.2g}" if 0 < abs(value) < 0.1 else figure(value)
+
+
+def interval(estimate: Estimate) -> str:
+    return "–".join(map(figure, estimate.interval or ()))
