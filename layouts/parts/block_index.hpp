@@ -25,8 +25,6 @@ struct BlockStart {
   uint32_t column;
 
   constexpr Position position() const { return {Line{line}, Column{column}}; }
-  /// Orders as positions do, in one compare.
-  constexpr uint64_t key() const { return uint64_t{line} << 32 | column; }
 };
 
 /// `Blocks` is made from the text and the encoding. It is given each block in order, through
@@ -66,7 +64,7 @@ class BlockIndex {
 
   Offset offset(Position position) const {
     if (raw(position.line) > last_line_) return Offset{first_ + size_};
-    const uint32_t block = block_of({raw(position.line), raw(position.column)});
+    const uint32_t block = block_of(position);
     const BlockStart start = blocks_.start(block);
     const BlockMarks marks =
         form_ == Form::plain ? BlockMarks::plain(blocks_.lf(block)) : blocks_.marks(block);
@@ -140,11 +138,11 @@ class BlockIndex {
   }
 
   /// The last block that doesn't begin after `wanted`.
-  uint32_t block_of(BlockStart wanted) const {
-    const uint32_t group = wanted.line / group_size;
+  uint32_t block_of(Position wanted) const {
+    const uint32_t group = raw(wanted.line) / group_size;
     const uint32_t first = group_blocks_[group];
     return last_index_not_after(first, group_blocks_[group + 1] - first + 1, [&](uint32_t block) {
-      return blocks_.start(block).key() > wanted.key();
+      return order_of(blocks_.start(block).position()) > order_of(wanted);
     });
   }
 

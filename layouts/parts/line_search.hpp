@@ -5,7 +5,14 @@
 #include <cstdint>
 #include <span>
 
+#include "layouts/position.hpp"
+
 namespace locbench {
+
+/// A number that orders as the position does, so that a search step is one compare.
+constexpr uint64_t order_of(Position position) {
+  return uint64_t{raw(position.line)} << 32 | raw(position.column);
+}
 
 /// The last of `size` indexes from `first` that is not after what is wanted, or `first` if all are.
 ///
