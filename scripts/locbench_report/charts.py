@@ -28,7 +28,9 @@ MARKERS = "osD^vP<X>"
 INK, MUTED, FAINT = "#1a1a1a", "#666666", "#e4e4e4"
 WIDTH, MARGIN, FONT, LINE = 430, 8, 9.5, 14
 # The most that a name may take. The tables have it in full.
-LABEL_WIDTH = 165
+LABEL_WIDTH = 175
+# A ranking has room for this many columns of figures.
+MAX_SERIES = 3
 SIGNATURE = "<!-- Drawn by locbench -->"
 SETTINGS = {
     "svg.fonttype": "none",
@@ -215,12 +217,12 @@ def draw_marks(axes: Any, plot: Plot, scale: Scale, places: dict[str, int]) -> N
         if count == 1 and not scale.is_log:
             axes.hlines(ys, 0, values, colors=colours, linewidth=9)
         else:
-            axes.scatter(values, ys, c=colours, marker=MARKERS[index], s=26, linewidths=0, zorder=3)
+            axes.scatter(values, ys, c=colours, marker=MARKERS[index], s=32, linewidths=0, zorder=4)
         spans = [(y, *figure.interval) for y, figure, _ in shown if figure.interval]
         if spans:
             xs = [x for _, low, high in spans for x in (low, high, math.nan)]
             axes.plot(xs, [y for y, _, _ in spans for _ in range(3)], color=INK, linewidth=0.6,
-                      marker="|", markersize=3, markeredgewidth=0.6, zorder=4)
+                      marker="|", markersize=3, markeredgewidth=0.6, zorder=3)
 
 
 def column_texts(rows: list[Row], order: list[str]) -> list[str]:
@@ -286,7 +288,7 @@ def draw_curves(plot: Plot, along: str) -> str:
             axes.plot([x for x, _ in shown], [figure.value for _, figure in shown], color=colour,
                       marker=marker, markersize=4.5, linewidth=1.2, clip_on=False)
             if spans := [(x, *figure.interval) for x, figure in shown if figure.interval]:
-                axes.vlines(*zip(*spans), color=INK, linewidth=0.8, zorder=4)
+                axes.vlines(*zip(*spans), color=INK, linewidth=0.8, zorder=1)
         count = len(plot.series)
         axes.set_xticks(range(count), [fit(name, (WIDTH - 56) / count) for name in plot.series])
         axes.set(xlim=(-0.5, count - 0.5), xlabel=along, ylabel=scale.label(plot.unit))

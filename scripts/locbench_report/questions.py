@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from .blocks import Chart
-from .charts import Plot, draw_curves, draw_ranking
+from .charts import MAX_SERIES, Plot, draw_curves, draw_ranking
 from .metrics import metric_of, unit_of, variant_order
 from .results import Results, Row, group
 from .tables import origins
@@ -83,6 +83,13 @@ def series_of(question: Question, rows: list[Row], results: Results) -> dict[str
     return series
 
 
+def pages(question: Question, series: dict[str, list[Row]]) -> list[dict[str, list[Row]]]:
+    """The series that have a figure, as many to a chart as it has room for."""
+    drawn = [(name, rows) for name, rows in series.items() if any(row.trusted for row in rows)]
+    room = len(drawn) + 1 if question.along else MAX_SERIES
+    return [dict(drawn[start:start + room]) for start in range(0, len(drawn), room)]
+
+
 def caption(rows: list[Row], marks: set[str]) -> str:
     drawn = [row for row in rows if row.trusted]
     sentences = [f"{origins(drawn).capitalize()}; less is better."]
@@ -126,13 +133,10 @@ def charts_of(
     charts = []
     study, corpus = rows[0].study, rows[0].corpus
     for runtime, own in group(rows, lambda row: row.runtime).items():
+        subtitle = ", ".join(filter(None, (results.corpus_label(corpus), runtime)))
         for question in QUESTIONS.get(study, []):
-            series = {name: same for name, same in series_of(question, own, results).items()
-                      if any(row.trusted for row in same)}
-            if not series:
-                continue
-            slug = slugs.take(study, corpus, question.slug, "" if runtime == "glibc" else runtime)
-            subtitle = ", ".join(filter(None, (results.corpus_label(corpus), runtime)))
-            plot = Plot(slug, question.title, subtitle, series, styles)
-            charts.append(answer(question, own, results, plot))
+            for series in pages(question, series_of(question, own, results)):
+                slug = slugs.take(study, corpus, question.slug, runtime.removeprefix("glibc"))
+                plot = Plot(slug, question.title, subtitle, series, styles)
+                charts.append(answer(question, own, results, plot))
     return charts

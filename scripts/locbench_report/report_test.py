@@ -1,0 +1,159 @@
+"""What a report says, from the command line to its files."""
+
+import html
+import json
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from .__main__ import main
+from .samples import Json, full_results, results, row
+
+SVG_TEXT = "{http://www.w3.org/2000/svg}text"
+
+
+def report(folder: Path, content: Json) -> dict[str, str]:
+    folder.mkdir(exist_ok=True)
+    (folder / "results.json").write_text(json.dumps(content))
+    assert main([str(folder / "results.json"), "-o", str(folder / "out")]) == 0
+    paths = (path for path in (folder / "out").rglob("*") if path.is_file())
+    return {path.relative_to(folder / "out").as_posix(): path.read_text("utf-8") for path in paths}
+
+
+def labels(svg: str) -> list[str]:
+    return [node.text or "" for node in ElementTree.fromstring(svg).iter(SVG_TEXT)]
+
+
+def test_every_question_gets_a_chart_and_the_bytes_repeat(tmp_path: Path) -> None:
+    content = full_results(["c"], dict.fromkeys(("spans", "children", "indexes"), ["a", "b"]))
+    files = report(tmp_path / "one", content)
+    assert files == report(tmp_path / "two", content)
+    expected = {
+        "spans": "bytes allocations build convert hover scenario-time scenario-peak",
+        "children": "bytes bytes-by-children allocations build lookup",
+        "indexes": "bytes build convert resolve convert-by-encoding convert-by-size "
+                   "resolve-by-encoding resolve-by-size",
+    }
+    charts = {f"charts/{study}-c-{slug}.svg" for study in expected
+              for slug in expected[study].split()}
+    assert set(files) == charts | {"report.md", "index.html"}
+    assert set(re.findall(r"\]\((.*?)\)", files["report.md"])) == charts
+    page = files["index.html"]
+    assert page.count("<svg") == len(charts)
+    assert not re.search(r'src=|href="(?!#)|url\((?!#)', page)
+    ids = re.findall(r' id="(.*?)"', page)
+    assert len(ids) == len(set(ids))
+    assert {"utf-8", "utf-16", "utf-32"} <= set(
+        labels(files["charts/indexes-c-convert-by-encoding.svg"]))
+
+
+def test_figures_stand_under_their_own_headings(tmp_path: Path) -> None:
+    text = report(tmp_path, results(
+        row("b", "footprint_bytes", 4096, runtime="jemalloc", origin="modelled"),
+        row("a", "footprint_bytes", 1234567),
+        row("a", "lex_ns", 61.234, low=60.06, high=162.9),
+        row("a", "wrong_share", 0.00125, unit="share"),
+    ))["report.md"]
+    assert "| Footprint on jemalloc<br><sub>B</sub> | Footprint on glibc<br><sub>B</sub> |" in text
+    assert "| b | 4,096<br><sub>modelled</sub> |  |\n| a |  | 1,234,567 |" in text
+    assert "| Lex<br><sub>ns per token</sub> |\n|---|--:|\n| a | 61.2<br><sub>60.1–163<" in text
+    assert "| a | 0.125% |" in text
+    assert "footprint, measured and modelled**" in text
+
+
+def test_what_is_not_ok_has_its_reason_and_is_not_drawn(tmp_path: Path) -> None:
+    files = report(tmp_path, results(
+        row("good", "hover_ns", 5.0),
+        row("slow", "hover_ns", 9.0, status="sampled", reason="one query in ten"),
+        row("full", "hover_ns", None, status="limit", reason="line 70000 is too far"),
+        row("liar", "hover_ns", 1.0, status="wrong", reason="off by one"),
+    ))
+    for name in ("report.md", "index.html"):
+        assert "full, limit (Hover): line 70000 is too far" in files[name]
+        assert "slow, sampled (Hover): one query in ten" in files[name]
+        assert files[name].index("off by one") < files[name].index("How long")
+    drawn = set(labels(files["charts/spans-demo-hover.svg"]))
+    assert drawn & {"good", "slow", "full", "liar"} == {"good", "slow"}
+
+
+def test_ties_are_not_chained(tmp_path: Path) -> None:
+    files = report(tmp_path, results(
+        row("c", "lex_ns", 3.0, tied_with=["b"]),
+        row("a", "lex_ns", 1.0, tied_with=["b"]),
+        row("b", "lex_ns", 2.0, tied_with=["a", "c"]),
+        row("d", "lex_ns", 4.0, tied_with=[]),
+    ))
+    assert "**Indistinguishable**" in files["report.md"]
+    assert "| Lex | a ≈ b; b ≈ c |" in files["report.md"]
+    assert {"1.00", "≈2.00", "≈3.00", "4.00"} <= set(labels(files["charts/spans-demo-build.svg"]))
+
+
+def test_charts_say_what_a_small_figure_hides(tmp_path: Path) -> None:
+    drawn = labels(report(tmp_path, results(
+        row("relex", "bytes_per_item", 4.5), row("relex", "text_bytes", 900),
+        row("packed", "bytes_per_item", 8.0), row("packed", "text_bytes", 0),
+        corpora=[{"name": "demo", "generated": True}],
+        subjects=[{"study": "spans", "name": "packed", "lossy": True}],
+    ))["charts/spans-demo-bytes.svg"])
+    assert {"relex + text", "packed (lossy)", "demo (generated), glibc", "B per item"} <= set(drawn)
+
+
+def test_unknown_studies_metrics_and_variants_get_tables(tmp_path: Path) -> None:
+    text = report(tmp_path, results(
+        row("a", "joules", 771, study="energy", unit="J"),
+        row("a", "lex_instructions", 772),
+        row("a", "lex_ns", 773, variant={"policy": "lru", "keep": "nodes"}),
+        context={"weather": {"sky": "grey"}},
+    ))["report.md"]
+    for expected in ("## energy", "joules<br><sub>J", "771", "lex_instructions", "772",
+                     "By keep and policy", "nodes, lru", "773", "weather", "grey"):
+        assert expected in text
+
+
+def test_more_scenarios_than_fit_go_on_in_another_chart(tmp_path: Path) -> None:
+    rows = [row("a", "total_ns", 1.0, variant={"scenario": name}) for name in "vwxyz"]
+    files = report(tmp_path, results(*rows))
+    assert {"y", "z"} <= set(labels(files["charts/spans-demo-scenario-time-2.svg"]))
+
+
+def test_no_measurements_still_make_a_report(tmp_path: Path) -> None:
+    assert "no measurements" in report(tmp_path, results())["index.html"]
+
+
+@pytest.mark.parametrize("values", [[0, 0], [-5, 3], [-5, 1, 1e6], [1e-320, 1], [1e-9, 1e30]])
+def test_any_figures_can_be_drawn(tmp_path: Path, values: list[float]) -> None:
+    rows = [row(f"layout {at}", "lex_ns", value, low=min(0, value), high=abs(value))
+            for at, value in enumerate(values)]
+    drawn = labels(report(tmp_path, results(*rows))["charts/spans-demo-build.svg"])
+    assert {each["subject"] for each in rows} <= set(drawn)
+
+
+@pytest.mark.parametrize("name, shown", [
+    ("<b>|$x^$\"'&", "<b>|$x^$\"'&"),
+    ("../*a*\r\n[b](c)", "../*a*\\r\\n[b](c)"),
+    ("_名\0\ud800{{", "_名\\x00\\ud800{{"),
+])
+def test_names_stay_text(tmp_path: Path, name: str, shown: str) -> None:
+    files = report(tmp_path, results(
+        row(name, "lex_ns", 1.0, corpus=name, unit=name, reason=name, origin=name),
+        row(name, "record_bytes", 1, study="children", variant={"children": name}),
+        row("a", name, 1.0, study=name, runtime=name, variant={name: name}, status=name),
+        context={name: name},
+    ))
+    page, text = files.pop("index.html"), files.pop("report.md")
+    assert "<b>" not in page
+    assert shown in [html.unescape(th) for th in re.findall('<th scope="row">(.*?)</th>', page)]
+    first_cells = re.findall(r"^\| (.*?) \|", text, re.MULTILINE)
+    assert shown in (html.unescape(re.sub(r"\\(.)", r"\1", cell)) for cell in first_cells)
+    assert not re.search(r"<b>|\$|\*a\*|\[b\]", text)
+    assert len(files) == 2
+    for path, svg in files.items():
+        assert re.fullmatch(r"charts/[a-z0-9-]+\.svg", path)
+        assert shown in labels(svg)
+
+
+def test_names_that_differ_only_in_punctuation_get_their_own_files(tmp_path: Path) -> None:
+    rows = [row("a", "lex_ns", 1.0, corpus=name) for name in ("c++", "C#", "c" * 300, "c" * 301)]
+    assert len(report(tmp_path, results(*rows))) == 2 + 4
