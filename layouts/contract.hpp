@@ -57,13 +57,12 @@ template <class L>
 concept embedded = embeddable<typename L::Token> && embeddable<typename L::Node>;
 
 template <class L>
-concept shared_builder = requires(L& store, const Source& source) {
-  typename L::Builder{store, source};
-};
+concept shared_builder =
+    requires(L& store, const Source& source) { (typename L::Builder{store, source}); };
 
 template <class L>
 concept builder =
-    shared_builder<L> || requires(const Source& source) { typename L::Builder{source}; };
+    shared_builder<L> || requires(const Source& source) { (typename L::Builder{source}); };
 
 template <class L>
 concept token = requires(typename L::Builder& builder, const TokenRecord& record) {
