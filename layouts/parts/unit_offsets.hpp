@@ -1,5 +1,6 @@
 // Offsets that count the columns' units, as JavaScript's do, so that a column is a subtraction and
-// no query needs the text. BrighterScript's proposal and the alternatives that it rejects share them.
+// no query needs the text. BrighterScript's proposal and the alternatives that it rejects share
+// them.
 #pragma once
 
 #include <algorithm>
@@ -7,6 +8,7 @@
 #include <limits>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "layouts/parts/bounding.hpp"
 #include "layouts/parts/line_search.hpp"
@@ -26,28 +28,34 @@ struct UnitSpan {
   constexpr Side side(uint32_t cursor) const { return side_of(start, end, cursor); }
 };
 
+/// Converts spans that come in order.
+class UnitCounter {
+ public:
+  explicit UnitCounter(const Source& source) : tracker_(source) {}
+
+  UnitSpan bounds(Span span) { return {tracker_.units(span.start), tracker_.units(span.end)}; }
+
+ private:
+  UnitTracker tracker_;
+};
+
 /// Makes the spans of one file, for embedded values that hold theirs in a member `span`.
 class UnitSpans {
  public:
   explicit UnitSpans(const Source& source) : tokens_(source), empties_(source) {}
 
-  UnitSpan token(const TokenRecord& token) { return convert(tokens_, token.span); }
+  UnitSpan token(const TokenRecord& token) { return tokens_.bounds(token.span); }
 
   UnitSpan node(const NodeRecord& node, const auto& host) {
-    if (node.tokens.empty()) return convert(empties_, node.span);
+    if (node.tokens.empty()) return empties_.bounds(node.span);
     return bounding(node, host, [](const auto& part) {
       return part.span.located() ? std::optional(part.span) : std::nullopt;
     });
   }
 
  private:
-  static UnitSpan convert(UnitTracker& tracker, Span span) {
-    const uint32_t start = tracker.units(span.start);
-    return {start, tracker.units(span.end)};
-  }
-
-  UnitTracker tokens_;
-  UnitTracker empties_;
+  UnitCounter tokens_;
+  UnitCounter empties_;
 };
 
 /// A range, given the line on which it starts. The end is looked for from there.
@@ -60,6 +68,17 @@ inline Range range_from_line(std::span<const uint32_t> starts, UnitSpan span, ui
 inline Range range_by_search(std::span<const uint32_t> starts, UnitSpan span) {
   return range_from_line(starts, span, search_line(starts, span.start));
 }
+
+/// What turns one parse's offsets into locations.
+struct UnitLines {
+  explicit UnitLines(const Source& source)
+      : uri(source.uri), starts(line_starts_in_units(source)) {}
+
+  Location locate(UnitSpan span) const { return {uri, range_by_search(starts, span)}; }
+
+  const Uri* uri;
+  std::vector<uint32_t> starts;
+};
 
 /// The last-hit cache: tries the line on which the range before started.
 class LastHit {
@@ -82,5 +101,16 @@ inline uint32_t unit_cursor(std::span<const uint32_t> starts, Position position)
   const uint32_t last = line + 1 < starts.size() ? starts[line + 1] - 1 : past_the_file;
   return starts[line] + std::min(raw(position.column), last - starts[line]);
 }
+
+/// For a layout whose embedded values have a `span`, and whose `File` points to line `starts`.
+struct UnitContainment {
+  static uint32_t cursor(Position position, const auto& host) {
+    return unit_cursor(host.file()->starts, position);
+  }
+
+  static Side side(const auto& item, auto /*id*/, const auto& /*host*/, uint32_t cursor) {
+    return item.span.side(cursor);
+  }
+};
 
 }  // namespace locbench

@@ -14,14 +14,14 @@
 #include <cstdint>
 #include <memory>
 #include <unordered_map>
-#include <vector>
+#include <utility>
 
 #include "layouts/contract.hpp"
 #include "layouts/parts/unit_offsets.hpp"
 
 namespace locbench {
 
-class PosEndSource {
+class PosEndSource : public UnitContainment {
  public:
   static constexpr Shape shape{.embedded = {.pointers = 1, .words = 2}};
   static constexpr About about{
@@ -32,12 +32,8 @@ class PosEndSource {
       .node = shape,
   };
 
-  struct SourceInfo : std::enable_shared_from_this<SourceInfo> {
-    explicit SourceInfo(const Source& source)
-        : uri(source.uri), line_starts(line_starts_in_units(source)) {}
-
-    const Uri* uri;
-    std::vector<uint32_t> line_starts;
+  struct SourceInfo : UnitLines, std::enable_shared_from_this<SourceInfo> {
+    using UnitLines::UnitLines;
   };
   struct Locatable {
     UnitSpan span;
@@ -77,21 +73,13 @@ class PosEndSource {
     Location locate(const Locatable& item, auto /*id*/, const auto& /*host*/) {
       if (const Location* other = store_.overridden(item)) return *other;
       if (item.source == nullptr) return {};
-      return {item.source->uri, cache_.range(item.source->line_starts, item.span)};
+      return {item.source->uri, cache_.range(item.source->starts, item.span)};
     }
 
    private:
     const PosEndSource& store_;
     LastHit cache_;
   };
-
-  static uint32_t cursor(Position position, const auto& host) {
-    return unit_cursor(host.file()->line_starts, position);
-  }
-
-  static Side side(const Locatable& item, auto /*id*/, const auto& /*host*/, uint32_t cursor) {
-    return item.span.side(cursor);
-  }
 
   /// A copy of an item that keeps its parse's lines alive.
   struct Held {
@@ -122,8 +110,7 @@ class PosEndSource {
   };
 
   static Location resolve(const Locatable& item) {
-    if (item.source == nullptr) return {};
-    return {item.source->uri, range_by_search(item.source->line_starts, item.span)};
+    return item.source != nullptr ? item.source->locate(item.span) : Location{};
   }
 
   const Location* overridden(const Locatable& item) const {

@@ -1,0 +1,60 @@
+// offset-pair: two byte offsets, as in oxc, ruff, Prism and rust-analyzer.
+//
+//   item | start 32 | end 32 |
+//
+// The item doesn't know its file: whoever asks does. The parser hands a node its offsets.
+#pragma once
+
+#include <utility>
+
+#include "layouts/contract.hpp"
+#include "layouts/line_index.hpp"
+#include "layouts/parts/byte_span.hpp"
+#include "layouts/parts/indexed_summary.hpp"
+
+namespace locbench {
+
+template <LineIndex Index>
+struct OffsetPair {
+  static constexpr IndexedSummary summary{"Two 32-bit offsets, with the file known from context",
+                                          Index::about};
+  static constexpr Shape shape{.embedded = {.words = 2}};
+  static constexpr About about{
+      .name = "offset-pair",
+      .summary = summary.view(),
+      .origin = "oxc, ruff, Prism, rust-analyzer",
+      .needs = {.text = Index::about.needs.text, .file = true},
+      .token = shape,
+      .node = shape,
+  };
+
+  using Token = ByteSpan;
+  using Node = ByteSpan;
+  using File = Index;
+
+  class Builder {
+   public:
+    explicit Builder(const Source& source) : lines_(source.text, source.encoding) {}
+
+    static ByteSpan token(const TokenRecord& token) { return ByteSpan(token.span); }
+    static ByteSpan node(const NodeRecord& node, const auto& /*host*/) {
+      return ByteSpan(node.span);
+    }
+    File finish(const auto& /*host*/) { return std::move(lines_); }
+
+   private:
+    Index lines_;
+  };
+
+  static Location locate(ByteSpan item, auto /*id*/, const auto& host) {
+    return item.located() ? Location{host.uri(), host.file().range(item)} : Location{};
+  }
+
+  static Offset cursor(Position position, const auto& host) { return host.file().offset(position); }
+
+  static Side side(ByteSpan item, auto /*id*/, const auto& /*host*/, Offset cursor) {
+    return item.side(cursor);
+  }
+};
+
+}  // namespace locbench
