@@ -30,6 +30,7 @@ def fill(template: str, blocks: list[Block]) -> str:
         keep_trailing_newline=True,
     )
     environment.filters["kind"] = lambda block: type(block).__name__
+    environment.filters["visible"] = visible
     return environment.get_template(template).render(blocks=blocks)
 
 

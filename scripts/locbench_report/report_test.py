@@ -147,7 +147,9 @@ def test_names_stay_text(tmp_path: Path, name: str, shown: str) -> None:
     assert shown in [html.unescape(th) for th in re.findall('<th scope="row">(.*?)</th>', page)]
     first_cells = re.findall(r"^\| (.*?) \|", text, re.MULTILINE)
     assert shown in (html.unescape(re.sub(r"\\(.)", r"\1", cell)) for cell in first_cells)
-    assert not re.search(r"<b>|\$|\*a\*|\[b\]", text)
+    assert "<b>" not in text
+    # A summary's line is HTML, in which Markdown means nothing.
+    assert not re.search(r"\$|\*a\*|\[b\]", re.sub("<details>.*", "", text))
     assert len(files) == 2
     for path, svg in files.items():
         assert re.fullmatch(r"charts/[a-z0-9-]+\.svg", path)
