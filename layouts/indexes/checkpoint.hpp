@@ -23,15 +23,16 @@ class ScannedBlocks {
         starts_(std::make_unique_for_overwrite<BlockStart[]>(block_count(text))),
         encoding_(encoding) {}
 
-  void set_plain(uint32_t block, BlockStart start, uint64_t /*lf*/) { starts_[block] = start; }
-  void set(uint32_t block, BlockStart start, BlockMarks /*marks*/) { starts_[block] = start; }
+  void set(uint32_t block, const auto& value) { starts_[block] = value.start; }
 
   BlockStart start(uint32_t block) const { return starts_[block]; }
-  uint64_t lf(uint32_t block) const { return masks_at(text_, size_t{block} * block_size).lf; }
 
-  [[gnu::always_inline]] BlockMarks marks(uint32_t block) const {
-    const size_t base = size_t{block} * block_size;
-    return marks_at(text_, base, masks_at(text_, base), encoding_);
+  [[gnu::always_inline]] PlainBlock plain(uint32_t block) const {
+    return {masks_at(text_, size_t{block} * block_size).lf, starts_[block]};
+  }
+
+  [[gnu::always_inline]] MarkedBlock marked(uint32_t block) const {
+    return {marks_at(text_, size_t{block} * block_size, encoding_), starts_[block]};
   }
 
  private:

@@ -1,7 +1,7 @@
 // rank: ours, after the rank directories of succinct bit vectors. It keeps no text.
 //
-//   64 bytes of text | line ends 64 | line 32 | column 32 |
-//                    | characters 64 |      only in a file with a CR or a wide character
+//   64 bytes of text | line ends 64 | line 32 | column 32 |                  ASCII without a CR
+//                    | breaks 64 | characters 64 | line 32 | column 32 |     any other file
 //   64 lines         | block 32 |
 //
 // A line is a population count of the mask below the offset, and a column its leading zeros, or two
@@ -21,33 +21,37 @@ class StoredBlocks {
  public:
   StoredBlocks() = default;
   StoredBlocks(std::string_view text, Encoding /*encoding*/)
-      : count_(block_count(text)), blocks_(std::make_unique_for_overwrite<Block[]>(count_)) {}
+      : count_(block_count(text)), plain_(std::make_unique_for_overwrite<PlainBlock[]>(count_)) {}
 
-  void set_plain(uint32_t block, BlockStart start, uint64_t lf) { blocks_[block] = {lf, start}; }
+  void set(uint32_t block, PlainBlock value) { plain_[block] = value; }
 
-  void set(uint32_t block, BlockStart start, BlockMarks marks) {
-    if (!characters_) [[unlikely]] {
-      characters_ = std::make_unique_for_overwrite<uint64_t[]>(count_);
-      for (uint32_t i = 0; i < block; ++i) characters_[i] = BlockMarks::plain(lf(i)).characters;
+  void set(uint32_t block, MarkedBlock value) {
+    if (plain_) [[unlikely]] {
+      widen(block);
     }
-    blocks_[block] = {marks.breaks, start};
-    characters_[block] = marks.characters;
+    marked_[block] = value;
   }
 
-  BlockStart start(uint32_t block) const { return blocks_[block].start; }
-  uint64_t lf(uint32_t block) const { return blocks_[block].breaks; }
-  BlockMarks marks(uint32_t block) const { return {blocks_[block].breaks, characters_[block]}; }
+  BlockStart start(uint32_t block) const {
+    return plain_ ? plain_[block].start : marked_[block].start;
+  }
+  PlainBlock plain(uint32_t block) const { return plain_[block]; }
+  MarkedBlock marked(uint32_t block) const { return marked_[block]; }
 
  private:
-  struct Block {
-    uint64_t breaks;
-    BlockStart start;
-  };
-  static_assert(sizeof(Block) == 16);
+  static_assert(sizeof(PlainBlock) == 16 && sizeof(MarkedBlock) == 24);
+
+  /// A whole file has one form, since a flag on each block would be mispredicted.
+  void widen(uint32_t done) {
+    marked_ = std::make_unique_for_overwrite<MarkedBlock[]>(count_);
+    for (uint32_t i = 0; i < done; ++i)
+      marked_[i] = {BlockMarks::plain(plain_[i].lf), plain_[i].start};
+    plain_.reset();
+  }
 
   size_t count_ = 0;
-  std::unique_ptr<Block[]> blocks_;
-  std::unique_ptr<uint64_t[]> characters_;
+  std::unique_ptr<PlainBlock[]> plain_;
+  std::unique_ptr<MarkedBlock[]> marked_;
 };
 
 class Rank : public BlockIndex<StoredBlocks> {

@@ -16,20 +16,9 @@
 
 namespace locbench {
 
-/// One more than the whole ones, so that the end of the text has a block.
-constexpr uint32_t block_count(std::string_view text) { return text.size() / block_size + 1; }
-
-/// A Position that an array can leave uninitialised.
-struct BlockStart {
-  uint32_t line;
-  uint32_t column;
-
-  constexpr Position position() const { return {Line{line}, Column{column}}; }
-};
-
-/// `Blocks` is made from the text and the encoding. It is given each block in order, through
-/// `set_plain` up to the first with a CR or a wide character and through `set` from there on. It
-/// answers `start` and `marks`, or `lf` in place of `marks` if it has had only plain blocks.
+/// `Blocks` is made from the text and the encoding, and is given each block in order through `set`:
+/// PlainBlocks up to the first CR or wide character, and MarkedBlocks from there on. If it has had
+/// only the former it answers `plain`, and otherwise `marked`, for every block.
 template <class Blocks>
 class BlockIndex {
  public:
@@ -38,26 +27,19 @@ class BlockIndex {
       : first_(byte_order_mark_size(text)),
         size_(text.size() - first_),
         blocks_(text.substr(first_), encoding) {
-    text.remove_prefix(first_);
-    BlockStart start{};
-    const uint32_t plain = first_ == 0 ? scan_plain(text, start) : 0;
-    if (plain < block_count(text)) {
-      form_ = encoding == Encoding::utf8 ? Form::bytes : Form::units;
-      scan_rest(text, plain, start, encoding);
-    }
-    group_lines(block_count(text));
+    scan(text.substr(first_), encoding);
+    group_lines(block_count(text.substr(first_)));
   }
 
   [[gnu::always_inline]] Position position(Offset offset) const {
-    uint32_t at = raw(offset);
     if (form_ == Form::plain) [[likely]] {
-      const uint32_t block = at / block_size;
-      return after_bytes(blocks_.start(block).position(), blocks_.lf(block), at % block_size);
+      const PlainBlock block = blocks_.plain(raw(offset) / block_size);
+      return after_bytes(block.start, block.lf, raw(offset) % block_size);
     }
-    at = std::max(at, first_) - first_;
+    const uint32_t at = std::max(raw(offset), first_) - first_;
     if (form_ == Form::bytes) return byte_position(at);
-    const uint32_t block = at / block_size;
-    return after_units(blocks_.start(block).position(), blocks_.marks(block), at % block_size);
+    const MarkedBlock block = blocks_.marked(at / block_size);
+    return after_units(block.start, block.marks, at % block_size);
   }
 
   Range range(Span span) const { return {position(span.start), position(span.end)}; }
@@ -66,8 +48,8 @@ class BlockIndex {
     if (raw(position.line) > last_line_) return Offset{first_ + size_};
     const uint32_t block = block_of(position);
     const BlockStart start = blocks_.start(block);
-    const BlockMarks marks =
-        form_ == Form::plain ? BlockMarks::plain(blocks_.lf(block)) : blocks_.marks(block);
+    const BlockMarks marks = form_ == Form::plain ? BlockMarks::plain(blocks_.plain(block).lf)
+                                                  : blocks_.marked(block).marks;
     const uint64_t ends = marks.line_ends();
     const uint32_t lines = raw(position.line) - start.line;
     const uint32_t from = choose(lines == 0, 0, kernel::select(ends, (lines - 1) % block_size) + 1);
@@ -77,7 +59,7 @@ class BlockIndex {
     const uint32_t line_end = from + std::countr_zero(ends >> from);
     const uint32_t base = block * block_size;
     const uint32_t at = base + std::min({wanted, line_end, size_ - base});
-    return Offset{form_ == Form::plain ? at : first_ + snapped(at)};
+    return Offset{form_ == Form::plain ? at : first_ + snapped(at, marks)};
   }
 
  private:
@@ -87,40 +69,21 @@ class BlockIndex {
   /// No block has more lines, so one begins in every group but perhaps the last.
   static constexpr uint32_t group_size = block_size;
 
-  /// The start of the next block, where a column is a byte.
-  static BlockStart pass_bytes(BlockStart start, uint64_t ends) {
-    return {start.line + std::popcount(ends),
-            choose(ends == 0, start.column, 0) + std::countl_zero(ends)};
-  }
-
-  static BlockStart pass_units(BlockStart start, BlockMarks marks) {
-    const uint64_t ends = marks.line_ends();
-    const uint64_t last_line = ends == 0 ? ~uint64_t{0} : ~(~uint64_t{0} >> std::countl_zero(ends));
-    return {start.line + std::popcount(ends), choose(ends == 0, start.column, 0) +
-                                                  std::popcount(marks.characters & last_line) +
-                                                  std::popcount(marks.breaks & last_line)};
-  }
-
-  /// Returns how many blocks were plain.
-  uint32_t scan_plain(std::string_view text, BlockStart& next) {
-    BlockStart start = next;
+  void scan(std::string_view text, Encoding encoding) {
+    BlockStart start{};
     uint32_t block = 0;
-    for (; block < block_count(text); ++block) {
-      const ByteMasks masks = masks_at(text, size_t{block} * block_size);
-      if ((masks.cr | masks.non_ascii) != 0) break;
-      blocks_.set_plain(block, start, masks.lf);
-      start = pass_bytes(start, masks.lf);
+    const auto add_plain = [&](uint64_t lf) {
+      blocks_.set(block++, PlainBlock{lf, start});
+      start = pass_bytes(start, lf);
+    };
+    if (first_ == 0) {
+      const ByteMasks next = masks_at(text, scan_plain(text, add_plain));
+      if (next.plain) add_plain(next.lf);
     }
-    next = start;
-    last_line_ = start.line;
-    return block;
-  }
-
-  void scan_rest(std::string_view text, uint32_t block, BlockStart start, Encoding encoding) {
     for (; block < block_count(text); ++block) {
-      const size_t base = size_t{block} * block_size;
-      const BlockMarks marks = marks_at(text, base, masks_at(text, base), encoding);
-      blocks_.set(block, start, marks);
+      form_ = encoding == Encoding::utf8 ? Form::bytes : Form::units;
+      const BlockMarks marks = marks_at(text, size_t{block} * block_size, encoding);
+      blocks_.set(block, MarkedBlock{marks, start});
       start = encoding == Encoding::utf8 ? pass_bytes(start, marks.line_ends())
                                          : pass_units(start, marks);
     }
@@ -146,20 +109,19 @@ class BlockIndex {
     });
   }
 
-  /// The start of the character or CRLF that an offset is in.
-  uint32_t snapped(uint32_t at) const {
-    const uint32_t block = at / block_size;
-    const uint32_t base = block * block_size;
-    const uint64_t passed = blocks_.marks(block).last_bytes() & bits_below(at % block_size);
-    if (passed != 0 || block == 0) return base + std::bit_width(passed);
-    return base - std::countl_zero(blocks_.marks(block - 1).last_bytes());
+  /// The start of the character or CRLF that an offset is in, given its block's marks.
+  uint32_t snapped(uint32_t at, BlockMarks marks) const {
+    const uint32_t base = at - at % block_size;
+    const uint64_t passed = marks.last_bytes() & bits_below(at % block_size);
+    if (passed != 0 || base == 0) return base + std::bit_width(passed);
+    return base - std::countl_zero(blocks_.marked(at / block_size - 1).marks.last_bytes());
   }
 
-  Position byte_position(uint32_t at) const {
-    const uint32_t block = at / block_size;
-    const Position inside = after_bytes(blocks_.start(block).position(),
-                                        blocks_.marks(block).line_ends(), at % block_size);
-    return {inside.line, Column{raw(inside.column) - (at - snapped(at))}};
+  /// Out of line, or its registers would slow the other forms.
+  [[gnu::noinline]] Position byte_position(uint32_t at) const {
+    const MarkedBlock block = blocks_.marked(at / block_size);
+    const Position inside = after_bytes(block.start, block.marks.line_ends(), at % block_size);
+    return {inside.line, Column{raw(inside.column) - (at - snapped(at, block.marks))}};
   }
 
   uint32_t first_ = 0;  ///< The size of the byte-order mark.

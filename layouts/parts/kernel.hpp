@@ -21,8 +21,32 @@ struct ByteMasks {
   uint64_t non_ascii = 0;
   uint64_t continuation = 0;  ///< 10xxxxxx
   uint64_t astral_lead = 0;   ///< 11110xxx: two UTF-16 units
+  /// Whether `cr` and `non_ascii` are both 0, in fewer steps than they take.
+  bool plain = true;
 
   bool operator==(const ByteMasks&) const = default;
+};
+
+/// All that lines and columns need to know of 64 bytes. Whatever moves a position is marked on its
+/// last byte, so an offset inside a character or a CRLF has not passed it.
+///
+///   the last byte of   a line end   a character   a pair of UTF-16 units   nothing
+///   `breaks`                1            0                  1                 0
+///   `characters`            0            1                  1                 0
+struct BlockMarks {
+  /// How many bytes before and after the 64 are read to find the marks.
+  static constexpr uint32_t behind = 3;
+  static constexpr uint32_t ahead = 1;
+
+  uint64_t breaks;
+  uint64_t characters;
+
+  /// Of ASCII without a CR.
+  static constexpr BlockMarks plain(uint64_t lf) { return {lf, ~lf}; }
+
+  constexpr uint64_t line_ends() const { return breaks & ~characters; }
+  constexpr uint64_t last_bytes() const { return breaks | characters; }
+  bool operator==(const BlockMarks&) const = default;
 };
 
 /// A set of bytes that holds all of the non-ASCII ones or none.
@@ -61,7 +85,16 @@ inline ByteMasks classify(const char* bytes) {
     masks.continuation |= tops(word & ~(word << 1)) << at;
     masks.astral_lead |= tops(word & word << 1 & word << 2 & word << 3) << at;
   }
+  masks.plain = (masks.cr | masks.non_ascii) == 0;
   return masks;
+}
+
+/// Without `pairs`, a character beyond the basic plane is marked like any other.
+inline BlockMarks mark(const char* bytes, bool pairs) {
+  const ByteMasks here = classify(bytes);
+  const ByteMasks next = classify(bytes + BlockMarks::ahead);
+  const uint64_t astral = pairs ? classify(bytes - BlockMarks::behind).astral_lead : 0;
+  return {here.lf | (here.cr & ~next.lf) | astral, ~(here.lf | here.cr | next.continuation)};
 }
 
 /// The first byte outside the set. There is one, and 31 readable bytes follow it.
@@ -104,17 +137,39 @@ inline __m256i load(const void* bytes) {
 
 inline uint32_t tops(__m256i bytes) { return static_cast<uint32_t>(_mm256_movemask_epi8(bytes)); }
 
+inline uint64_t tops(__m256i low, __m256i high) { return tops(low) | uint64_t{tops(high)} << 32; }
+
+// Each of these answers in the top bit of a byte.
+inline __m256i is_lf(__m256i v) { return _mm256_cmpeq_epi8(v, _mm256_set1_epi8('\n')); }
+inline __m256i is_cr(__m256i v) { return _mm256_cmpeq_epi8(v, _mm256_set1_epi8('\r')); }
+inline __m256i continues(__m256i v) { return _mm256_cmpgt_epi8(_mm256_set1_epi8(-64), v); }
+inline __m256i leads_astral(__m256i v) { return _mm256_subs_epu8(v, _mm256_set1_epi8(0x70)); }
+
 inline ByteMasks classify(const char* bytes) {
   const __m256i low = load(bytes);
   const __m256i high = load(bytes + 32);
-  const auto mask = [&](auto test) { return tops(test(low)) | uint64_t{tops(test(high))} << 32; };
   return {
-      .lf = mask([](__m256i v) { return _mm256_cmpeq_epi8(v, _mm256_set1_epi8('\n')); }),
-      .cr = mask([](__m256i v) { return _mm256_cmpeq_epi8(v, _mm256_set1_epi8('\r')); }),
-      .non_ascii = mask([](__m256i v) { return v; }),
-      .continuation = mask([](__m256i v) { return _mm256_cmpgt_epi8(_mm256_set1_epi8(-64), v); }),
-      .astral_lead = mask([](__m256i v) { return _mm256_subs_epu8(v, _mm256_set1_epi8(0x70)); }),
+      .lf = tops(is_lf(low), is_lf(high)),
+      .cr = tops(is_cr(low), is_cr(high)),
+      .non_ascii = tops(low, high),
+      .continuation = tops(continues(low), continues(high)),
+      .astral_lead = tops(leads_astral(low), leads_astral(high)),
+      .plain = tops(low | high | is_cr(low) | is_cr(high)) == 0,
   };
+}
+
+inline BlockMarks mark(const char* bytes, bool pairs) {
+  const auto breaks = [pairs](const char* at) {
+    const __m256i lone_cr =
+        _mm256_andnot_si256(is_lf(load(at + BlockMarks::ahead)), is_cr(load(at)));
+    const __m256i ends = is_lf(load(at)) | lone_cr;
+    return pairs ? ends | leads_astral(load(at - BlockMarks::behind)) : ends;
+  };
+  const auto others = [](const char* at) {
+    return is_lf(load(at)) | is_cr(load(at)) | continues(load(at + BlockMarks::ahead));
+  };
+  const auto both = [bytes](auto test) { return tops(test(bytes), test(bytes + 32)); };
+  return {both(breaks), ~both(others)};
 }
 
 inline const char* skip(const ByteSet& set, const char* bytes) {

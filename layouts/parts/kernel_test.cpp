@@ -8,10 +8,11 @@
 namespace locbench {
 namespace {
 
-/// Every byte value comes to stand at every place.
+/// Every byte value comes to stand at every place, among any bytes or among ASCII.
 std::array<char, 64> bytes_of_round(uint32_t round, std::mt19937_64& random) {
+  const uint8_t kept = random() % 2 == 0 ? 0xFF : 0x7F;
   std::array<char, 64> bytes{};
-  for (char& byte : bytes) byte = static_cast<char>(random());
+  for (char& byte : bytes) byte = static_cast<char>(random() & kept);
   bytes[round / 256] = static_cast<char>(round);
   return bytes;
 }
@@ -31,8 +32,20 @@ TEST(Kernel, BothPathsClassifyEveryByteAtEveryPlace) {
       expected.continuation |= uint64_t{byte >= 0x80 && byte < 0xC0} << i;
       expected.astral_lead |= uint64_t{byte >= 0xF0} << i;
     }
+    expected.plain = expected.cr == 0 && expected.non_ascii == 0;
     ASSERT_EQ(portable::classify(bytes.data()), expected) << round;
     ASSERT_EQ(kernel::classify(bytes.data()), expected) << round;
+  }
+}
+
+TEST(Kernel, BothPathsMarkAlike) {
+  constexpr std::string_view telling = "a\n\r\x7F\x80\xBF\xC0\xEF\xF0\xF4";
+  std::mt19937_64 random(1);
+  for (uint32_t round = 0; round < rounds; ++round) {
+    std::array<char, BlockMarks::behind + 64 + BlockMarks::ahead> window{};
+    for (char& byte : window) byte = telling[random() % telling.size()];
+    const char* bytes = window.data() + BlockMarks::behind;
+    ASSERT_EQ(kernel::mark(bytes, round % 2 == 0), portable::mark(bytes, round % 2 == 0)) << round;
   }
 }
 

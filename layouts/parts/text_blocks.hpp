@@ -131,6 +131,19 @@ inline uint32_t seek(std::string_view text, uint32_t from, Position known, Posit
   return text.size();
 }
 
+/// Gives `visit` the LF mask of each whole block from the text's start, for as long as the blocks
+/// are ASCII without a CR. Returns how many bytes that was.
+template <class Visit>
+size_t scan_plain(std::string_view text, Visit visit) {
+  size_t base = 0;
+  for (const size_t end = text.size() - text.size() % block_size; base < end; base += block_size) {
+    const ByteMasks masks = kernel::classify(text.data() + base);
+    if (!masks.plain) break;
+    visit(masks.lf);
+  }
+  return base;
+}
+
 /// What one pass over a text finds.
 struct TextSummary {
   uint32_t lines = 1;
@@ -142,7 +155,8 @@ inline TextSummary summarise(std::string_view text) {
   uint32_t lines = 1;
   uint64_t non_ascii = 0;
   uint64_t cr = 0;
-  for (size_t base = 0; base < text.size(); base += block_size) {
+  const size_t plain = scan_plain(text, [&](uint64_t lf) { lines += std::popcount(lf); });
+  for (size_t base = plain; base < text.size(); base += block_size) {
     const ByteMasks masks = masks_at(text, base);
     lines += std::popcount(line_ends(text, base, masks));
     non_ascii |= masks.non_ascii;
