@@ -35,8 +35,8 @@ class StoredBlocks {
   BlockStart start(uint32_t block) const {
     return plain_ ? plain_[block].start : marked_[block].start;
   }
-  PlainBlock plain(uint32_t block) const { return plain_[block]; }
-  MarkedBlock marked(uint32_t block) const { return marked_[block]; }
+  const PlainBlock& plain(uint32_t block) const { return plain_[block]; }
+  const MarkedBlock& marked(uint32_t block) const { return marked_[block]; }
 
  private:
   static_assert(sizeof(PlainBlock) == 16 && sizeof(MarkedBlock) == 24);

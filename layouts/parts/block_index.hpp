@@ -33,12 +33,12 @@ class BlockIndex {
 
   [[gnu::always_inline]] Position position(Offset offset) const {
     if (form_ == Form::plain) [[likely]] {
-      const PlainBlock block = blocks_.plain(raw(offset) / block_size);
+      const PlainBlock& block = blocks_.plain(raw(offset) / block_size);
       return after_bytes(block.start, block.lf, raw(offset) % block_size);
     }
     const uint32_t at = std::max(raw(offset), first_) - first_;
     if (form_ == Form::bytes) return byte_position(at);
-    const MarkedBlock block = blocks_.marked(at / block_size);
+    const MarkedBlock& block = blocks_.marked(at / block_size);
     return after_units(block.start, block.marks, at % block_size);
   }
 
@@ -119,7 +119,7 @@ class BlockIndex {
 
   /// Out of line, or its registers would slow the other forms.
   [[gnu::noinline]] Position byte_position(uint32_t at) const {
-    const MarkedBlock block = blocks_.marked(at / block_size);
+    const MarkedBlock& block = blocks_.marked(at / block_size);
     const Position inside = after_bytes(block.start, block.marks.line_ends(), at % block_size);
     return {inside.line, Column{raw(inside.column) - (at - snapped(at, block.marks))}};
   }

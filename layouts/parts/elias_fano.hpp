@@ -44,15 +44,15 @@ class EliasFano {
     return value(i, word * 64 + kernel::select(load<uint64_t>(bytes_, word), rank));
   }
 
-  Values all() const {
-    Values values;
+  void unpack(Values& values) const {
+    // A store to `values` might change this object, for all that the compiler knows.
+    const EliasFano code = *this;
     uint32_t i = 0;
     for (const uint32_t word : {0, 1}) {
       for (auto bits = load<uint64_t>(bytes_, word); bits != 0; bits &= bits - 1, ++i) {
-        values[i] = value(i, word * 64 + std::countr_zero(bits));
+        values[i] = code.value(i, word * 64 + std::countr_zero(bits));
       }
     }
-    return values;
   }
 
   /// The first byte after the code.

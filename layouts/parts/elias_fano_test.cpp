@@ -39,7 +39,9 @@ uint32_t expect_round_trip(const EliasFano::Values& values) {
   const PackedBytes bytes = std::move(out).finish();
   const EliasFano code(bytes.get(), low_width);
   EXPECT_EQ(code.end(), bytes.get() + size);
-  EXPECT_EQ(code.all(), values);
+  EliasFano::Values unpacked{};
+  code.unpack(unpacked);
+  EXPECT_EQ(unpacked, values);
   for (uint32_t i = 0; i < EliasFano::size; ++i) EXPECT_EQ(code[i], values[i]) << i;
   return size;
 }

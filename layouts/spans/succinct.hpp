@@ -111,14 +111,14 @@ class Succinct {
     Position reach(size_t boundary) {
       if (boundary / Block::size != block_) [[unlikely]] {
         block_ = boundary / Block::size;
-        file_->token_block(block_).unpack(unpacked_);
+        unpacked_.assign(file_->token_block(block_));
       }
       return unpacked_[boundary % Block::size];
     }
 
     const File* file_;
     size_t block_ = std::numeric_limits<size_t>::max();
-    succinct::TokenBlock::Entries unpacked_;
+    succinct::TokenBlock::Unpacked unpacked_;
   };
 
   struct Cursor {

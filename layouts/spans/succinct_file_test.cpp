@@ -37,8 +37,8 @@ void expect_boundaries(const std::vector<Position>& boundaries) {
   for (size_t i = 0; i < boundaries.size(); ++i) {
     ASSERT_EQ(file.boundary(i), boundaries[i]) << i;
     const TokenBlock block = file.token_block(i / TokenBlock::size);
-    TokenBlock::Entries unpacked;
-    block.unpack(unpacked);
+    TokenBlock::Unpacked unpacked;
+    unpacked.assign(block);
     ASSERT_EQ(unpacked[i % TokenBlock::size], boundaries[i]) << i;
     const size_t start = i - i % 2;
     ASSERT_EQ(block.token(start % TokenBlock::size),

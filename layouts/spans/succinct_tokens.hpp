@@ -76,17 +76,34 @@ class TokenBlock {
     return {start, {start.line, Column{raw(start.column) + distances_[i + 1] - distances_[i]}}};
   }
 
-  void unpack(Entries& boundaries) const {
-    const EliasFano::Values distances = distances_.all();
-    uint32_t origin = -raw(first_.column);
-    uint32_t passed = 0;
-    for (uint32_t i = 0; i < size; ++i) {
-      boundaries[i] = {line(passed), Column{distances[i] - origin}};
-      const bool last = (lasts_ >> i & 1) != 0;
-      origin = choose(last, distances[i], origin);
-      passed += last;
+  /// A block with its bits undone, for one who asks about most of its boundaries.
+  class Unpacked {
+   public:
+    void assign(const TokenBlock& block) {
+      lasts_ = block.lasts_;
+      block.distances_.unpack(distances_);
+      lines_[0] = {raw(block.first_.line), -raw(block.first_.column)};
+      uint32_t passed = 1;
+      for (uint64_t rest = lasts_; rest != 0; rest &= rest - 1, ++passed) {
+        lines_[passed] = {raw(block.line(passed)), distances_[std::countr_zero(rest)]};
+      }
     }
-  }
+
+    Position operator[](uint32_t i) const {
+      const LineStart& start = lines_[std::popcount(lasts_ & bits_below(i))];
+      return {Line{start.line}, Column{distances_[i] - start.distance}};
+    }
+
+   private:
+    struct LineStart {
+      uint32_t line;
+      uint32_t distance;
+    };
+
+    uint64_t lasts_ = 0;
+    EliasFano::Values distances_;
+    std::array<LineStart, size> lines_;
+  };
 
  private:
   Line line(uint32_t passed) const {
