@@ -1,9 +1,8 @@
 // children-compact: RBS::Location in rbs 3.10. As children-array, with two offsets for a range.
 //
-//   item     | pointer | -> record | buffer 64 | start 32 | end 32 | children 64 |          24
-//   bytes children | length 16 | capacity 16 | required 32 | and each: | name 32 | start | end |  8
-//   + 12n buffer   | uri | line starts, 32 bits each |                                   one per
-//   file
+//   item     | pointer | -> record | buffer 64 | start 32 | end 32 | children 64 |     24 bytes
+//   children | length 16 | capacity 16 | required 32 | and each: | name 32 | range |   8 + 12n
+//   buffer   | uri | line starts, 32 bits each |                                       per file
 //
 // Offsets count the columns' units, and a line is found by binary search. rbs keeps the text and
 // splits it into lines at the first query; here the line starts are made with the file, and the

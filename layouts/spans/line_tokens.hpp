@@ -1,10 +1,8 @@
-// line-tokens: Vox's first idea. A token is the n-th of a line record, and is found by lexing
-// again.
+// line-tokens: Vox's first idea. A token is the n-th of a line record, and is found by re-lexing.
 //
 //   token  | record 28 | token number 4 |      in one space for all files; 0 is synthetic
 //   node   | first token 32 | last token 32 |
-//   record | offset 28 | lexer state 4 | line 32 |     one per line, and one more per 16 tokens on
-//   it
+//   record | offset 28 | lexer state 4 | line 32 |     one per line, or per 16 tokens on it
 //
 // line-tokens-32 has five bits of token number. line-tokens-compact is that with 4-byte records.
 // The text leaves open how their lines are recovered: here by counting a bit per record.

@@ -1,7 +1,7 @@
 // object-tree: the Language Server Protocol's types, held on every item as in BrighterScript v1.
 //
-//   item | pointer | -> Location | uri | range | -> Range | start | end | -> Position | line | column |
-//                                                                       -> Position | line | column |
+//   item | pointer | -> Location | uri | range | -> Range | start | end |
+//   start, end -> Position | line | column |
 //
 // Four heap objects an item. The lexer counts lines and columns as it goes, and a node allocates a
 // tree of its own after comparing those of its parts.

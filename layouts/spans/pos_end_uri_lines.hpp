@@ -1,5 +1,4 @@
-// pos-end-uri-lines: pos-end-source without the shared record. BrighterScript's proposal rejects
-// it.
+// pos-end-uri-lines: rejected by BrighterScript. pos-end-source without the shared record.
 //
 //   item | pos 32 | end 32 | uri 64 | lines 64 | -> line starts, 32 bits each
 //

@@ -1,8 +1,7 @@
 // relative-widths: Roslyn's green tree, rowan and tree-sitter. No item knows where it is, so an
 // edit moves nothing that comes after it.
 //
-//   item | full width 16 | leading 14 | many children 1 | located 1 |     larger ones in a side
-//   table
+//   item | full width 16 | leading 14 | many children 1 | located 1 |     or in a side table
 //
 // A full width runs from the end of the sibling before, and `leading` is the part of it before the
 // item starts. A position is summed on the way down from the root, or carried along in a pass. As
