@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "corpora/front_end/grammar.hpp"
+#include "corpora/front_end/lexicon.hpp"
 #include "layouts/records.hpp"
 
 namespace locbench {
@@ -13,15 +15,19 @@ namespace locbench {
 struct Language {
   std::string name;
   std::string summary;
+  /// In lower case.
+  std::vector<std::string> aliases;
   /// In lower case, with the dot.
   std::vector<std::string> extensions;
   /// Runs of white space, line ends and comments are tokens too.
   bool trivia = false;
 
-  /// By token kind: the width of every token of that kind, or 0 if it varies.
-  std::vector<uint8_t> widths;
+  Lexicon lexicon;
+  Grammar grammar;
 };
 
+/// One of: name, keyword, operator, number, string, regex, template, unknown, and for trivia
+/// whitespace, line_end and comment.
 std::string_view token_kind_name(const Language& language, uint16_t kind);
 
 }  // namespace locbench

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "corpora/front_end/language.hpp"
+#include "corpora/front_end/literals.hpp"
 #include "layouts/records.hpp"
 
 namespace locbench {
@@ -18,7 +19,7 @@ class Lexer {
         begin_(text.data()),
         at_(begin_ + (start == Offset{} ? byte_order_mark_size(text) : raw(start))),
         end_(begin_ + text.size()),
-        state_(state) {}
+        state_(start == Offset{} && language.lexicon.has_regex ? state | 1 : state) {}
 
   /// Sets every field of `token`, or returns false at the end of the text. It is out of line so
   /// that every layout runs the same machine code.
@@ -26,15 +27,33 @@ class Lexer {
 
   /// The width of every token of this kind, or 0 if it varies.
   static uint32_t fixed_width(const Language& language, uint16_t kind) {
-    return language.widths[kind];
+    return language.lexicon.widths[kind];
   }
 
  private:
+  bool name(TokenRecord& token, const char* start);
+  bool spelled(TokenRecord& token, const char* start, const char* end, Word word, uint64_t hash);
+  bool unusual_name(TokenRecord& token, const char* start, const char* end);
+  bool symbol(TokenRecord& token, const char* start);
+  bool unusual_symbol(TokenRecord& token, const char* start);
+  bool rest_of_template(TokenRecord& token, const char* start);
+  bool continuation(TokenRecord& token, const char* start);
+  bool in_context(TokenRecord& token, const char* start, Scanned scanned);
+  bool literal(TokenRecord& token, const char* start, Scanned scanned);
+  bool space(TokenRecord& token, const char* start);
+  bool trivia(TokenRecord& token, const char* start, Scanned scanned);
+  bool emit(TokenRecord& token, const char* start, Scanned scanned, uint32_t symbol = 0);
+  void record(TokenRecord& token, const char* start, Scanned scanned, uint32_t symbol);
+
   const Language* language_;
   const char* begin_;
   const char* at_;
   const char* end_;
+  /// Bit 0 says that a slash opens a regex. Above it is the stack of open templates.
   LexerState state_;
+  bool starts_line_ = true;
+  /// The line end that comes next, as trivia, ends no logical line.
+  bool joined_ = false;
 };
 
 }  // namespace locbench

@@ -1,4 +1,5 @@
-// The parser of every language. It finds structure in any tokens, in linear time, without recursion.
+// The parser of every language. It finds structure in any tokens, in linear time, without
+// recursion.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +11,10 @@
 #include "layouts/records.hpp"
 
 namespace locbench {
+
+namespace parsing {
+class Machine;
+}
 
 /// A parser that is reused allocates nothing for a file that it has seen before.
 class Parser {
@@ -26,8 +31,7 @@ class Parser {
   std::span<const NodeRecord> advance();
 
  private:
-  class Machine;
-  std::unique_ptr<Machine> machine_;
+  std::unique_ptr<parsing::Machine> machine_;
 };
 
 std::string_view node_kind_name(uint16_t kind);

@@ -1,0 +1,98 @@
+#include "corpora/front_end/description/description.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "corpora/corpus.hpp"
+
+namespace locbench {
+namespace {
+
+using nlohmann::json;
+
+constexpr uint64_t format_version = 1;
+constexpr int deepest_json = 16;
+
+/// JSON lets the last of two equal keys win, which would drop half a description in silence.
+json parse_json(std::string_view text, std::string_view file) {
+  std::vector<std::set<std::string>> keys;
+  const auto watch = [&](int depth, json::parse_event_t event, const json& parsed) {
+    if (depth > deepest_json) {
+      throw InputError(fmt::format("{}: nested more than {} deep, which no language description is",
+                                   file, deepest_json));
+    }
+    if (event == json::parse_event_t::object_start) keys.emplace_back();
+    if (event == json::parse_event_t::object_end) keys.pop_back();
+    if (event == json::parse_event_t::key && !keys.back().insert(parsed).second) {
+      throw InputError(fmt::format("{}: the key {} stands twice in one object; merge the two", file,
+                                   parsed.dump()));
+    }
+    return true;
+  };
+  try {
+    return json::parse(text, watch);
+  } catch (const json::exception& error) {
+    // Between the library's own error code and its echo of the input, which may be binary.
+    std::string_view cause = error.what();
+    cause.remove_prefix(cause.find("] ") + 2);
+    throw InputError(
+        fmt::format("{}: not valid JSON: {}", file, cause.substr(0, cause.find("; last read"))));
+  }
+}
+
+void check_version(const Field& description) {
+  const Field field = description["language"];
+  if (!field) description.fail("not a language description, which begins with \"language\": 1");
+  const uint64_t version = field.whole_number();
+  if (version != format_version) {
+    field.fail(fmt::format("format {} is not known: this locbench reads format {}{}", version,
+                           format_version, version > format_version ? "; update locbench" : ""));
+  }
+}
+
+std::string read_name(const Field& field) {
+  std::string name = lower_case(field.characters(64));
+  if (name.find_first_of("./\\,") != std::string::npos) {
+    field.fail("a name holds no point, slash or comma");
+  }
+  return name;
+}
+
+std::string read_extension(const Field& field) {
+  std::string extension = lower_case(field.text());
+  if (extension.size() < 2 || extension[0] != '.' || extension.find('/') != std::string::npos) {
+    field.fail("an extension is a point and the end of a file's name, such as \".rs\"");
+  }
+  return extension;
+}
+
+}  // namespace
+
+Language read_description(std::string_view text, std::string_view file) {
+  const json root = parse_json(text, file);
+  const Field description(root, file);
+  check_version(description);
+  description.allow({"language", "name", "summary", "aliases", "extensions", "ignore_case", "names",
+                     "numbers", "comments", "strings", "regex", "line_continuation", "keywords",
+                     "soft_keywords", "operators", "operator_characters", "grammar"});
+  Language language{.name = read_name(description.required("name")),
+                    .summary = description["summary"].text()};
+  for (const Field& alias : description["aliases"].items()) {
+    language.aliases.push_back(read_name(alias));
+  }
+  for (const Field& extension : description["extensions"].items()) {
+    language.extensions.push_back(read_extension(extension));
+  }
+  read_names(description, language.lexicon);
+  Vocabulary vocabulary(language);
+  read_grammar(description, vocabulary, language.grammar);
+  read_lexicon(description, vocabulary, language);
+  index_vocabulary(vocabulary, language);
+  return language;
+}
+
+}  // namespace locbench

@@ -1,0 +1,121 @@
+#include "corpora/front_end/description/field.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "corpora/corpus.hpp"
+
+namespace locbench {
+namespace {
+
+/// In quotes, on one line.
+std::string quote(std::string_view text) { return nlohmann::json(text).dump(); }
+
+}  // namespace
+
+Field Field::operator[](std::string_view key) const {
+  std::string place = place_.empty() ? std::string(key) : fmt::format("{}.{}", place_, key);
+  if (value_ == nullptr) return {nullptr, file_, std::move(place)};
+  expect(value_->is_object(), "an object");
+  const auto found = value_->find(key);
+  return {found == value_->end() ? nullptr : &*found, file_, std::move(place)};
+}
+
+Field Field::required(std::string_view key) const {
+  Field field = (*this)[key];
+  if (!field) fail(fmt::format("the key \"{}\" is missing", key));
+  return field;
+}
+
+void Field::allow(std::initializer_list<std::string_view> keys) const {
+  if (value_ == nullptr) return;
+  expect(value_->is_object(), "an object");
+  for (const auto& item : value_->items()) {
+    if (std::ranges::find(keys, item.key()) == keys.end()) {
+      fail(fmt::format("unknown key {}; the keys here are {}", quote(item.key()),
+                       fmt::join(keys, ", ")));
+    }
+  }
+}
+
+std::vector<Field> Field::items() const {
+  std::vector<Field> items;
+  if (value_ == nullptr) return items;
+  expect(value_->is_array(), "an array");
+  for (const nlohmann::json& item : *value_) {
+    items.push_back({&item, file_, fmt::format("{}[{}]", place_, items.size())});
+  }
+  return items;
+}
+
+bool Field::flag() const {
+  if (value_ == nullptr) return false;
+  expect(value_->is_boolean(), "true or false");
+  return value_->get<bool>();
+}
+
+uint64_t Field::whole_number() const {
+  if (value_ == nullptr) return 0;
+  expect(value_->is_number_unsigned(), "a whole number");
+  return value_->get<uint64_t>();
+}
+
+std::string Field::text() const {
+  if (value_ == nullptr) return {};
+  expect(value_->is_string(), "a string");
+  auto text = value_->get<std::string>();
+  if (std::ranges::any_of(text, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; })) {
+    fail(fmt::format("{} holds a control character", quote(text)));
+  }
+  return text;
+}
+
+std::string Field::characters(size_t longest) const {
+  std::string read = text();
+  if (value_ == nullptr) return read;
+  if (read.empty()) fail("the string is empty");
+  if (std::ranges::any_of(read, [](unsigned char byte) { return byte == ' ' || byte > 0x7F; })) {
+    fail(fmt::format("{} must be ASCII without spaces", quote(read)));
+  }
+  if (read.size() > longest) {
+    fail(fmt::format("{} is too long; the limit is {}", quote(read), longest));
+  }
+  return read;
+}
+
+char Field::punctuation() const {
+  const std::string read = characters(1);
+  if (std::isalnum(read[0]) != 0) fail("a letter or a digit can't stand here");
+  return read[0];
+}
+
+size_t Field::choice(std::initializer_list<std::string_view> names) const {
+  if (value_ == nullptr) return 0;
+  const std::string read = text();
+  const auto* found = std::ranges::find(names, read);
+  if (found == names.end()) {
+    fail(fmt::format("{} is not one of {}", quote(read), fmt::join(names, ", ")));
+  }
+  return found - names.begin();
+}
+
+void Field::fail(std::string_view cause) const {
+  throw InputError(fmt::format("{}: {}: {} (see docs/languages.md)", file_,
+                               place_.empty() ? "top level" : place_, cause));
+}
+
+void Field::expect(bool holds, std::string_view what) const {
+  if (!holds) fail(fmt::format("expected {}, found {}", what, value_->type_name()));
+}
+
+std::string lower_case(std::string text) {
+  for (char& byte : text) {
+    if (byte >= 'A' && byte <= 'Z') byte = static_cast<char>(byte - 'A' + 'a');
+  }
+  return text;
+}
+
+}  // namespace locbench

@@ -1,0 +1,242 @@
+// Names and operators take a short path with few branches, and everything else a call. A function
+// that returns false has made no token: it has skipped trivia, or met the end of the text.
+#include "corpora/front_end/lexer.hpp"
+
+#include <bit>
+
+#include "layouts/contract.hpp"
+
+namespace locbench {
+
+static_assert(RestartableLexer<Lexer>);
+
+namespace {
+
+// Above the regex bit, the state is a stack of octal digits. An open template is 1, plus the
+// brackets open in it, up to 6; each further bracket is a 7. So one template fits in states below
+// 14. A 22nd digit pushes the oldest out.
+constexpr LexerState regex_bit = 1;
+constexpr LexerState digit_unit = 2;
+
+constexpr uint32_t top_digit(LexerState state) { return state / digit_unit % 8; }
+constexpr LexerState push(LexerState state, uint32_t digit) {
+  return (state / digit_unit * 8 + digit) * digit_unit + (state & regex_bit);
+}
+constexpr LexerState pop(LexerState state) {
+  return state / digit_unit / 8 * digit_unit + (state & regex_bit);
+}
+constexpr LexerState open_bracket(LexerState state) {
+  return top_digit(state) < 6 ? state + digit_unit : push(state, 7);
+}
+constexpr LexerState close_bracket(LexerState state) {
+  return top_digit(state) == 7 ? pop(state) : state - digit_unit;
+}
+
+constexpr ByteSet blanks_and_line_ends = with(blanks, "\r\n");
+
+constexpr uint8_t code(char byte) { return static_cast<uint8_t>(byte); }
+
+Word word_at(const Lexicon& lexicon, const char* start, const char* end) {
+  const Word word = Word::load(start, end - start);
+  return lexicon.ignore_case ? word.lower_case() : word;
+}
+
+const SymbolTrie::Match& longest_match(const SymbolTrie& trie, const char* at) {
+  uint16_t node = SymbolTrie::root;
+  while (const uint16_t next = trie.step(node, *at++)) node = next;
+  return trie.matches[node];
+}
+
+Scanned scan_opened(const Lexicon& lexicon, const SymbolTrie::Match& match, const char* start,
+                    const char* limit) {
+  if (match.opener == SymbolTrie::no_opener || match.opener_width < match.width) return {};
+  if (match.opener == SymbolTrie::number_opener) {
+    return scan_number(lexicon, start, match.opener_width);
+  }
+  return scan_delimited(lexicon.delimited[match.opener], start + match.opener_width, limit);
+}
+
+Scanned scan_operator(const Lexicon& lexicon, const SymbolTrie::Match& match, const char* start) {
+  const char* run = kernel::skip(lexicon.operator_part, start);
+  if (run - start > match.width) return {run, token_kind::custom_operator};
+  return {start + (match.width != 0 ? match.width : 1), match.kind};
+}
+
+}  // namespace
+
+[[gnu::always_inline]] inline void Lexer::record(TokenRecord& token, const char* start,
+                                                 Scanned scanned, uint32_t symbol) {
+  token = {.span = {Offset{static_cast<uint32_t>(start - begin_)},
+                    Offset{static_cast<uint32_t>(scanned.end - begin_)}},
+           .kind = scanned.kind,
+           .starts_line = starts_line_,
+           .symbol = symbol,
+           .state = state_};
+  at_ = scanned.end;
+}
+
+[[gnu::always_inline]] inline bool Lexer::emit(TokenRecord& token, const char* start,
+                                               Scanned scanned, uint32_t symbol) {
+  const LexerState after = (state_ & ~regex_bit) | language_->lexicon.regex_after[scanned.kind];
+  record(token, start, scanned, symbol);
+  state_ = after;
+  starts_line_ = false;
+  return true;
+}
+
+[[gnu::always_inline]] inline bool Lexer::spelled(TokenRecord& token, const char* start,
+                                                  const char* end, Word word, uint64_t hash) {
+  const KeywordTable& keywords = language_->lexicon.keywords;
+  const KeywordTable::Entry& entry = keywords.entries[keywords.slots[hash >> keywords.shift]];
+  // Masks, since whether a name is a keyword is too irregular for a branch.
+  const uint32_t hit = ((entry.word.low ^ word.low) | (entry.word.high ^ word.high)) == 0 ? ~0U : 0;
+  const auto kind = static_cast<uint16_t>((entry.kind & hit) | (token_kind::name & ~hit));
+  const uint32_t reserved = hit & (static_cast<uint32_t>(entry.is_name) - 1);
+  return emit(token, start, {end, kind}, (static_cast<uint32_t>(hash >> 32) | 1) & ~reserved);
+}
+
+[[gnu::always_inline]] inline bool Lexer::name(TokenRecord& token, const char* start) {
+  const Lexicon& lexicon = language_->lexicon;
+  const char* end = kernel::skip(lexicon.name_part, start + 1);
+  if (end - start > longest_spelling || lexicon.extends_name[code(*end)]) [[unlikely]] {
+    return unusual_name(token, start, end);
+  }
+  const Word word = Word::load(start, end - start);
+  return spelled(token, start, end, word, lexicon.keywords.hash(word));
+}
+
+[[gnu::always_inline]] inline bool Lexer::symbol(TokenRecord& token, const char* start) {
+  const SymbolTrie& trie = language_->lexicon.symbols;
+  const uint16_t first = trie.step(SymbolTrie::root, start[0]);
+  const uint16_t second = trie.step(first, start[1]);
+  const SymbolTrie::Match& match = trie.matches[second != 0 ? second : first];
+  if (!match.settled || trie.step(second, start[2]) != 0) [[unlikely]] {
+    return unusual_symbol(token, start);
+  }
+  return emit(token, start, {start + (second != 0 ? 2 : 1), match.kind});
+}
+
+[[gnu::noinline]] bool Lexer::next(TokenRecord& token) {
+  const Lexicon& lexicon = language_->lexicon;
+  const char* start = at_;
+  start += static_cast<int>(*start == ' ') & static_cast<int>(!language_->trivia);
+  for (;;) {
+    const Lead lead = lexicon.leads[code(*start)];
+    if (lead == Lead::name) {
+      if (name(token, start)) return true;
+    } else if (lead == Lead::single) {
+      return emit(token, start, {start + 1, lexicon.single_kinds[code(*start)]});
+    } else if (lead == Lead::symbol) {
+      if (symbol(token, start)) return true;
+      if (start >= end_) return false;
+    } else if (lead == Lead::digit) {
+      return emit(token, start, scan_number(lexicon, start, 1));
+    } else if (language_->trivia) {
+      return space(token, start);
+    } else {
+      starts_line_ |= lead == Lead::line_end;
+      start = kernel::skip(lead == Lead::line_end ? blanks_and_line_ends : blanks, start + 1);
+      continue;
+    }
+    start = at_;
+  }
+}
+
+/// A name that is long, may have a suffix, may open a string or a comment, or needs folding.
+bool Lexer::unusual_name(TokenRecord& token, const char* start, const char* end) {
+  const Lexicon& lexicon = language_->lexicon;
+  if (lexicon.extends_name[code(*end)]) {
+    const SymbolTrie::Match& match = longest_match(lexicon.symbols, start);
+    if (match.opener_width >= end - start) {
+      const Scanned scanned = scan_opened(lexicon, match, start, end_);
+      if (scanned.end != nullptr) return literal(token, start, scanned);
+    }
+    if (lexicon.name_suffix.has(*end)) ++end;
+  }
+  const Word word = word_at(lexicon, start, end);
+  uint64_t hash = lexicon.keywords.hash(word);
+  for (const char* rest = start; end - rest > longest_spelling;) {
+    rest += longest_spelling;
+    hash = lexicon.keywords.hash({std::rotl(hash, 29), 0}) +
+           lexicon.keywords.hash(word_at(lexicon, rest, end));
+  }
+  return spelled(token, start, end, end - start > longest_spelling ? Word{} : word, hash);
+}
+
+bool Lexer::unusual_symbol(TokenRecord& token, const char* start) {
+  const Lexicon& lexicon = language_->lexicon;
+  if (start >= end_) return false;
+  if (top_digit(state_) == 1 && *start == lexicon.template_close) {
+    return rest_of_template(token, start);
+  }
+  const SymbolTrie::Match& match = longest_match(lexicon.symbols, start);
+  const Scanned opened = scan_opened(lexicon, match, start, end_);
+  if (opened.end != nullptr) return literal(token, start, opened);
+  if (*start == '/' && (state_ & regex_bit) != 0) {
+    return in_context(token, start, scan_regex(lexicon, start, end_));
+  }
+  if (*start == lexicon.continuation && *start != 0 &&
+      (is_line_end(start[1]) || start + 1 == end_)) {
+    return continuation(token, start);
+  }
+  if (match.width == 0 && lexicon.name_start.has(*start)) {
+    return unusual_name(token, start, kernel::skip(lexicon.name_part, start + 1));
+  }
+  emit(token, start, scan_operator(lexicon, match, start));
+  if (top_digit(state_) != 0 && token.span.width() == 1) {
+    if (*start == lexicon.template_open) state_ = open_bracket(state_);
+    if (*start == lexicon.template_close) state_ = close_bracket(state_);
+  }
+  return true;
+}
+
+bool Lexer::literal(TokenRecord& token, const char* start, Scanned scanned) {
+  if (scanned.kind == token_kind::comment) return trivia(token, start, scanned);
+  emit(token, start, scanned);
+  if (scanned.kind == token_kind::template_head) state_ = push(state_, 1);
+  return true;
+}
+
+bool Lexer::rest_of_template(TokenRecord& token, const char* start) {
+  const Lexicon& lexicon = language_->lexicon;
+  Scanned scanned = scan_delimited(lexicon.delimited[lexicon.template_string], start + 1, end_);
+  const bool last = scanned.kind != token_kind::template_head;
+  scanned.kind = last ? token_kind::template_tail : token_kind::template_middle;
+  in_context(token, start, scanned);
+  if (last) state_ = pop(state_);
+  return true;
+}
+
+/// A token that only the state makes what it is. From state 0 it would be an operator.
+bool Lexer::in_context(TokenRecord& token, const char* start, Scanned scanned) {
+  const Lexicon& lexicon = language_->lexicon;
+  emit(token, start, scanned);
+  const Scanned alone = scan_operator(lexicon, longest_match(lexicon.symbols, start), start);
+  token.contextual = start != begin_ && alone.end != scanned.end;
+  return true;
+}
+
+bool Lexer::continuation(TokenRecord& token, const char* start) {
+  const bool before_line_end = start + 1 < end_;
+  joined_ = language_->trivia;
+  const char* end = before_line_end && !joined_ ? past_line_end(start + 1) : start + 1;
+  return trivia(token, start, {end, token_kind::whitespace});
+}
+
+bool Lexer::space(TokenRecord& token, const char* start) {
+  if (!is_line_end(*start)) {
+    return trivia(token, start, {kernel::skip(blanks, start + 1), token_kind::whitespace});
+  }
+  record(token, start, {past_line_end(start), token_kind::line_end}, 0);
+  starts_line_ |= !joined_;
+  joined_ = false;
+  return true;
+}
+
+bool Lexer::trivia(TokenRecord& token, const char* start, Scanned scanned) {
+  at_ = scanned.end;
+  if (language_->trivia) record(token, start, scanned, 0);
+  return language_->trivia;
+}
+
+}  // namespace locbench
