@@ -1,1 +1,2 @@
 add_subdirectory(front_end)
+add_subdirectory(input)
