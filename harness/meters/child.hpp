@@ -1,0 +1,86 @@
+// A forked process that shares the parent's corpus, and whose crash or hang the parent survives.
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace locbench {
+
+/// The other end is gone, or silent. The message says how.
+struct ChildLost : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// One end of a socket pair, which carries plain values, and strings and vectors of them.
+class Channel {
+ public:
+  explicit Channel(int descriptor) : descriptor_(descriptor) {}
+
+  int descriptor() const { return descriptor_; }
+
+  template <class T>
+  void send(const T& value) const {
+    if constexpr (std::is_trivially_copyable_v<T>) {
+      write(&value, sizeof value);
+    } else {
+      send(value.size());
+      write(value.data(), value.size() * sizeof value[0]);
+    }
+  }
+
+  template <class T>
+  void receive(T& value) const {
+    if constexpr (std::is_trivially_copyable_v<T>) {
+      read(&value, sizeof value);
+    } else {
+      size_t size = 0;
+      receive(size);
+      value.resize(size);
+      read(value.data(), size * sizeof value[0]);
+    }
+  }
+
+ private:
+  void write(const void* bytes, size_t size) const;
+  void read(void* bytes, size_t size) const;
+
+  int descriptor_;
+};
+
+/// The process is killed when this is destroyed, and when the parent dies.
+class Child {
+ public:
+  explicit Child(const std::function<void(Channel&)>& body);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child();
+
+  template <class T>
+  void send(const T& value) {
+    guard([&] { channel_.send(value); });
+  }
+
+  template <class T>
+  T receive(std::chrono::seconds limit) {
+    T value{};
+    await(limit);
+    guard([&] { channel_.receive(value); });
+    return value;
+  }
+
+ private:
+  void await(std::chrono::seconds limit) const;
+  /// Adds to a ChildLost how the process ended.
+  void guard(const std::function<void()>& exchange);
+
+  Channel channel_{-1};
+  pid_t process_ = 0;
+};
+
+}  // namespace locbench

@@ -1,0 +1,54 @@
+#include "harness/meters/footprint.hpp"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdio>
+
+#include "harness/meters/child.hpp"
+
+namespace locbench {
+namespace {
+
+/// jemalloc has about 150 classes up to a terabyte. The rest stay 0.
+using SizeClasses = std::array<uint64_t, 512>;
+constexpr uint64_t largest_request = uint64_t{1} << 40;
+
+}  // namespace
+
+bool malloc_comes_from(std::string_view library) {
+  Dl_info owner{};
+  return dladdr(dlsym(RTLD_DEFAULT, "malloc"), &owner) != 0 &&
+         std::string_view(owner.dli_fname).find(library) != std::string_view::npos;
+}
+
+int print_jemalloc_size_classes() {
+  const auto size_for = reinterpret_cast<size_t (*)(size_t, int)>(dlsym(RTLD_DEFAULT, "nallocx"));
+  // The loader only warns of a preload that it can't find.
+  if (size_for == nullptr || !malloc_comes_from("jemalloc")) return 1;
+  SizeClasses classes{};
+  uint64_t size = 0;
+  for (uint64_t& next : classes) {
+    if (size < largest_request) next = size = size_for(size + 1, 0);
+  }
+  return std::fwrite(&classes, sizeof classes, 1, stdout) == 1 ? 0 : 1;
+}
+
+std::vector<uint64_t> jemalloc_size_classes() {
+  Child child([](Channel& parent) {
+    dup2(parent.descriptor(), STDOUT_FILENO);
+    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+    setenv("LD_PRELOAD", "libjemalloc.so.2", 1);
+    execl("/proc/self/exe", "locbench", std::string(size_classes_argument).c_str(), nullptr);
+  });
+  try {
+    const auto classes = child.receive<SizeClasses>(std::chrono::seconds(60));
+    return {classes.begin(), std::ranges::find(classes, 0)};
+  } catch (const ChildLost&) {
+    return {};
+  }
+}
+
+}  // namespace locbench

@@ -1,0 +1,53 @@
+// The heap meter: this program's own `operator new`, which forwards every request to `malloc`
+// unchanged. While no meter lives, it costs one predicted branch.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace locbench {
+
+struct HeapFigures {
+  // Of the blocks that are live.
+  int64_t bytes = 0;
+  int64_t blocks = 0;
+  int64_t glibc_bytes = 0;
+  int64_t jemalloc_bytes = 0;
+  // Since the meter started.
+  int64_t allocated_bytes = 0;
+  int64_t allocations = 0;
+  int64_t peak_bytes = 0;
+
+  bool operator==(const HeapFigures&) const = default;
+};
+
+HeapFigures operator-(const HeapFigures& figures, const HeapFigures& floor);
+
+/// Memory that was taken past `operator new`.
+struct Bypass {
+  /// The first of `malloc`, `mmap` and their kin that the program's own code called, or null.
+  const char* function = nullptr;
+  /// The bytes of static and thread-local storage that changed.
+  uint64_t static_bytes = 0;
+};
+
+/// Counts from its construction on, one at a time and in one thread. Blocks that are older than it
+/// don't count, even when they are freed. Its own records are mapped apart from the heap.
+class HeapMeter {
+ public:
+  /// jemalloc's size classes, ascending. Without them `jemalloc_bytes` stays 0.
+  explicit HeapMeter(std::span<const uint64_t> jemalloc_classes = {});
+  HeapMeter(const HeapMeter&) = delete;
+  HeapMeter& operator=(const HeapMeter&) = delete;
+  ~HeapMeter();
+
+  HeapFigures figures() const;
+  Bypass bypass() const;
+
+  struct Ledger;
+
+ private:
+  Ledger* ledger_;
+};
+
+}  // namespace locbench

@@ -1,0 +1,54 @@
+#include "harness/meters/stopwatch.hpp"
+
+#include <benchmark/benchmark.h>
+#include <malloc.h>
+#include <sched.h>
+
+#include <limits>
+#include <new>
+#include <stdexcept>
+
+namespace locbench {
+namespace {
+
+class LastRun final : public benchmark::BenchmarkReporter {
+ public:
+  bool ReportContext(const Context& /*context*/) override { return true; }
+  void ReportRuns(const std::vector<Run>& runs) override {
+    if (!runs.empty()) seconds = runs.front().cpu_accumulated_time;
+  }
+
+  double seconds = -1;
+};
+
+}  // namespace
+
+double cpu_nanoseconds(const std::function<void()>& loop) {
+  benchmark::ClearRegisteredBenchmarks();
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it.
+  benchmark::RegisterBenchmark("turn", [&loop](benchmark::State& state) {
+    while (state.KeepRunning()) loop();
+  })->Iterations(1)->Repetitions(1);
+  LastRun reporter;
+  benchmark::RunSpecifiedBenchmarks(&reporter, "turn");
+  if (reporter.seconds < 0) throw std::runtime_error("Google Benchmark didn't run the loop");
+  return reporter.seconds * 1e9;
+}
+
+void settle_for_timing(int cpu) {
+  cpu_set_t only;
+  CPU_ZERO(&only);
+  CPU_SET(cpu, &only);
+  sched_setaffinity(0, sizeof only, &only);
+  mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
+  mallopt(M_MMAP_MAX, 0);
+}
+
+void finish_freeing() {
+  // A large request makes glibc merge its fast bins.
+  void* block = operator new(size_t{64} * 1024);
+  benchmark::DoNotOptimize(block);
+  operator delete(block);
+}
+
+}  // namespace locbench

@@ -1,0 +1,94 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "harness/results/results.hpp"
+#include "layouts/position.hpp"
+
+namespace locbench {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// No time is known to more than five digits.
+double rounded(double time) { return std::stod(fmt::format("{:.5g}", time)); }
+
+Json json_of(const Estimate& estimate) {
+  return {{"value", rounded(estimate.value)},
+          {"low", rounded(estimate.low)},
+          {"high", rounded(estimate.high)}};
+}
+
+void add_timing(Json& json, const Timing& timing) {
+  json["ratio"] = {{"to", timing.baseline}};
+  json["ratio"].update(json_of(timing.ratio));
+  json["control"] = json_of(timing.control);
+  json["tied_with"] = timing.tied_with;
+  for (const double sample : timing.samples) json["samples"].push_back(rounded(sample));
+}
+
+Json json_of(const Row& row) {
+  Json json{{"study", row.study},     {"corpus", row.corpus},   {"subject", row.subject},
+            {"runtime", row.runtime}, {"variant", row.variant}, {"metric", row.metric}};
+  if (const auto* count = std::get_if<int64_t>(&row.value)) json["value"] = *count;
+  if (const auto* quotient = std::get_if<double>(&row.value)) json["value"] = *quotient;
+  if (row.timing) json.update(json_of(row.timing->estimate));
+  json["unit"] = row.unit;
+  json["origin"] = "measured";
+  json["status"] = status_names[raw(row.verdict.status)];
+  if (!row.verdict.reason.empty()) json["reason"] = row.verdict.reason;
+  if (row.timing) add_timing(json, *row.timing);
+  return json;
+}
+
+Json json_of(const CorpusFacts& corpus) {
+  return {{"name", corpus.name},           {"description", corpus.description},
+          {"generated", corpus.generated}, {"digest", corpus.digest},
+          {"files", corpus.files},         {"bytes", corpus.bytes},
+          {"lines", corpus.lines},         {"tokens", corpus.tokens},
+          {"nodes", corpus.nodes}};
+}
+
+Json json_of(const SubjectFacts& subject) {
+  const About& about = subject.about;
+  return {{"study", subject.study}, {"name", about.name},     {"summary", about.summary},
+          {"origin", about.origin}, {"limits", about.limits}, {"lossy", about.lossy},
+          {"needs", names_of(about.needs)}};
+}
+
+std::string dump(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+/// An array with one element a line, so that results can be read with grep and diff.
+std::string lines_of(const auto& elements) {
+  std::vector<std::string> lines;
+  lines.reserve(elements.size());
+  for (const auto& element : elements) lines.push_back("\n  " + dump(json_of(element)));
+  return fmt::format("[{}]", fmt::join(lines, ","));
+}
+
+}  // namespace
+
+std::vector<std::string> names_of(const Needs& needs) {
+  std::vector<std::string> names;
+  for (const auto& [needed, name] : {std::pair{needs.text, "text"}, {needs.lexer, "lexer"},
+                                     {needs.file, "file"}, {needs.ordinal, "ordinal"},
+                                     {needs.tokens, "tokens"}, {needs.tree, "tree"}}) {
+    if (needed) names.emplace_back(name);
+  }
+  return names;
+}
+
+std::string to_json(const Results& results) {
+  Json context = Json::object();
+  for (const auto& entry : results.context) {
+    std::visit([&](const auto& value) { context[entry.first] = value; }, entry.second);
+  }
+  return fmt::format(
+      "{{\"schema\": 1,\n \"context\": {},\n \"corpora\": {},\n \"subjects\": {},\n"
+      " \"measurements\": {}}}\n",
+      dump(context), lines_of(results.corpora), lines_of(results.subjects), lines_of(results.rows));
+}
+
+}  // namespace locbench
