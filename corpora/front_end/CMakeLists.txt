@@ -20,5 +20,6 @@ target_link_libraries(locbench_front_end
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 if(tests)
-  locbench_test(front_end_test SOURCES ${tests} LIBRARIES locbench_front_end)
+  locbench_test(front_end_test SOURCES ${tests}
+    LIBRARIES locbench_front_end nlohmann_json::nlohmann_json)
 endif()

@@ -127,13 +127,16 @@ void Machine::postfix() {
 }
 
 void Machine::member() {
+  Item& around = item();
+  const bool qualifies_name = raw(around.name.end) == tokens_.taken();
   const TokenSpan op = take();
   TokenSpan name;
   const bool on_line = grammar_->lines == Lines::ignored || !tokens_.on_new_line();
   if (tokens_.syntax().word && (on_line || tokens_.kind() == token_kind::name)) {
+    const Mark start = here();
     name = take();
-    Item& around = item();
-    if (raw(around.name.end) == raw(op.first) && !around.name.empty()) around.name.end = name.end;
+    add(NodeKind::name, start);
+    if (qualifies_name) around.name.end = name.end;
   }
   add(NodeKind::member, operand_);
   batch_.required(Part::op, op);

@@ -1,0 +1,144 @@
+#include "corpora/front_end/lexer.hpp"
+
+#include <set>
+#include <string>
+
+#include <gtest/gtest.h>
+
+#include "corpora/front_end/languages.hpp"
+#include "corpora/front_end/outline.hpp"
+
+namespace locbench {
+namespace {
+
+using namespace std::string_literals;
+
+const Language& language(const std::string& name) {
+  static Languages languages;
+  return languages.resolve(name);
+}
+
+std::string lex(const std::string& name, const std::string& text) {
+  return token_outline(language(name), text);
+}
+
+std::vector<TokenRecord> tokens(const std::string& name, const std::string& text) {
+  return parse_file("", text, language(name)).tokens;
+}
+
+TEST(Lexer, Cpp) {
+  EXPECT_EQ(lex("cpp", "a->*b <<= c<=>d...e..f"),
+            "name<a> ->* name<b> <<= name<c> <=> name<d> ... name<e> . . name<f>");
+  EXPECT_EQ(lex("cpp", "1'000u 0x1p-3 0xe+1 .5f 1.e+5"),
+            "number<1'000u> number<0x1p-3> number<0xe> + number<1> number<.5f> number<1.e+5>");
+  EXPECT_EQ(lex("cpp", R"(u8"a\"b" L'\'' u8x"c")"),
+            R"(string<u8"a\"b"> string<L'\''> name<u8x> string<"c">)");
+  EXPECT_EQ(lex("cpp", "R\"x(a)\"\n)x\" R\"no\""),
+            "string<R\"x(a)\"\n)x\"> name<R> string<\"no\">");
+  EXPECT_EQ(lex("cpp", "a /*/ b **/ c // d \\\n e\nf"), "name<a> name<c> name<f>");
+  EXPECT_EQ(lex("cpp", "reinterpret_cast reinterpret_casts If"),
+            "reinterpret_cast name<reinterpret_casts> name<If>");
+}
+
+TEST(Lexer, JavaScript) {
+  EXPECT_EQ(lex("js", "a / b / c"), "name<a> / name<b> / name<c>");
+  EXPECT_EQ(lex("js", R"(/a/.test(/[/]\//gi) / 2)"),
+            R"(regex</a/> . name<test> ( regex</[/]\//gi> ) / number<2>)");
+  EXPECT_EQ(lex("js", "return /* c */ /=/; i++ / this / 2"),
+            "return regex</=/> ; name<i> ++ / this / number<2>");
+  EXPECT_EQ(lex("js", "`a${{b}}c${`d${/e/}`}\\${` `f`"),
+            "template<`a${> { name<b> } template<}c${> template<`d${> regex</e/> template<}`> "
+            "template<}\\${`> string<`f`>");
+  EXPECT_EQ(lex("ts", "#!/bin/x\ntype $a = this.#b"), "name<type> name<$a> = this . name<#b>");
+}
+
+TEST(Lexer, Python) {
+  EXPECT_EQ(lex("python", "Rb'\\'' f\"\"\"a\"\n\"\"\" '' x # y"),
+            "string<Rb'\\''> string<f\"\"\"a\"\n\"\"\"> string<''> name<x>");
+  EXPECT_EQ(lex("python", "größe //= 1_0j ** -1e-3"),
+            "name<größe> //= number<1_0j> ** - number<1e-3>");
+}
+
+TEST(Lexer, BrightScript) {
+  EXPECT_EQ(lex("brightscript", "IF a$ <> \"x\"\"y\" THEN n% = &HFF ' c\nREM d\nremark = 1#"),
+            "IF name<a$> <> string<\"x\"\"y\"> THEN name<n%> = number<&HFF> name<remark> = "
+            "number<1#>");
+}
+
+TEST(Lexer, Rbs) {
+  EXPECT_EQ(lex("rbs", "%a{pure} def map!: (?@@a) -> A::B? # c"),
+            "string<%a{pure}> def name<map!> : ( ? name<@@a> ) -> name<A> :: name<B> ?");
+}
+
+TEST(Lexer, Vox) {
+  EXPECT_EQ(lex("d", "a[1..2] /+ /+ b +/ c +/ r\"\\\" u8"),
+            "name<a> [ number<1> .. number<2> ] string<r\"\\\"> u8");
+}
+
+TEST(Lexer, FSharp) {
+  EXPECT_EQ(lex("fsharp", "let! x' : 'a = (*) 'é' '\\n' (* (* b *) *) @\"\\\"\"\" [|1..2|]"),
+            "let! name<x'> : name<'a> = (*) string<'é'> string<'\\n'> string<@\"\\\"\"\"> [| "
+            "number<1> .. number<2> |]");
+}
+
+TEST(Lexer, PureScript) {
+  EXPECT_EQ(lex("purescript", "f' <$?> 'x' {- a -} >>= b -- c"),
+            "name<f'> <$?> string<'x'> >>= name<b>");
+}
+
+TEST(Lexer, TakesAnyByte) {
+  EXPECT_EQ(lex("cpp", "a\0\x01 @ \"\0\" /*\0*/ b"s),
+            "name<a> unknown<\0> unknown<\x01> unknown<@> string<\"\0\"> name<b>"s);
+}
+
+TEST(Lexer, EndsWhatIsNotClosedBeforeTheLineEnds) {
+  EXPECT_EQ(lex("python", "'a\r\nb '''c\r\nd\r\n\r\n"), "string<'a> name<b> string<'''c\r\nd>");
+  EXPECT_EQ(lex("js", "(/a\\\r\nb"), "( regex</a\\> name<b>");
+  EXPECT_EQ(lex("cpp", "\"a\\"), "string<\"a\\>");
+}
+
+TEST(Lexer, MakesTokensOfTriviaOnRequest) {
+  Languages languages(true);
+  EXPECT_EQ(token_outline(languages.resolve("python"), "\xEF\xBB\xBF a \t# b\r\n\n"),
+            "whitespace< > name<a> whitespace< \t> comment<# b> line_end<\r\n> line_end<\n>");
+}
+
+TEST(Lexer, MarksTheFirstTokenOfEachLogicalLine) {
+  std::string marks;
+  for (const TokenRecord& token : tokens("cpp", "a b\n /**/ c \\\n d // e\rf")) {
+    marks += token.starts_line ? '^' : '-';
+  }
+  EXPECT_EQ(marks, "^-^-^");
+}
+
+TEST(Lexer, GivesEqualNamesEqualSymbols) {
+  const std::string stem(40, 'x');
+  std::set<uint32_t> symbols;
+  for (size_t place = 0; place < stem.size(); ++place) {
+    const std::string name = std::string(stem).replace(place, 1, "y");
+    const auto pair = tokens("cpp", std::string(name).append("+").append(name));
+    EXPECT_EQ(pair[0].symbol, pair[2].symbol);
+    symbols.insert(pair[0].symbol);
+  }
+  EXPECT_EQ(symbols.size(), stem.size());
+  const auto folded = tokens("brightscript", "Total tOTAL");
+  EXPECT_EQ(folded[0].symbol, folded[1].symbol);
+}
+
+TEST(Lexer, KeepsTheStateOfOneTemplateBelow14) {
+  for (const TokenRecord& token : tokens("js", "`${ {a:{b:{c:{d:{e:/f/}}}}} }g${h}`")) {
+    EXPECT_LT(token.state, 14U);
+  }
+}
+
+TEST(Lexer, TracksTemplatesTwentyOneDeep) {
+  std::string text = "x";
+  for (int depth = 0; depth < 21; ++depth) text.insert(0, "`${").append("}`");
+  const auto all = tokens("js", text + " y");
+  ASSERT_EQ(all.size(), 44U);
+  EXPECT_EQ(all[42].kind, token_kind::template_tail);
+  EXPECT_EQ(all[43].state, 0U);
+}
+
+}  // namespace
+}  // namespace locbench
