@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "layouts/contract.hpp"
+#include "layouts/indexes/last_hit.hpp"
 #include "layouts/line_index.hpp"
 #include "layouts/parts/indexed_summary.hpp"
 #include "layouts/parts/marks.hpp"
@@ -52,7 +53,7 @@ struct ClangFile {
   };
 };
 
-template <RestartableLexer Lexer, LineIndex Index>
+template <RestartableLexer Lexer, LineIndex Index = LastHitIndex>
 class ClangOffset : public MarkStore<ClangFile<Lexer, Index>> {
   static constexpr IndexedSummary summary{
       "One 32-bit offset for all files, and ends by re-lexing a token", Index::about};

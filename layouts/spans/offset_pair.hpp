@@ -8,13 +8,14 @@
 #include <utility>
 
 #include "layouts/contract.hpp"
+#include "layouts/indexes/last_hit.hpp"
 #include "layouts/line_index.hpp"
 #include "layouts/parts/byte_span.hpp"
 #include "layouts/parts/indexed_summary.hpp"
 
 namespace locbench {
 
-template <LineIndex Index>
+template <LineIndex Index = LastHitIndex>
 struct OffsetPair {
   static constexpr IndexedSummary summary{"Two 32-bit offsets, with the file known from context",
                                           Index::about};

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "layouts/contract.hpp"
+#include "layouts/indexes/last_hit.hpp"
 #include "layouts/line_index.hpp"
 #include "layouts/parts/bounding.hpp"
 #include "layouts/parts/byte_span.hpp"
@@ -18,7 +19,7 @@
 
 namespace locbench {
 
-template <LineIndex Index>
+template <LineIndex Index = LastHitIndex>
 struct PosEndSourceBytes {
   static constexpr IndexedSummary summary{"pos-end-source with byte offsets", Index::about};
   static constexpr Shape shape{.embedded = {.pointers = 1, .words = 2}};

@@ -21,6 +21,7 @@
 #include <vector>
 
 #include "layouts/contract.hpp"
+#include "layouts/indexes/last_hit.hpp"
 #include "layouts/line_index.hpp"
 #include "layouts/parts/indexed_summary.hpp"
 #include "layouts/parts/side_table.hpp"
@@ -72,7 +73,7 @@ class WidthTable {
   SideTable<Widths> large_;
 };
 
-template <LineIndex Index>
+template <LineIndex Index = LastHitIndex>
 class RelativeWidths {
   static constexpr IndexedSummary summary{"Widths only, summed on the way down from the root",
                                           Index::about};

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "layouts/contract.hpp"
+#include "layouts/indexes/wide_chars.hpp"
 #include "layouts/line_index.hpp"
 #include "layouts/parts/indexed_summary.hpp"
 #include "layouts/parts/offset_space.hpp"
@@ -23,7 +24,7 @@
 
 namespace locbench {
 
-template <LineIndex Index>
+template <LineIndex Index = WideChars>
 class RustcSpan {
   static constexpr IndexedSummary summary{
       "A 32-bit start, a 16-bit length and a context, with long spans interned", Index::about};

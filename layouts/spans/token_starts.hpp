@@ -21,6 +21,7 @@
 #include <vector>
 
 #include "layouts/contract.hpp"
+#include "layouts/indexes/binary_search.hpp"
 #include "layouts/line_index.hpp"
 #include "layouts/parts/indexed_summary.hpp"
 #include "layouts/parts/marks.hpp"
@@ -29,7 +30,7 @@
 
 namespace locbench {
 
-template <RestartableLexer Lexer, LineIndex Index>
+template <RestartableLexer Lexer, LineIndex Index = BinarySearch>
 class TokenStarts {
   static constexpr IndexedSummary summary{
       "A start per token, and a main token per node whose children give its end", Index::about};
