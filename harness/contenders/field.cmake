@@ -5,8 +5,6 @@ contender(floor spans/none.hpp None HEADLINE)
 contender(spans spans/object_tree.hpp ObjectTree HEADLINE)
 contender(spans spans/four_ints.hpp FourInts HEADLINE)
 contender(spans spans/pos_end_source.hpp PosEndSource HEADLINE)
-
-# Named children.
 contender(spans spans/chunk_index.hpp "ChunkIndex<Lexer>" HEADLINE)
 contender(spans children/children_array.hpp "ChildrenArray<false>" HEADLINE)
 contender(spans children/children_list.hpp "ChildrenList<false>")
