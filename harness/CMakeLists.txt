@@ -1,8 +1,33 @@
 add_subdirectory(contenders)
+add_subdirectory(meters)
 
 add_library(locbench_oracle STATIC
   oracle/check.cpp oracle/mismatch.cpp oracle/oracle.cpp oracle/positions.cpp)
 target_link_libraries(locbench_oracle PUBLIC locbench_registry fmt::fmt)
+
+add_library(locbench_results STATIC
+  results/json.cpp results/tables.cpp results/whole_file.cpp statistics/intervals.cpp)
+target_link_libraries(locbench_results PUBLIC locbench::layouts
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+
+add_library(locbench_studies STATIC
+  studies/draws.cpp studies/rounds.cpp studies/scenarios.cpp studies/studies.cpp studies/trial.cpp
+  studies/weighing.cpp studies/worker.cpp studies/workload.cpp)
+target_link_libraries(locbench_studies PUBLIC locbench_meters locbench_oracle locbench_results)
+
+add_subdirectory(cli)
+
+# The command line, with the contenders of the given libraries.
+function(locbench_program name)
+  add_executable(${name})
+  target_link_libraries(${name} PRIVATE locbench_cli ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endfunction()
+
+locbench_program(locbench locbench_field)
+if(LOCBENCH_PEERS)
+  add_subdirectory(peers)
+endif()
 
 locbench_test(conformance_test SOURCES conformance/conformance_test.cpp conformance/samples.cpp
   LIBRARIES locbench_field locbench_oracle nlohmann_json::nlohmann_json)

@@ -1,8 +1,8 @@
 // Every registered contender but `none` runs through this suite, without being named in it.
-#include <gtest/gtest.h>
-
 #include <algorithm>
 #include <fstream>
+
+#include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
 #include "corpora/front_end/front_end.hpp"
@@ -118,7 +118,8 @@ TEST_P(Conformance, AcrossChunkEdges) {
 }
 
 TEST_P(Conformance, TokensLongerThanAChunk) {
-  expect_right({"a = ['" + std::string(33000, 's') + "é', b]; c = `" + std::string(600, '\n') + "`"});
+  expect_right(
+      {"a = ['" + std::string(33000, 's') + "é', b]; c = `" + std::string(600, '\n') + "`"});
 }
 
 TEST_P(Conformance, Column65536) {
@@ -151,8 +152,8 @@ INSTANTIATE_TEST_SUITE_P(Field, Conformance, testing::ValuesIn(all_but_the_floor
 Position position_of(const nlohmann::json& pair) { return {pair[0], pair[1]}; }
 
 TEST(Vectors, BindTheOracleAndEveryLineIndex) {
-  const auto cases =
-      nlohmann::json::parse(std::ifstream(LOCBENCH_SOURCE_DIR "/harness/conformance/positions.json"));
+  const auto cases = nlohmann::json::parse(
+      std::ifstream(LOCBENCH_SOURCE_DIR "/harness/conformance/positions.json"));
   ASSERT_FALSE(cases.empty());
   for (const auto& vector : cases) {
     const Encoding encoding = vector["encoding"] == "utf-8"    ? Encoding::utf8

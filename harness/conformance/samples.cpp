@@ -14,12 +14,57 @@ std::string repeated(std::string_view piece, size_t times) {
 }
 
 std::string sample_piece(Random& random) {
-  static constexpr auto pieces = std::to_array<std::string_view>({
-      "a", "name", "é", "名前", "𝒳", "x😀y", "1", "0x1F", "2.5e-3", " ", " ", " ", "  ", "\t", "\n",
-      "\n", "\r\n", "\r", "\n\r", "(", ")", "[", "]", "{", "}", ",", ";", ".", "=", "+", "/", "=>",
-      ">>>=", "if ", "return ", "function f", "let v = ", "f(a, b)", "a.b.c", "'s'", "\"é😀\"",
-      "= /[/]é+/g", "`t`", "`a${", "}b${", "}c`", "`é\r\n${`${`${`${x}`}`}`}😀`", "// é\n", "/* 😀\r\n*/",
-      "class C { m(p) { return p + 1 } }\n"});
+  static constexpr auto pieces =
+      std::to_array<std::string_view>({"a",
+                                       "name",
+                                       "é",
+                                       "名前",
+                                       "𝒳",
+                                       "x😀y",
+                                       "1",
+                                       "0x1F",
+                                       "2.5e-3",
+                                       " ",
+                                       " ",
+                                       " ",
+                                       "  ",
+                                       "\t",
+                                       "\n",
+                                       "\n",
+                                       "\r\n",
+                                       "\r",
+                                       "\n\r",
+                                       "(",
+                                       ")",
+                                       "[",
+                                       "]",
+                                       "{",
+                                       "}",
+                                       ",",
+                                       ";",
+                                       ".",
+                                       "=",
+                                       "+",
+                                       "/",
+                                       "=>",
+                                       ">>>=",
+                                       "if ",
+                                       "return ",
+                                       "function f",
+                                       "let v = ",
+                                       "f(a, b)",
+                                       "a.b.c",
+                                       "'s'",
+                                       "\"é😀\"",
+                                       "= /[/]é+/g",
+                                       "`t`",
+                                       "`a${",
+                                       "}b${",
+                                       "}c`",
+                                       "`é\r\n${`${`${`${x}`}`}`}😀`",
+                                       "// é\n",
+                                       "/* 😀\r\n*/",
+                                       "class C { m(p) { return p + 1 } }\n"});
   static constexpr auto fillers = std::to_array<std::string_view>({"x", "é", "😀", "名x"});
   const std::string_view filler = fillers[random.below(fillers.size())];
   switch (random.below(120)) {
@@ -51,7 +96,8 @@ class TokenMix {
       const uint64_t choice = random.below(40);
       if (choice == 0) tokens.push_back({.span = {before, before}, .synthetic = true});
       // An empty token stands alone, opens the nodes that follow, or closes those before.
-      if (choice >= 1 && choice <= 3) tokens.push_back({.span = {place, place}, .kind = token.kind});
+      if (choice >= 1 && choice <= 3)
+        tokens.push_back({.span = {place, place}, .kind = token.kind});
       if (choice == 3 && !ends_.empty()) ++ends_.back();
       if (choice != 2) first = tokens.size();
       firsts_.push_back(first);

@@ -117,7 +117,8 @@ class LayoutContender final : public Contender {
     Census census;
     for (const HostFile<L>& host : hosts_) {
       census.padding_bytes +=
-          host.token_count() * padding<typename HostFile<L>::Tokens, typename L::Token>(L::about.token) +
+          host.token_count() *
+              padding<typename HostFile<L>::Tokens, typename L::Token>(L::about.token) +
           host.node_count() * padding<typename HostFile<L>::Nodes, typename L::Node>(L::about.node);
     }
     if constexpr (requires { store_.overflows(); }) census.overflows = store_.overflows();

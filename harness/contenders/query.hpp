@@ -51,7 +51,9 @@ inline uint64_t fold(const Location& location) {
 }
 
 inline uint64_t fold(const Answer& answer) { return fold(answer.location) + answer.number; }
-inline uint64_t fold(const TokenRecord& token) { return uint64_t{token.kind} + raw(token.span.end); }
+inline uint64_t fold(const TokenRecord& token) {
+  return uint64_t{token.kind} + raw(token.span.end);
+}
 inline uint64_t fold(const NodeRecord& node) { return uint64_t{node.kind} + node.descendants; }
 
 /// Zero, though the compiler can't know it: `item + (sum & hidden_zero())` waits for `sum`.

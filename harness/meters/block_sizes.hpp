@@ -29,7 +29,8 @@ class BlockSizes {
     if (code == 0) return std::nullopt;
     if (code != large) return code - 1;
     uint64_t size = 0;
-    for (size_t i = 0; i < 8; ++i) size |= uint64_t{std::exchange(cell(block, i + 1), 0)} << (8 * i);
+    for (size_t i = 0; i < 8; ++i)
+      size |= uint64_t{std::exchange(cell(block, i + 1), 0)} << (8 * i);
     return size;
   }
 

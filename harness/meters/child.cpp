@@ -1,5 +1,11 @@
 #include "harness/meters/child.hpp"
 
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <system_error>
+#include <utility>
+
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/prctl.h>
@@ -7,12 +13,6 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#include <array>
-#include <csignal>
-#include <cstring>
-#include <system_error>
-#include <utility>
 
 namespace locbench {
 namespace {

@@ -1,14 +1,14 @@
 // A forked process that shares the parent's corpus, and whose crash or hang the parent survives.
 #pragma once
 
-#include <sys/types.h>
-
 #include <chrono>
 #include <functional>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
 #include <vector>
+
+#include <sys/types.h>
 
 namespace locbench {
 

@@ -1,11 +1,11 @@
 #include "harness/meters/footprint.hpp"
 
+#include <array>
+#include <cstdio>
+
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
-
-#include <array>
-#include <cstdio>
 
 #include "harness/meters/child.hpp"
 

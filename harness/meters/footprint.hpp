@@ -24,8 +24,8 @@ inline uint64_t class_footprint(std::span<const uint64_t> classes, uint64_t requ
 /// Whether this process's `malloc` comes from a library with this in its name.
 bool malloc_comes_from(std::string_view library);
 
-/// Asks the real jemalloc for its size classes, in a child of this program that has it preloaded and
-/// is given the one argument `size_classes_argument`. Empty if jemalloc isn't installed.
+/// Asks the real jemalloc for its size classes, in a child of this program that has it preloaded
+/// and is given the one argument `size_classes_argument`. Empty if jemalloc isn't installed.
 std::vector<uint64_t> jemalloc_size_classes();
 
 inline constexpr std::string_view size_classes_argument = "--print-jemalloc-size-classes";

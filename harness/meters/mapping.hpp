@@ -1,10 +1,10 @@
 // Memory for the meters' own records, off the measured heap.
 #pragma once
 
-#include <sys/mman.h>
-
 #include <cstddef>
 #include <new>
+
+#include <sys/mman.h>
 
 // The linker's name for the real function, where the program's own calls are wrapped.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)

@@ -1,8 +1,8 @@
 #include "harness/meters/static_storage.hpp"
 
-#include <link.h>
-
 #include <cstring>
+
+#include <link.h>
 
 #include "harness/meters/mapping.hpp"
 

@@ -1,4 +1,5 @@
-// Notices a layout that keeps its data in a static or thread-local pool, where no allocator sees it.
+// Notices a layout that keeps its data in a static or thread-local pool, where no allocator sees
+// it.
 #pragma once
 
 #include <array>

@@ -1,12 +1,12 @@
 #include "harness/meters/stopwatch.hpp"
 
-#include <benchmark/benchmark.h>
-#include <malloc.h>
-#include <sched.h>
-
 #include <limits>
 #include <new>
 #include <stdexcept>
+
+#include <benchmark/benchmark.h>
+#include <malloc.h>
+#include <sched.h>
 
 namespace locbench {
 namespace {
@@ -26,20 +26,26 @@ class LastRun final : public benchmark::BenchmarkReporter {
 double cpu_nanoseconds(const std::function<void()>& loop) {
   benchmark::ClearRegisteredBenchmarks();
   // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it.
-  benchmark::RegisterBenchmark("turn", [&loop](benchmark::State& state) {
-    while (state.KeepRunning()) loop();
-  })->Iterations(1)->Repetitions(1);
+  benchmark::RegisterBenchmark("turn",
+                               [&loop](benchmark::State& state) {
+                                 while (state.KeepRunning()) loop();
+                               })
+      ->Iterations(1)
+      ->Repetitions(1);
   LastRun reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter, "turn");
   if (reporter.seconds < 0) throw std::runtime_error("Google Benchmark didn't run the loop");
   return reporter.seconds * 1e9;
 }
 
-void settle_for_timing(int cpu) {
+void stay_on(int cpu) {
   cpu_set_t only;
   CPU_ZERO(&only);
   CPU_SET(cpu, &only);
   sched_setaffinity(0, sizeof only, &only);
+}
+
+void keep_heap_warm() {
   mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
   mallopt(M_MMAP_MAX, 0);
 }

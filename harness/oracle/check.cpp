@@ -34,7 +34,8 @@ std::vector<Query> stretches(const Job& job, Study study) {
     cut(file, true, source.nodes.size());
   }
   Random random(1);
-  for (size_t left = all.size(); left > 1; --left) std::swap(all[left - 1], all[random.below(left)]);
+  for (size_t left = all.size(); left > 1; --left)
+    std::swap(all[left - 1], all[random.below(left)]);
   return all;
 }
 
@@ -112,7 +113,8 @@ class Checker {
     query.argument = random_.below(std::min<size_t>(rest, random_.below(8) == 0 ? 5000 : 20) + 1);
     agrees(Ask::range, query);
     query.argument = 0;
-    for (const Position position : around(oracle_.answer(Ask::random, file, query).location.range.start)) {
+    for (const Position position :
+         around(oracle_.answer(Ask::random, file, query).location.range.start)) {
       query.position = position;
       agrees(Ask::resolve, query);
     }

@@ -38,7 +38,8 @@ PositionTable::PositionTable(std::string_view text, Encoding encoding)
 Offset PositionTable::offset(Position position) const {
   const auto begin = positions_.begin() + static_cast<std::ptrdiff_t>(first_);
   const Position reached = *(std::upper_bound(begin, positions_.end(), position) - 1);
-  return static_cast<Offset>(std::lower_bound(begin, positions_.end(), reached) - positions_.begin());
+  return static_cast<Offset>(std::lower_bound(begin, positions_.end(), reached) -
+                             positions_.begin());
 }
 
 }  // namespace locbench

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
 
 #include "harness/results/results.hpp"
@@ -51,8 +50,8 @@ Json json_of(const CorpusFacts& corpus) {
 
 Json json_of(const SubjectFacts& subject) {
   const About& about = subject.about;
-  return {{"study", subject.study}, {"name", about.name},     {"summary", about.summary},
-          {"origin", about.origin}, {"limits", about.limits}, {"lossy", about.lossy},
+  return {{"study", subject.study},        {"name", about.name},     {"summary", about.summary},
+          {"origin", about.origin},        {"limits", about.limits}, {"lossy", about.lossy},
           {"needs", names_of(about.needs)}};
 }
 
@@ -72,9 +71,12 @@ std::string lines_of(const auto& elements) {
 
 std::vector<std::string> names_of(const Needs& needs) {
   std::vector<std::string> names;
-  for (const auto& [needed, name] : {std::pair{needs.text, "text"}, {needs.lexer, "lexer"},
-                                     {needs.file, "file"}, {needs.ordinal, "ordinal"},
-                                     {needs.tokens, "tokens"}, {needs.tree, "tree"}}) {
+  for (const auto& [needed, name] : {std::pair{needs.text, "text"},
+                                     {needs.lexer, "lexer"},
+                                     {needs.file, "file"},
+                                     {needs.ordinal, "ordinal"},
+                                     {needs.tokens, "tokens"},
+                                     {needs.tree, "tree"}}) {
     if (needed) names.emplace_back(name);
   }
   return names;

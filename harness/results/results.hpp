@@ -73,7 +73,8 @@ struct SubjectFacts {
 
 /// The machine, the build and the settings.
 using Context =
-    std::map<std::string, std::variant<std::string, uint64_t, double, bool, std::vector<std::string>>>;
+    std::map<std::string,
+             std::variant<std::string, uint64_t, double, bool, std::vector<std::string>>>;
 
 struct Results {
   Context context;
@@ -85,6 +86,9 @@ struct Results {
 std::vector<std::string> names_of(const Needs& needs);
 
 std::string to_json(const Results& results);
+
+/// Without control characters, which would break a line or steer the terminal.
+std::string printable(std::string text);
 
 /// The tables for a terminal.
 std::string to_tables(const Results& results);

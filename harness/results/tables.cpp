@@ -1,8 +1,8 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <span>
+
+#include <fmt/format.h>
 
 #include "harness/results/results.hpp"
 #include "layouts/position.hpp"
@@ -59,12 +59,6 @@ constexpr auto breakdowns = std::to_array<Breakdown>({
     {"file_size", "convert_random_ns", "CPU ns per offset at random, by file size"},
 });
 
-/// A control character in a name would break the line, or steer the terminal.
-std::string printable(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
-  return text;
-}
-
 std::string grouped(int64_t count) {
   std::string digits = std::to_string(count);
   for (int at = static_cast<int>(digits.size()) - 3; at > (count < 0 ? 1 : 0); at -= 3) {
@@ -105,7 +99,8 @@ class Table {
     for (const std::string& column : columns_) {
       cells_[{"", column}] = column;
       size_t width = 0;
-      for (const std::string& name : subjects_) width = std::max(width, cells_[{name, column}].size());
+      for (const std::string& name : subjects_)
+        width = std::max(width, cells_[{name, column}].size());
       for (size_t i = 0; i < lines.size(); ++i) {
         lines[i] += fmt::format("  {:>{}}", cells_[{subjects_[i], column}], width);
       }
@@ -124,7 +119,8 @@ std::string plain_table(const std::vector<const Row*>& rows, std::span<const Hea
   Table table;
   for (const Heading& heading : headings) {
     for (const Row* row : rows) {
-      if (row->variant.empty() && row->metric == heading.metric && row->runtime == heading.runtime) {
+      if (row->variant.empty() && row->metric == heading.metric &&
+          row->runtime == heading.runtime) {
         table.add(*row, std::string(heading.words));
       }
     }
@@ -134,7 +130,8 @@ std::string plain_table(const std::vector<const Row*>& rows, std::span<const Hea
 
 std::string study_tables(const std::string& study, const std::vector<const Row*>& rows) {
   const bool indexes = study == "indexes";
-  std::string text = plain_table(rows, heap_headings, study + (indexes ? ": heap" : ": heap above none"));
+  std::string text =
+      plain_table(rows, heap_headings, study + (indexes ? ": heap" : ": heap above none"));
   text += plain_table(rows, time_headings,
                       study + (indexes ? ": CPU ns per query; build per byte of source"
                                        : ": CPU ns per token (lex), node (parse), item or query"));
@@ -153,13 +150,19 @@ std::string study_tables(const std::string& study, const std::vector<const Row*>
 
 }  // namespace
 
+std::string printable(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
+  return text;
+}
+
 std::string to_tables(const Results& results) {
   std::string text;
   for (const CorpusFacts& corpus : results.corpora) {
     const auto count = [](uint64_t figure) { return grouped(static_cast<int64_t>(figure)); };
-    text += fmt::format("\n== {}{}: {} files, {} bytes, {} tokens, {} nodes\n", printable(corpus.name),
-                        corpus.generated ? " (generated)" : "", count(corpus.files),
-                        count(corpus.bytes), count(corpus.tokens), count(corpus.nodes));
+    text +=
+        fmt::format("\n== {}{}: {} files, {} bytes, {} tokens, {} nodes\n", printable(corpus.name),
+                    corpus.generated ? " (generated)" : "", count(corpus.files),
+                    count(corpus.bytes), count(corpus.tokens), count(corpus.nodes));
     std::vector<std::string> studies;
     std::map<std::string, std::vector<const Row*>> rows;
     for (const Row& row : results.rows) {

@@ -1,0 +1,158 @@
+#include "harness/cli/choices.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+
+#include <fmt/format.h>
+
+namespace locbench {
+namespace {
+
+bool has(const auto& range, const auto& value) {
+  return std::ranges::find(range, value) != range.end();
+}
+
+/// Each once, in the order of the enumeration. `all` stands for all.
+template <class Choice>
+std::vector<Choice> choose_many(std::string_view kind, const Names& words,
+                                std::span<const std::string_view> known) {
+  std::set<size_t> places;
+  for (const std::string& word : words) {
+    if (word != "all") places.insert(choose(kind, word, known));
+    for (size_t i = 0; word == "all" && i < known.size(); ++i) places.insert(i);
+  }
+  std::vector<Choice> choices;
+  choices.reserve(places.size());
+  for (const size_t place : places) choices.push_back(static_cast<Choice>(place));
+  return choices;
+}
+
+const Names& names_for(Study study, const RunOptions& options) {
+  return study == Study::indexes ? options.indexes : options.layouts;
+}
+
+/// The first study that has a contender of this name.
+Study home_of_layout(const std::string& name) {
+  if (find_entry(Study::spans, name) == nullptr && find_entry(Study::children, name) != nullptr) {
+    return Study::children;
+  }
+  return choose_entry(Study::spans, name).study;
+}
+
+/// A name that no chosen study has would be left out in silence.
+void require_measured(const std::string& name, Study home, std::span<const Study> studies) {
+  const bool found = std::ranges::any_of(studies, [&](Study study) {
+    if (study == Study::indexes || home == Study::indexes) return study == home;
+    return name == floor_entry().about.name || find_entry(study, name) != nullptr;
+  });
+  if (!found) {
+    throw InputError(fmt::format("'{}' belongs to the {} study; add that to --studies", name,
+                                 study_names[raw(home)]));
+  }
+}
+
+/// The study's contenders that are named, or its headline ones if none is.
+std::vector<const Entry*> choose_contenders(Study study, const Names& names) {
+  std::vector<const Entry*> chosen = entries(study);
+  for (const Entry* entry : chosen) {
+    if (entry->about.name.empty() || find_entry(study, entry->about.name) != entry) {
+      throw InputError(
+          fmt::format("a layout is named '{}', which is empty or taken; give yours a "
+                      "name of its own in `about`",
+                      entry->about.name));
+    }
+  }
+  if (has(names, "all")) return chosen;
+  const auto named = [&](const Entry* entry) { return has(names, entry->about.name); };
+  const bool any = std::ranges::any_of(chosen, named);
+  std::erase_if(chosen, [&](const Entry* entry) { return any ? !named(entry) : !entry->headline; });
+  return chosen;
+}
+
+}  // namespace
+
+size_t choose(std::string_view kind, std::string_view word,
+              std::span<const std::string_view> known) {
+  const auto found = std::ranges::find(known, word);
+  if (found == known.end()) {
+    throw InputError(fmt::format("unknown {} '{}'; use {}", kind, word, fmt::join(known, ", ")));
+  }
+  return found - known.begin();
+}
+
+std::optional<uint64_t> whole_number(std::string_view word, uint64_t most) {
+  uint64_t number = 0;
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
+  if (error != std::errc() || end != word.end() || number > most) return std::nullopt;
+  return number;
+}
+
+const Entry& choose_entry(Study study, std::string_view name) {
+  const Entry* entry = find_entry(study, name);
+  if (entry != nullptr) return *entry;
+  const bool index = study == Study::indexes;
+  throw InputError(fmt::format("unknown {} '{}'; `locbench list {}` names them",
+                               index ? "line index" : "layout", name,
+                               index ? "indexes" : "layouts"));
+}
+
+Encoding choose_encoding(const ReadingOptions& reading) {
+  return static_cast<Encoding>(choose("encoding", reading.encoding, encoding_names));
+}
+
+LoadOptions choose_loading(const ReadingOptions& reading, Languages& languages) {
+  return {.language = reading.language.empty() ? nullptr : &languages.resolve(reading.language),
+          .source_encoding = reading.source_encoding,
+          .warn = [](std::string_view line) { fmt::print(stderr, "locbench: {}\n", line); }};
+}
+
+std::vector<Study> choose_studies(const RunOptions& options) {
+  std::vector<std::pair<std::string, Study>> homes;
+  for (const std::string& name : options.layouts) {
+    homes.emplace_back(name, name == "all" ? Study::spans : home_of_layout(name));
+  }
+  for (const std::string& name : options.indexes) {
+    homes.emplace_back(name,
+                       name == "all" ? Study::indexes : choose_entry(Study::indexes, name).study);
+  }
+  Names words = options.studies;
+  if (words.empty()) {
+    for (const auto& home : homes) words.emplace_back(study_names[raw(home.second)]);
+    if (words.empty() || !options.scenarios.empty()) words.emplace_back("spans");
+  }
+  auto studies = choose_many<Study>("study", words, study_names);
+  for (const auto& [name, home] : homes) {
+    if (name != "all") require_measured(name, home, studies);
+  }
+  if (!options.scenarios.empty() && !has(studies, Study::spans)) {
+    throw InputError("scenarios belong to the spans study; add that to --studies");
+  }
+  return studies;
+}
+
+Plan choose_plan(const RunOptions& options, std::span<const Study> studies) {
+  using Two = std::array<std::string_view, 2>;
+  Plan plan;
+  for (const Study study : studies) {
+    std::ranges::copy(choose_contenders(study, names_for(study, options)),
+                      std::back_inserter(plan.contenders));
+  }
+  plan.scenarios = choose_many<Scenario>("scenario", options.scenarios, scenario_names);
+  plan.settings = {choose_encoding(options.reading),
+                   choose("--keep", options.keep, Two{"tokens+nodes", "nodes"}) == 0,
+                   static_cast<Housing>(choose("--host", options.host, Two{"arrays", "objects"}))};
+  const auto meters = choose_many<size_t>("meter", options.meters, Two{"heap", "time"});
+  plan.heap = has(meters, size_t{0});
+  plan.time = has(meters, size_t{1});
+  const auto seed = whole_number(options.seed, std::numeric_limits<uint32_t>::max());
+  if (!seed) {
+    throw InputError(fmt::format("--seed '{}' is not a whole number below 2^32", options.seed));
+  }
+  plan.seed = *seed;
+  plan.rounds = options.rounds;
+  plan.time_limit = std::chrono::seconds(options.time_limit);
+  return plan;
+}
+
+}  // namespace locbench

@@ -1,0 +1,30 @@
+// From the words of a command line to what they name. A word that names nothing is an InputError.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "corpora/front_end/languages.hpp"
+#include "harness/cli/commands.hpp"
+#include "harness/studies/plan.hpp"
+
+namespace locbench {
+
+/// The place of `word` among the `known` names of a `kind` of thing.
+size_t choose(std::string_view kind, std::string_view word,
+              std::span<const std::string_view> known);
+
+/// Decimal digits alone, up to `most`.
+std::optional<uint64_t> whole_number(std::string_view word, uint64_t most);
+
+const Entry& choose_entry(Study study, std::string_view name);
+Encoding choose_encoding(const ReadingOptions& reading);
+LoadOptions choose_loading(const ReadingOptions& reading, Languages& languages);
+
+/// Those that are named, or else those that the named contenders belong to.
+std::vector<Study> choose_studies(const RunOptions& options);
+Plan choose_plan(const RunOptions& options, std::span<const Study> studies);
+
+}  // namespace locbench

@@ -1,0 +1,58 @@
+// The commands, each with what the command line gives it. They return the exit status, and throw
+// InputError for bad usage or input.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "corpora/input/load.hpp"
+#include "harness/contenders/registry.hpp"
+
+namespace locbench {
+
+inline constexpr int exit_failed = 1;
+inline constexpr int exit_bad_input = 2;
+
+using Names = std::vector<std::string>;
+
+/// How source files are read and counted.
+struct ReadingOptions {
+  std::string language;
+  std::string encoding = "utf-16";
+  std::string source_encoding;
+  bool trivia = false;
+};
+
+struct RunOptions {
+  Names corpora;
+  std::string output;
+  Names studies;
+  Names layouts;
+  Names indexes;
+  Names scenarios;
+  Names meters{"heap", "time"};
+  ReadingOptions reading;
+  std::string keep = "tokens+nodes";
+  std::string host = "arrays";
+  Names exclude;
+  std::string seed = "1";
+  uint32_t rounds = 0;
+  uint32_t time_limit = 600;
+};
+
+struct InspectOptions {
+  std::string file;
+  std::string layout;
+  std::string index;
+  Names offsets;
+  Names positions;
+  ReadingOptions reading;
+};
+
+int run(const RunOptions& options);
+int inspect(const InspectOptions& options);
+int list(const std::string& what);
+int report(const std::string& results, const std::string& folder);
+
+}  // namespace locbench

@@ -1,0 +1,52 @@
+#include "harness/cli/context.hpp"
+
+#include <fstream>
+#include <thread>
+
+#include <fmt/format.h>
+#include <gnu/libc-version.h>
+#include <sys/utsname.h>
+
+#include "harness/cli/build_facts.hpp"
+#include "layouts/parts/kernel.hpp"
+
+namespace locbench {
+namespace {
+
+std::string cpu_model() {
+  std::ifstream cpus("/proc/cpuinfo");
+  for (std::string line; std::getline(cpus, line);) {
+    if (line.starts_with("model name")) return line.substr(line.find(':') + 2);
+  }
+  return "unknown";
+}
+
+std::string operating_system() {
+  utsname system{};
+  uname(&system);
+  return fmt::format("{} {}, glibc {}", system.sysname, system.machine, gnu_get_libc_version());
+}
+
+}  // namespace
+
+Context context_of(const RunOptions& options, const Plan& plan) {
+  Names meters;
+  if (plan.heap) meters.emplace_back("heap");
+  if (plan.time) meters.emplace_back("time");
+  return {{"version", std::string(build_facts::version)},
+          {"cpu", cpu_model()},
+          {"cores", uint64_t{std::thread::hardware_concurrency()}},
+          {"os", operating_system()},
+          {"compiler", std::string(build_facts::compiler)},
+          {"flags", std::string(build_facts::flags)},
+          {"kernel", std::string(kernel::name)},
+          {"encoding", options.reading.encoding},
+          {"seed", plan.seed},
+          {"keep", options.keep},
+          {"host", options.host},
+          {"trivia", options.reading.trivia},
+          {"confidence", confidence},
+          {"meters", meters}};
+}
+
+}  // namespace locbench

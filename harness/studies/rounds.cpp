@@ -1,0 +1,201 @@
+#include "harness/studies/rounds.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include <fmt/format.h>
+#include <sched.h>
+
+#include "harness/studies/worker.hpp"
+
+namespace locbench {
+namespace {
+
+constexpr uint32_t least_rounds = 12;
+constexpr uint32_t most_rounds = 40;
+/// Past the least number, rounds go on while a workload has taken less than this for each subject.
+constexpr std::chrono::duration<double> patience{0.15};
+/// A subject whose turn would take longer answers fewer queries.
+constexpr double longest_turn_seconds = 0.06;
+
+using Workers = std::array<std::unique_ptr<Worker>, 2>;
+
+/// One subject in one workload.
+struct Lane {
+  Subject* subject;
+  Workers* workers;
+  Verdict verdict;
+  uint32_t count = 0;
+  /// For each of the workload's metrics.
+  std::array<Twins, 4> samples;
+  std::array<Outcome, 2> latest;
+
+  bool running() const { return subject->running() && verdict.has_figures(); }
+};
+
+bool measures(const Entry& entry, std::string_view metric) {
+  return entry.peer == nullptr || std::ranges::count(entry.peer->metrics, metric) > 0;
+}
+
+class Race {
+ public:
+  Race(Trial& trial, std::vector<Workers>& workers, const Workload& workload, size_t index)
+      : trial_(trial),
+        workload_(workload),
+        index_(index),
+        random_(trial.plan.seed * 1000 + index),
+        oracle_([&trial](const Job& job) { return trial.oracle.contender(job); }, trial.job) {
+    for (size_t i = 0; i < workers.size(); ++i) {
+      Subject& subject = trial.subjects[i];
+      if (!measures(*subject.entry, workload.metrics[0])) continue;
+      Lane& lane = lanes_.emplace_back(&subject, &workers[i]);
+      if (subject.slow && workload.variant.contains("scenario")) lane.verdict = too_slow;
+      if (subject.entry->floor && workload.count > 0) {
+        lane.verdict = {Status::unsupported, "it holds no locations"};
+      }
+    }
+  }
+
+  void run() {
+    const Round trial_round = draw();
+    for (Lane& lane : lanes_) fit_count(lane, trial_round);
+    const auto end = std::chrono::steady_clock::now() + patience * lanes_.size();
+    const uint32_t fixed = trial_.plan.rounds;
+    for (uint32_t round = 0; round < (fixed > 0 ? fixed : most_rounds); ++round) {
+      const bool late = std::chrono::steady_clock::now() > end;
+      if (fixed == 0 && late && round >= least_rounds && round % 2 == 0) break;
+      run_round(round);
+    }
+    for (size_t metric = 0; metric < workload_.metrics.size(); ++metric) add_rows(metric);
+  }
+
+ private:
+  Round draw() { return {workload_.draw(random_), workload_.draw(random_)}; }
+
+  Turn take_turn(Lane& lane, size_t twin, const Round& round) const {
+    auto reply = (*lane.workers)[twin]->take_turn(index_, round, lane.count);
+    lane.subject->verdict = std::move(reply.verdict);
+    return reply.payload;
+  }
+
+  /// Feels its way up from one query, so that the slowest subject is never given many.
+  void fit_count(Lane& lane, const Round& round) const {
+    constexpr uint32_t step = 8;
+    if (workload_.count == 0) return;
+    for (lane.count = 1; lane.running() && lane.count < workload_.count;) {
+      const double seconds = take_turn(lane, 0, round).seconds;
+      const double fitting = lane.count * longest_turn_seconds / std::max(seconds, 1e-6);
+      const uint32_t next = std::min(lane.count * step, workload_.count);
+      if (fitting < next) {
+        lane.count = std::max(1U, static_cast<uint32_t>(fitting));
+        lane.verdict = {Status::sampled, fmt::format("slow on this corpus: timed on {} of the {} "
+                                                     "queries of a round",
+                                                     lane.count, workload_.count)};
+        return;
+      }
+      lane.count = next;
+    }
+  }
+
+  void run_round(size_t number) {
+    const Round round = draw();
+    for (const size_t place : turn_order(2 * lanes_.size(), number)) {
+      Lane& lane = lanes_[place % lanes_.size()];
+      const size_t twin = place / lanes_.size();
+      if (!lane.running()) continue;
+      lane.latest[twin] = take_turn(lane, twin, round).outcome;
+      for (size_t metric = 0; metric < workload_.metrics.size(); ++metric) {
+        lane.samples[metric][twin].push_back(lane.latest[twin].nanoseconds[metric]);
+      }
+    }
+    std::map<uint32_t, Outcome> expected;
+    for (Lane& lane : lanes_) {
+      if (!lane.running()) continue;
+      if (!expected.contains(lane.count)) {
+        expected[lane.count] = workload_.perform(oracle_, round.timed, lane.count);
+      }
+      compare_checksums(lane, expected[lane.count]);
+    }
+  }
+
+  /// What the oracle can't predict must at least be the same in both workers.
+  void compare_checksums(Lane& lane, Outcome expected) const {
+    const Entry& entry = *lane.subject->entry;
+    if (entry.peer != nullptr) expected.built = lane.latest[0].built;
+    if (entry.about.lossy || entry.floor) expected.answers = lane.latest[0].answers;
+    for (const Outcome& given : lane.latest) {
+      if (given.built == expected.built && given.answers == expected.answers) continue;
+      lane.subject->verdict = {
+          Status::wrong,
+          fmt::format("the checksum of {} is {:x}, expected {:x}", workload_.metrics[0],
+                      given.built + given.answers, expected.built + expected.answers)};
+    }
+  }
+
+  Timing timing_of(const Lane& lane, size_t metric) const {
+    const Twins& own = lane.samples[metric];
+    Timing timing{estimate(own), geometric_means(own), median_of(ratios(own[0], own[1]))};
+    for (const Lane& other : lanes_) {
+      const Entry& rival = *other.subject->entry;
+      if (!other.running() || !measures(rival, workload_.metrics[metric])) continue;
+      const Estimate ratio = paired_ratio(own, other.samples[metric]);
+      if (timing.baseline.empty()) {
+        timing.baseline = rival.about.name;
+        timing.ratio = ratio;
+      }
+      if (&other != &lane && ratio.holds(1)) timing.tied_with.emplace_back(rival.about.name);
+    }
+    return timing;
+  }
+
+  void add_rows(size_t metric) {
+    for (const Lane& lane : lanes_) {
+      if (!measures(*lane.subject->entry, workload_.metrics[metric])) continue;
+      Row& row = trial_.add(*lane.subject, workload_.metrics[metric], "ns", workload_.variant);
+      row.verdict = lane.verdict;
+      if (!lane.running()) continue;
+      row.timing = timing_of(lane, metric);
+      row.value = row.timing->estimate.value;
+    }
+  }
+
+  Trial& trial_;
+  const Workload& workload_;
+  size_t index_;
+  Random random_;
+  Stage oracle_;
+  std::vector<Lane> lanes_;
+};
+
+}  // namespace
+
+std::vector<size_t> turn_order(size_t workers, size_t round) {
+  std::vector<size_t> order(workers);
+  for (size_t i = 0; i < workers; ++i) order[i] = (i + round / 2) % workers;
+  if (round % 2 == 1) std::ranges::reverse(order);
+  return order;
+}
+
+void time_workloads(Trial& trial, std::span<const Workload> workloads) {
+  trial.announce("timing", 0.4);
+  const int cpu = sched_getcpu();
+  std::vector<Workers> workers(trial.subjects.size());
+  for (size_t i = 0; i < workers.size(); ++i) {
+    Subject& subject = trial.subjects[i];
+    if (!subject.running()) continue;
+    for (auto& worker : workers[i]) {
+      worker = std::make_unique<Worker>(trial, *subject.entry, workloads, cpu);
+    }
+    for (auto& worker : workers[i]) {
+      if (subject.running()) subject.verdict = worker->ready();
+    }
+  }
+  for (size_t i = 0; i < workloads.size(); ++i) {
+    trial.announce("timing",
+                   0.5 + 0.5 * static_cast<double>(i) / static_cast<double>(workloads.size()));
+    Race(trial, workers, workloads[i], i).run();
+  }
+}
+
+}  // namespace locbench

@@ -1,0 +1,54 @@
+#include "harness/studies/trial.hpp"
+
+#include <fmt/format.h>
+
+namespace locbench {
+
+Trial::Trial(const Plan& run, const Corpus& source, const Job& work, Study study, Variant variant)
+    : plan(run),
+      corpus(source),
+      job(work),
+      oracle(source, work.settings.encoding, study),
+      variant_(std::move(variant)) {
+  if (study != Study::indexes) subjects.push_back({&floor_entry()});
+  for (const Entry* entry : plan.contenders) {
+    if (entry->study != study || entry->floor) continue;
+    Subject& subject = subjects.emplace_back(entry);
+    const std::string_view declined = entry->peer != nullptr ? entry->peer->declines(job) : "";
+    if (!declined.empty()) subject.verdict = {Status::unsupported, std::string(declined)};
+  }
+}
+
+void Trial::announce(std::string_view step, double share) const {
+  std::string trial(study_names[raw(oracle.study())]);
+  for (const auto& entry : variant_) trial += ", " + entry.second;
+  plan.progress(fmt::format("{}: {}", trial, step), share);
+}
+
+Row& Trial::add(const Subject& subject, std::string_view metric, std::string_view unit,
+                const Variant& variant) {
+  Row& row = rows_.emplace_back();
+  row.study = study_names[raw(oracle.study())];
+  row.corpus = corpus.name;
+  row.subject = subject.entry->about.name;
+  row.variant = variant_;
+  row.variant.insert(variant.begin(), variant.end());
+  row.metric = metric;
+  row.unit = unit;
+  return row;
+}
+
+std::vector<Row> Trial::close() {
+  for (const Subject& subject : subjects) {
+    if (subject.running()) continue;
+    for (Row& row : rows_) {
+      if (row.subject != subject.entry->about.name) continue;
+      row.verdict = subject.verdict;
+      row.value = {};
+      row.timing.reset();
+    }
+  }
+  return std::move(rows_);
+}
+
+}  // namespace locbench

@@ -1,0 +1,51 @@
+// One study's contenders on one corpus under one setting, and the rows that they earn.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "harness/studies/workload.hpp"
+
+namespace locbench {
+
+struct Subject {
+  const Entry* entry;
+  /// Once it has no figures, it takes no more turns.
+  Verdict verdict;
+  /// Its check ran out of time, so a scenario would take too long.
+  bool slow = false;
+
+  bool running() const { return verdict.has_figures(); }
+};
+
+class Trial {
+ public:
+  /// `variant` is in all its rows. The layouts of a study follow `none`.
+  Trial(const Plan& run, const Corpus& source, const Job& work, Study study, Variant variant = {});
+
+  /// Says what is about to be done, and how far this trial has come.
+  void announce(std::string_view step, double share) const;
+
+  /// A row without a value.
+  Row& add(const Subject& subject, std::string_view metric, std::string_view unit,
+           const Variant& variant = {});
+
+  /// A subject that failed at any point has all its rows marked, and no figure in them.
+  std::vector<Row> close();
+
+  const Plan& plan;
+  const Corpus& corpus;
+  const Job job;
+  const Oracle oracle;
+  std::vector<Subject> subjects;
+
+ private:
+  Variant variant_;
+  std::vector<Row> rows_;
+};
+
+/// Why a subject takes no part in a scenario.
+inline const Verdict too_slow{Status::limit, "too slow on this corpus for a whole scenario"};
+
+}  // namespace locbench
