@@ -62,7 +62,7 @@ constexpr auto breakdowns = std::to_array<Breakdown>({
 std::string grouped(int64_t count) {
   std::string digits = std::to_string(count);
   for (int at = static_cast<int>(digits.size()) - 3; at > (count < 0 ? 1 : 0); at -= 3) {
-    digits.insert(at, ",");
+    digits.insert(at, 1, ',');
   }
   return digits;
 }
