@@ -131,9 +131,9 @@ std::vector<Study> choose_studies(const RunOptions& options) {
   return studies;
 }
 
-Plan choose_plan(const RunOptions& options, std::span<const Study> studies) {
+RunPlan choose_plan(const RunOptions& options, std::span<const Study> studies) {
   using Two = std::array<std::string_view, 2>;
-  Plan plan;
+  RunPlan plan;
   for (const Study study : studies) {
     std::ranges::copy(choose_contenders(study, names_for(study, options)),
                       std::back_inserter(plan.contenders));

@@ -25,6 +25,6 @@ LoadOptions choose_loading(const ReadingOptions& reading, Languages& languages);
 
 /// Those that are named, or else those that the named contenders belong to.
 std::vector<Study> choose_studies(const RunOptions& options);
-Plan choose_plan(const RunOptions& options, std::span<const Study> studies);
+RunPlan choose_plan(const RunOptions& options, std::span<const Study> studies);
 
 }  // namespace locbench

@@ -29,7 +29,7 @@ std::string operating_system() {
 
 }  // namespace
 
-Context context_of(const RunOptions& options, const Plan& plan) {
+Context context_of(const RunOptions& options, const RunPlan& plan) {
   Names meters;
   if (plan.heap) meters.emplace_back("heap");
   if (plan.time) meters.emplace_back("time");

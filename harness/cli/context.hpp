@@ -7,6 +7,6 @@
 
 namespace locbench {
 
-Context context_of(const RunOptions& options, const Plan& plan);
+Context context_of(const RunOptions& options, const RunPlan& plan);
 
 }  // namespace locbench

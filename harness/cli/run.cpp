@@ -37,7 +37,7 @@ CorpusFacts facts_of(const Corpus& corpus) {
           corpus.bytes, corpus.lines,       corpus.tokens,    corpus.nodes};
 }
 
-std::vector<SubjectFacts> subjects_of(const Plan& plan, std::span<const Study> studies) {
+std::vector<SubjectFacts> subjects_of(const RunPlan& plan, std::span<const Study> studies) {
   std::vector<SubjectFacts> subjects;
   for (const Study study : studies) {
     const std::string name(study_names[raw(study)]);
@@ -64,8 +64,8 @@ int tell_of_failures(const std::vector<Row>& rows) {
   return status;
 }
 
-void measure(const Names& arguments, Languages& languages, const LoadOptions& loading, Plan& plan,
-             std::span<const Study> studies, Results& results) {
+void measure(const Names& arguments, Languages& languages, const LoadOptions& loading,
+             RunPlan& plan, std::span<const Study> studies, Results& results) {
   Progress progress;
   for (size_t done = 0; done < arguments.size(); ++done) {
     progress.clear();
@@ -84,7 +84,7 @@ void measure(const Names& arguments, Languages& languages, const LoadOptions& lo
 
 int run(const RunOptions& options) {
   const std::vector<Study> studies = choose_studies(options);
-  Plan plan = choose_plan(options, studies);
+  RunPlan plan = choose_plan(options, studies);
   Languages languages(options.reading.trivia);
   LoadOptions loading = choose_loading(options.reading, languages);
   loading.exclude = options.exclude;

@@ -16,7 +16,7 @@ inline constexpr std::array<std::string_view, 3> encoding_names{"utf-8", "utf-16
 enum class Scenario : uint8_t { compile, sourcemap, editor };
 inline constexpr std::array<std::string_view, 3> scenario_names{"compile", "sourcemap", "editor"};
 
-struct Plan {
+struct RunPlan {
   /// Of all studies, each in the order of its tables.
   std::vector<const Entry*> contenders;
   std::vector<Scenario> scenarios;

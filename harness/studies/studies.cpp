@@ -82,7 +82,7 @@ std::vector<std::pair<Study, Encoding>> trials_of(std::span<const Study> studies
 
 }  // namespace
 
-std::vector<Row> run_studies(const Plan& plan, std::span<const Study> studies,
+std::vector<Row> run_studies(const RunPlan& plan, std::span<const Study> studies,
                              const Corpus& corpus) {
   std::vector<const SourceFile*> files;
   Parser parser;
@@ -97,7 +97,7 @@ std::vector<Row> run_studies(const Plan& plan, std::span<const Study> studies,
   const auto trials = trials_of(studies, plan.settings.encoding);
   for (size_t done = 0; done < trials.size(); ++done) {
     const auto [study, encoding] = trials[done];
-    Plan part = plan;
+    RunPlan part = plan;
     part.progress = [&](std::string_view step, double share) {
       plan.progress(step, (static_cast<double>(done) + share) / static_cast<double>(trials.size()));
     };

@@ -9,7 +9,7 @@
 
 namespace locbench {
 
-std::vector<Row> run_studies(const Plan& plan, std::span<const Study> studies,
+std::vector<Row> run_studies(const RunPlan& plan, std::span<const Study> studies,
                              const Corpus& corpus);
 
 }  // namespace locbench

@@ -4,7 +4,8 @@
 
 namespace locbench {
 
-Trial::Trial(const Plan& run, const Corpus& source, const Job& work, Study study, Variant variant)
+Trial::Trial(const RunPlan& run, const Corpus& source, const Job& work, Study study,
+             Variant variant)
     : plan(run),
       corpus(source),
       job(work),

@@ -22,7 +22,8 @@ struct Subject {
 class Trial {
  public:
   /// `variant` is in all its rows. The layouts of a study follow `none`.
-  Trial(const Plan& run, const Corpus& source, const Job& work, Study study, Variant variant = {});
+  Trial(const RunPlan& run, const Corpus& source, const Job& work, Study study,
+        Variant variant = {});
 
   /// Says what is about to be done, and how far this trial has come.
   void announce(std::string_view step, double share) const;
@@ -34,7 +35,7 @@ class Trial {
   /// A subject that failed at any point has all its rows marked, and no figure in them.
   std::vector<Row> close();
 
-  const Plan& plan;
+  const RunPlan& plan;
   const Corpus& corpus;
   const Job job;
   const Oracle oracle;
