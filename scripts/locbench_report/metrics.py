@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from .results import Row
 
 MEMORY, HEAP, BUILD, QUERY, OTHER = TOPICS = (
-    "Memory kept",
+    "Memory kept and answers checked",
     "Heap traffic and footprint",
     "Time to build and free",
     "Time to answer",
@@ -58,6 +58,7 @@ METRICS = {
     "retained_blocks": Metric("Live blocks", MEMORY),
     "record_bytes": Metric("Record", MEMORY, "node", "Heap bytes, without the node's handle."),
     "nodes": Metric("Nodes", MEMORY),
+    "checked_share": Metric("Checked", MEMORY, "", "Items compared with the oracle's answers."),
     "wrong_share": Metric("Wrong answers", MEMORY, "", "What a lossy layout gets wrong."),
     "overflow_share": Metric("Overflow", MEMORY, "", "Items too large for their packed fields."),
     "footprint_bytes": Metric(
@@ -121,7 +122,7 @@ def metric_of(row: Row) -> Metric:
 
 def unit_of(row: Row) -> str:
     """Such as "ns per token". A count has none, and a share's cells say %."""
-    if row.unit in ("", "count", "share"):
+    if row.unit in ("", "count", "allocations", "blocks", "nodes", "share"):
         return ""
     per = PER.get((row.study, row.metric), metric_of(row).per)
     return f"{row.unit} per {per}" if per and "/" not in row.unit else row.unit

@@ -55,11 +55,15 @@ def test_figures_stand_under_their_own_headings(tmp_path: Path) -> None:
         row("a", "footprint_bytes", 1234567),
         row("a", "lex_ns", 61.234, low=60.06, high=162.9),
         row("a", "wrong_share", 0.00125, unit="share"),
+        row("a", "checked_share", 0.99999, unit="share"),
+        row("c", "parse_ns", 9.0, ratio={"to": "a", "value": 1.004, "low": 1.001, "high": 1.02}),
     ))["report.md"]
     assert "| Footprint on jemalloc<br><sub>B</sub> | Footprint on glibc<br><sub>B</sub> |" in text
     assert "| b | 4,096<br><sub>modelled</sub> |  |\n| a |  | 1,234,567 |" in text
-    assert "| Lex<br><sub>ns per token</sub> |\n|---|--:|\n| a | 61.2<br><sub>60.1–163<" in text
-    assert "| a | 0.125% |" in text
+    assert "| Lex<br><sub>ns per token</sub> | Parse<br><sub>ns per node</sub> |" in text
+    assert "| a | 61.2<br><sub>60.1–163</sub> |  |\n| c |  | 9.00 |" in text
+    assert "| a | over 99.9% | 0.125% |" in text
+    assert "over a</sub> |\n|---|--:|\n| c | 1.004×<br><sub>1.001–1.020</sub> |" in text
     assert "footprint, measured and modelled**" in text
 
 

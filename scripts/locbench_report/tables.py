@@ -7,7 +7,7 @@ from itertools import combinations
 from .blocks import Cell, Folded, Table
 from .metrics import METRICS, TOPICS, metric_of, study_of, unit_of, variant_order
 from .results import Results, Row, group
-from .text import figure, interval
+from .text import factor, figure, interval, percent
 
 METRIC_ORDER = {name: place for place, name in enumerate(METRICS)}
 
@@ -28,14 +28,16 @@ def value_cell(row: Row) -> Cell:
     if row.estimate is None:
         return Cell("no value" if row.status == "ok" else row.status)
     value = row.estimate.value
-    text = f"{figure(value * 100)}%" if row.unit == "share" else figure(value)
+    text = percent(value) if row.unit == "share" else figure(value)
     status = "" if row.status == "ok" else row.status
     origin = "" if row.origin == "measured" else row.origin
     return Cell(text, ", ".join(filter(None, (interval(row.estimate), status, origin))))
 
 
 def ratio_cell(row: Row) -> Cell:
-    return Cell(f"{figure(row.ratio.value)}×", interval(row.ratio)) if row.ratio else Cell("")
+    if row.ratio is None:
+        return Cell("")
+    return Cell(f"{factor(row.ratio.value)}×", interval(row.ratio, factor))
 
 
 def tie_groups(rows: Sequence[Row]) -> list[list[str]]:
@@ -152,7 +154,9 @@ class Tables:
         flagged = (row for row in rows if row.status != "ok" or row.reason)
         for same in group(flagged, lambda row: (row.subject, row.status, row.reason)).values():
             first = same[0]
-            places = "; ".join(dict.fromkeys(metric_of(row).label for row in same))
+            metrics = ", ".join(dict.fromkeys(metric_of(row).label for row in same))
+            variants = ", ".join(dict.fromkeys(map(variant_label, same)))
+            places = f"{metrics}; {variants}" if variants else metrics
             reason = first.reason or "no reason was given"
             notes.append(f"{first.subject}, {first.status} ({places}): {reason}")
         return notes + control_notes(rows)

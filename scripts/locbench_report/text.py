@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 from .results import Estimate
 
@@ -63,5 +64,17 @@ def brief(value: float) -> str:
     return f"{value:.2g}" if 0 < abs(value) < 0.1 else figure(value)
 
 
-def interval(estimate: Estimate) -> str:
-    return "–".join(map(figure, estimate.interval or ()))
+def percent(share: float) -> str:
+    """Nearly all is never rounded up to all."""
+    if 0.999 < share < 1:
+        return "over 99.9%"
+    return f"{figure(share * 100)}%"
+
+
+def factor(ratio: float) -> str:
+    """Near 1, it takes a third decimal to see on which side an interval ends."""
+    return f"{ratio:.3f}" if 0.1 <= ratio < 2 else figure(ratio)
+
+
+def interval(estimate: Estimate, spell: Callable[[float], str] = figure) -> str:
+    return "–".join(map(spell, estimate.interval or ()))
