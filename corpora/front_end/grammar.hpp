@@ -61,6 +61,8 @@ struct Syntax {
   bool soft_modifier = false;
   /// The first word of some Phrase.
   bool begins_phrase = false;
+  /// A marker of some Construct.
+  bool ends_heads = false;
   /// The token after it is a name, however it is spelled.
   bool quotes = false;
   bool directive = false;
@@ -68,6 +70,8 @@ struct Syntax {
   /// Precedence, from 1 for the loosest; 0 if it is no such operator.
   uint8_t prefix = 0;
   uint8_t infix = 0;
+  /// The precedence of an infix operator that assigns where it comes first in a statement.
+  uint8_t assignment = 0;
   NodeKind infix_node = NodeKind::binary;
   bool right_associative = false;
   bool postfix = false;

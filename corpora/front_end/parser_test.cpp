@@ -62,6 +62,9 @@ TEST(Parser, JavaScript) {
             "declaration{a group{binary{default 1}}} call{member{b c} lambda{x block{y}}}");
   EXPECT_EQ(parse("ts", "type A = B\ntype = `${c}${d}`"),
             "declaration{A B} assignment{type template{c d}}");
+  EXPECT_EQ(parse("js", "a = function () {}\nvoid b"),
+            "assignment{a declaration{group{} block{}}} unary{b}");
+  EXPECT_EQ(parse("ts", "function f(): void {}"), "declaration{binary{signature{f} void} block{}}");
   EXPECT_EQ(parse("ts", "class A { get b(): C { d } }"),
             "declaration{A block{declaration{binary{signature{b} C} block{d}}}}");
 }
@@ -75,6 +78,8 @@ TEST(Parser, Python) {
 }
 
 TEST(Parser, BrightScript) {
+  EXPECT_EQ(parse("brs", "a = b = c and new D()"),
+            "assignment{a binary{binary{b c} unary{call{D}}}}");
   EXPECT_EQ(parse("brs", "sub f(a as function)\n if a then b else c\n d\nEnd Sub\ne"),
             "declaration{signature{f binary{a function}} block{control{a b clause{c}} d}} e");
   EXPECT_EQ(parse("brs", "while a\n if b\n  exit while\n else if c\n  d\n end if\nend while"),
@@ -94,13 +99,16 @@ TEST(Parser, Vox) {
 
 TEST(Parser, FSharp) {
   EXPECT_EQ(parse("fsharp", "let f x =\n  match g x 1 with\n  | A -> b\n  | _ -> c\n    |> d\ne"),
-            "declaration{signature{f x} block{control{call{g x 1} clause{A b} "
+            "declaration{f x block{control{call{g x 1} clause{A b} "
             "clause{_ binary{c d}}}}} e");
 }
 
 TEST(Parser, PureScript) {
+  EXPECT_EQ(parse("purescript", "a = let b = 1\n        c = 2\n    in d\n  where\n  d = 3"),
+            "declaration{a control{declaration{b 1} declaration{c 2} clause{d}} "
+            "clause{block{declaration{d 3}}}}");
   EXPECT_EQ(parse("purescript", "f x = do\n  y <- g x\n  h $ \\z -> y\ne = 1"),
-            "declaration{signature{f x} control{block{assignment{y call{g x}} "
+            "declaration{f x control{block{assignment{y call{g x}} "
             "binary{h declaration{z y}}}}} declaration{e 1}");
 }
 
@@ -111,6 +119,7 @@ TEST(Parser, NamesChildren) {
             "name?<x> arguments?<> value?<1 + 2> body?<> close?<;>");
   EXPECT_EQ(named("brs", "for each a in b\n c\nend for"),
             "keyword<for each> condition?<a in b> body?<c> close?<end for>");
+  EXPECT_EQ(named("ts", "private a: B = 1"), "name?<a> arguments?<> value?<1> body?<> close?<>");
   EXPECT_EQ(named("js", "a.b(c)"), "name<a.b> arguments<(c)>");
   EXPECT_EQ(named("js", "(a"), "open<(> close?<>");
 }

@@ -140,7 +140,11 @@ class GrammarReader {
 
   void set_infix(const Field& field, NodeKind node, bool right) {
     Syntax& syntax = vocabulary_.syntax(field);
-    if (syntax.infix != 0) field.fail(fmt::format("{} has a precedence already", field.text()));
+    if (syntax.infix_node == NodeKind::assignment && node == NodeKind::binary) {
+      syntax.assignment = syntax.infix;
+    } else if (syntax.infix != 0) {
+      field.fail(fmt::format("{} has a precedence already", field.text()));
+    }
     syntax.infix = levels_;
     syntax.infix_node = node;
     syntax.right_associative = right;
@@ -183,6 +187,7 @@ class GrammarReader {
             field["body"].choice({"none", "block", "statement", "indented", "closed"})),
         .one_line = field["one_line"].flag()};
     for (const Field& end : field["head_ends"].items()) add(read.markers, vocabulary_.kind(end));
+    mark(field["head_ends"].items(), &Syntax::ends_heads);
     for (const Field& closer : field["closers"].items()) add(read.closers, phrase(closer));
     for (const Field& clause : field["clauses"].items()) {
       add(read.clauses, phrase(clause));

@@ -15,8 +15,9 @@ bool is_declaring(const Item& item) { return item.declares && !item.assigned; }
 void Machine::operand_or_prefix() {
   const Syntax& syntax = tokens_.syntax();
   Item& item = ensure_item();
+  if (syntax.prefix != 0 && syntax.role != Role::none && word_follows()) return prefix();
   if (syntax.role == Role::name) {
-    const bool modifier = syntax.soft_modifier && !has_operator() && is_keyword_here(syntax);
+    const bool modifier = syntax.soft_modifier && !has_operator() && word_follows();
     return modifier ? on_modifier() : leaf(NodeKind::name);
   }
   if (syntax.role == Role::literal) return leaf(NodeKind::literal);
@@ -64,10 +65,12 @@ void Machine::leaf(NodeKind kind) {
   const TokenSpan token = take();
   add(kind, start);
   set_operand(start);
-  // After a keyword the first name is the declared one. Without one it is the last, as in C.
+  // The first name is the declared one, except in the style of C, where types come before it.
   Item& around = item();
-  const bool open = around.keyword.empty() ? around.arguments.empty() : around.name.empty();
-  if (is_name && open && !around.assigned) around.name = token;
+  if (!is_name || around.assigned || !around.arguments.empty()) return;
+  const bool declarator = around.keyword.empty() && !grammar_->application &&
+                          (!has_operator() || operators_.back().node == NodeKind::unary);
+  if (around.name.empty() || declarator) around.name = token;
 }
 
 /// Takes `operator ==`, `operator ()` or `def end` as a name, but no bracket that holds anything.
@@ -101,7 +104,12 @@ void Machine::prefix() {
 }
 
 void Machine::infix() {
-  const Syntax& syntax = tokens_.syntax();
+  Syntax syntax = tokens_.syntax();
+  if (syntax.assignment != 0 && !has_operator() && !item().assigned && !scope().list &&
+      item().construct->node == NodeKind::declaration) {
+    syntax.infix = syntax.assignment;
+    syntax.infix_node = NodeKind::assignment;
+  }
   // An arrow's parameters are the one operand before it.
   const uint32_t left = syntax.infix_node == NodeKind::lambda
                             ? application
@@ -157,7 +165,9 @@ void Machine::reduce() {
   set_operand(op.start);
   if (op.node == NodeKind::call) {
     const TokenSpan arguments = since(op.second);
-    add(call_or_signature(arguments), op.start);
+    // Parameters without brackets are the declaration's own children.
+    if (call_or_signature(arguments) == NodeKind::signature) return;
+    add(NodeKind::call, op.start);
     batch_.required(Part::name, op.tokens);
     batch_.optional(Part::arguments, arguments);
     return;

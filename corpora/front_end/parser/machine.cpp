@@ -28,13 +28,14 @@ std::span<const NodeRecord> Machine::advance() {
 void Machine::step() {
   if (owed_generics_ != 0) return close_generics();
   if (tokens_.on_new_line() && step_at_line()) return;
+  const Syntax& syntax = tokens_.syntax();
   if (has_item()) {
     if (item().done) return after_body();
-    if (ends_head()) return on_marker();
+    if (syntax.ends_heads && ends_head()) return on_marker();
     if (tokens_.previous().quotes && quoted_name()) return;
   }
-  const Syntax& syntax = tokens_.syntax();
-  if (syntax.begins_phrase && is_keyword_here(syntax) && on_phrase(phrase_here())) return;
+  const bool keyword = syntax.begins_phrase && (syntax.role != Role::name || word_follows());
+  if (keyword && on_phrase(phrase_here())) return;
   switch (syntax.role) {
     case Role::open:
       return on_open();
@@ -75,6 +76,10 @@ bool Machine::step_at_line() {
   const bool dedent = scope().ending == Ending::dedent && line_indent_ <= scope().floor;
   if (dedent || (grammar_->lines != Lines::ignored && has_item() && line_ends_item())) {
     close_top();
+    return true;
+  }
+  if (has_item() && item().done) {
+    after_body();
     return true;
   }
   tokens_.enter_line();

@@ -120,7 +120,7 @@ class Machine {
 
   // statements.cpp
   uint16_t phrase_here() const;
-  bool is_keyword_here(const Syntax& syntax) const;
+  bool word_follows() const;
   bool on_phrase(uint16_t phrase);
   bool is_key() const;
   TokenSpan take_phrase(uint16_t phrase);

@@ -157,7 +157,8 @@ void Machine::begin_body(bool after_marker) {
   Scope& opened = open_scope(ending, NodeKind::block);
   opened.body = true;
   opened.in_list = in_list;
-  opened.floor = open.indent;
+  // A statement without a keyword may begin inside a line, as the first binding after `let` does.
+  opened.floor = owner.keyword.empty() ? tokens_.column(owner.start.token) : owner.indent;
   opened.owner = owner.construct;
   count_open(opened, 1);
 }

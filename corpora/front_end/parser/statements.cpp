@@ -17,9 +17,8 @@ uint16_t Machine::phrase_here() const {
   return Phrase::none;
 }
 
-/// A soft keyword needs a word or a literal after it on its line, and nothing before it.
-bool Machine::is_keyword_here(const Syntax& syntax) const {
-  if (syntax.role != Role::name) return true;
+/// A soft keyword needs a word or a literal after it on its line, and no operand before it.
+bool Machine::word_follows() const {
   const uint32_t index = tokens_.after(tokens_.index());
   const Syntax& next = tokens_.syntax(index);
   return !has_operand_ && !tokens_.starts_line(index) &&
@@ -167,7 +166,10 @@ void Machine::on_terminator() {
   }
   if (scope().list && tokens_.syntax().infix != 0 && has_operand_) return infix();
   if (item().construct->body == Body::closed) {
-    if (end_part()) begin_body(false);
+    if (!end_part()) return;
+    end_value();
+    tokens_.take();
+    begin_body(false);
   } else if (scope().list || item().place != Item::Place::element) {
     close_top();
   } else if (reduce_down_to(0)) {
