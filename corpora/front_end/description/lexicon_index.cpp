@@ -64,7 +64,7 @@ Lead lead_of(const Lexicon& lexicon, uint8_t code) {
   const auto byte = static_cast<char>(code);
   if (is_line_end(byte)) return Lead::line_end;
   if (blanks.has(byte)) return Lead::blank;
-  if (code >= 0x80 || std::isalpha(code) != 0 || byte == '_') return Lead::name;
+  if (code >= 0x80 || std::isalpha(code) != 0) return Lead::name;
   if (std::isdigit(code) != 0) return Lead::digit;
   const SymbolTrie& trie = lexicon.symbols;
   const uint16_t node = trie.step(SymbolTrie::root, byte);

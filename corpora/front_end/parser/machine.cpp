@@ -73,8 +73,7 @@ bool Machine::step_at_line() {
     if (end_part()) begin_body(false);
     return true;
   }
-  const bool dedent = scope().ending == Ending::dedent && line_indent_ <= scope().floor;
-  if (dedent || (grammar_->lines != Lines::ignored && has_item() && line_ends_item())) {
+  if (line_ends_scope() || (grammar_->lines != Lines::ignored && has_item() && line_ends_item())) {
     close_top();
     return true;
   }
@@ -86,15 +85,25 @@ bool Machine::step_at_line() {
   return false;
 }
 
+/// Between a body's floor and its first token's column, a keyword ends it and all else goes on.
+bool Machine::line_ends_scope() const {
+  const Scope& around = scope();
+  if (around.ending != Ending::dedent) return false;
+  return line_indent_ <= around.floor ||
+         (!has_item() && tokens_.syntax().begins_phrase && around.indent != Scope::unknown &&
+          line_indent_ < around.indent);
+}
+
 bool Machine::line_ends_item() {
   const Syntax& next = tokens_.syntax();
-  if (item().done) return item().one_line;
-  if (ends_head() || (next.opens_block && takes_block())) return false;
   Scope& around = scope();
   const bool indentation = grammar_->lines == Lines::indentation;
+  if (indentation && around.indent == Scope::unknown) around.indent = tokens_.column(around.first);
+  if (item().done) return item().one_line;
+  if (ends_head() || (next.opens_block && takes_block())) return false;
   if (indentation) {
-    if (around.indent == Scope::unknown) around.indent = tokens_.column(around.first);
-    if (line_indent_ > around.indent) return false;
+    const bool goes_on = around.ending == Ending::dedent && !next.begins_phrase;
+    if (line_indent_ > around.indent || (line_indent_ < around.indent && goes_on)) return false;
   }
   const bool operates = next.infix != 0 || next.member || next.otherwise;
   if (around.list) return has_operand_ && !operates && next.role != Role::separator;

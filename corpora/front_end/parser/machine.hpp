@@ -98,6 +98,7 @@ class Machine {
   // machine.cpp: what a token does, and what a line's start does.
   void step();
   bool step_at_line();
+  bool line_ends_scope() const;
   bool line_ends_item();
   void close_top();
 
