@@ -31,6 +31,7 @@ WIDTH, MARGIN, FONT, LINE = 430, 8, 9.5, 14
 LABEL_WIDTH = 175
 # A ranking has room for this many columns of figures.
 MAX_SERIES = 3
+TRAILING_ZEROS = r"(?:(\.\d*[1-9])|\.)0+(?!\d)"
 SIGNATURE = "<!-- Drawn by locbench -->"
 SETTINGS = {
     "svg.fonttype": "none",
@@ -150,11 +151,12 @@ class Scale:
     is_log: bool
 
     @staticmethod
-    def of(figures: list[Estimate]) -> "Scale":
-        """Logarithmic where figures differ more than thirtyfold, and otherwise from zero."""
+    def of(figures: list[Estimate], show_all: bool = False) -> "Scale":
+        """Logarithmic where figures span two decades, unless that hides one that must show."""
         ends = [end for figure in figures for end in (figure.value, *(figure.interval or ()))]
         positive = [figure.value for figure in figures if figure.value > 0]
-        if positive and max(positive) > 30 * min(positive) > 1e-9:
+        hides = show_all and len(positive) < len(figures)
+        if positive and max(positive) > 100 * min(positive) > 1e-9 and not hides:
             return Scale(min(end for end in ends if end > 1e-12) / 1.6, max(ends) * 1.6, True)
         return Scale(min(0, *ends) * 1.06, max(0, *ends) * 1.06 or 1, False)
 
@@ -172,7 +174,7 @@ class Scale:
         else:
             axis.set_major_locator(ticker.MaxNLocator(most_ticks, steps=[1, 2, 5, 10]))
         axis.set_minor_locator(ticker.NullLocator())
-        axis.set_major_formatter(lambda value, _: re.sub(r"\.0+\b|\.0+(?=\D)", "", brief(value)))
+        axis.set_major_formatter(lambda value, _: re.sub(TRAILING_ZEROS, r"\1", brief(value)))
         axis.grid(True)
 
     def label(self, unit: str) -> str:
@@ -272,7 +274,8 @@ def draw_ranking(plot: Plot) -> str:
 def draw_curves(plot: Plot, along: str) -> str:
     """A line per subject, with the series along the x axis."""
     with settings(plot):
-        scale = Scale.of(plot.figures())
+        # No column of figures stands beside a curve to show a zero.
+        scale = Scale.of(plot.figures(), show_all=True)
         names = [fit(label, LABEL_WIDTH) for label in plot.labels.values()]
         looks = [(MARKERS[plot.styles[name] % len(MARKERS)], plot.colour(name))
                  for name in plot.labels]

@@ -16,6 +16,7 @@ def test_a_small_study_has_distinct_colours_though_it_shares_layouts_with_a_larg
 
 def test_a_scale_is_logarithmic_over_decades_and_otherwise_starts_at_zero() -> None:
     assert Scale.of([Estimate(0), Estimate(2), Estimate(300)]).is_log
+    assert not Scale.of([Estimate(0), Estimate(2), Estimate(300)], show_all=True).is_log
     near = Scale.of([Estimate(20), Estimate(30, (25, 90))])
     assert not near.is_log and near.low == 0 and near.high > 90
 

@@ -100,11 +100,11 @@ def contenders(results: Results, anchors: Slugs) -> Iterator[Block]:
 
 def glossary(results: Results, anchors: Slugs) -> Iterator[Block]:
     used = {row.metric for row in results.rows}
-    lines = [cells(metric.label, name, metric.meaning)
+    lines = [[Cell(metric.label, name), Cell(metric.meaning)]
              for name, metric in METRICS.items() if name in used and metric.meaning]
     if lines:
         yield Heading(2, "What the figures mean", anchors.take("figures"))
-        yield Table("", cells("Figure", "Metric", "Meaning"), lines, 3)
+        yield Table("", cells("Figure", "Meaning"), lines, 2)
 
 
 def setting_text(value: object) -> str:

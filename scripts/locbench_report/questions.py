@@ -7,7 +7,9 @@ from .charts import MAX_SERIES, Plot, draw_curves, draw_ranking
 from .metrics import metric_of, unit_of, variant_order
 from .results import Results, Row, group
 from .tables import origins
-from .text import Slugs
+from .text import Slugs, figure
+
+FEW_NODES = 100
 
 
 @dataclass(frozen=True)
@@ -102,15 +104,25 @@ def caption(rows: list[Row], marks: set[str]) -> str:
     flagged = group((row for row in rows if row.status != "ok"), lambda row: row.status)
     for status, same in flagged.items():
         lead = "Timed on a sample" if status == "sampled" else f"Not drawn, {status}"
-        sentences.append(f"{lead}: {', '.join(dict.fromkeys(row.subject for row in same))}.")
+        names = dict.fromkeys(f"“{row.subject}”" for row in same)
+        sentences.append(f"{lead}: {', '.join(names)}.")
     return " ".join(sentences)
+
+
+def rarity_note(question: Question, rows: list[Row]) -> str:
+    """A mean over a handful of nodes is mostly the tables that they share."""
+    rare = {row.variant[0][1]: row.trusted.value for row in rows
+            if row.metric == "nodes" and [key for key, _ in row.variant] == [question.by]
+            and row.trusted and row.trusted.value < FEW_NODES}
+    counts = ", ".join(f"{figure(nodes)} with {value} {question.by}" for value, nodes in rare.items())
+    return f" Shared tables weigh heavily where nodes are few: {counts}." if rare else ""
 
 
 def answer(question: Question, rows: list[Row], results: Results, plot: Plot) -> Chart:
     used = [row for same in plot.series.values() for row in same]
     drawn = {row.subject: row for row in used if row.trusted}
     keep_text = set()
-    if question.slug == "bytes":
+    if question.slug in ("bytes", "scenario-peak"):
         keep_text = {row.subject for row in rows
                      if row.metric == "text_bytes" and row.trusted and row.trusted.value}
     labels = {name: results.subject_label(row) + " + text" * (name in keep_text)
@@ -123,7 +135,8 @@ def answer(question: Question, rows: list[Row], results: Results, plot: Plot) ->
     else:
         svg = draw_ranking(plot)
         marks |= {"tie"} if any(row.tied_with for row in used) else set()
-    return Chart(plot.slug, question.title, caption(used, marks), svg)
+    text = caption(used, marks) + rarity_note(question, rows)
+    return Chart(plot.slug, question.title, text, svg)
 
 
 def charts_of(

@@ -64,7 +64,7 @@ def test_figures_stand_under_their_own_headings(tmp_path: Path) -> None:
     assert "| a | 61.2<br><sub>60.1–163</sub> |  |\n| c |  | 9.00 |" in text
     assert "| a | over 99.9% | 0.125% |" in text
     assert "over a</sub> |\n|---|--:|\n| c | 1.004×<br><sub>1.001–1.020</sub> |" in text
-    assert "footprint, measured and modelled**" in text
+    assert "footprint (measured and modelled)**" in text
 
 
 def test_what_is_not_ok_has_its_reason_and_is_not_drawn(tmp_path: Path) -> None:
@@ -75,8 +75,8 @@ def test_what_is_not_ok_has_its_reason_and_is_not_drawn(tmp_path: Path) -> None:
         row("liar", "hover_ns", 1.0, status="wrong", reason="off by one"),
     ))
     for name in ("report.md", "index.html"):
-        assert "full, limit (Hover): line 70000 is too far" in files[name]
-        assert "slow, sampled (Hover): one query in ten" in files[name]
+        assert "“full”, limit (Hover): line 70000 is too far" in files[name]
+        assert "“slow”, sampled (Hover): one query in ten" in files[name]
         assert files[name].index("off by one") < files[name].index("How long")
     drawn = set(labels(files["charts/spans-demo-hover.svg"]))
     assert drawn & {"good", "slow", "full", "liar"} == {"good", "slow"}
@@ -87,10 +87,10 @@ def test_ties_are_not_chained(tmp_path: Path) -> None:
         row("c", "lex_ns", 3.0, tied_with=["b"]),
         row("a", "lex_ns", 1.0, tied_with=["b"]),
         row("b", "lex_ns", 2.0, tied_with=["a", "c"]),
-        row("d", "lex_ns", 4.0, tied_with=[]),
+        row("d", "lex_ns", 4.0, low=3.9, high=4.1),
     ))
-    assert "**Indistinguishable**" in files["report.md"]
-    assert "| Lex | a ≈ b; b ≈ c |" in files["report.md"]
+    assert "is indistinguishable from" in files["report.md"]
+    assert "| c | 2–3 |\n| a | 1–2 |\n| b | 1–3 |\n| d | 4 |" in files["report.md"]
     assert {"1.00", "≈2.00", "≈3.00", "4.00"} <= set(labels(files["charts/spans-demo-build.svg"]))
 
 
@@ -102,6 +102,15 @@ def test_charts_say_what_a_small_figure_hides(tmp_path: Path) -> None:
         subjects=[{"study": "spans", "name": "packed", "lossy": True}],
     ))["charts/spans-demo-bytes.svg"])
     assert {"relex + text", "packed (lossy)", "demo (generated), glibc", "B per item"} <= set(drawn)
+
+
+def test_a_mean_over_few_nodes_is_pointed_out(tmp_path: Path) -> None:
+    rows = [row("a", metric, value, study="children", variant={"children": children})
+            for children, nodes in (("1", 5000), ("5", 2))
+            for metric, value in (("nodes", nodes), ("record_bytes", 0.1))]
+    files = report(tmp_path, results(*rows))
+    assert "nodes are few: 2 with 5 children." in files["report.md"]
+    assert {"0", "0.02", "0.1"} <= set(labels(files["charts/children-demo-bytes-by-children.svg"]))
 
 
 def test_unknown_studies_metrics_and_variants_get_tables(tmp_path: Path) -> None:

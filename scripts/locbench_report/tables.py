@@ -1,8 +1,7 @@
 """The rows of one study and corpus as tables. Every row gets a cell, known or not."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import combinations
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
 
 from .blocks import Cell, Folded, Table
 from .metrics import METRICS, TOPICS, metric_of, study_of, unit_of, variant_order
@@ -24,6 +23,12 @@ def variant_title(row: Row) -> str:
     return " and ".join(key.replace("_", " ") for key, _ in row.variant)
 
 
+def metric_label(row: Row) -> str:
+    if row.runtime and (row.runtime != "glibc" or row.metric == "footprint_bytes"):
+        return f"{metric_of(row).label} on {row.runtime}"
+    return metric_of(row).label
+
+
 def value_cell(row: Row) -> Cell:
     if row.estimate is None:
         return Cell("no value" if row.status == "ok" else row.status)
@@ -37,25 +42,20 @@ def value_cell(row: Row) -> Cell:
 def ratio_cell(row: Row) -> Cell:
     if row.ratio is None:
         return Cell("")
+    if row.ratio_to == row.subject:
+        return Cell("baseline")
     return Cell(f"{factor(row.ratio.value)}×", interval(row.ratio, factor))
 
 
-def tie_groups(rows: Sequence[Row]) -> list[list[str]]:
-    """Groups in which every two are tied, and which cover every tie. Ties aren't transitive."""
-    ranked = sorted(rows, key=lambda row: row.estimate.value if row.estimate else 0)
-    covered: set[tuple[int, int]] = set()
-    groups = []
-    for pair in combinations(range(len(ranked)), 2):
-        if pair in covered or not ranked[pair[0]].ties(ranked[pair[1]]):
-            continue
-        members = list(pair)
-        for at, row in enumerate(ranked):
-            if at not in pair and all(row.ties(ranked[member]) for member in members):
-                members.append(at)
-        members.sort()
-        covered.update(combinations(members, 2))
-        groups.append([ranked[member].subject for member in members])
-    return groups
+def place_cell(row: Row, rivals: Sequence[Row]) -> Cell:
+    """The best and the worst place that the data allows. Ties aren't transitive."""
+    if row.trusted is None:
+        return Cell("")
+    others = [(rival.trusted.value, row.ties(rival))
+              for rival in rivals if rival is not row and rival.trusted]
+    ties = sum(tied for _, tied in others)
+    best = 1 + sum(value < row.trusted.value and not tied for value, tied in others)
+    return Cell(f"{best}–{best + ties}" if ties else str(best))
 
 
 def control_notes(rows: Sequence[Row]) -> list[str]:
@@ -66,7 +66,7 @@ def control_notes(rows: Sequence[Row]) -> list[str]:
     apart = sum(not c.interval[0] <= 1 <= c.interval[1] for c in controls if c.interval)
     return [
         f"Control: against its own twin, a contender took {min(values):.3f} to {max(values):.3f} "
-        f"times as long. The interval leaves out 1 in {apart} of {len(controls)} cases."
+        f"times as long. In {apart} of {len(controls)} cases, twins looked different."
     ]
 
 
@@ -81,25 +81,29 @@ class Tables:
         kinds = group(self.rows, lambda row: tuple(key for key, _ in row.variant))
         if plain := kinds.pop((), []):
             blocks += self.by_topic(plain)
-            if comparisons := self.comparisons(plain):
+            if comparisons := self.ratios(plain) + self.places(plain):
                 blocks.append(Folded("Paired ratios and ties", comparisons))
         for rows in kinds.values():
             rows.sort(key=lambda row: variant_order(variant_label(row)))
             few = len({row.metric for row in rows}) <= 2
             tables = self.by_metric(rows) if few else self.by_topic(rows)
-            blocks.append(Folded(f"By {variant_title(rows[0])}", tables + self.ties(rows)))
+            blocks.append(Folded(f"By {variant_title(rows[0])}", tables + self.places(rows)))
         return blocks
 
     def by_topic(self, rows: list[Row]) -> list[Table]:
         """A column per metric."""
         topics = group(rows, lambda row: metric_of(row).topic)
-        return [self.pivot(topic, topics[topic]) for topic in TOPICS if topic in topics]
+        tables = []
+        for topic in filter(topics.__contains__, TOPICS):
+            same = topics[topic]
+            table = self.pivot(f"{topic} ({origins(same)})", same, value_cell, unit_of)
+            tables.append(replace(table, notes=self.notes(same)))
+        return tables
 
     def by_metric(self, rows: list[Row]) -> list[Table]:
         """A column per variant."""
         tables = []
         for same in group(rows, lambda row: (row.metric, row.runtime, row.unit)).values():
-            name = self.metric_cell(same[0])
             variants = group(same, lambda row: row.variant)
             header = [self.contender()] + [Cell(variant_label(v[0])) for v in variants.values()]
             lines = []
@@ -107,17 +111,19 @@ class Tables:
                 cells = {row.variant: value_cell(row) for row in own}
                 label = Cell(self.results.subject_label(own[0]))
                 lines.append([label] + [cells.get(variant, Cell("")) for variant in variants])
-            title = ", ".join(filter(None, (name.text, name.detail, origins(same))))
-            tables.append(Table(title, header, lines, notes=self.notes(same)))
+            name = ", ".join(filter(None, (metric_label(same[0]), unit_of(same[0]))))
+            tables.append(Table(f"{name} ({origins(same)})", header, lines, notes=self.notes(same)))
         return tables
 
-    def pivot(self, title: str, rows: list[Row], as_ratios: bool = False) -> Table:
+    def pivot(
+        self, title: str, rows: list[Row], cell: Callable[[Row], Cell], detail: Callable[[Row], str]
+    ) -> Table:
+        """`detail` goes under a column's heading."""
         def column(row: Row) -> tuple[str, ...]:
-            return row.metric, row.runtime, row.ratio_to if as_ratios else row.unit
+            return row.metric, row.runtime, detail(row)
 
         ordered = sorted(rows, key=lambda row: METRIC_ORDER.get(row.metric, len(METRIC_ORDER)))
         columns = {key: same[0] for key, same in group(ordered, column).items()}
-        cell: Callable[[Row], Cell] = ratio_cell if as_ratios else value_cell
         lead = [Cell(variant_title(rows[0]).capitalize())] if rows[0].variant else []
         lines = []
         for own in group(rows, lambda row: (row.variant, row.subject)).values():
@@ -125,28 +131,29 @@ class Tables:
             labels = [Cell(self.results.subject_label(own[0]))]
             labels += [Cell(variant_label(own[0]))] if lead else []
             lines.append(labels + [cells.get(key, Cell("")) for key in columns])
-        header = [self.metric_cell(row, as_ratios) for row in columns.values()]
-        return Table(
-            f"{title}, {origins(rows)}",
-            [self.contender()] + lead + header,
-            lines,
-            text_columns=1 + len(lead),
-            notes=self.notes(rows),
-        )
+        header = [Cell(metric_label(row), detail(row)) for row in columns.values()]
+        return Table(title, [self.contender()] + lead + header, lines, text_columns=1 + len(lead))
 
-    def comparisons(self, rows: list[Row]) -> list[Table]:
+    def ratios(self, rows: list[Row]) -> list[Table]:
         paired = [row for row in rows if row.ratio]
+        if not paired:
+            return []
         title = "Ratios of times within a round"
-        return ([self.pivot(title, paired, as_ratios=True)] if paired else []) + self.ties(rows)
+        return [self.pivot(title, paired, ratio_cell, lambda row: f"over {row.ratio_to}")]
 
-    def ties(self, rows: list[Row]) -> list[Table]:
-        lines = []
-        for same in group(rows, lambda row: (row.variant, row.metric, row.runtime)).values():
-            if any(row.tied_with for row in same):
-                groups = "; ".join(" ≈ ".join(names) for names in tie_groups(same))
-                lines.append([Cell(self.where(same[0])), Cell(groups)])
-        header = [Cell("Figure"), Cell("The data can't separate")]
-        return [Table("Indistinguishable", header, lines, text_columns=2)] if lines else []
+    def places(self, rows: list[Row]) -> list[Table]:
+        def race(row: Row) -> Hashable:
+            return row.variant, row.metric, row.runtime
+
+        races = group(rows, race)
+        timed = [row for row in rows if row.trusted and (row.trusted.interval or row.tied_with)]
+        if not timed:
+            return []
+        table = self.pivot(
+            "Places, fastest first", timed, lambda row: place_cell(row, races[race(row)]),
+            lambda _: "")
+        note = "A range means ties: a contender placed 2–4 is indistinguishable from two others."
+        return [replace(table, notes=[note])]
 
     def notes(self, rows: list[Row]) -> list[str]:
         """Why a row isn't ok, and how steady the clock was."""
@@ -158,17 +165,8 @@ class Tables:
             variants = ", ".join(dict.fromkeys(map(variant_label, same)))
             places = f"{metrics}; {variants}" if variants else metrics
             reason = first.reason or "no reason was given"
-            notes.append(f"{first.subject}, {first.status} ({places}): {reason}")
+            notes.append(f"“{first.subject}”, {first.status} ({places}): {reason}")
         return notes + control_notes(rows)
-
-    def where(self, row: Row) -> str:
-        return ", ".join(filter(None, (self.metric_cell(row).text, variant_label(row))))
 
     def contender(self) -> Cell:
         return Cell(study_of(self.rows[0].study).contender)
-
-    def metric_cell(self, row: Row, as_ratio: bool = False) -> Cell:
-        label = metric_of(row).label
-        if row.runtime and (row.runtime != "glibc" or row.metric == "footprint_bytes"):
-            label += f" on {row.runtime}"
-        return Cell(label, f"over {row.ratio_to}" if as_ratio else unit_of(row))
