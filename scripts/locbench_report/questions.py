@@ -114,7 +114,7 @@ def rarity_note(question: Question, rows: list[Row]) -> str:
     rare = {row.variant[0][1]: row.trusted.value for row in rows
             if row.metric == "nodes" and [key for key, _ in row.variant] == [question.by]
             and row.trusted and row.trusted.value < FEW_NODES}
-    counts = ", ".join(f"{figure(nodes)} with {value} {question.by}" for value, nodes in rare.items())
+    counts = ", ".join(f"{figure(nodes)} with {key} {question.by}" for key, nodes in rare.items())
     return f" Shared tables weigh heavily where nodes are few: {counts}." if rare else ""
 
 
