@@ -31,3 +31,18 @@ endif()
 
 locbench_test(conformance_test SOURCES conformance/conformance_test.cpp conformance/samples.cpp
   LIBRARIES locbench_field locbench_oracle nlohmann_json::nlohmann_json)
+locbench_test(harness_test METERED
+  SOURCES meters/heap_meter_test.cpp statistics/intervals_test.cpp studies/draws_test.cpp
+  LIBRARIES locbench_studies)
+
+if(LOCBENCH_TESTS)
+  add_subdirectory(faults)
+  # Tests in Python drive the programs as a user does.
+  foreach(folder harness corpora layouts scripts)
+    add_test(NAME ${folder}_pytest WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+      COMMAND ${LOCBENCH_PYTHON} -B -m pytest -q -p no:cacheprovider ${folder})
+    set_property(TEST ${folder}_pytest PROPERTY ENVIRONMENT
+      LOCBENCH=$<TARGET_FILE:locbench> LOCBENCH_FAULTS=$<TARGET_FILE:locbench-faults>
+      CXX=${CMAKE_CXX_COMPILER} PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts)
+  endforeach()
+endif()

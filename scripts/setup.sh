@@ -11,7 +11,7 @@ packages_of() {
       libfmt-dev libjemalloc2 python3 python3-matplotlib python3-jinja2 ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-pytest ;;
     lint) echo git clang-format-19 clang-tidy-19 flake8 mypy shellcheck ;;
-    peers) echo libclang-14-dev libclang-cpp14-dev llvm-14-dev ;;
+    peers) echo libclang-14-dev libclang-cpp14-dev llvm-14-dev libvulkan-dev ;;
     *) echo "setup: unknown group '$1'; use build, test, lint or peers" >&2; return 2 ;;
   esac
 }

@@ -1,0 +1,87 @@
+# A thin front over CMake.
+#
+#   make bench       the headline layouts and ours: a table, results, a report and charts
+#   make bench-all   every layout, line index, study and scenario
+#   make report      draws the last results again, without measuring
+#   make test        all tests
+#   make peers       Clang's SourceManager and raw lexer beside ours
+#   make reference   refreshes reports/
+#   make lint, make sanitize, make clean
+#
+#   CORPUS=path      your own code, instead of the default corpora
+#   LAYOUT=mine.hpp  your own layout, beside the rest
+#   ARGS='...'       more options for `locbench run`
+#   SETUP=off        never install a package
+#   BUILD=folder     instead of build
+
+BUILD ?= build
+SETUP ?= $(or $(LOCBENCH_SETUP),on)
+
+# Paths go through the environment as they were typed, so that no character in them is syntax.
+unexport CORPUS LAYOUT
+export LOCBENCH_CORPUS := $(patsubst ~/%,$(HOME)/%,$(value CORPUS))
+export LOCBENCH_LAYOUT := $(patsubst ~/%,$(HOME)/%,$(value LAYOUT))
+export LOCBENCH_SETUP := $(SETUP)
+corpus = -- $${LOCBENCH_CORPUS:+"$$LOCBENCH_CORPUS"}
+results = $(BUILD)/results.json
+
+# $(call configure,FOLDER,OPTIONS)
+configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) >/dev/null
+with_layout = -DLOCBENCH_LAYOUT="$$LOCBENCH_LAYOUT"
+
+# $(call measure,PROGRAM,OPTIONS). Where one contender fails, the others still get their report.
+define measure
+@touch $(BUILD)/started; $(BUILD)/$(1) run -o $(results) $(2) $(ARGS) $(corpus); status=$$?; \
+if [ $(results) -nt $(BUILD)/started ]; then $(draw) || exit; fi; exit $$status
+endef
+draw = $(BUILD)/locbench report $(results) -o $(BUILD)/report && \
+  echo "Results: $(results). Report: $(BUILD)/report/report.md and index.html."
+
+.PHONY: all bench bench-all report test peers reference lint sanitize clean peer-program
+.NOTPARALLEL:
+
+all:
+	@scripts/setup.sh build
+	@$(call configure,$(BUILD),$(with_layout))
+	@cmake --build $(BUILD) --target locbench
+
+bench: all
+	$(call measure,locbench,$(if $(findstring --studies,$(ARGS)),,--studies spans,children))
+
+bench-all: all
+	$(call measure,locbench,--studies all --layouts all --indexes all --scenarios all)
+
+report:
+	@test -x $(BUILD)/locbench || $(MAKE) --no-print-directory all
+	@$(draw)
+
+peer-program:
+	@scripts/setup.sh build peers
+	@$(call configure,$(BUILD),$(with_layout) -DLOCBENCH_PEERS=ON)
+	@cmake --build $(BUILD) --target locbench locbench-peers
+
+peers: peer-program
+	$(call measure,locbench-peers,--studies spans --studies indexes $(if $(value CORPUS),,vulkan-structs))
+
+reference: peer-program
+	scripts/reference.sh $(BUILD) reports
+
+test:
+	@scripts/setup.sh build test
+	@$(call configure,$(BUILD),$(with_layout) -DLOCBENCH_TESTS=ON)
+	@cmake --build $(BUILD)
+	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel 2
+
+sanitize:
+	@scripts/setup.sh build test
+	@$(call configure,$(BUILD)/sanitize,-DLOCBENCH_TESTS=ON -DLOCBENCH_SANITIZE=ON)
+	@cmake --build $(BUILD)/sanitize --target sanitized_tests
+	ctest --test-dir $(BUILD)/sanitize --output-on-failure --no-tests=error --parallel 2 -L sanitized
+
+lint:
+	@scripts/setup.sh build test lint peers
+	@$(call configure,$(BUILD)/lint,-DLOCBENCH_TESTS=ON -DLOCBENCH_PEERS=ON)
+	scripts/lint.sh $(BUILD)/lint
+
+clean:
+	rm -rf $(BUILD)
