@@ -1,0 +1,1 @@
+"""Measures the project's own targets, and writes them as a page."""

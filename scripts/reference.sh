@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Measures everything and every target, and only then replaces the reference run. Run nothing else
+# meanwhile.
+#
+#   scripts/reference.sh BUILD REPORTS
+set -euo pipefail
+build=$1
+reports=$2
+draft=$build/reference
+rm -rf "$draft"
+mkdir -p "$draft"
+
+PYTHONPATH=$(dirname "$0") python3 -B -m locbench_targets "$build" "$draft"
+
+mkdir -p "$reports"
+rm -rf "${reports:?}/charts"
+cp -r "$draft"/{results.json,report.md,charts,peers.json,targets.md} "$reports"
