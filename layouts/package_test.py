@@ -62,5 +62,5 @@ def test_the_first_compiler_error_names_the_missing_part(tmp_path, part, renamed
         "auto entry = locbench::as::spans<::locbench_layout>();\n")
     done = subprocess.run([os.environ["CXX"], "-std=c++20", "-fsyntax-only", f"-I{ROOT}",
                            tmp_path / "unit.cpp"], capture_output=True, text=True)
-    errors = [line for line in done.stderr.splitlines() if "error" in line]
+    errors = [line for line in done.stderr.splitlines() if ": error: " in line]
     assert errors and message in errors[0], done.stderr
