@@ -8,7 +8,7 @@ target_link_libraries(locbench_oracle PUBLIC locbench_registry fmt::fmt)
 add_library(locbench_results STATIC
   results/json.cpp results/tables.cpp results/whole_file.cpp statistics/intervals.cpp)
 target_link_libraries(locbench_results PUBLIC locbench::layouts
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+  PRIVATE locbench_corpora fmt::fmt nlohmann_json::nlohmann_json)
 
 add_library(locbench_studies STATIC
   studies/draws.cpp studies/rounds.cpp studies/scenarios.cpp studies/studies.cpp studies/trial.cpp

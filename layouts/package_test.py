@@ -1,4 +1,4 @@
-"""The layouts as an outside project sees them: the installed package, and the compiler's messages."""
+"""The layouts as seen from outside: the installed package, and the compiler's messages."""
 
 import os
 import subprocess

@@ -10,7 +10,7 @@ files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
 files '*.cpp' '*.hpp' | xargs -0 clang-format-19 --dry-run --Werror
 files '*.py' | xargs -0 flake8
-files 'scripts/*.py' ':!*_test.py' | xargs -0 mypy
+mypy
 files '*.sh' .ci/run | xargs -0 shellcheck
 
 # The contenders' units differ in one line, so one file that holds them all stands for them.

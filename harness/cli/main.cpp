@@ -2,10 +2,11 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include "corpora/input/encoding.hpp"
 #include "harness/cli/build_facts.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/meters/footprint.hpp"
-#include "harness/results/results.hpp"
+#include "harness/statistics/intervals.hpp"
 
 namespace locbench {
 namespace {

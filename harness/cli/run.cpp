@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "corpora/input/catalogue.hpp"
+#include "corpora/input/encoding.hpp"
 #include "harness/cli/choices.hpp"
 #include "harness/cli/context.hpp"
 #include "harness/cli/progress.hpp"

@@ -87,9 +87,6 @@ std::vector<std::string> names_of(const Needs& needs);
 
 std::string to_json(const Results& results);
 
-/// Without control characters, which would break a line or steer the terminal.
-std::string printable(std::string text);
-
 /// The tables for a terminal.
 std::string to_tables(const Results& results);
 

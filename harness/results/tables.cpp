@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "corpora/input/encoding.hpp"
 #include "harness/results/results.hpp"
 #include "layouts/position.hpp"
 
@@ -149,11 +150,6 @@ std::string study_tables(const std::string& study, const std::vector<const Row*>
 }
 
 }  // namespace
-
-std::string printable(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
-  return text;
-}
 
 std::string to_tables(const Results& results) {
   std::string text;
