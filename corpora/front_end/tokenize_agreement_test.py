@@ -42,11 +42,13 @@ def our_tokens(path: Path) -> set[Token]:
     options = ["--layout", "four-ints", "--encoding", "utf-32"]
     command = [os.environ["LOCBENCH"], "inspect", str(path), *options]
     lines = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.splitlines()
-    return {
-        (item["kind"].replace("keyword", "name"), tuple(item["start"]), tuple(item["end"]))
-        for item in map(json.loads, lines)
-        if item["item"] == "token"
-    }
+    tokens: set[Token] = set()
+    for item in map(json.loads, lines):
+        if item["item"] == "token":
+            (line, column), (end_line, end_column) = item["start"], item["end"]
+            kind = item["kind"].replace("keyword", "name")
+            tokens.add((kind, (line, column), (end_line, end_column)))
+    return tokens
 
 
 def test_tokens_agree_in_both_directions() -> None:

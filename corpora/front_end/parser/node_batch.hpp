@@ -11,7 +11,7 @@
 namespace locbench::parsing {
 
 /// The values of ChildName.
-enum class Part : uint16_t {
+enum class Part : uint8_t {
   keyword,
   name,
   arguments,
