@@ -22,7 +22,11 @@ inline std::string token_outline(const Language& language, const std::string& te
     const std::string kind(token_kind_name(language, token.kind));
     const std::string word = spelling(file, token.span);
     if (!outline.empty()) outline += ' ';
-    outline += kind == "keyword" || kind == "operator" ? word : kind + '<' + word + '>';
+    if (kind == "keyword" || kind == "operator") {
+      outline += word;
+    } else {
+      outline.append(kind).append("<").append(word).append(">");
+    }
   }
   return outline;
 }
