@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "layouts/contract.hpp"
+#include "layouts/parts/expected_tokens.hpp"
 #include "layouts/parts/trackers.hpp"
 
 namespace locbench {
@@ -28,7 +29,7 @@ class RbsBuilder {
 
   RbsBuilder(const Source& source, Buffer buffer)
       : buffer_(buffer), tokens_(source), empties_(source) {
-    if constexpr (HoldsChildren) seen_.reserve(source.text.size() / usual_token_bytes);
+    if constexpr (HoldsChildren) seen_.reserve(expected_tokens(source));
   }
 
   Token token(const TokenRecord& token) {
@@ -58,8 +59,6 @@ class RbsBuilder {
   }
 
  private:
-  static constexpr size_t usual_token_bytes = 8;
-
   Bounds bounds(TokenSpan tokens, const auto& host) const {
     if constexpr (HoldsChildren) {
       return {seen_[raw(tokens.first)].start, seen_[raw(tokens.last())].end};

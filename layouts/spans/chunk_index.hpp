@@ -137,6 +137,9 @@ class ChunkTable<Lexer, Size>::Reader {
   explicit Reader(const ChunkTable& table) : table_(table) {}
 
   Range range(Mark first, Mark last) {
+    // Otherwise each load of text would wait for its chunk's.
+    __builtin_prefetch(table_.text_.view().data() + first.value());
+    __builtin_prefetch(table_.text_.view().data() + last.value());
     const Position start = position(first.value());
     return {start, position(last.is_point() ? last.value() : end_of(last.value()))};
   }

@@ -53,6 +53,8 @@ class LineTokenTable {
   }
 
  private:
+  class Scan;
+
   uint32_t count_before(auto is_after) const {
     const auto indexes = std::views::iota(uint32_t{0}, records_.size());
     return std::ranges::partition_point(indexes, std::not_fn(is_after)) - indexes.begin();
@@ -156,43 +158,34 @@ class LineTokenTable<Lexer, PerRecord, Records>::Writer {
   Place noted_;        ///< The last place on this line whose column a query can know.
 };
 
+/// One record at a time, lexed as far as has been asked.
 template <RestartableLexer Lexer, uint32_t PerRecord, class Records>
-class LineTokenTable<Lexer, PerRecord, Records>::Reader {
+class LineTokenTable<Lexer, PerRecord, Records>::Scan {
  public:
-  explicit Reader(const LineTokenTable& table) : table_(table) {}
+  explicit Scan(const LineTokenTable& table) : table_(table) {}
 
-  Range range(Mark first, Mark last) {
-    const Position start = first.is_point() ? table_.position(first.value()) : start_of(first);
-    return {start, last.is_point() ? table_.position(last.value()) : end_of(last)};
+  Position start_of(uint32_t value) {
+    enter(value / PerRecord);
+    return value % PerRecord == 0 ? record_.position : position(span(value % PerRecord).start);
+  }
+
+  Position end_of(uint32_t value) {
+    enter(value / PerRecord);
+    return position(span(value % PerRecord).end);
   }
 
  private:
-  Position start_of(Mark token) {
-    enter_record(token.value());
-    if (token.value() % PerRecord == 0) return record_.position;
-    return position(lex_to(token.value()).start);
-  }
-
-  Position end_of(Mark token) {
-    enter_record(token.value());
-    return position(lex_to(token.value()).end);
-  }
-
-  void enter_record(uint32_t value) {
-    const uint32_t index = value / PerRecord;
-    if (index == index_ && value + 1 >= next_) return;
-    if (index != index_) record_ = table_.place(index);
+  void enter(uint32_t index) {
+    if (index == index_) return;
     index_ = index;
-    known_ = record_;
-    next_ = index * PerRecord;
+    lexed_ = 0;
+    known_ = record_ = table_.place(index);
+    table_.text_.restart(lexer_, record_.offset, table_.records_[index].state);
   }
 
-  Span lex_to(uint32_t value) {
-    if (next_ == index_ * PerRecord) {
-      table_.text_.restart(lexer_, record_.offset, table_.records_[index_].state);
-    }
-    for (; next_ <= value; ++next_) lexer_->next(token_);
-    return token_.span;
+  Span span(uint32_t number) {
+    for (TokenRecord token; lexed_ <= number; spans_[lexed_++] = token.span) lexer_->next(token);
+    return spans_[number];
   }
 
   Position position(Offset offset) {
@@ -202,11 +195,33 @@ class LineTokenTable<Lexer, PerRecord, Records>::Reader {
 
   const LineTokenTable& table_;
   uint32_t index_ = UINT32_MAX;
-  uint32_t next_ = 0;  ///< The value of the token that `lexer_` gives next.
+  uint32_t lexed_ = 0;
   Place record_;
   Place known_;
   std::optional<Lexer> lexer_;
-  TokenRecord token_;
+  std::array<Span, PerRecord> spans_;
+};
+
+template <RestartableLexer Lexer, uint32_t PerRecord, class Records>
+class LineTokenTable<Lexer, PerRecord, Records>::Reader {
+ public:
+  explicit Reader(const LineTokenTable& table) : table_(table), ends_(table) {}
+
+  Range range(Mark first, Mark last) {
+    const Position start = start_of(first, last);
+    return {start, last.is_point() ? table_.position(last.value()) : ends_.end_of(last.value())};
+  }
+
+ private:
+  /// Ends never go down in a pass, so a start on an earlier record has a scan of its own.
+  Position start_of(Mark first, Mark last) {
+    if (first.is_point()) return table_.position(first.value());
+    if (first.value() / PerRecord == last.value() / PerRecord) return ends_.start_of(first.value());
+    return Scan(table_).start_of(first.value());
+  }
+
+  const LineTokenTable& table_;
+  Scan ends_;
 };
 
 template <RestartableLexer Lexer, uint32_t PerRecord, class Records = NumberedRecords>

@@ -44,11 +44,16 @@ struct ParentWalk : UnitContainment {
    public:
     explicit Builder(const Source& source)
         : file_(std::make_unique<SourceFile>(source)),
-          spans_(source),
+          tokens_(source),
+          empties_(source),
           keeps_tokens_(source.keeps_tokens) {}
 
-    Linked token(const TokenRecord& token) { return {spans_.token(token)}; }
-    Linked node(const NodeRecord& node, const auto& host) { return {spans_.node(node, host)}; }
+    Linked token(const TokenRecord& token) { return {tokens_.bounds(token.span)}; }
+
+    Linked node(const NodeRecord& node, const auto& host) {
+      if (node.tokens.empty()) return {empties_.bounds(node.span)};
+      return {{host[node.tokens.first].span.start, host[node.tokens.last()].span.end}};
+    }
 
     File finish(const auto& host) {
       link_nodes(host);
@@ -82,7 +87,8 @@ struct ParentWalk : UnitContainment {
     }
 
     File file_;
-    UnitSpans spans_;
+    UnitCounter tokens_;
+    UnitCounter empties_;
     bool keeps_tokens_;
   };
 

@@ -23,6 +23,7 @@
 #include "layouts/contract.hpp"
 #include "layouts/indexes/last_hit.hpp"
 #include "layouts/line_index.hpp"
+#include "layouts/parts/expected_tokens.hpp"
 #include "layouts/parts/indexed_summary.hpp"
 #include "layouts/parts/side_table.hpp"
 
@@ -113,7 +114,9 @@ class RelativeWidths {
    public:
     explicit Builder(const Source& source)
         : table_(std::make_unique<Table>(Index(source.text, source.encoding))),
-          keeps_tokens_(source.keeps_tokens) {}
+          keeps_tokens_(source.keeps_tokens) {
+      if (keeps_tokens_) table_->token_origins.reserve(expected_tokens(source) / stride);
+    }
 
     Token token(const TokenRecord& token) { return add(token.span, true); }
     Token synthetic(const TokenRecord& /*token*/) { return add(point(token_end_), false); }

@@ -3,8 +3,9 @@
 //   item | start 32 | length 16 | context 16 |       a length up to 32,766; start 0 is synthetic
 //        | index 32 | FFFF      | context 16 | -> interned | start | end | context | parent |
 //
-// The file is found by binary search, once for a pass in order. The context tells macro expansions
-// apart, and is always 0 here, as is the parent.
+// The file is found by binary search, once for a pass in order. The line is searched for each time:
+// rustc's cache of lines serves only its byte columns. The context tells macro expansions apart,
+// and is always 0 here, as is the parent.
 //
 // Where it differs: equal spans are neighbours in post-order, so one compare does the work of the
 // interner's hash; and a dropped file gives its entries back, where rustc drops nothing.

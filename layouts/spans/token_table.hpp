@@ -18,6 +18,7 @@
 #include <vector>
 
 #include "layouts/contract.hpp"
+#include "layouts/parts/expected_tokens.hpp"
 #include "layouts/parts/line_search.hpp"
 #include "layouts/parts/trackers.hpp"
 
@@ -62,7 +63,7 @@ class TokenTable {
           first_column_(byte_order_mark_size(source.text)),
           tokens_(source),
           empties_(source) {
-      file_.entries.reserve(source.text.size() / usual_token_bytes);
+      file_.entries.reserve(expected_tokens(source));
     }
 
     Token token(const TokenRecord& token) {
@@ -89,8 +90,6 @@ class TokenTable {
     }
 
    private:
-    static constexpr size_t usual_token_bytes = 8;
-
     void add(Offset start, uint32_t end, LineTracker& lines) {
       file_.entries.push_back({std::max(raw(start), first_column_), std::max(end, first_column_),
                                lines.position(start)});
