@@ -23,7 +23,7 @@ class ScannedBlocks {
         starts_(std::make_unique_for_overwrite<BlockStart[]>(block_count(text))),
         encoding_(encoding) {}
 
-  void set(uint32_t block, const auto& value) { starts_[block] = value.start; }
+  void set(size_t block, const auto& value) { starts_[block] = value.start; }
 
   BlockStart start(uint32_t block) const { return starts_[block]; }
 

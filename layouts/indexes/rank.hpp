@@ -23,9 +23,9 @@ class StoredBlocks {
   StoredBlocks(std::string_view text, Encoding /*encoding*/)
       : count_(block_count(text)), plain_(std::make_unique_for_overwrite<PlainBlock[]>(count_)) {}
 
-  void set(uint32_t block, PlainBlock value) { plain_[block] = value; }
+  void set(size_t block, PlainBlock value) { plain_[block] = value; }
 
-  void set(uint32_t block, MarkedBlock value) {
+  void set(size_t block, MarkedBlock value) {
     if (plain_) [[unlikely]] {
       widen(block);
     }

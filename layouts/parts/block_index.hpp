@@ -66,12 +66,14 @@ class BlockIndex {
   /// Whether the file is ASCII without a CR, and if it is not, what a column counts.
   enum class Form : uint8_t { plain, bytes, units };
 
-  /// No block has more lines, so one begins in every group but perhaps the last.
+  /// Lines. No block has more, so a block begins at most one group after the block before it.
   static constexpr uint32_t group_size = block_size;
+  /// Grouping looks at every fourth block, or it would take a quarter of the build.
+  static constexpr uint32_t stride = 4;
 
   void scan(std::string_view text, Encoding encoding) {
     BlockStart start{};
-    uint32_t block = 0;
+    size_t block = 0;
     const auto add_plain = [&](uint64_t lf) {
       blocks_.set(block++, PlainBlock{lf, start});
       start = pass_bytes(start, lf);
@@ -82,7 +84,7 @@ class BlockIndex {
     }
     for (; block < block_count(text); ++block) {
       form_ = encoding == Encoding::utf8 ? Form::bytes : Form::units;
-      const BlockMarks marks = marks_at(text, size_t{block} * block_size, encoding);
+      const BlockMarks marks = marks_at(text, block * block_size, encoding);
       blocks_.set(block, MarkedBlock{marks, start});
       start = encoding == Encoding::utf8 ? pass_bytes(start, marks.line_ends())
                                          : pass_units(start, marks);
@@ -92,11 +94,11 @@ class BlockIndex {
 
   void group_lines(uint32_t blocks) {
     const uint32_t groups = last_line_ / group_size + 1;
-    group_blocks_ = std::make_unique_for_overwrite<uint32_t[]>(groups + 1);
+    group_blocks_ = std::make_unique_for_overwrite<uint32_t[]>(groups + stride);
     group_blocks_[0] = 0;
     group_blocks_[groups] = blocks - 1;
-    for (uint32_t block = 0; block < blocks; ++block) {
-      group_blocks_[blocks_.start(block).line / group_size + 1] = block;
+    for (uint32_t block = 0; block < blocks; block += stride) {
+      std::fill_n(&group_blocks_[blocks_.start(block).line / group_size + 1], stride, block);
     }
   }
 
@@ -104,7 +106,8 @@ class BlockIndex {
   uint32_t block_of(Position wanted) const {
     const uint32_t group = raw(wanted.line) / group_size;
     const uint32_t first = group_blocks_[group];
-    return last_index_not_after(first, group_blocks_[group + 1] - first + 1, [&](uint32_t block) {
+    const uint32_t end = std::min(group_blocks_[group + 1] + stride, size_ / block_size + 1);
+    return last_index_not_after(first, end - first, [&](uint32_t block) {
       return order_of(blocks_.start(block).position()) > order_of(wanted);
     });
   }
@@ -129,7 +132,7 @@ class BlockIndex {
   uint32_t last_line_ = 0;
   Form form_ = Form::plain;
   Blocks blocks_;
-  /// Entry g + 1 is the last block that begins in the lines of group g or before.
+  /// Entry g + 1 is within a stride of the last block that begins in group g or before.
   std::unique_ptr<uint32_t[]> group_blocks_;
 };
 

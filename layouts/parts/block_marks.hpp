@@ -1,5 +1,4 @@
-// The marks of 64 bytes of text, and the positions that follow from them and from the block's
-// start.
+// The marks of 64 bytes of text, and the positions that follow from them and the block's start.
 #pragma once
 
 #include <algorithm>

@@ -5,7 +5,8 @@
 //
 // The blocks hold lines and columns themselves, so there is no line index and no text, and a lone
 // conversion searches nothing. The price is on the way back: a position becomes a cursor by binary
-// search. After that, containment compares ordinals.
+// search. After that, containment compares ordinals. The boundaries stay where the host drops its
+// tokens, since the nodes stand on them.
 #pragma once
 
 #include <cstdint>

@@ -1,8 +1,7 @@
 // The nodes of `succinct`: the token spans of 64 nodes. In post-order their ends never go down.
 //
 //   head | body's place 32 | first end 32 | low width 8 | excess width 8 |
-//   body | is long 64 | sizes, lowest 4 bits | ends less the first, in Elias-Fano | excess, packed
-//   |
+//   body | is long 64 | sizes, lowest 4 bits | ends less the first, in Elias-Fano | excess |
 //
 // Most nodes have fewer than 16 tokens. Only the long ones store the rest of their size.
 #pragma once

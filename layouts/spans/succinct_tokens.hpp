@@ -1,5 +1,4 @@
-// The tokens of `succinct`: the lines and columns of 64 boundaries, the starts and ends of 32
-// tokens.
+// The tokens of `succinct`: the lines and columns of 64 boundaries, which are 32 tokens' edges.
 //
 //   head | body's place 32 | first line 32 | first column 32 | low width 8 | line width 8 |
 //   body | last on its line 64 | distances, in Elias-Fano | lines less the first, packed |
