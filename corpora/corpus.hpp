@@ -1,5 +1,5 @@
-// A corpus: source files with the tokens and the tree that every layout must be fed. Nothing changes
-// it once it is made, and a file's address is stable.
+// A corpus: source files with the tokens and the tree that every layout must be fed. Nothing
+// changes it once it is made, and a file's address is stable.
 #pragma once
 
 #include <cstdint>

@@ -15,13 +15,13 @@ namespace locbench {
 
 /// The text outlives the constructor only for an index that declares `about.needs.text`.
 template <class I>
-concept LineIndex = std::default_initializable<I> && std::movable<I> &&
-                    std::constructible_from<I, std::string_view, Encoding> &&
-                    requires(const I& index) {
-                      { I::about } -> std::convertible_to<About>;
-                      { index.position(Offset{}) } -> std::same_as<Position>;
-                      { index.range(Span{}) } -> std::same_as<Range>;
-                      { index.offset(Position{}) } -> std::same_as<Offset>;
-                    };
+concept LineIndex =
+    std::default_initializable<I> && std::movable<I> &&
+    std::constructible_from<I, std::string_view, Encoding> && requires(const I& index) {
+      { I::about } -> std::convertible_to<About>;
+      { index.position(Offset{}) } -> std::same_as<Position>;
+      { index.range(Span{}) } -> std::same_as<Range>;
+      { index.offset(Position{}) } -> std::same_as<Offset>;
+    };
 
 }  // namespace locbench
