@@ -22,7 +22,7 @@ using testing::Not;
 using testing::ThrowsMessage;
 
 template <class... Parts>
-auto Refuses(Parts... parts) {
+auto Refuses(const Parts&... parts) {
   return ThrowsMessage<InputError>(AllOf(Not(HasSubstr("\n")), HasSubstr(parts)...));
 }
 
@@ -128,9 +128,7 @@ TEST_F(Load, NothingDependsOnWhereTheCorpusLies) {
 }
 
 TEST_F(Load, LineEndsAndMarksChangeNoCount) {
-  for (const char* text : {"a\n\nb\n", "a\n\nb", "a\r\n\r\nb\r\n", "a\r\rb\r",
-                           "\xEF\xBB\xBF"
-                           "a\n\nb"}) {
+  for (const char* text : {"a\n\nb\n", "a\n\nb", "a\r\n\r\nb\r\n", "a\r\rb\r", "\uFEFFa\n\nb"}) {
     write("a.js", text);
     const Corpus corpus = load("a.js");
     EXPECT_EQ(corpus.lines, 3) << text;

@@ -4,7 +4,6 @@
 #include <cstdio>
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <unistd.h>
 
 #include "harness/meters/child.hpp"
@@ -39,7 +38,7 @@ int print_jemalloc_size_classes() {
 std::vector<uint64_t> jemalloc_size_classes() {
   Child child([](Channel& parent) {
     dup2(parent.descriptor(), STDOUT_FILENO);
-    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+    close(STDERR_FILENO);
     setenv("LD_PRELOAD", "libjemalloc.so.2", 1);
     execl("/proc/self/exe", "locbench", std::string(size_classes_argument).c_str(), nullptr);
   });

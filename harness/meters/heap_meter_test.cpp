@@ -39,8 +39,9 @@ TEST(HeapMeter, RemembersEverySize) {
   const HeapMeter meter;
   for (size_t size = 0; size < size_t{1} << 28; size += 1 + size / 300 * size / 2) {
     void* block = take(size);
-    ASSERT_EQ(meter.figures().bytes, size);
+    const int64_t held = meter.figures().bytes;
     operator delete(block);
+    ASSERT_EQ(held, size);
     ASSERT_EQ(meter.figures().bytes, 0);
     ASSERT_EQ(meter.figures().blocks, 0);
   }

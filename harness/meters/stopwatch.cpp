@@ -21,19 +21,21 @@ class LastRun final : public benchmark::BenchmarkReporter {
   double seconds = -1;
 };
 
+const std::function<void()>* current_loop = nullptr;
+
+void turn(benchmark::State& state) {
+  while (state.KeepRunning()) (*current_loop)();
+}
+
+BENCHMARK(turn)->Iterations(1)->Repetitions(1);
+
 }  // namespace
 
 double cpu_nanoseconds(const std::function<void()>& loop) {
-  benchmark::ClearRegisteredBenchmarks();
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it.
-  benchmark::RegisterBenchmark("turn",
-                               [&loop](benchmark::State& state) {
-                                 while (state.KeepRunning()) loop();
-                               })
-      ->Iterations(1)
-      ->Repetitions(1);
+  current_loop = &loop;
   LastRun reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter, "turn");
+  current_loop = nullptr;
   if (reporter.seconds < 0) throw std::runtime_error("Google Benchmark didn't run the loop");
   return reporter.seconds * 1e9;
 }

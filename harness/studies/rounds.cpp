@@ -15,7 +15,7 @@ namespace {
 constexpr uint32_t least_rounds = 12;
 constexpr uint32_t most_rounds = 40;
 /// Past the least number, rounds go on while a workload has taken less than this for each subject.
-constexpr std::chrono::duration<double> patience{0.15};
+constexpr std::chrono::duration<double> patience{0.1};
 /// A subject whose turn would take longer answers fewer queries.
 constexpr double longest_turn_seconds = 0.06;
 
@@ -44,7 +44,7 @@ class Race {
       : trial_(trial),
         workload_(workload),
         index_(index),
-        random_(trial.plan.seed * 1000 + index),
+        random_(trial.plan.seed * 1000 + index + 1),
         oracle_([&trial](const Job& job) { return trial.oracle.contender(job); }, trial.job) {
     for (size_t i = 0; i < workers.size(); ++i) {
       Subject& subject = trial.subjects[i];
@@ -58,8 +58,8 @@ class Race {
   }
 
   void run() {
-    const Round trial_round = draw();
-    for (Lane& lane : lanes_) fit_count(lane, trial_round);
+    const Batch first = workload_.draw(random_);
+    for (Lane& lane : lanes_) fit_count(lane, first);
     const auto end = std::chrono::steady_clock::now() + patience * lanes_.size();
     const uint32_t fixed = trial_.plan.rounds;
     for (uint32_t round = 0; round < (fixed > 0 ? fixed : most_rounds); ++round) {
@@ -71,20 +71,18 @@ class Race {
   }
 
  private:
-  Round draw() { return {workload_.draw(random_), workload_.draw(random_)}; }
-
-  Turn take_turn(Lane& lane, size_t twin, const Round& round) const {
-    auto reply = (*lane.workers)[twin]->take_turn(index_, round, lane.count);
+  Turn take_turn(Lane& lane, size_t twin, const Batch& batch) const {
+    auto reply = (*lane.workers)[twin]->take_turn(index_, batch, lane.count);
     lane.subject->verdict = std::move(reply.verdict);
     return reply.payload;
   }
 
   /// Feels its way up from one query, so that the slowest subject is never given many.
-  void fit_count(Lane& lane, const Round& round) const {
+  void fit_count(Lane& lane, const Batch& batch) const {
     constexpr uint32_t step = 8;
     if (workload_.count == 0) return;
     for (lane.count = 1; lane.running() && lane.count < workload_.count;) {
-      const double seconds = take_turn(lane, 0, round).seconds;
+      const double seconds = take_turn(lane, 0, batch).seconds;
       const double fitting = lane.count * longest_turn_seconds / std::max(seconds, 1e-6);
       const uint32_t next = std::min(lane.count * step, workload_.count);
       if (fitting < next) {
@@ -99,12 +97,12 @@ class Race {
   }
 
   void run_round(size_t number) {
-    const Round round = draw();
+    const Batch batch = workload_.draw(random_);
     for (const size_t place : turn_order(2 * lanes_.size(), number)) {
       Lane& lane = lanes_[place % lanes_.size()];
       const size_t twin = place / lanes_.size();
       if (!lane.running()) continue;
-      lane.latest[twin] = take_turn(lane, twin, round).outcome;
+      lane.latest[twin] = take_turn(lane, twin, batch).outcome;
       for (size_t metric = 0; metric < workload_.metrics.size(); ++metric) {
         lane.samples[metric][twin].push_back(lane.latest[twin].nanoseconds[metric]);
       }
@@ -113,7 +111,7 @@ class Race {
     for (Lane& lane : lanes_) {
       if (!lane.running()) continue;
       if (!expected.contains(lane.count)) {
-        expected[lane.count] = workload_.perform(oracle_, round.timed, lane.count);
+        expected[lane.count] = workload_.perform(oracle_, batch, lane.count);
       }
       compare_checksums(lane, expected[lane.count]);
     }
@@ -179,13 +177,19 @@ std::vector<size_t> turn_order(size_t workers, size_t round) {
 
 void time_workloads(Trial& trial, std::span<const Workload> workloads) {
   trial.announce("timing", 0.4);
+  Random random(trial.plan.seed * 1000);
+  std::vector<Exercise> exercises;
+  for (const Workload& workload : workloads) {
+    std::vector<Batch>& warm_ups = exercises.emplace_back(&workload).warm_ups;
+    while (warm_ups.size() < workload.warm_ups) warm_ups.push_back(workload.draw(random));
+  }
   const int cpu = sched_getcpu();
   std::vector<Workers> workers(trial.subjects.size());
   for (size_t i = 0; i < workers.size(); ++i) {
     Subject& subject = trial.subjects[i];
     if (!subject.running()) continue;
     for (auto& worker : workers[i]) {
-      worker = std::make_unique<Worker>(trial, *subject.entry, workloads, cpu);
+      worker = std::make_unique<Worker>(trial, *subject.entry, exercises, cpu);
     }
     for (auto& worker : workers[i]) {
       if (subject.running()) subject.verdict = worker->ready();

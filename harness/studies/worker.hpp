@@ -8,11 +8,12 @@
 
 namespace locbench {
 
-/// The work of one round. A turn does `warm_up` off the clock and then `timed`, which is another
-/// draw: code and predictors are warm, and no answer lies in the cache by luck.
-struct Round {
-  Batch warm_up;
-  Batch timed;
+/// A workload, and the draws that each of its turns performs off the clock. They are not the
+/// round's own: code, predictors and caches reach a steady state, and no answer lies in a cache by
+/// luck.
+struct Exercise {
+  const Workload* workload;
+  std::vector<Batch> warm_ups;
 };
 
 struct Turn {
@@ -24,12 +25,12 @@ struct Turn {
 class Worker {
  public:
   /// Starts to build the trial's corpus. Its turns will run on `cpu`.
-  Worker(const Trial& trial, const Entry& entry, std::span<const Workload> workloads, int cpu);
+  Worker(const Trial& trial, const Entry& entry, std::span<const Exercise> exercises, int cpu);
 
   /// Waits until the corpus is built.
   Verdict ready();
 
-  Reply<Turn> take_turn(size_t workload, const Round& round, uint32_t count);
+  Reply<Turn> take_turn(size_t exercise, const Batch& batch, uint32_t count);
 
  private:
   Child child_;

@@ -12,7 +12,10 @@ constexpr uint64_t items_indexed = 250000;
 constexpr uint32_t many = 32768;
 constexpr uint32_t some = 16384;
 constexpr uint32_t few = 4096;
-constexpr uint32_t hovers = 512;
+constexpr uint32_t hovers = 256;
+/// Enough to touch nearly every cache line of an index of a few megabytes. With fewer, a figure
+/// would tell how long the turn is and who ran before it.
+constexpr uint32_t scattered_warm_up = 131072;
 
 Outcome build_in_stages(Stage& stage, const Batch& batch, uint32_t /*count*/) {
   const Slice slice(stage.job, batch.files);
@@ -119,16 +122,20 @@ std::vector<Workload> children_workloads(const Draws& draws) {
 
 std::vector<Workload> index_workloads(const Draws& draws, const Variant& variant) {
   const Draw ordered = offsets_in_runs(few);
-  const Draw scattered = offsets_in_runs(1);
+  const auto at_random = [&](std::string_view metric, Ask ask, uint32_t count) {
+    Workload workload = asking(metric, ask, draws, offsets_in_runs(1), count);
+    workload.warm_ups = scattered_warm_up / count;
+    return workload;
+  };
   std::vector<Workload> workloads{
       {.metrics = {"build_ns"},
        .draw = [&draws](Random& random) { return Batch{draws.slice(random, items_indexed)}; },
        .perform = build_indexes},
       asking("convert_ordered_ns", Ask::ordered, draws, ordered, some),
-      asking("convert_random_ns", Ask::random, draws, scattered, some),
-      asking("convert_chained_ns", Ask::chained, draws, scattered, few),
+      at_random("convert_random_ns", Ask::random, some),
+      at_random("convert_chained_ns", Ask::chained, few),
       asking("resolve_ordered_ns", Ask::resolve, draws, ordered, some),
-      asking("resolve_ns", Ask::resolve, draws, scattered, some)};
+      at_random("resolve_ns", Ask::resolve, some)};
   for (Workload& workload : workloads) workload.variant = variant;
   return workloads;
 }

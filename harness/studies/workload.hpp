@@ -73,6 +73,8 @@ struct Workload {
   uint32_t count = 0;
   std::function<Batch(Random&)> draw;
   std::function<Outcome(Stage&, const Batch&, uint32_t count)> perform;
+  /// Other draws that a turn performs first, off the clock.
+  uint32_t warm_ups = 1;
 };
 
 /// Nanoseconds for each of `units`.
