@@ -17,10 +17,11 @@ constexpr uint64_t static_bytes_allowed = 64;
 // The check's budget. On ordinary code the slowest layout that re-lexes needs a third of it.
 constexpr double check_seconds = 3;
 constexpr double check_seconds_per_item = 4e-6;
-// Primes, so that no pattern in the code is always missed.
+/// A prime, so that no pattern in the code is always missed.
 constexpr uint32_t probe_stride = 31;
-constexpr uint32_t hover_stride = 2003;
 constexpr uint64_t items_probed_in_full = 20000;
+/// A fixed number, since a hover may pass every child of the root.
+constexpr uint64_t items_hovered = 100;
 
 struct Weighing {
   HeapFigures heap;
@@ -91,10 +92,11 @@ Weighing build_and_check(const Trial& trial, const Entry& entry, const HeapMeter
   const uint64_t items = trial.corpus.tokens + trial.corpus.nodes;
   const bool small = items <= items_probed_in_full;
   const TextWithheld withheld(trial.job, entry.about.needs);
-  const CheckReport report = check_answers(
-      contender, trial.job, trial.oracle,
-      {check_seconds + check_seconds_per_item * static_cast<double>(items),
-       small ? 1 : probe_stride, small ? probe_stride : hover_stride, entry.about.lossy});
+  const CheckReport report =
+      check_answers(contender, trial.job, trial.oracle,
+                    {check_seconds + check_seconds_per_item * static_cast<double>(items),
+                     small ? 1 : probe_stride, static_cast<uint32_t>(1 + items / items_hovered),
+                     entry.about.lossy});
   if (!report.mismatch.empty()) throw WrongAnswer(report.mismatch);
   // What queries have built lazily is retained too. The check's own requests are no part of
   // building.
