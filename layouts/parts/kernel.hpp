@@ -103,13 +103,6 @@ inline const char* skip(const ByteSet& set, const char* bytes) {
   return bytes;
 }
 
-/// Bit i says whether byte i of 32 is at most `limit`.
-inline uint32_t at_most(const uint8_t* bytes, uint8_t limit) {
-  uint32_t mask = 0;
-  for (uint32_t i = 0; i < 32; ++i) mask |= static_cast<uint32_t>(bytes[i] <= limit) << i;
-  return mask;
-}
-
 /// The place of the set bit that has `rank` set bits below it, or 64. `rank` is below 64.
 inline uint32_t select(uint64_t bits, uint32_t rank) {
   if (static_cast<uint32_t>(std::popcount(bits)) <= rank) return 64;
@@ -185,11 +178,6 @@ inline const char* skip(const ByteSet& set, const char* bytes) {
         tops(_mm256_cmpeq_epi8(hit, _mm256_setzero_si256())) & ~(tops(v) & non_ascii);
     if (outside != 0) return bytes + std::countr_zero(outside);
   }
-}
-
-inline uint32_t at_most(const uint8_t* bytes, uint8_t limit) {
-  const __m256i v = load(bytes);
-  return tops(_mm256_cmpeq_epi8(v, _mm256_min_epu8(v, _mm256_set1_epi8(static_cast<char>(limit)))));
 }
 
 inline uint32_t select(uint64_t bits, uint32_t rank) {

@@ -49,18 +49,6 @@ TEST(Kernel, BothPathsMarkAlike) {
   }
 }
 
-TEST(Kernel, BothPathsCompareBytesWithALimit) {
-  std::mt19937_64 random(1);
-  for (uint32_t round = 0; round < rounds; ++round) {
-    const auto bytes = std::bit_cast<std::array<uint8_t, 64>>(bytes_of_round(round, random));
-    const auto limit = static_cast<uint8_t>(random());
-    uint32_t expected = 0;
-    for (uint32_t i = 0; i < 32; ++i) expected |= uint32_t{bytes[i] <= limit} << i;
-    ASSERT_EQ(portable::at_most(bytes.data(), limit), expected) << round;
-    ASSERT_EQ(kernel::at_most(bytes.data(), limit), expected) << round;
-  }
-}
-
 TEST(Kernel, BothPathsSkipToTheFirstByteOutsideASet) {
   std::mt19937_64 random(1);
   for (uint32_t round = 0; round < 2000; ++round) {
