@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -48,9 +47,7 @@ class UnitSpans {
 
   UnitSpan node(const NodeRecord& node, const auto& host) {
     if (node.tokens.empty()) return empties_.bounds(node.span);
-    return bounding(node, host, [](const auto& part) {
-      return part.span.located() ? std::optional(part.span) : std::nullopt;
-    });
+    return bounding(node, host, [](const auto& token) { return token.span; });
   }
 
  private:

@@ -2,11 +2,9 @@
 //
 //   item | uri 64 | start line 32 | start column 32 | end line 32 | end column 32 |
 //
-// The lexer counts lines and columns as it goes, and a node compares those of its parts. Conversion
-// is a copy.
+// The lexer counts lines and columns as it goes, and a node takes those of its first and last
+// token. Conversion is a copy.
 #pragma once
-
-#include <optional>
 
 #include "layouts/contract.hpp"
 #include "layouts/parts/bounding.hpp"
@@ -35,9 +33,7 @@ struct FourInts {
 
     Location node(const NodeRecord& node, const auto& host) {
       if (node.tokens.empty()) return {uri_, empties_.range(node.span)};
-      return {uri_, bounding(node, host, [](const Location& part) {
-                return part ? std::optional(part.range) : std::nullopt;
-              })};
+      return {uri_, bounding(node, host, [](const Location& token) { return token.range; })};
     }
 
    private:

@@ -7,8 +7,8 @@
 // tree of its own after comparing those of its parts.
 #pragma once
 
+#include <algorithm>
 #include <memory>
-#include <optional>
 
 #include "layouts/contract.hpp"
 #include "layouts/parts/bounding.hpp"
@@ -49,9 +49,13 @@ struct ObjectTree {
 
     Tree node(const NodeRecord& node, const auto& host) {
       if (node.tokens.empty()) return allocate(empties_.range(node.span));
-      return allocate(bounding(node, host, [](const Tree& part) {
-        return part ? std::optional(range_of(part)) : std::nullopt;
-      }));
+      Range range = bounding(node, host, range_of);
+      for (const NodeId child : Children(host, node)) {
+        if (!host[child]) continue;
+        const Range part = range_of(host[child]);
+        range = {std::min(range.start, part.start), std::max(range.end, part.end)};
+      }
+      return allocate(range);
     }
 
    private:

@@ -7,13 +7,11 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <utility>
 
 #include "layouts/contract.hpp"
 #include "layouts/indexes/last_hit.hpp"
 #include "layouts/line_index.hpp"
-#include "layouts/parts/bounding.hpp"
 #include "layouts/parts/byte_span.hpp"
 #include "layouts/parts/indexed_summary.hpp"
 
@@ -51,12 +49,8 @@ struct PosEndSourceBytes {
 
     Locatable token(const TokenRecord& token) const { return {ByteSpan(token.span), info_.get()}; }
 
-    Locatable node(const NodeRecord& node, const auto& host) const {
-      if (node.tokens.empty()) return {ByteSpan(node.span), info_.get()};
-      const auto span_of = [](const Locatable& part) {
-        return part.span.located() ? std::optional(part.span) : std::nullopt;
-      };
-      return {bounding(node, host, span_of), info_.get()};
+    Locatable node(const NodeRecord& node, const auto& /*host*/) const {
+      return {ByteSpan(node.span), info_.get()};
     }
 
     File finish(const auto& /*host*/) { return std::move(info_); }
