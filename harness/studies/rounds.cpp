@@ -17,7 +17,7 @@ constexpr uint32_t most_rounds = 40;
 /// Past the least number, rounds go on while a workload has taken less than this for each subject.
 constexpr std::chrono::duration<double> patience{0.1};
 /// A subject whose turn would take longer answers fewer queries.
-constexpr double longest_turn_seconds = 0.06;
+constexpr double longest_turn_seconds = 0.03;
 
 using Workers = std::array<std::unique_ptr<Worker>, 2>;
 

@@ -7,11 +7,21 @@
 namespace locbench {
 namespace {
 
+/// No further warm-up starts after this. A contender that slow spends its time computing, and a
+/// colder cache adds little to it.
+constexpr double longest_warm_up_seconds = 0.015;
+
+double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
 Turn perform(Stage& stage, const Exercise& exercise, const Batch& batch, uint32_t count) {
-  const std::clock_t start = std::clock();
-  for (const Batch& other : exercise.warm_ups) exercise.workload->perform(stage, other, count);
+  const double start = cpu_seconds();
+  for (const Batch& other : exercise.warm_ups) {
+    exercise.workload->perform(stage, other, count);
+    if (cpu_seconds() - start > longest_warm_up_seconds) break;
+  }
+  const double warm = cpu_seconds();
   const Outcome outcome = exercise.workload->perform(stage, batch, count);
-  return {outcome, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC};
+  return {outcome, cpu_seconds() - warm};
 }
 
 /// Until the parent ends it.

@@ -18,7 +18,7 @@ struct Exercise {
 
 struct Turn {
   Outcome outcome;
-  /// CPU time for all of the turn.
+  /// CPU time for the turn, without its warm-up.
   double seconds = 0;
 };
 

@@ -13,9 +13,11 @@ constexpr uint32_t many = 32768;
 constexpr uint32_t some = 16384;
 constexpr uint32_t few = 4096;
 constexpr uint32_t hovers = 256;
-/// Enough to touch nearly every cache line of an index of a few megabytes. With fewer, a figure
-/// would tell how long the turn is and who ran before it.
+/// Queries enough to touch nearly every cache line of a few megabytes. With fewer, a figure would
+/// tell how long the turn is and who ran before it.
 constexpr uint32_t scattered_warm_up = 131072;
+/// A hover passes many nodes.
+constexpr uint32_t hover_warm_up = 2048;
 
 Outcome build_in_stages(Stage& stage, const Batch& batch, uint32_t /*count*/) {
   const Slice slice(stage.job, batch.files);
@@ -71,6 +73,11 @@ Workload asking(std::string_view metric, Ask timed, const Draws& draws, const Dr
           .perform = perform};
 }
 
+Workload warmed(Workload workload, uint32_t queries = scattered_warm_up) {
+  workload.warm_ups = queries / workload.count;
+  return workload;
+}
+
 Draw offsets_in_runs(uint32_t run) {
   return [run](const Draws& draws, Random& random, uint32_t count) {
     return draws.offsets(random, count, run);
@@ -107,25 +114,24 @@ Slice::Slice(const Job& whole, const std::vector<uint32_t>& places) : job(whole)
 std::vector<Workload> span_workloads(const Draws& draws) {
   // A cursor is the layout's own, so it is checked by the containment test that uses it.
   const std::vector cursor_steps{Ask::resolve, Ask::contains};
-  return {building(draws),
-          asking("convert_ordered_ns", Ask::ordered, draws, &Draws::runs, many),
-          asking("convert_random_ns", Ask::random, draws, &Draws::items, some),
-          asking("convert_chained_ns", Ask::chained, draws, &Draws::items, few),
-          asking("resolve_ns", Ask::resolve, draws, &Draws::items, some, cursor_steps),
-          asking("contains_ns", Ask::contains, draws, &Draws::containments, some, cursor_steps),
-          asking("hover_ns", Ask::hover, draws, &Draws::hovers, hovers)};
+  return {
+      building(draws),
+      warmed(asking("convert_ordered_ns", Ask::ordered, draws, &Draws::runs, many)),
+      warmed(asking("convert_random_ns", Ask::random, draws, &Draws::items, some)),
+      warmed(asking("convert_chained_ns", Ask::chained, draws, &Draws::items, few)),
+      warmed(asking("resolve_ns", Ask::resolve, draws, &Draws::items, some, cursor_steps)),
+      warmed(asking("contains_ns", Ask::contains, draws, &Draws::containments, some, cursor_steps)),
+      warmed(asking("hover_ns", Ask::hover, draws, &Draws::hovers, hovers), hover_warm_up)};
 }
 
 std::vector<Workload> children_workloads(const Draws& draws) {
-  return {building(draws), asking("lookup_ns", Ask::child, draws, &Draws::children, some)};
+  return {building(draws), warmed(asking("lookup_ns", Ask::child, draws, &Draws::children, some))};
 }
 
 std::vector<Workload> index_workloads(const Draws& draws, const Variant& variant) {
   const Draw ordered = offsets_in_runs(few);
   const auto at_random = [&](std::string_view metric, Ask ask, uint32_t count) {
-    Workload workload = asking(metric, ask, draws, offsets_in_runs(1), count);
-    workload.warm_ups = scattered_warm_up / count;
-    return workload;
+    return warmed(asking(metric, ask, draws, offsets_in_runs(1), count));
   };
   std::vector<Workload> workloads{
       {.metrics = {"build_ns"},
