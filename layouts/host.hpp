@@ -40,6 +40,13 @@ struct Item {
 /// Whether items stand in their arrays, or are heap objects that the arrays point to.
 enum class Housing : uint8_t { arrays, objects };
 
+/// What every heap object of the host starts with, as a managed one does. It brings the bare object
+/// to 24 bytes, which fill glibc's smallest chunk: a smaller one would lend a layout the rest.
+struct ObjectHeader {
+  const void* type = nullptr;
+  uint64_t flags = 0;
+};
+
 /// One file's tokens or nodes, sized exactly. An item never moves once it is added.
 ///
 /// An object doesn't know its place in the array, so it carries its ordinal if `Numbered`.
@@ -48,10 +55,12 @@ class Items {
  public:
   using Value = Item<Fixed, Embedded>;
   struct NumberedValue {
+    ObjectHeader header;
     Value value;
     uint32_t ordinal;
   };
   struct PlainValue {
+    ObjectHeader header;
     Value value;
   };
   using Object = std::conditional_t<Numbered, NumberedValue, PlainValue>;
@@ -78,9 +87,11 @@ class Items {
     if (!boxed_) [[likely]] {
       values_.emplace_back(fixed, std::move(embedded));
     } else if constexpr (Numbered) {
-      objects_.push_back(std::make_unique<Object>(Value{fixed, std::move(embedded)}, size()));
+      objects_.push_back(
+          std::make_unique<Object>(ObjectHeader{}, Value{fixed, std::move(embedded)}, size()));
     } else {
-      objects_.push_back(std::make_unique<Object>(Value{fixed, std::move(embedded)}));
+      objects_.push_back(
+          std::make_unique<Object>(ObjectHeader{}, Value{fixed, std::move(embedded)}));
     }
   }
 

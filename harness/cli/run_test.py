@@ -47,9 +47,9 @@ def test_bytes_are_those_of_each_layouts_picture(locbench):
 def test_footprints_are_the_allocators_own(locbench):
     run = locbench.run("vox-generated", "--layouts", "object-tree", "--host", "objects", *HEAP)
     items = sum(counts(run))
-    # An item grows from 8 to 16 bytes, and owns blocks of 16, 16, 8 and 8.
-    assert run.value("object-tree", "footprint_bytes") == 4 * 32 * items
-    assert run.value("object-tree", "footprint_bytes", runtime="jemalloc") == (8 + 48) * items
+    # An item grows from 24 to 32 bytes, and owns blocks of 16, 16, 8 and 8.
+    assert run.value("object-tree", "footprint_bytes") == (48 - 32 + 4 * 32) * items
+    assert run.value("object-tree", "footprint_bytes", runtime="jemalloc") == 48 * items
 
 
 def test_the_rbs_formulas_come_out_of_the_meter(locbench):
@@ -116,7 +116,8 @@ def test_an_object_pays_for_the_ordinal_that_an_array_gives_free(locbench):
     arrays = locbench.run("a.js", "--layouts", "succinct", *HEAP)
     objects = locbench.run("a.js", "--layouts", "succinct", "--host", "objects", *HEAP)
     more = objects.value("succinct", "retained_bytes") - arrays.value("succinct", "retained_bytes")
-    assert more == 4 * sum(counts(arrays))
+    items = sum(counts(arrays))
+    assert more == 4 * items + objects.value("succinct", "padding_bytes") == 8 * items
 
 
 def test_trivia_adds_tokens_and_no_nodes(locbench):

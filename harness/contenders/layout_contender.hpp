@@ -163,10 +163,10 @@ class LayoutContender final : public Contender {
   uint64_t padding(const Shape& shape) const {
     const size_t held = std::is_empty_v<Embedded> ? 0 : sizeof(Embedded);
     const size_t slots = shape.embedded.bytes() > 0 ? std::min(shape.embedded.bytes(), held) : held;
-    const size_t size =
-        job_.settings.housing == Housing::arrays
-            ? sizeof(typename Items::Value)
-            : sizeof(typename Items::Object) - (L::about.needs.ordinal ? sizeof(uint32_t) : 0);
+    const size_t size = job_.settings.housing == Housing::arrays
+                            ? sizeof(typename Items::Value)
+                            : sizeof(typename Items::Object) - sizeof(ObjectHeader) -
+                                  (L::about.needs.ordinal ? sizeof(uint32_t) : 0);
     return size - sizeof(HostToken) - slots;
   }
 
