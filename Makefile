@@ -19,8 +19,9 @@ SETUP ?= $(or $(LOCBENCH_SETUP),on)
 
 # Paths go through the environment as they were typed, so that no character in them is syntax.
 unexport CORPUS LAYOUT
-export LOCBENCH_CORPUS := $(patsubst ~/%,$(HOME)/%,$(value CORPUS))
-export LOCBENCH_LAYOUT := $(patsubst ~/%,$(HOME)/%,$(value LAYOUT))
+from_home = $(subst <start>,,$(subst <start>~/,$(HOME)/,<start>$(value $(1))))
+export LOCBENCH_CORPUS := $(call from_home,CORPUS)
+export LOCBENCH_LAYOUT := $(call from_home,LAYOUT)
 export LOCBENCH_SETUP := $(SETUP)
 corpus = -- $${LOCBENCH_CORPUS:+"$$LOCBENCH_CORPUS"}
 results = $(BUILD)/results.json
@@ -61,7 +62,8 @@ peer-program:
 	@cmake --build $(BUILD) --target locbench locbench-peers
 
 peers: peer-program
-	$(call measure,locbench-peers,--studies spans --studies indexes $(if $(value CORPUS),,vulkan-structs))
+	$(call measure,locbench-peers,--studies spans --studies indexes \
+	  $(if $(findstring --encoding,$(ARGS)),,--encoding utf-8) $(if $(value CORPUS),,vulkan-structs))
 
 reference: peer-program
 	scripts/reference.sh $(BUILD) reports

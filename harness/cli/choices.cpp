@@ -37,6 +37,9 @@ Study home_of_layout(const std::string& name) {
   if (find_entry(Study::spans, name) == nullptr && find_entry(Study::children, name) != nullptr) {
     return Study::children;
   }
+  if (find_entry(Study::indexes, name) != nullptr) {
+    throw InputError(fmt::format("'{}' is a line index; name it in --indexes", name));
+  }
   return choose_entry(Study::spans, name).study;
 }
 

@@ -73,7 +73,8 @@ std::string cell_of(const Row& row) {
   if (const auto* count = std::get_if<int64_t>(&row.value)) return grouped(*count);
   const auto* figure = std::get_if<double>(&row.value);
   if (figure == nullptr) return std::string(status_names[raw(row.verdict.status)]);
-  if (!row.timing) return fmt::format("{:.{}f}", *figure, *figure != 0 && *figure < 1 ? 4 : 2);
+  if (!row.timing && *figure > 0 && *figure < 1) return fmt::format("{:#.3g}", *figure);
+  if (!row.timing) return fmt::format("{:.2f}", *figure);
   const Estimate& time = row.timing->estimate;
   const int decimals = std::max(0, 2 - static_cast<int>(std::floor(std::log10(time.value))));
   const double margin = std::max(time.high - time.value, time.value - time.low) / time.value;
@@ -84,15 +85,19 @@ std::string cell_of(const Row& row) {
 /// Subjects and columns stand in the order in which they first come.
 class Table {
  public:
-  void add(const Row& row, const std::string& column) {
-    const std::string subject = printable(row.subject);
+  void add(const Row& row, const std::string& column) { add(row.subject, column, cell_of(row)); }
+
+  bool empty() const { return cells_.empty(); }
+
+  void add(std::string_view name, const std::string& column, std::string cell) {
+    const std::string subject = printable(name);
     if (std::ranges::count(subjects_, subject) == 0) subjects_.push_back(subject);
     if (std::ranges::count(columns_, column) == 0) columns_.push_back(column);
-    cells_[{subject, column}] = cell_of(row);
+    cells_[{subject, column}] = std::move(cell);
   }
 
   std::string text(std::string_view title) {
-    if (cells_.empty()) return "";
+    if (empty()) return "";
     subjects_.insert(subjects_.begin(), "");
     std::vector<std::string> lines(subjects_.size());
     const size_t names = std::ranges::max(subjects_, {}, &std::string::size).size();
@@ -115,8 +120,7 @@ class Table {
   std::map<std::pair<std::string, std::string>, std::string> cells_;
 };
 
-std::string plain_table(const std::vector<const Row*>& rows, std::span<const Heading> headings,
-                        const std::string& title) {
+Table plain_table(const std::vector<const Row*>& rows, std::span<const Heading> headings) {
   Table table;
   for (const Heading& heading : headings) {
     for (const Row* row : rows) {
@@ -126,16 +130,22 @@ std::string plain_table(const std::vector<const Row*>& rows, std::span<const Hea
       }
     }
   }
-  return table.text(title);
+  return table;
 }
 
-std::string study_tables(const std::string& study, const std::vector<const Row*>& rows) {
+std::string study_tables(const std::string& study, const std::vector<const Row*>& rows,
+                         const std::vector<SubjectFacts>& subjects) {
   const bool indexes = study == "indexes";
-  std::string text =
-      plain_table(rows, heap_headings, study + (indexes ? ": heap" : ": heap above none"));
-  text += plain_table(rows, time_headings,
-                      study + (indexes ? ": CPU ns per query; build per byte of source"
-                                       : ": CPU ns per token (lex), node (parse), item or query"));
+  Table heap = plain_table(rows, heap_headings);
+  for (const SubjectFacts& subject : subjects) {
+    const auto needs = names_of(subject.about.needs);
+    if (heap.empty() || subject.study != study || needs.empty()) continue;
+    heap.add(subject.about.name, "also needs", fmt::format("{}", fmt::join(needs, ",")));
+  }
+  std::string text = heap.text(study + (indexes ? ": heap" : ": heap above none"));
+  text += plain_table(rows, time_headings)
+              .text(study + (indexes ? ": CPU ns per query; build per byte of source"
+                                     : ": CPU ns per token (lex), node (parse), item or query"));
   for (const Breakdown& breakdown : breakdowns) {
     Table table;
     for (const Row* row : rows) {
@@ -155,10 +165,10 @@ std::string to_tables(const Results& results) {
   std::string text;
   for (const CorpusFacts& corpus : results.corpora) {
     const auto count = [](uint64_t figure) { return grouped(static_cast<int64_t>(figure)); };
-    text +=
-        fmt::format("\n== {}{}: {} files, {} bytes, {} tokens, {} nodes\n", printable(corpus.name),
-                    corpus.generated ? " (generated)" : "", count(corpus.files),
-                    count(corpus.bytes), count(corpus.tokens), count(corpus.nodes));
+    text += fmt::format("\n== {}{}: {} file{}, {} bytes, {} tokens, {} nodes\n",
+                        printable(corpus.name), corpus.generated ? " (generated)" : "",
+                        count(corpus.files), corpus.files == 1 ? "" : "s", count(corpus.bytes),
+                        count(corpus.tokens), count(corpus.nodes));
     std::vector<std::string> studies;
     std::map<std::string, std::vector<const Row*>> rows;
     for (const Row& row : results.rows) {
@@ -166,7 +176,8 @@ std::string to_tables(const Results& results) {
       if (!rows.contains(row.study)) studies.push_back(row.study);
       rows[row.study].push_back(&row);
     }
-    for (const std::string& study : studies) text += study_tables(study, rows[study]);
+    for (const std::string& study : studies)
+      text += study_tables(study, rows[study], results.subjects);
   }
   if (std::ranges::any_of(results.rows, [](const Row& row) { return row.timing.has_value(); })) {
     text += "\nA time is a median, with the reach of its 95% interval. * was timed on a sample.\n";

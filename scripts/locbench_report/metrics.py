@@ -75,7 +75,7 @@ METRICS = {
     ),
     "total_ns": Metric("Total time", BUILD, "item"),
     "convert_ordered_ns": Metric(
-        "Convert in order", QUERY, "item", "To lines and columns, from the start of a file on."
+        "Convert in order", QUERY, "item", "To lines and columns, in runs of consecutive items."
     ),
     "convert_random_ns": Metric(
         "Convert at random", QUERY, "item", "The same with independent queries: throughput."

@@ -10,6 +10,12 @@ from .tables import origins
 from .text import Slugs, figure
 
 FEW_NODES = 100
+# What a layout may rely on without paying for it in its bytes.
+UNCOUNTED = {
+    "text": "also keeps the source text alive, which is not counted here.",
+    "file": "must be told an item's file, where the others hold it.",
+    "ordinal": "must be told an item's place in its array.",
+}
 
 
 @dataclass(frozen=True)
@@ -99,8 +105,7 @@ def caption(rows: list[Row], marks: set[str]) -> str:
         sentences.append("Whiskers are confidence intervals, and may be narrower than the mark.")
     if "tie" in marks:
         sentences.append("≈ is indistinguishable from the row above.")
-    if "text" in marks:
-        sentences.append("“+ text” also keeps the source text alive, which is not counted here.")
+    sentences += [f"“+ {need}” {words}" for need, words in UNCOUNTED.items() if need in marks]
     flagged = group((row for row in rows if row.status != "ok"), lambda row: row.status)
     for status, same in flagged.items():
         lead = "Timed on a sample" if status == "sampled" else f"Not drawn, {status}"
@@ -118,18 +123,22 @@ def rarity_note(question: Question, rows: list[Row]) -> str:
     return f" Shared tables weigh heavily where nodes are few: {counts}." if rare else ""
 
 
+def uncounted(row: Row, results: Results) -> list[str]:
+    subject = results.subjects.get((row.study, row.subject))
+    paid = "ordinal" if results.context.get("host") == "objects" else ""
+    return [need for need in UNCOUNTED if subject and need in subject.needs and need != paid]
+
+
 def answer(question: Question, rows: list[Row], results: Results, plot: Plot) -> Chart:
     used = [row for same in plot.series.values() for row in same]
     drawn = {row.subject: row for row in used if row.trusted}
-    keep_text = set()
-    if question.slug in ("bytes", "scenario-peak"):
-        keep_text = {row.subject for row in rows
-                     if row.metric == "text_bytes" and row.trusted and row.trusted.value}
-    labels = {name: results.subject_label(row) + " + text" * (name in keep_text)
+    of_bytes = question.slug in ("bytes", "scenario-peak")
+    needs = {name: uncounted(row, results) if of_bytes else [] for name, row in drawn.items()}
+    labels = {name: " + ".join([results.subject_label(row), *needs[name]])
               for name, row in drawn.items()}
     units = dict.fromkeys(unit_of(row) or metric_of(row).label for row in used if row.trusted)
     plot = replace(plot, labels=labels, unit="; ".join(units))
-    marks = {"text"} if keep_text else set()
+    marks = {need for own in needs.values() for need in own}
     if question.along:
         svg = draw_curves(plot, question.along)
     else:

@@ -96,12 +96,13 @@ def test_ties_are_not_chained(tmp_path: Path) -> None:
 
 def test_charts_say_what_a_small_figure_hides(tmp_path: Path) -> None:
     drawn = labels(report(tmp_path, results(
-        row("relex", "bytes_per_item", 4.5), row("relex", "text_bytes", 900),
-        row("packed", "bytes_per_item", 8.0), row("packed", "text_bytes", 0),
+        row("relex", "bytes_per_item", 4.5), row("packed", "bytes_per_item", 8.0),
         corpora=[{"name": "demo", "generated": True}],
-        subjects=[{"study": "spans", "name": "packed", "lossy": True}],
+        subjects=[{"study": "spans", "name": "packed", "lossy": True},
+                  {"study": "spans", "name": "relex", "needs": ["text", "lexer", "file"]}],
     ))["charts/spans-demo-bytes.svg"])
-    assert {"relex + text", "packed (lossy)", "demo (generated), glibc", "B per item"} <= set(drawn)
+    assert {"relex + text + file", "packed (lossy)", "demo (generated), glibc",
+            "B per item"} <= set(drawn)
 
 
 def test_a_mean_over_few_nodes_is_pointed_out(tmp_path: Path) -> None:

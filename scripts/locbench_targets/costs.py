@@ -71,16 +71,19 @@ def isolation(build: Path, draft: Path) -> Iterator[Cells]:
         return Figures(path, "spans", CORPUS)
 
     without, joined = run(",".join(OTHERS)), run(FIVE)
-    for layout in OTHERS:
-        for metric in ("lex_ns", "parse_ns", "free_ns"):
-            before, after = (run.ratio_to_none(layout, metric) for run in (without, joined))
+    for metric in ("lex_ns", "parse_ns", "convert_ordered_ns", "convert_random_ns", "hover_ns"):
+        for layout in OTHERS:
+            base = without.rows[layout, metric]["ratio"]["to"]
+            if base == layout:
+                continue
+            before, after = (run.ratio(layout, base, metric) for run in (without, joined))
             moved = "indistinguishable" if before.overlaps(after) else "moved"
-            yield f"`{layout}`", f"`{metric}`", str(before), str(after), moved
+            yield f"`{metric}`", f"`{layout}` to `{base}`", str(before), str(after), moved
 
 
 def section(build: Path, draft: Path) -> str:
     costs = table(TARGET_HEADINGS, [*whole_runs(build, draft), *scaling(build, draft)])
-    ratios = table(("Layout", "Metric", "Without", "With", ""), isolation(build, draft))
+    ratios = table(("Metric", "Ratio", "Without", "With", ""), isolation(build, draft))
     return f"""## The harness
 
 Wall time after the build, and the peak resident memory of the largest process, from one run each.
@@ -89,7 +92,8 @@ Wall time after the build, and the peak resident memory of the largest process, 
 
 ### One contender doesn't disturb another
 
-Ratios to `none` on `{CORPUS}`, in a run without `object-tree` and in one with it.
+Ratios on `{CORPUS}`, in a run without `object-tree` and in one with it. `none` answers no query.
+It frees next to nothing, so a ratio of `free_ns` to it would be noise.
 
 {ratios}
 """

@@ -61,10 +61,6 @@ class Figures:
         pairs = zip(self.rows[above, metric]["samples"], self.rows[below, metric]["samples"])
         return median_interval([first / second for first, second in pairs])
 
-    def ratio_to_none(self, subject: str, metric: str) -> Interval:
-        ratio = self.rows[subject, metric]["ratio"]
-        return Interval(ratio["value"], ratio["low"], ratio["high"])
-
     def ratio_across(self, other: "Figures", subject: str, metric: str) -> Interval:
         """To another corpus, whose rounds are not paired with these: the widest that both allow."""
         above, below = self.rows[subject, metric], other.rows[subject, metric]
