@@ -1,2 +1,3 @@
+add_subdirectory(json)
 add_subdirectory(front_end)
 add_subdirectory(input)

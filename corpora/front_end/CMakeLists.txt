@@ -17,7 +17,7 @@ list(FILTER tests INCLUDE REGEX "_test\\.cpp$")
 add_library(locbench_front_end STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
 target_link_libraries(locbench_front_end
   PUBLIC locbench::layouts
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+  PRIVATE locbench_json fmt::fmt nlohmann_json::nlohmann_json)
 
 if(tests)
   locbench_test(front_end_test SOURCES ${tests}

@@ -2,47 +2,16 @@
 
 #include <algorithm>
 #include <cctype>
-#include <set>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "corpora/corpus.hpp"
+#include "corpora/json/document.hpp"
 
 namespace locbench {
 namespace {
 
-using nlohmann::json;
-
 constexpr uint64_t format_version = 1;
-constexpr int deepest_json = 16;
-
-/// JSON lets the last of two equal keys win, which would drop half a description in silence.
-json parse_json(std::string_view text, std::string_view file) {
-  std::vector<std::set<std::string>> keys;
-  const auto watch = [&](int depth, json::parse_event_t event, const json& parsed) {
-    if (depth > deepest_json) {
-      throw InputError(fmt::format("{}: nested more than {} deep, which no language description is",
-                                   file, deepest_json));
-    }
-    if (event == json::parse_event_t::object_start) keys.emplace_back();
-    if (event == json::parse_event_t::object_end) keys.pop_back();
-    if (event == json::parse_event_t::key && !keys.back().insert(parsed).second) {
-      throw InputError(fmt::format("{}: the key {} stands twice in one object; merge the two", file,
-                                   parsed.dump()));
-    }
-    return true;
-  };
-  try {
-    return json::parse(text, watch);
-  } catch (const json::exception& error) {
-    // Between the library's own error code and its echo of the input, which may be binary.
-    std::string_view cause = error.what();
-    cause.remove_prefix(cause.find("] ") + 2);
-    throw InputError(
-        fmt::format("{}: not valid JSON: {}", file, cause.substr(0, cause.find("; last read"))));
-  }
-}
 
 void check_version(const Field& description) {
   const Field field = description["language"];
@@ -73,8 +42,8 @@ std::string read_extension(const Field& field) {
 }  // namespace
 
 Language read_description(std::string_view text, std::string_view file) {
-  const json root = parse_json(text, file);
-  const Field description(root, file);
+  const Document document(text, {file, "docs/languages.md"});
+  const Field description = document.root();
   check_version(description);
   description.allow({"language", "name", "summary", "aliases", "extensions", "ignore_case", "names",
                      "numbers", "comments", "strings", "regex", "line_continuation", "keywords",

@@ -4,9 +4,9 @@
 #include <span>
 #include <string_view>
 
-#include "corpora/front_end/description/field.hpp"
 #include "corpora/front_end/description/vocabulary.hpp"
 #include "corpora/front_end/language.hpp"
+#include "corpora/json/field.hpp"
 
 namespace locbench {
 

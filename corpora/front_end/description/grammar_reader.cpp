@@ -77,7 +77,8 @@ class GrammarReader {
  private:
   std::vector<Field> list(std::string_view key) const {
     const Field given = field_[key];
-    return given ? given.items() : Field(defaults(), "defaults")[key].items();
+    return given ? given.items()
+                 : Field(defaults(), {"defaults", "docs/languages.md"})[key].items();
   }
 
   void shared_kinds() {

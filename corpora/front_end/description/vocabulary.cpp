@@ -56,4 +56,11 @@ Syntax& Vocabulary::syntax(const Field& field) {
   return language_.grammar.syntax[found];
 }
 
+std::string lower_case(std::string text) {
+  for (char& byte : text) {
+    if (byte >= 'A' && byte <= 'Z') byte = static_cast<char>(byte - 'A' + 'a');
+  }
+  return text;
+}
+
 }  // namespace locbench

@@ -5,8 +5,8 @@
 #include <map>
 #include <string>
 
-#include "corpora/front_end/description/field.hpp"
 #include "corpora/front_end/language.hpp"
+#include "corpora/json/field.hpp"
 
 namespace locbench {
 
@@ -27,5 +27,8 @@ class Vocabulary {
   Language& language_;
   std::map<std::string, uint16_t> kinds_;
 };
+
+/// Lowers ASCII letters only.
+std::string lower_case(std::string text);
 
 }  // namespace locbench

@@ -1,7 +1,8 @@
-#include "corpora/front_end/description/field.hpp"
+#include "corpora/json/field.hpp"
 
 #include <algorithm>
 #include <cctype>
+#include <limits>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -18,10 +19,10 @@ std::string quote(std::string_view text) { return nlohmann::json(text).dump(); }
 
 Field Field::operator[](std::string_view key) const {
   std::string place = place_.empty() ? std::string(key) : fmt::format("{}.{}", place_, key);
-  if (value_ == nullptr) return {nullptr, file_, std::move(place)};
+  if (value_ == nullptr) return {nullptr, source_, std::move(place)};
   expect(value_->is_object(), "an object");
   const auto found = value_->find(key);
-  return {found == value_->end() ? nullptr : &*found, file_, std::move(place)};
+  return {found == value_->end() ? nullptr : &*found, source_, std::move(place)};
 }
 
 Field Field::required(std::string_view key) const {
@@ -41,14 +42,24 @@ void Field::allow(std::initializer_list<std::string_view> keys) const {
   }
 }
 
+bool Field::is_null() const { return value_ != nullptr && value_->is_null(); }
+
 std::vector<Field> Field::items() const {
   std::vector<Field> items;
   if (value_ == nullptr) return items;
   expect(value_->is_array(), "an array");
   for (const nlohmann::json& item : *value_) {
-    items.push_back({&item, file_, fmt::format("{}[{}]", place_, items.size())});
+    items.push_back({&item, source_, fmt::format("{}[{}]", place_, items.size())});
   }
   return items;
+}
+
+std::vector<std::string> Field::keys() const {
+  std::vector<std::string> keys;
+  if (value_ == nullptr) return keys;
+  expect(value_->is_object(), "an object");
+  for (const auto& item : value_->items()) keys.push_back(item.key());
+  return keys;
 }
 
 bool Field::flag() const {
@@ -63,10 +74,38 @@ uint64_t Field::whole_number() const {
   return value_->get<uint64_t>();
 }
 
-std::string Field::text() const {
+long double Field::number() const {
+  static_assert(std::numeric_limits<long double>::digits >= 64);
+  if (value_ == nullptr) return 0;
+  expect(value_->is_number(), "a number");
+  return value_->get<long double>();
+}
+
+std::vector<double> Field::numbers() const {
+  std::vector<double> numbers;
+  if (value_ == nullptr) return numbers;
+  expect(value_->is_array(), "an array");
+  numbers.reserve(value_->size());
+  for (const nlohmann::json& item : *value_) {
+    // Only a fault is worth the cost of spelling its place.
+    if (!item.is_number()) items()[numbers.size()].expect(false, "a number");
+    numbers.push_back(item.get<double>());
+  }
+  return numbers;
+}
+
+std::string Field::string() const {
   if (value_ == nullptr) return {};
   expect(value_->is_string(), "a string");
-  auto text = value_->get<std::string>();
+  return value_->get<std::string>();
+}
+
+std::string Field::spelling() const {
+  return value_ == nullptr || value_->is_string() ? string() : value_->dump();
+}
+
+std::string Field::text() const {
+  std::string text = string();
   if (std::ranges::any_of(text, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; })) {
     fail(fmt::format("{} holds a control character", quote(text)));
   }
@@ -103,19 +142,12 @@ size_t Field::choice(std::initializer_list<std::string_view> names) const {
 }
 
 void Field::fail(std::string_view cause) const {
-  throw InputError(fmt::format("{}: {}: {} (see docs/languages.md)", file_,
-                               place_.empty() ? "top level" : place_, cause));
+  throw InputError(fmt::format("{}: {}: {} (see {})", source_.file,
+                               place_.empty() ? "top level" : place_, cause, source_.manual));
 }
 
 void Field::expect(bool holds, std::string_view what) const {
   if (!holds) fail(fmt::format("expected {}, found {}", what, value_->type_name()));
-}
-
-std::string lower_case(std::string text) {
-  for (char& byte : text) {
-    if (byte >= 'A' && byte <= 'Z') byte = static_cast<char>(byte - 'A' + 'a');
-  }
-  return text;
 }
 
 }  // namespace locbench
