@@ -15,6 +15,7 @@ add_library(locbench_studies STATIC
   studies/weighing.cpp studies/worker.cpp studies/workload.cpp)
 target_link_libraries(locbench_studies PUBLIC locbench_meters locbench_oracle locbench_results)
 
+add_subdirectory(gate)
 add_subdirectory(cli)
 
 # The command line, with the contenders of the given libraries.

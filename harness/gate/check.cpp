@@ -1,0 +1,99 @@
+#include "harness/gate/check.hpp"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "harness/gate/matching.hpp"
+
+namespace locbench::gate {
+namespace {
+
+struct Ruling {
+  Standing standing;
+  std::string detail;
+};
+
+/// Of the nearer bound, or the broken one.
+std::string margin_of(Amount value, const Bounds& bounds, Amount slack) {
+  const bool of_max = !bounds.min || (bounds.max && *bounds.max - value <= value - *bounds.min);
+  const Amount bound = of_max ? *bounds.max : *bounds.min;
+  Amount room = of_max ? bound - value : value - bound;
+  if (std::abs(room) <= slack * std::abs(bound)) room = 0;
+  const std::string share = bound == 0 ? "" : fmt::format(" ({})", percent(room / std::abs(bound)));
+  return fmt::format("margin {}{}", shown(room), share);
+}
+
+Ruling hold(const Interval& figure, const std::string& words, const Bounds& bounds, Amount slack) {
+  std::string detail = words;
+  if (bounds.min) detail += ", min " + in_full(*bounds.min);
+  if (bounds.max) detail += ", max " + in_full(*bounds.max);
+  detail += ", " + margin_of(figure.value, bounds, slack);
+  return {standing_of(figure, bounds, slack), detail};
+}
+
+/// Counts are exact, and so is their quotient against a decimal bound. All else has been rounded.
+Amount slack_of(const Measurement& row) {
+  const Interval& figure = *row.figure;
+  return row.kind() != Kind::time && is_whole(figure.low) && is_whole(figure.high) ? 0 : rounding;
+}
+
+Ruling judge(const Rule& rule, const Measurement& row, const Measurements& results) {
+  if (!row.usable()) return {Standing::outside, row.excuse()};
+  const std::string own = fmt::format("{} {}", shown(*row.figure), row.unit);
+  if (!rule.relative_to) return hold(*row.figure, own, rule.bounds, slack_of(row));
+
+  const std::string& name = *rule.relative_to;
+  const Measurement* partner = results.find(row, name);
+  if (partner == nullptr) return {Standing::outside, name + " has no such measurement"};
+  if (!partner->usable()) return {Standing::outside, name + ": " + partner->excuse()};
+  const Interval& divisor = *partner->figure;
+  if (divisor.high <= 0) {
+    const std::string words = fmt::format("{} against {} of {}", own, shown(divisor), name);
+    if (divisor.low < 0) {
+      return {Standing::outside, words + ": a ratio to less than zero means nothing"};
+    }
+    // Any multiple of zero is zero.
+    Bounds zero;
+    if (rule.bounds.min) zero.min = 0;
+    if (rule.bounds.max) zero.max = 0;
+    return hold(*row.figure, words, zero, 0);
+  }
+  const Interval ratio = relative_figure(row, *partner);
+  return hold(ratio,
+              fmt::format("{} x {} ({} / {} {})", shown(ratio), name, shown(row.figure->value),
+                          shown(divisor.value), row.unit),
+              rule.bounds, std::max(slack_of(row), slack_of(*partner)));
+}
+
+}  // namespace
+
+Findings check(const std::vector<Rule>& rules, const Measurements& results, bool strict) {
+  Findings findings{.command = "check"};
+  const Matcher matcher(results);
+  size_t inconclusive = 0;
+  for (const Rule& rule : rules) {
+    for (const Measurement* row : matcher.rows_of(rule)) {
+      const Ruling ruling = judge(rule, *row, results);
+      Finding finding{Outcome::passed, "pass", rule.name + ": " + row->title(), ruling.detail};
+      if (ruling.standing == Standing::outside) {
+        finding.outcome = Outcome::failed;
+        finding.label = "FAIL";
+      } else if (ruling.standing == Standing::straddles) {
+        ++inconclusive;
+        finding.outcome = strict ? Outcome::failed : Outcome::undecided;
+        finding.label = strict ? "FAIL (inconclusive)" : "inconclusive";
+      }
+      findings.all.push_back(std::move(finding));
+    }
+  }
+  findings.summary = fmt::format("{} passed, {} failed", findings.count(Outcome::passed),
+                                 findings.count(Outcome::failed));
+  if (inconclusive > 0) {
+    findings.summary += strict ? fmt::format(" ({} inconclusive)", inconclusive)
+                               : fmt::format(", {} inconclusive", inconclusive);
+  }
+  return findings;
+}
+
+}  // namespace locbench::gate

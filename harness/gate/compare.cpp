@@ -1,0 +1,205 @@
+#include "harness/gate/compare.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "corpora/corpus.hpp"
+#include "harness/gate/likeness.hpp"
+#include "harness/gate/losses.hpp"
+#include "harness/gate/thresholds.hpp"
+
+namespace locbench::gate {
+namespace {
+
+struct Label {
+  std::string_view text;
+  Outcome outcome;
+  bool listed;
+};
+
+constexpr Label worse{"WORSE", Outcome::failed, true};
+constexpr Label better{"better", Outcome::passed, true};
+constexpr Label changed{"changed", Outcome::passed, true};
+constexpr Label unchanged{"unchanged", Outcome::passed, false};
+constexpr Label indistinguishable{"indistinguishable", Outcome::passed, false};
+constexpr Label not_comparable{"not comparable", Outcome::undecided, false};
+constexpr Label added{"new", Outcome::passed, false};
+constexpr Label valueless{"without a value", Outcome::undecided, false};
+
+/// For results without `reference`. Only in these does `none` do enough work to measure the
+/// machine by: its queries return at once.
+constexpr auto building_times =
+    std::to_array<std::string_view>({"lex_ns", "parse_ns", "build_ns", "total_ns"});
+
+std::optional<Ratio> ratio_to_none(const Measurement& row, const Measurements& results) {
+  if (row.subject == "none" || std::ranges::count(building_times, row.metric) == 0) return {};
+  const Measurement* none = results.find(row, "none");
+  if (none == nullptr || !none->usable() || none->figure->low <= 0) return {};
+  if (!row.ranged || !none->ranged) return {};
+  return Ratio{"none", quotient(*row.figure, *none->figure)};
+}
+
+std::string with_sign(Amount amount, const std::string& text) {
+  return amount > 0 ? "+" + text : text;
+}
+
+std::string movement(const Measurement& before, const Measurement& after) {
+  const Amount old = before.figure->value;
+  const Amount step = after.figure->value - old;
+  const std::string share = old == 0 ? "from zero" : with_sign(step, percent(step / std::abs(old)));
+  return fmt::format("{} -> {} {}, {} ({})", shown(*before.figure), shown(*after.figure),
+                     after.unit, with_sign(step, shown(step)), share);
+}
+
+std::string spelled(const Threshold& threshold) {
+  if (threshold.amount == 0) return "threshold " + percent(threshold.share);
+  if (threshold.share == 0) return "threshold " + shown(threshold.amount);
+  return fmt::format("threshold {} and {}", percent(threshold.share), shown(threshold.amount));
+}
+
+const Label& label_of(Change change, const Label& within) {
+  return change == Change::worse ? worse : change == Change::better ? better : within;
+}
+
+std::set<std::string> metrics_of(const Measurements& old, const Measurements& now) {
+  std::set<std::string> metrics;
+  for (const Measurements* results : {&old, &now}) {
+    for (const Measurement& row : results->rows()) metrics.insert(row.metric);
+  }
+  return metrics;
+}
+
+class Comparison {
+ public:
+  Comparison(const Measurements& old, const Measurements& now, const CompareOptions& options)
+      : old_(old),
+        now_(now),
+        options_(options),
+        likeness_(likeness_of(old, now)),
+        thresholds_(options.thresholds, metrics_of(old, now)),
+        findings_{.command = "compare", .notes = likeness_.notes} {}
+
+  Findings run() {
+    Losses losses = losses_of(old_, now_, options_.allow_vanished, options_.all);
+    findings_.all = std::move(losses.findings);
+    for (const Measurement& row : now_.rows()) add_row(old_.find(row, row.subject), row);
+    for (const Timed& timed : times_) judge_time(timed);
+    if (unanchored_ > 0) {
+      findings_.notes.push_back(fmt::format(
+          "times that are not comparable for want of a ratio to one reference in both files: {}",
+          unanchored_));
+    }
+    summarise(losses);
+    return std::move(findings_);
+  }
+
+ private:
+  /// A time waits until all are counted, since their number sets the level of each test.
+  struct Timed {
+    const Measurement* row;
+    Ratio old;
+    Ratio now;
+    Amount share;
+  };
+
+  void add(const Label& label, const Measurement& row, std::string detail) {
+    ++counts_[label.text];
+    findings_.all.push_back({label.outcome, std::string(label.text), row.title(), std::move(detail),
+                             label.listed || options_.all});
+  }
+
+  void add_row(const Measurement* before, const Measurement& after) {
+    const bool had_figure = before != nullptr && before->usable();
+    if (!after.usable()) {
+      if (!had_figure && !after.verdict.fails_the_run()) add(valueless, after, after.excuse());
+    } else if (had_figure) {
+      add_pair(*before, after);
+    } else {
+      add(added, after, fmt::format("{} {}", shown(*after.figure), after.unit));
+    }
+  }
+
+  void add_pair(const Measurement& before, const Measurement& after) {
+    if (before.unit != after.unit) {
+      throw InputError(fmt::format(
+          "can't compare: the unit of {} differs: {} in {}, {} in {}; write both in one unit",
+          after.title(), before.unit, old_.file, after.unit, now_.file));
+    }
+    const Kind kind = std::max(before.kind(), after.kind());
+    if ((kind == Kind::time && !(likeness_.same_cpu && likeness_.same_build)) ||
+        (kind == Kind::instructions && !likeness_.same_build)) {
+      return add(not_comparable, after, movement(before, after));
+    }
+    const auto threshold = thresholds_.of(only_describes(before) ? before : after, kind);
+    if (kind == Kind::time && threshold) return add_time(before, after, *threshold);
+    if (before.figure->value == after.figure->value) {
+      return add(unchanged, after, fmt::format("{} {}", shown(*after.figure), after.unit));
+    }
+    if (!threshold) return add(changed, after, movement(before, after) + ", not judged");
+    const Change change = change_of(*before.figure, *after.figure, *threshold);
+    add(label_of(change, kind == Kind::noisy ? indistinguishable : changed), after,
+        movement(before, after) + ", " + spelled(*threshold));
+  }
+
+  void add_time(const Measurement& before, const Measurement& after, const Threshold& threshold) {
+    std::optional<Ratio> old = before.reference;
+    std::optional<Ratio> now = after.reference;
+    if (!old) old = ratio_to_none(before, old_);
+    if (!now) now = ratio_to_none(after, now_);
+    if (!old || !now || old->to != now->to || old->interval.low <= 0 || now->interval.low <= 0) {
+      ++unanchored_;
+      return add(not_comparable, after, movement(before, after));
+    }
+    const Amount share =
+        threshold.amount > 0 ? threshold.amount / std::abs(before.figure->value) : threshold.share;
+    times_.push_back({&after, *old, *now, share});
+  }
+
+  void judge_time(const Timed& timed) {
+    const Interval& old = timed.old.interval;
+    const Interval& now = timed.now.interval;
+    const Amount step = now.value / old.value - 1;
+    add(label_of(time_change_of(old, now, times_.size(), timed.share), indistinguishable),
+        *timed.row,
+        fmt::format("{} -> {} x {}, {}, threshold {}", shown(old), shown(now), timed.now.to,
+                    with_sign(step, percent(step)), percent(timed.share)));
+  }
+
+  void summarise(const Losses& losses) {
+    findings_.summary =
+        fmt::format("{} worse, {} better", counts_[worse.text], counts_[better.text]);
+    const auto mention = [&](size_t count, std::string_view words) {
+      if (count > 0) findings_.summary += fmt::format(", {} {}", count, words);
+    };
+    mention(losses.broken, "broken");
+    mention(losses.vanished, "vanished");
+    for (const Label& label :
+         {changed, unchanged, indistinguishable, not_comparable, added, valueless}) {
+      mention(counts_[label.text], label.text);
+    }
+  }
+
+  const Measurements& old_;
+  const Measurements& now_;
+  const CompareOptions& options_;
+  Likeness likeness_;
+  Thresholds thresholds_;
+  Findings findings_;
+  std::vector<Timed> times_;
+  size_t unanchored_ = 0;
+  std::map<std::string_view, size_t> counts_;
+};
+
+}  // namespace
+
+Findings compare(const Measurements& old, const Measurements& now, const CompareOptions& options) {
+  if (old.rows().empty()) {
+    throw InputError(fmt::format(
+        "{}: measurements: the list is empty, so nothing could fail; measure again", old.file));
+  }
+  return Comparison(old, now, options).run();
+}
+
+}  // namespace locbench::gate

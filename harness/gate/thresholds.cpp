@@ -1,0 +1,82 @@
+#include "harness/gate/thresholds.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "corpora/corpus.hpp"
+#include "harness/gate/names.hpp"
+
+namespace locbench::gate {
+namespace {
+
+constexpr auto describing_metrics = std::to_array<std::string_view>(
+    {"nodes", "checked_share", "payload_bytes", "pointer_bytes", "padding_bytes",
+     "side_table_bytes", "spare_bytes", "overhead_bytes"});
+
+/// The rows by class share their metrics with the totals. They have a name of their own here, or
+/// loosening a total's threshold would start to judge them.
+constexpr const char* by_class = "class";
+
+Threshold default_of(const Measurement& row, Kind kind) {
+  if (kind == Kind::instructions) return {instructions_threshold};
+  if (kind == Kind::time) return {time_threshold};
+  if (kind == Kind::noisy) return {noisy_threshold, row.unit == "B" ? noisy_bytes : noisy_count};
+  return {};
+}
+
+}  // namespace
+
+bool only_describes(const Measurement& row) {
+  // A sample's size hangs on the clock, and a share of it with that.
+  if (row.unit == "share" && row.verdict.status == Status::sampled) return true;
+  return row.variant.contains(by_class) || std::ranges::count(describing_metrics, row.metric) > 0;
+}
+
+Thresholds::Thresholds(const std::vector<std::string>& arguments,
+                       const std::set<std::string>& metrics) {
+  for (const std::string& argument : arguments) {
+    const size_t equals = std::min(argument.rfind('='), argument.size());
+    const std::string name = argument.substr(0, equals);
+    std::string digits = argument.substr(std::min(equals + 1, argument.size()));
+    const bool relative = digits.ends_with('%');
+    if (relative) digits.pop_back();
+    double figure = 0;
+    const char* end = digits.data() + digits.size();
+    const auto [stop, error] = std::from_chars(digits.data(), end, figure);
+    if (error != std::errc() || stop != end || !std::isfinite(figure) || figure < 0) {
+      throw InputError(fmt::format(
+          "--threshold {}: expected METRIC=PERCENT or METRIC=AMOUNT, from zero up, such as "
+          "retained_bytes=2% or allocations=10",
+          argument));
+    }
+    if (!metrics.contains(name) && std::ranges::count(kind_names, name) == 0 && name != by_class) {
+      throw InputError(
+          fmt::format("--threshold {}: unknown metric \"{}\"; the groups are {} and {}, and the "
+                      "results have {}",
+                      argument, name, fmt::join(kind_names, ", "), by_class, listed(metrics)));
+    }
+    // Dividing by 100 would round a second time.
+    const Amount typed = std::strtold(digits.c_str(), nullptr);
+    const Amount share = digits.find_first_of("eE") == std::string::npos
+                             ? std::strtold((digits + "e-2").c_str(), nullptr)
+                             : typed / 100;
+    given_[name] = {relative ? share : typed, relative};
+  }
+}
+
+std::optional<Threshold> Thresholds::of(const Measurement& row, Kind kind) const {
+  auto given = given_.find(row.variant.contains(by_class) ? by_class : row.metric);
+  if (given == given_.end()) {
+    if (only_describes(row)) return std::nullopt;
+    given = given_.find(std::string(kind_names[static_cast<size_t>(kind)]));
+  }
+  const Threshold usual = default_of(row, kind);
+  if (given == given_.end()) return usual;
+  const auto [figure, relative] = given->second;
+  return relative ? Threshold{figure, usual.amount} : Threshold{0, figure};
+}
+
+}  // namespace locbench::gate
