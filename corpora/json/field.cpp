@@ -18,7 +18,9 @@ std::string quote(std::string_view text) { return nlohmann::json(text).dump(); }
 }  // namespace
 
 Field Field::operator[](std::string_view key) const {
-  std::string place = place_.empty() ? std::string(key) : fmt::format("{}.{}", place_, key);
+  std::string place;
+  place.reserve(place_.size() + 1 + key.size());
+  place.append(place_).append(place_.empty() ? "" : ".").append(key);
   if (value_ == nullptr) return {nullptr, source_, std::move(place)};
   expect(value_->is_object(), "an object");
   const auto found = value_->find(key);
