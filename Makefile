@@ -42,7 +42,7 @@ draw = $(BUILD)/locbench report $(results) -o $(BUILD)/report && \
 .NOTPARALLEL:
 
 all:
-	@scripts/setup.sh build
+	@scripts/setup.sh build $(findstring heaptrack,$(ARGS))
 	@$(call configure,$(BUILD),$(with_layout))
 	@cmake --build $(BUILD) --target locbench
 

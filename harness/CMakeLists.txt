@@ -11,8 +11,9 @@ target_link_libraries(locbench_results PUBLIC locbench::layouts
   PRIVATE locbench_corpora fmt::fmt nlohmann_json::nlohmann_json)
 
 add_library(locbench_studies STATIC
-  studies/draws.cpp studies/rounds.cpp studies/scenarios.cpp studies/studies.cpp studies/trial.cpp
-  studies/weighing.cpp studies/worker.cpp studies/workload.cpp)
+  studies/anatomy.cpp studies/counting.cpp studies/draws.cpp studies/errand.cpp studies/rounds.cpp
+  studies/scale.cpp studies/scenarios.cpp studies/studies.cpp studies/trial.cpp studies/weighing.cpp
+  studies/witnesses.cpp studies/worker.cpp studies/workload.cpp)
 target_link_libraries(locbench_studies PUBLIC locbench_meters locbench_oracle locbench_results)
 
 add_subdirectory(gate)
@@ -26,6 +27,7 @@ function(locbench_program name)
 endfunction()
 
 locbench_program(locbench locbench_field)
+add_subdirectory(calibration)
 if(LOCBENCH_PEERS)
   add_subdirectory(peers)
 endif()
@@ -33,7 +35,8 @@ endif()
 locbench_test(conformance_test SOURCES conformance/conformance_test.cpp conformance/samples.cpp
   LIBRARIES locbench_field locbench_oracle nlohmann_json::nlohmann_json)
 locbench_test(harness_test METERED
-  SOURCES meters/heap_meter_test.cpp statistics/intervals_test.cpp studies/draws_test.cpp
+  SOURCES meters/heap_meter_test.cpp meters/site_classes_test.cpp statistics/intervals_test.cpp
+    studies/draws_test.cpp
   LIBRARIES locbench_studies)
 
 if(LOCBENCH_TESTS)
@@ -44,6 +47,7 @@ if(LOCBENCH_TESTS)
       COMMAND ${LOCBENCH_PYTHON} -B -m pytest -q -p no:cacheprovider ${folder})
     set_property(TEST ${folder}_pytest PROPERTY ENVIRONMENT
       LOCBENCH=$<TARGET_FILE:locbench> LOCBENCH_FAULTS=$<TARGET_FILE:locbench-faults>
+      LOCBENCH_CALIBRATION=$<TARGET_FILE:locbench-calibration>
       CXX=${CMAKE_CXX_COMPILER} PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts)
   endforeach()
 endif()

@@ -1,18 +1,20 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that locbench needs and this machine lacks.
 #
-#   scripts/setup.sh [GROUP...]     groups: build (the default), test, lint, peers
+#   scripts/setup.sh [GROUP...]     groups: build (the default), heaptrack, test, lint, peers
 #   LOCBENCH_SETUP=off              install nothing, whatever is missing
 set -euo pipefail
 
 packages_of() {
   case "$1" in
     build) echo g++ make cmake ninja-build libbenchmark-dev nlohmann-json3-dev libcli11-dev \
-      libfmt-dev libjemalloc2 python3 python3-matplotlib python3-jinja2 ;;
-    test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-pytest ;;
+      libfmt-dev libjemalloc2 valgrind binutils python3 python3-matplotlib python3-jinja2 ;;
+    heaptrack) echo heaptrack ;;
+    test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-jsonschema \
+      heaptrack ;;
     lint) echo git clang-format-19 clang-tidy-19 flake8 mypy shellcheck ;;
     peers) echo libclang-14-dev libclang-cpp14-dev llvm-14-dev libvulkan-dev ;;
-    *) echo "setup: unknown group '$1'; use build, test, lint or peers" >&2; return 2 ;;
+    *) echo "setup: unknown group '$1'; use build, heaptrack, test, lint or peers" >&2; return 2 ;;
   esac
 }
 

@@ -73,6 +73,43 @@ std::vector<const Entry*> choose_contenders(Study study, const Names& names) {
   return chosen;
 }
 
+/// Those that are named, or else those that the named contenders belong to.
+std::vector<Study> choose_studies(const RunOptions& options) {
+  std::vector<std::pair<std::string, Study>> homes;
+  for (const std::string& name : options.layouts) {
+    homes.emplace_back(name, name == "all" ? Study::spans : home_of_layout(name));
+  }
+  for (const std::string& name : options.indexes) {
+    homes.emplace_back(name,
+                       name == "all" ? Study::indexes : choose_entry(Study::indexes, name).study);
+  }
+  Names words = options.studies;
+  if (words.empty()) {
+    for (const auto& home : homes) words.emplace_back(study_names[raw(home.second)]);
+    if (words.empty() || !options.scenarios.empty()) words.emplace_back("spans");
+  }
+  auto studies = choose_many<Study>("study", words, study_names);
+  for (const auto& [name, home] : homes) {
+    if (name != "all") require_measured(name, home, studies);
+  }
+  if (!options.scenarios.empty() && !has(studies, Study::spans)) {
+    throw InputError("scenarios belong to the spans study; add that to --studies");
+  }
+  return studies;
+}
+
+Meters choose_meters(const Names& words) {
+  std::vector<std::string_view> names;
+  names.reserve(meter_switches.size());
+  for (const auto& [name, on] : meter_switches) names.push_back(name);
+  Meters meters;
+  for (const size_t place : choose_many<size_t>("meter", words, names)) {
+    meters.*meter_switches.at(place).second = true;
+  }
+  meters.resident |= meters.time;
+  return meters;
+}
+
 }  // namespace
 
 size_t choose(std::string_view kind, std::string_view word,
@@ -110,34 +147,10 @@ LoadOptions choose_loading(const ReadingOptions& reading, Languages& languages) 
           .warn = [](std::string_view line) { fmt::print(stderr, "locbench: {}\n", line); }};
 }
 
-std::vector<Study> choose_studies(const RunOptions& options) {
-  std::vector<std::pair<std::string, Study>> homes;
-  for (const std::string& name : options.layouts) {
-    homes.emplace_back(name, name == "all" ? Study::spans : home_of_layout(name));
-  }
-  for (const std::string& name : options.indexes) {
-    homes.emplace_back(name,
-                       name == "all" ? Study::indexes : choose_entry(Study::indexes, name).study);
-  }
-  Names words = options.studies;
-  if (words.empty()) {
-    for (const auto& home : homes) words.emplace_back(study_names[raw(home.second)]);
-    if (words.empty() || !options.scenarios.empty()) words.emplace_back("spans");
-  }
-  auto studies = choose_many<Study>("study", words, study_names);
-  for (const auto& [name, home] : homes) {
-    if (name != "all") require_measured(name, home, studies);
-  }
-  if (!options.scenarios.empty() && !has(studies, Study::spans)) {
-    throw InputError("scenarios belong to the spans study; add that to --studies");
-  }
-  return studies;
-}
-
-RunPlan choose_plan(const RunOptions& options, std::span<const Study> studies) {
+RunPlan choose_plan(const RunOptions& options) {
   using Two = std::array<std::string_view, 2>;
-  RunPlan plan;
-  for (const Study study : studies) {
+  RunPlan plan{.studies = choose_studies(options), .arguments = options.arguments};
+  for (const Study study : plan.studies) {
     std::ranges::copy(choose_contenders(study, names_for(study, options)),
                       std::back_inserter(plan.contenders));
   }
@@ -145,9 +158,15 @@ RunPlan choose_plan(const RunOptions& options, std::span<const Study> studies) {
   plan.settings = {choose_encoding(options.reading),
                    choose("--keep", options.keep, Two{"tokens+nodes", "nodes"}) == 0,
                    static_cast<Housing>(choose("--host", options.host, Two{"arrays", "objects"}))};
-  const auto meters = choose_many<size_t>("meter", options.meters, Two{"heap", "time"});
-  plan.heap = has(meters, size_t{0});
-  plan.time = has(meters, size_t{1});
+  plan.meters = choose_meters(options.meters);
+  plan.allocators = choose_many<Allocator>("allocator", options.allocators, allocator_names);
+  if ((plan.meters.instructions || plan.meters.heaptrack) && !plan.uses(Allocator::glibc)) {
+    throw InputError(
+        "instructions and heaptrack are measured under glibc; add that to --allocators");
+  }
+  plan.traces = options.traces.empty()
+                    ? std::filesystem::path(options.output).parent_path() / "traces"
+                    : std::filesystem::path(options.traces);
   const auto seed = whole_number(options.seed, std::numeric_limits<uint32_t>::max());
   if (!seed) {
     throw InputError(fmt::format("--seed '{}' is not a whole number below 2^32", options.seed));

@@ -23,8 +23,6 @@ const Entry& choose_entry(Study study, std::string_view name);
 Encoding choose_encoding(const ReadingOptions& reading);
 LoadOptions choose_loading(const ReadingOptions& reading, Languages& languages);
 
-/// Those that are named, or else those that the named contenders belong to.
-std::vector<Study> choose_studies(const RunOptions& options);
-RunPlan choose_plan(const RunOptions& options, std::span<const Study> studies);
+RunPlan choose_plan(const RunOptions& options);
 
 }  // namespace locbench

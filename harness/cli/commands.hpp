@@ -32,6 +32,9 @@ struct RunOptions {
   Names indexes;
   Names scenarios;
   Names meters{"heap", "time"};
+  Names allocators{"glibc"};
+  std::string traces;
+  bool classes = false;
   ReadingOptions reading;
   std::string keep = "tokens+nodes";
   std::string host = "arrays";
@@ -39,6 +42,8 @@ struct RunOptions {
   std::string seed = "1";
   uint32_t rounds = 0;
   uint32_t time_limit = 600;
+  /// The command line as it was given, after the program's name.
+  Names arguments;
 };
 
 struct InspectOptions {

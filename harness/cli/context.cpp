@@ -31,8 +31,12 @@ std::string operating_system() {
 
 Context context_of(const RunOptions& options, const RunPlan& plan) {
   Names meters;
-  if (plan.heap) meters.emplace_back("heap");
-  if (plan.time) meters.emplace_back("time");
+  for (const auto& [name, on] : meter_switches) {
+    if (plan.meters.*on) meters.emplace_back(name);
+  }
+  Names allocators;
+  for (const Allocator allocator : plan.allocators)
+    allocators.emplace_back(allocator_names[raw(allocator)]);
   return {{"version", std::string(build_facts::version)},
           {"cpu", cpu_model()},
           {"cores", uint64_t{std::thread::hardware_concurrency()}},
@@ -46,7 +50,8 @@ Context context_of(const RunOptions& options, const RunPlan& plan) {
           {"host", options.host},
           {"trivia", options.reading.trivia},
           {"confidence", confidence},
-          {"meters", meters}};
+          {"meters", meters},
+          {"allocators", allocators}};
 }
 
 }  // namespace locbench

@@ -24,6 +24,8 @@ constexpr const char* run_examples = R"(Examples:
   locbench run src --exclude '*.min.js' -o r.json
   locbench run src --layouts object-tree,succinct --scenarios all
   locbench run src --layouts all --meters heap --keep nodes --host objects
+  locbench run src --meters heap,instructions      figures that repeat exactly, for CI
+  locbench run src --meters heap,heaptrack --allocators glibc,jemalloc --classes
   locbench run src --studies indexes --indexes all
   locbench run src --language my.json --source-encoding latin1)";
 
@@ -62,7 +64,12 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
            "Names from `list layouts` or `list studies`, or all");
   add_list(run, "--indexes", options.indexes, "Names from `list indexes`, or all");
   add_list(run, "--scenarios", options.scenarios, "compile, sourcemap, editor, or all");
-  add_list(run, "--meters", options.meters, "heap, time. Default: both");
+  add_list(run, "--meters", options.meters,
+           "heap and time (the default), resident, instructions, heaptrack, or all");
+  add_list(run, "--allocators", options.allocators, "glibc (the default), jemalloc, or all");
+  run.add_option("--traces", options.traces,
+                 "The folder for heaptrack's traces. Default: `traces` beside the results");
+  run.add_flag("--classes", options.classes, "Also print the bytes by class of object");
   run.add_option("--keep", options.keep, "What the host keeps after parsing: tokens+nodes or nodes")
       ->capture_default_str();
   run.add_option("--host", options.host, "How the host holds its items: arrays or objects")
@@ -101,7 +108,7 @@ int dispatch(int count, char** arguments) {
   app.set_version_flag("--version", std::string("locbench ") + build_facts::version);
   app.footer(main_examples)->require_subcommand(0, 1);
 
-  RunOptions run_options;
+  RunOptions run_options{.arguments = {arguments + 1, arguments + count}};
   const CLI::App* running = add_run(app, run_options);
 
   std::string results;

@@ -8,8 +8,12 @@
 #include "harness/cli/choices.hpp"
 #include "harness/cli/context.hpp"
 #include "harness/cli/progress.hpp"
+#include "harness/meters/callgrind.hpp"
 #include "harness/meters/footprint.hpp"
+#include "harness/meters/heaptrack.hpp"
+#include "harness/meters/site_classes.hpp"
 #include "harness/results/whole_file.hpp"
+#include "harness/studies/errand.hpp"
 #include "harness/studies/studies.hpp"
 
 namespace locbench {
@@ -38,9 +42,9 @@ CorpusFacts facts_of(const Corpus& corpus) {
           corpus.bytes, corpus.lines,       corpus.tokens,    corpus.nodes};
 }
 
-std::vector<SubjectFacts> subjects_of(const RunPlan& plan, std::span<const Study> studies) {
+std::vector<SubjectFacts> subjects_of(const RunPlan& plan) {
   std::vector<SubjectFacts> subjects;
-  for (const Study study : studies) {
+  for (const Study study : plan.studies) {
     const std::string name(study_names[raw(study)]);
     if (study != Study::indexes) subjects.push_back({name, floor_entry().about});
     for (const Entry* entry : plan.contenders) {
@@ -65,44 +69,69 @@ int tell_of_failures(const std::vector<Row>& rows) {
   return status;
 }
 
+/// Before any work is done, so that none is done in vain.
+void require_tools(const RunPlan& plan) {
+  if (!malloc_is(Allocator::glibc)) {
+    throw InputError("malloc isn't glibc's; run without LD_PRELOAD, and choose with --allocators");
+  }
+  if (plan.uses(Allocator::jemalloc) && plan.jemalloc_classes.empty()) {
+    throw InputError("--allocators jemalloc needs libjemalloc.so.2; install Debian's libjemalloc2");
+  }
+  if (plan.meters.heap) require_site_classes();
+  if (plan.meters.instructions) find_valgrind();
+  if (plan.meters.heaptrack) {
+    const Heaptrack installed;
+    check_folder_writable(plan.traces);
+  }
+}
+
 void measure(const Names& arguments, Languages& languages, const LoadOptions& loading,
-             RunPlan& plan, std::span<const Study> studies, Results& results) {
+             RunPlan& plan, Results& results) {
   Progress progress;
-  for (size_t done = 0; done < arguments.size(); ++done) {
+  const auto passes = static_cast<double>(arguments.size() * plan.allocators.size());
+  double done = 0;
+  for (plan.corpus_place = 0; plan.corpus_place < arguments.size(); ++plan.corpus_place) {
     progress.clear();
-    Corpus corpus = load_corpus(arguments[done], languages, loading);
+    Corpus corpus = load_corpus(arguments[plan.corpus_place], languages, loading);
     corpus.name = free_name(corpus.name, results.corpora);
     results.corpora.push_back(facts_of(corpus));
     plan.progress = [&](std::string_view step, double share) {
-      progress.show(fmt::format("{}: {}", printable(corpus.name), step),
-                    (static_cast<double>(done) + share) / static_cast<double>(arguments.size()));
+      progress.show(fmt::format("{}: {}", printable(corpus.name), step), (done + share) / passes);
     };
-    std::ranges::move(run_studies(plan, studies, corpus), std::back_inserter(results.rows));
+    for (const Allocator allocator : plan.allocators) {
+      std::ranges::move(allocator == Allocator::glibc ? run_studies(plan, corpus)
+                                                      : rows_under_jemalloc(plan, corpus),
+                        std::back_inserter(results.rows));
+      ++done;
+    }
   }
 }
 
 }  // namespace
 
 int run(const RunOptions& options) {
-  const std::vector<Study> studies = choose_studies(options);
-  RunPlan plan = choose_plan(options, studies);
+  RunPlan plan = choose_plan(options);
   Languages languages(options.reading.trivia);
   LoadOptions loading = choose_loading(options.reading, languages);
   loading.exclude = options.exclude;
   loading.seed = plan.seed;
   const Names arguments = corpus_arguments(options);
+  if (const auto parent = errand_channel()) {
+    loading.warn = [](std::string_view /*told already*/) {};
+    run_errand(*parent, plan,
+               [&](size_t place) { return load_corpus(arguments.at(place), languages, loading); });
+    return 0;
+  }
   for (const std::string& argument : arguments) check_corpus(argument, languages, loading);
   if (!options.output.empty()) check_writable(options.output);
-  if (!malloc_comes_from("libc.so")) {
-    throw InputError("malloc isn't glibc's, which the results would name; run without LD_PRELOAD");
-  }
-  if (plan.heap) plan.jemalloc_classes = jemalloc_size_classes();
+  plan.jemalloc_classes = jemalloc_size_classes();
+  require_tools(plan);
 
-  Results results{.context = context_of(options, plan), .subjects = subjects_of(plan, studies)};
-  measure(arguments, languages, loading, plan, studies, results);
+  Results results{.context = context_of(options, plan), .subjects = subjects_of(plan)};
+  measure(arguments, languages, loading, plan, results);
   // The file first: it must not hang on whoever reads the table.
   if (!options.output.empty()) write_whole(options.output, to_json(results));
-  fmt::print("{}", to_tables(results));
+  fmt::print("{}", to_tables(results, options.classes));
   std::fflush(stdout);
   return tell_of_failures(results.rows);
 }

@@ -58,7 +58,8 @@ class Conformance : public testing::TestWithParam<const Entry*> {
     const Job job{files, settings, corpus.replayed ? nullptr : &parser};
     const Oracle oracle(corpus, settings.encoding, entry.study);
     const auto stride = static_cast<uint32_t>(1 + items / 300);
-    const CheckTerms terms{1e9, 1 + stride / 20, stride, lossy};
+    // Only a contender that rescans the file for each answer runs out of these seconds.
+    const CheckTerms terms{2, 1 + stride / 20, stride, lossy};
     const auto contender = entry.make(job);
     const auto check = [&] {
       const TextWithheld withheld(job, entry.about.needs);

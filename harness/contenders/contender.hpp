@@ -32,7 +32,10 @@ struct Job {
 
 /// What a built contender can tell about itself.
 struct Census {
-  uint64_t padding_bytes = 0;
+  /// The bytes that lie in the host's items.
+  int64_t payload_bytes = 0;
+  int64_t pointer_bytes = 0;
+  int64_t padding_bytes = 0;
   /// Items that took the layout's overflow path, if it counts them.
   std::optional<uint64_t> overflows;
 };

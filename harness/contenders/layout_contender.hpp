@@ -116,10 +116,10 @@ class LayoutContender final : public Contender {
   Census census() const override {
     Census census;
     for (const HostFile<L>& host : hosts_) {
-      census.padding_bytes +=
-          host.token_count() *
-              padding<typename HostFile<L>::Tokens, typename L::Token>(L::about.token) +
-          host.node_count() * padding<typename HostFile<L>::Nodes, typename L::Node>(L::about.node);
+      tally<typename HostFile<L>::Tokens, typename L::Token>(L::about.token, host.token_count(),
+                                                             census);
+      tally<typename HostFile<L>::Nodes, typename L::Node>(L::about.node, host.node_count(),
+                                                           census);
     }
     if constexpr (requires { store_.overflows(); }) census.overflows = store_.overflows();
     return census;
@@ -158,16 +158,21 @@ class LayoutContender final : public Contender {
     return needs.file || needs.tokens || needs.tree ? hosts_[query.file] : empty_file;
   }
 
-  /// The bytes of an item that are neither the host's nor in a slot of the layout's.
+  /// Where the shape declares no slot, all that is embedded is payload.
   template <class Items, class Embedded>
-  uint64_t padding(const Shape& shape) const {
+  void tally(const Shape& shape, int64_t items, Census& census) const {
+    const bool boxed = job_.settings.housing == Housing::objects;
     const size_t held = std::is_empty_v<Embedded> ? 0 : sizeof(Embedded);
     const size_t slots = shape.embedded.bytes() > 0 ? std::min(shape.embedded.bytes(), held) : held;
-    const size_t size = job_.settings.housing == Housing::arrays
-                            ? sizeof(typename Items::Value)
-                            : sizeof(typename Items::Object) - sizeof(ObjectHeader) -
-                                  (L::about.needs.ordinal ? sizeof(uint32_t) : 0);
-    return size - sizeof(HostToken) - slots;
+    const size_t pointers = std::min(shape.embedded.pointers * sizeof(void*), slots);
+    const size_t payload =
+        slots - pointers + (boxed && L::about.needs.ordinal ? sizeof(uint32_t) : 0);
+    const size_t size = boxed ? sizeof(typename Items::Object) - sizeof(ObjectHeader)
+                              : sizeof(typename Items::Value);
+    census.payload_bytes += items * static_cast<int64_t>(payload);
+    census.pointer_bytes += items * static_cast<int64_t>(pointers);
+    census.padding_bytes +=
+        items * static_cast<int64_t>(size - sizeof(HostToken) - payload - pointers);
   }
 
   static inline const HostFile<L> empty_file{};

@@ -31,20 +31,41 @@ enum class Fault : uint8_t {
   takes_mmap,
   takes_static,
   takes_thread_local,
+  takes_through_library,
+  false_shape,
+  keeps_spare,
   slow,
   known_pattern,
 };
 
-inline constexpr auto fault_names = std::to_array<std::string_view>(
-    {"off-by-one", "off-in-order", "closed-ranges", "off-when-timed", "undeclared-file",
-     "undeclared-text", "crashes", "crashes-when-timed", "hangs", "throws", "hits-limit",
-     "takes-malloc", "takes-mmap", "takes-static", "takes-thread-local", "slow", "known-pattern"});
+inline constexpr auto fault_names = std::to_array<std::string_view>({"off-by-one",
+                                                                     "off-in-order",
+                                                                     "closed-ranges",
+                                                                     "off-when-timed",
+                                                                     "undeclared-file",
+                                                                     "undeclared-text",
+                                                                     "crashes",
+                                                                     "crashes-when-timed",
+                                                                     "hangs",
+                                                                     "throws",
+                                                                     "hits-limit",
+                                                                     "takes-malloc",
+                                                                     "takes-mmap",
+                                                                     "takes-static",
+                                                                     "takes-thread-local",
+                                                                     "takes-through-library",
+                                                                     "false-shape",
+                                                                     "keeps-spare",
+                                                                     "slow",
+                                                                     "known-pattern"});
 
 /// four-ints, but for its fault.
 template <Fault F>
 class Planted : public FourInts {
  public:
-  static constexpr About about{.name = fault_names[raw(F)]};
+  static constexpr About about{
+      .name = fault_names[raw(F)],
+      .node = F == Fault::false_shape ? Shape{.objects = {{{.words = 3}}}} : Shape{}};
 
   /// known-pattern: per file, 100 bytes are kept and 100,000 are given back; and a query builds a
   /// table of 300 bytes.
@@ -63,6 +84,10 @@ class Planted : public FourInts {
     File finish(const auto& /*host*/) {
       misbehave();
       File file{.text = text_, .first_byte = text_[0]};
+      if (F == Fault::keeps_spare) {
+        roomy.reserve(1000);
+        roomy.resize(10);
+      }
       if (F == Fault::known_pattern) {
         file.kept = std::make_unique<std::array<char, 100>>();
         const std::vector<char> scratch(100000);
@@ -115,6 +140,7 @@ class Planted : public FourInts {
   /// A worker has built a slice for its first turn, and the check has not.
   static bool timed() { return finished > 3; }
   static inline uint32_t finished = 0;
+  static inline std::vector<uint32_t> roomy;
 
   static void misbehave() {
     ++finished;
@@ -124,6 +150,7 @@ class Planted : public FourInts {
     if (F == Fault::hits_limit) throw LimitReached("a planted limit");
     // NOLINTNEXTLINE(clang-analyzer-unix.Malloc)
     if (F == Fault::takes_malloc) escape(std::malloc(10));
+    if (F == Fault::takes_through_library) escape(getcwd(nullptr, 5000));
     if (F == Fault::takes_mmap)
       escape(mmap(nullptr, 10, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
     if constexpr (F == Fault::takes_static) {

@@ -1,5 +1,6 @@
 add_library(locbench_meters STATIC
-  child.cpp footprint.cpp heap_meter.cpp static_storage.cpp stopwatch.cpp)
+  allocator.cpp callgrind.cpp child.cpp footprint.cpp frozen.cpp heap_meter.cpp heaptrack.cpp
+  residence.cpp site_classes.cpp static_storage.cpp stopwatch.cpp tool.cpp)
 target_link_libraries(locbench_meters PUBLIC locbench::layouts fmt::fmt
   PRIVATE benchmark::benchmark ${CMAKE_DL_LIBS})
 

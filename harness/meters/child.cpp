@@ -86,18 +86,24 @@ void Child::await(std::chrono::seconds limit) const {
   }
 }
 
+std::string Child::reap() {
+  if (process_ > 0) waitpid(std::exchange(process_, 0), &status_, 0);
+  if (!WIFSIGNALED(status_)) return fmt::format("exited with status {}", WEXITSTATUS(status_));
+  return fmt::format("died of signal {} ({}){}", WTERMSIG(status_), strsignal(WTERMSIG(status_)),
+                     WTERMSIG(status_) == SIGKILL ? ", perhaps for want of memory" : "");
+}
+
+void Child::finish(std::chrono::seconds limit) {
+  await(limit);
+  const std::string end = reap();
+  if (status_ != 0) throw ChildLost(end);
+}
+
 void Child::guard(const std::function<void()>& exchange) {
   try {
     exchange();
   } catch (const ChildLost&) {
-    int status = 0;
-    if (process_ > 0) waitpid(std::exchange(process_, 0), &status, 0);
-    if (!WIFSIGNALED(status)) {
-      throw ChildLost(fmt::format("exited with status {}", WEXITSTATUS(status)));
-    }
-    throw ChildLost(fmt::format("died of signal {} ({}){}", WTERMSIG(status),
-                                strsignal(WTERMSIG(status)),
-                                WTERMSIG(status) == SIGKILL ? ", perhaps for want of memory" : ""));
+    throw ChildLost(reap());
   }
 }
 

@@ -74,13 +74,19 @@ class Child {
     return value;
   }
 
+  /// Waits for a process that sends nothing. Throws ChildLost unless it ends with status 0.
+  void finish(std::chrono::seconds limit);
+
  private:
+  /// Waits for the process to end, and says how it did.
+  std::string reap();
   void await(std::chrono::seconds limit) const;
   /// Adds to a ChildLost how the process ended.
   void guard(const std::function<void()>& exchange);
 
   Channel channel_{-1};
   pid_t process_ = 0;
+  int status_ = 0;
 };
 
 }  // namespace locbench

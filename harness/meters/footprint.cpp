@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include "harness/meters/allocator.hpp"
 #include "harness/meters/child.hpp"
 
 namespace locbench {
@@ -17,16 +18,9 @@ constexpr uint64_t largest_request = uint64_t{1} << 40;
 
 }  // namespace
 
-bool malloc_comes_from(std::string_view library) {
-  Dl_info owner{};
-  return dladdr(dlsym(RTLD_DEFAULT, "malloc"), &owner) != 0 &&
-         std::string_view(owner.dli_fname).find(library) != std::string_view::npos;
-}
-
 int print_jemalloc_size_classes() {
   const auto size_for = reinterpret_cast<size_t (*)(size_t, int)>(dlsym(RTLD_DEFAULT, "nallocx"));
-  // The loader only warns of a preload that it can't find.
-  if (size_for == nullptr || !malloc_comes_from("jemalloc")) return 1;
+  if (size_for == nullptr || !malloc_is(Allocator::jemalloc)) return 1;
   SizeClasses classes{};
   uint64_t size = 0;
   for (uint64_t& next : classes) {
@@ -39,7 +33,7 @@ std::vector<uint64_t> jemalloc_size_classes() {
   Child child([](Channel& parent) {
     dup2(parent.descriptor(), STDOUT_FILENO);
     close(STDERR_FILENO);
-    setenv("LD_PRELOAD", "libjemalloc.so.2", 1);
+    preload_jemalloc();
     execl("/proc/self/exe", "locbench", std::string(size_classes_argument).c_str(), nullptr);
   });
   try {

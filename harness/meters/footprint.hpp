@@ -21,9 +21,6 @@ inline uint64_t class_footprint(std::span<const uint64_t> classes, uint64_t requ
   return found != classes.end() ? *found : 0;
 }
 
-/// Whether this process's `malloc` comes from a library with this in its name.
-bool malloc_comes_from(std::string_view library);
-
 /// Asks the real jemalloc for its size classes, in a child of this program that has it preloaded
 /// and is given the one argument `size_classes_argument`. Empty if jemalloc isn't installed.
 std::vector<uint64_t> jemalloc_size_classes();

@@ -2,55 +2,93 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 
-#include "harness/meters/block_sizes.hpp"
+#include "harness/meters/block_book.hpp"
 #include "harness/meters/footprint.hpp"
 #include "harness/meters/static_storage.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap gives these names.
 extern "C" void* __real_malloc(size_t size);
-extern "C" void* __real_aligned_alloc(size_t alignment, size_t size);
+extern "C" int __real_posix_memalign(void** out, size_t alignment, size_t size);
 
 namespace locbench {
 
+/// Fills a new block, so that what is never written can be told.
+constexpr uint8_t unwritten = 0xA5;
+
 struct HeapMeter::Ledger {
   /// `sign` is 1 for a block that comes, and -1 for one that goes.
-  void count(uint64_t size, int64_t sign) {
-    figures.bytes += sign * static_cast<int64_t>(size);
+  void count(Block block, int64_t sign) {
+    const auto size = static_cast<int64_t>(block.size);
+    figures.bytes += sign * size;
     figures.blocks += sign;
     figures.glibc_bytes += sign * static_cast<int64_t>(glibc_footprint(size));
-    figures.jemalloc_bytes += sign * static_cast<int64_t>(class_footprint(jemalloc_classes, size));
-  }
-
-  [[gnu::noinline]] void note_new(const void* block, size_t size) {
-    sizes.add(block, size);
-    count(size, 1);
-    figures.allocated_bytes += static_cast<int64_t>(size);
+    const auto rounded = static_cast<int64_t>(class_footprint(jemalloc_classes, size));
+    figures.jemalloc_bytes += sign * rounded;
+    Site& site = sites[block.site - 1];
+    site.bytes += sign * size;
+    site.blocks += sign;
+    if (sign < 0) return;
+    figures.allocated_bytes += size;
+    figures.jemalloc_allocated_bytes += rounded;
     ++figures.allocations;
     figures.peak_bytes = std::max(figures.peak_bytes, figures.bytes);
+    site.allocated_bytes += size;
+    ++site.allocations;
   }
 
-  [[gnu::noinline]] void note_delete(const void* block) {
-    if (const auto size = sizes.remove(block)) count(*size, -1);
+  uint8_t site_of(const void* address) {
+    const size_t own = sites.size() - 1;
+    for (size_t tried = 0; tried < own; ++tried) {
+      const size_t place = (reinterpret_cast<uintptr_t>(address) + tried) % own;
+      if (sites[place].address == nullptr) sites[place].address = address;
+      if (sites[place].address == address) return place + 1;
+    }
+    return sites.size();
+  }
+
+  [[gnu::noinline]] void note_new(void* start, size_t size, const void* address) {
+    const Block block{size, site_of(address)};
+    std::memset(start, unwritten, size);
+    book.add(start, block);
+    count(block, 1);
+  }
+
+  [[gnu::noinline]] void note_delete(const void* start) {
+    if (const auto block = book.remove(start)) count(*block, -1);
   }
 
   HeapFigures figures;
+  Sites sites;
   std::span<const uint64_t> jemalloc_classes;
   const char* bypassing_function = nullptr;
   StaticSnapshot statics;
-  BlockSizes sizes;
+  BlockBook book;
 };
 
 namespace {
 
 HeapMeter::Ledger* running = nullptr;
 
-void* admit(void* block, size_t size) {
-  if (block == nullptr) throw std::bad_alloc();
-  if (running != nullptr) [[unlikely]] {
-    running->note_new(block, size);
+/// Inlined, so that the return address is that of `operator new`.
+[[gnu::always_inline]] inline void* admit(void* block, size_t size) {
+  if (running != nullptr && block != nullptr) [[unlikely]] {
+    running->note_new(block, size, __builtin_return_address(0));
   }
+  return block;
+}
+
+void* or_throw(void* block) {
+  if (block == nullptr) throw std::bad_alloc();
+  return block;
+}
+
+/// Not `aligned_alloc`, which heaptrack doesn't see once it is injected.
+void* take_aligned(size_t size, std::align_val_t alignment) {
+  void* block = nullptr;
+  __real_posix_memalign(&block, std::max(static_cast<size_t>(alignment), sizeof block), size);
   return block;
 }
 
@@ -78,12 +116,25 @@ HeapMeter::HeapMeter(std::span<const uint64_t> jemalloc_classes)
 
 HeapMeter::~HeapMeter() {
   running = nullptr;
-  ledger_->sizes.unmap();
+  ledger_->book.unmap();
   ledger_->statics.unmap();
   munmap(ledger_, sizeof(Ledger));
 }
 
 HeapFigures HeapMeter::figures() const { return ledger_->figures; }
+
+const Sites& HeapMeter::sites() const { return ledger_->sites; }
+
+int64_t HeapMeter::spare_bytes() const {
+  uint64_t spare = 0;
+  ledger_->book.for_each([&](const uint8_t* start, Block block) {
+    uint64_t tail = 0;
+    while (tail < block.size && start[block.size - 1 - tail] == unwritten) ++tail;
+    // Less is the padding of the last element. A written byte may equal the filling by chance.
+    if (tail >= 8) spare += tail / 4 * 4;
+  });
+  return static_cast<int64_t>(spare);
+}
 
 Bypass HeapMeter::bypass() const {
   return {ledger_->bypassing_function, ledger_->statics.changed_bytes()};
@@ -96,25 +147,40 @@ HeapFigures operator-(const HeapFigures& figures, const HeapFigures& floor) {
           figures.jemalloc_bytes - floor.jemalloc_bytes,
           figures.allocated_bytes - floor.allocated_bytes,
           figures.allocations - floor.allocations,
-          figures.peak_bytes - floor.peak_bytes};
+          figures.peak_bytes - floor.peak_bytes,
+          figures.jemalloc_allocated_bytes - floor.jemalloc_allocated_bytes};
 }
 
 }  // namespace locbench
 
-// The standard defines the array and nothrow forms through these.
+// Every form is defined: a preloaded jemalloc has its own of each, which would pass the meter by.
 
-void* operator new(size_t size) { return locbench::admit(__real_malloc(size), size); }
-void* operator new(size_t size, std::align_val_t alignment) {
-  return locbench::admit(__real_aligned_alloc(static_cast<size_t>(alignment), size), size);
-}
-void operator delete(void* block) noexcept { locbench::release(block); }
-void operator delete(void* block, size_t /*size*/) noexcept { locbench::release(block); }
-void operator delete(void* block, std::align_val_t /*alignment*/) noexcept {
-  locbench::release(block);
-}
-void operator delete(void* block, size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
-  locbench::release(block);
-}
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define LOCBENCH_FORMS(take, give)                                                             \
+  void* take(size_t size) {                                                                    \
+    return locbench::or_throw(locbench::admit(__real_malloc(size), size));                     \
+  }                                                                                            \
+  void* take(size_t size, const std::nothrow_t&) noexcept {                                    \
+    return locbench::admit(__real_malloc(size), size);                                         \
+  }                                                                                            \
+  void* take(size_t size, std::align_val_t alignment) {                                        \
+    return locbench::or_throw(locbench::admit(locbench::take_aligned(size, alignment), size)); \
+  }                                                                                            \
+  void* take(size_t size, std::align_val_t alignment, const std::nothrow_t&) noexcept {        \
+    return locbench::admit(locbench::take_aligned(size, alignment), size);                     \
+  }                                                                                            \
+  void give(void* block) noexcept { locbench::release(block); }                                \
+  void give(void* block, size_t) noexcept { locbench::release(block); }                        \
+  void give(void* block, const std::nothrow_t&) noexcept { locbench::release(block); }         \
+  void give(void* block, std::align_val_t) noexcept { locbench::release(block); }              \
+  void give(void* block, size_t, std::align_val_t) noexcept { locbench::release(block); }      \
+  void give(void* block, std::align_val_t, const std::nothrow_t&) noexcept {                   \
+    locbench::release(block);                                                                  \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+LOCBENCH_FORMS(operator new, operator delete)
+LOCBENCH_FORMS(operator new[], operator delete[])
 
 // The linker sends the program's own calls of these functions here. CMakeLists.txt lists the same.
 

@@ -2,6 +2,7 @@
 // unchanged. While no meter lives, it costs one predicted branch.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -17,11 +18,23 @@ struct HeapFigures {
   int64_t allocated_bytes = 0;
   int64_t allocations = 0;
   int64_t peak_bytes = 0;
+  int64_t jemalloc_allocated_bytes = 0;
 
   bool operator==(const HeapFigures&) const = default;
 };
 
 HeapFigures operator-(const HeapFigures& figures, const HeapFigures& floor);
+
+/// The requests from one place in the code.
+struct Site {
+  /// Where `operator new` returns to. Null in the last site, which takes all that found no other.
+  const void* address = nullptr;
+  int64_t bytes = 0;
+  int64_t blocks = 0;
+  int64_t allocated_bytes = 0;
+  int64_t allocations = 0;
+};
+using Sites = std::array<Site, 255>;
 
 /// Memory that was taken past `operator new`.
 struct Bypass {
@@ -42,6 +55,9 @@ class HeapMeter {
   ~HeapMeter();
 
   HeapFigures figures() const;
+  const Sites& sites() const;
+  /// The ends of live blocks that were never written, where they have 8 bytes or more.
+  int64_t spare_bytes() const;
   Bypass bypass() const;
 
   struct Ledger;

@@ -1,11 +1,13 @@
 #include "harness/meters/heap_meter.hpp"
 
 #include <array>
+#include <cstring>
 #include <new>
 
 #include <gtest/gtest.h>
 #include <malloc.h>
 
+#include "harness/meters/allocator.hpp"
 #include "harness/meters/footprint.hpp"
 
 namespace locbench {
@@ -31,8 +33,12 @@ TEST(HeapMeter, GivesTheFiguresWorkedOutByHand) {
                                   .jemalloc_bytes = 8 + 32 + 256,
                                   .allocated_bytes = 3280,
                                   .allocations = 4,
-                                  .peak_bytes = 3026}));
-  EXPECT_EQ(after, (HeapFigures{.allocated_bytes = 3280, .allocations = 4, .peak_bytes = 3026}));
+                                  .peak_bytes = 3026,
+                                  .jemalloc_allocated_bytes = 8 + 4096 + 32 + 256}));
+  EXPECT_EQ(after, (HeapFigures{.allocated_bytes = 3280,
+                                .allocations = 4,
+                                .peak_bytes = 3026,
+                                .jemalloc_allocated_bytes = 4392}));
 }
 
 TEST(HeapMeter, RemembersEverySize) {
@@ -73,6 +79,16 @@ TEST(HeapMeter, GivesNoCreditForFreeingAnOlderBlock) {
   EXPECT_EQ(meter.figures(), HeapFigures{});
 }
 
+TEST(HeapMeter, FindsTheSpareEndOfEachLiveBlock) {
+  const HeapMeter meter;
+  const auto used = [](size_t size, size_t written) { return std::memset(take(size), 0, written); };
+  const std::array blocks{used(1000, 400), used(64, 0), used(32, 28), used(1 << 20, 1 << 19)};
+  operator delete(used(500, 100));
+  const int64_t spare = meter.spare_bytes();
+  for (void* block : blocks) operator delete(block);
+  EXPECT_EQ(spare, 600 + 64 + (1 << 19));
+}
+
 TEST(Footprint, IsWhatGlibcSpends) {
   for (size_t size = 0; size < 5000; size += 1 + size / 64) {
     // A block cut from a hole may keep the hole's rest, so the least of many is taken.
@@ -88,8 +104,8 @@ TEST(Footprint, IsWhatGlibcSpends) {
 }
 
 TEST(Footprint, KnowsWhoOwnsMalloc) {
-  EXPECT_TRUE(malloc_comes_from("libc.so"));
-  EXPECT_FALSE(malloc_comes_from("jemalloc"));
+  EXPECT_TRUE(malloc_is(Allocator::glibc));
+  EXPECT_FALSE(malloc_is(Allocator::jemalloc));
 }
 
 }  // namespace

@@ -1,11 +1,8 @@
 #include "harness/meters/stopwatch.hpp"
 
-#include <limits>
-#include <new>
 #include <stdexcept>
 
 #include <benchmark/benchmark.h>
-#include <malloc.h>
 #include <sched.h>
 
 namespace locbench {
@@ -45,18 +42,6 @@ void stay_on(int cpu) {
   CPU_ZERO(&only);
   CPU_SET(cpu, &only);
   sched_setaffinity(0, sizeof only, &only);
-}
-
-void keep_heap_warm() {
-  mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
-  mallopt(M_MMAP_MAX, 0);
-}
-
-void finish_freeing() {
-  // A large request makes glibc merge its fast bins.
-  void* block = operator new(size_t{64} * 1024);
-  benchmark::DoNotOptimize(block);
-  operator delete(block);
 }
 
 }  // namespace locbench

@@ -11,10 +11,4 @@ double cpu_nanoseconds(const std::function<void()>& loop);
 /// Keeps this process on one CPU.
 void stay_on(int cpu);
 
-/// Stops freed memory from going back to the kernel, which would put page faults on the next clock.
-void keep_heap_warm();
-
-/// Makes glibc do the clean-up that it puts off after small blocks are freed.
-void finish_freeing();
-
 }  // namespace locbench

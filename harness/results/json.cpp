@@ -21,6 +21,8 @@ Json json_of(const Estimate& estimate) {
 void add_timing(Json& json, const Timing& timing) {
   json["ratio"] = {{"to", timing.baseline}};
   json["ratio"].update(json_of(timing.ratio));
+  json["reference"] = {{"to", timing.reference}};
+  json["reference"].update(json_of(timing.to_reference));
   json["control"] = json_of(timing.control);
   json["tied_with"] = timing.tied_with;
   for (const double sample : timing.samples) json["samples"].push_back(rounded(sample));
@@ -32,6 +34,7 @@ Json json_of(const Row& row) {
   if (const auto* count = std::get_if<int64_t>(&row.value)) json["value"] = *count;
   if (const auto* quotient = std::get_if<double>(&row.value)) json["value"] = *quotient;
   if (row.timing) json.update(json_of(row.timing->estimate));
+  if (row.spread) json.update({{"low", row.spread->low}, {"high", row.spread->high}});
   json["unit"] = row.unit;
   json["origin"] = "measured";
   json["status"] = status_names[raw(row.verdict.status)];

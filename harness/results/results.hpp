@@ -39,6 +39,15 @@ struct Timing {
   std::string baseline;
   Estimate ratio;
   std::vector<std::string> tied_with;
+  /// What its time is divided by to compare it with another run's, and that ratio.
+  std::string reference;
+  Estimate to_reference;
+};
+
+/// The least and the greatest that a few processes allow.
+struct Spread {
+  int64_t low = 0;
+  int64_t high = 0;
 };
 
 struct Row {
@@ -51,6 +60,7 @@ struct Row {
   std::string unit;
   Figure value;
   Verdict verdict;
+  std::optional<Spread> spread;
   std::optional<Timing> timing;
 };
 
@@ -88,6 +98,6 @@ std::vector<std::string> names_of(const Needs& needs);
 std::string to_json(const Results& results);
 
 /// The tables for a terminal.
-std::string to_tables(const Results& results);
+std::string to_tables(const Results& results, bool with_classes);
 
 }  // namespace locbench

@@ -14,7 +14,8 @@ namespace {
 struct Heading {
   std::string_view metric;
   std::string_view words;
-  std::string_view runtime = "glibc";
+  /// Empty for that of the table.
+  std::string_view runtime;
 };
 
 constexpr auto heap_headings = std::to_array<Heading>({
@@ -22,27 +23,53 @@ constexpr auto heap_headings = std::to_array<Heading>({
     {"bytes_per_node", "B/node"},
     {"bytes_per_source_byte", "B/source B"},
     {"retained_bytes", "retained B"},
-    {"footprint_bytes", "glibc B"},
+    {"footprint_bytes", "glibc B", "glibc"},
     {"footprint_bytes", "jemalloc B", "jemalloc"},
     {"allocations", "allocations"},
-    {"padding_bytes", "padding B"},
     {"text_bytes", "text kept B"},
     {"wrong_share", "share wrong"},
 });
 
-constexpr auto time_headings = std::to_array<Heading>({
-    {"lex_ns", "lex"},
-    {"parse_ns", "parse"},
-    {"build_ns", "build"},
-    {"free_ns", "free"},
-    {"convert_ordered_ns", "in order"},
-    {"convert_random_ns", "random"},
-    {"convert_chained_ns", "chained"},
-    {"resolve_ordered_ns", "resolve in order"},
-    {"resolve_ns", "resolve"},
-    {"contains_ns", "contains"},
-    {"hover_ns", "hover"},
-    {"lookup_ns", "lookup"},
+constexpr auto part_headings = std::to_array<Heading>({
+    {"payload_bytes", "payload"},
+    {"pointer_bytes", "pointers"},
+    {"padding_bytes", "padding"},
+    {"side_table_bytes", "side tables"},
+    {"spare_bytes", "spare capacity"},
+    {"overhead_bytes", "allocator overhead"},
+});
+
+constexpr auto witness_headings = std::to_array<Heading>({
+    {"heaptrack_allocations", "heaptrack allocations"},
+    {"heaptrack_allocated_bytes", "heaptrack allocated B"},
+    {"heaptrack_retained_bytes", "heaptrack retained B"},
+    {"jemalloc_allocated_bytes", "jemalloc allocated B"},
+    {"jemalloc_retained_bytes", "jemalloc retained B"},
+    {"peak_resident_bytes", "peak resident B"},
+    {"page_faults", "page faults"},
+});
+
+constexpr auto class_headings = std::to_array<Heading>({
+    {"retained_bytes", "retained B"},
+    {"retained_blocks", "blocks"},
+    {"allocated_bytes", "allocated B"},
+    {"allocations", "allocations"},
+});
+
+/// A metric is one of these phases, and then `_ns` or `_instructions`.
+constexpr auto phase_headings = std::to_array<Heading>({
+    {"lex", "lex"},
+    {"parse", "parse"},
+    {"build", "build"},
+    {"free", "free"},
+    {"convert_ordered", "in order"},
+    {"convert_random", "random"},
+    {"convert_chained", "chained"},
+    {"resolve_ordered", "resolve in order"},
+    {"resolve", "resolve"},
+    {"contains", "contains"},
+    {"hover", "hover"},
+    {"lookup", "lookup"},
 });
 
 /// A table with a column for each value of one key of the variant.
@@ -55,6 +82,7 @@ struct Breakdown {
 constexpr auto breakdowns = std::to_array<Breakdown>({
     {"children", "record_bytes", "heap bytes per node, by number of children"},
     {"scenario", "total_ns", "scenarios, CPU ns per item"},
+    {"scenario", "total_instructions", "scenarios, instructions per item"},
     {"scenario", "peak_bytes", "scenarios, peak bytes above none"},
     {"encoding", "convert_random_ns", "CPU ns per offset at random, in other encodings"},
     {"file_size", "convert_random_ns", "CPU ns per offset at random, by file size"},
@@ -120,48 +148,97 @@ class Table {
   std::map<std::pair<std::string, std::string>, std::string> cells_;
 };
 
-Table plain_table(const std::vector<const Row*>& rows, std::span<const Heading> headings) {
-  Table table;
-  for (const Heading& heading : headings) {
-    for (const Row* row : rows) {
-      if (row->variant.empty() && row->metric == heading.metric &&
-          row->runtime == heading.runtime) {
-        table.add(*row, std::string(heading.words));
+/// The rows of one study on one corpus, under one runtime.
+struct Section {
+  std::string title;
+  std::string study;
+  std::string runtime;
+  /// Of all runtimes.
+  std::vector<const Row*> rows;
+
+  Table plain(std::span<const Heading> headings, std::string_view ending = "") const {
+    Table table;
+    for (const Heading& heading : headings) {
+      const std::string metric = fmt::format("{}{}", heading.metric, ending);
+      for (const Row* row : rows) {
+        if (row->variant.empty() && row->metric == metric &&
+            row->runtime == (heading.runtime.empty() ? runtime : heading.runtime)) {
+          table.add(*row, std::string(heading.words));
+        }
       }
     }
+    return table;
   }
-  return table;
-}
 
-std::string study_tables(const std::string& study, const std::vector<const Row*>& rows,
-                         const std::vector<SubjectFacts>& subjects) {
-  const bool indexes = study == "indexes";
-  Table heap = plain_table(rows, heap_headings);
+  /// Calls `visit` with each row whose variant has the key, and the value.
+  void for_each_with(std::string_view key, const auto& visit) const {
+    for (const Row* row : rows) {
+      const auto value = row->variant.find(std::string(key));
+      if (value != row->variant.end() && row->runtime == runtime) visit(*row, value->second);
+    }
+  }
+
+  std::string text(Table table, std::string_view what) const {
+    return table.text(fmt::format("{}: {}", title, what));
+  }
+};
+
+std::string heap_tables(const Section& section, const std::vector<SubjectFacts>& subjects) {
+  Table heap = section.plain(heap_headings);
   for (const SubjectFacts& subject : subjects) {
     const auto needs = names_of(subject.about.needs);
-    if (heap.empty() || subject.study != study || needs.empty()) continue;
+    if (heap.empty() || subject.study != section.study || needs.empty()) continue;
     heap.add(subject.about.name, "also needs", fmt::format("{}", fmt::join(needs, ",")));
   }
-  std::string text = heap.text(study + (indexes ? ": heap" : ": heap above none"));
-  text += plain_table(rows, time_headings)
-              .text(study + (indexes ? ": CPU ns per query; build per byte of source"
-                                     : ": CPU ns per token (lex), node (parse), item or query"));
+  return section.text(heap, section.study == "indexes" ? "heap" : "heap above none") +
+         section.text(section.plain(part_headings), "where the footprint's bytes went") +
+         section.text(section.plain(witness_headings), "the same build, as others count it");
+}
+
+std::string class_table(const Section& section) {
+  Table table;
+  section.for_each_with("class", [&](const Row& row, const std::string& name) {
+    const auto* heading = std::ranges::find(class_headings, row.metric, &Heading::metric);
+    table.add(fmt::format("{}: {}", row.subject, name), std::string(heading->words), cell_of(row));
+  });
+  return section.text(table, "heap by class");
+}
+
+std::string cost_tables(const Section& section) {
+  const std::string per = section.study == "indexes"
+                              ? " per query; build per byte of source"
+                              : " per token (lex), node (parse), item or query";
+  std::string text =
+      section.text(section.plain(phase_headings, "_ns"), "CPU ns" + per) +
+      section.text(section.plain(phase_headings, "_instructions"), "instructions" + per);
   for (const Breakdown& breakdown : breakdowns) {
     Table table;
-    for (const Row* row : rows) {
-      const auto value = row->variant.find(std::string(breakdown.key));
-      if (value != row->variant.end() && row->metric == breakdown.metric) {
-        table.add(*row, value->second);
-      }
-    }
-    text += table.text(fmt::format("{}: {}", study, breakdown.title));
+    section.for_each_with(breakdown.key, [&](const Row& row, const std::string& value) {
+      if (row.metric == breakdown.metric) table.add(row, value);
+    });
+    text += section.text(table, breakdown.title);
   }
   return text;
 }
 
+/// A runtime that has only footprints is a column of another's table.
+std::vector<Section> sections_of(const Results& results, const std::string& corpus) {
+  std::vector<Section> sections;
+  for (const Row& row : results.rows) {
+    if (row.corpus != corpus || row.metric == "footprint_bytes") continue;
+    const std::string title = row.study + (row.runtime == "glibc" ? "" : " under " + row.runtime);
+    if (std::ranges::count(sections, title, &Section::title) > 0) continue;
+    Section& section = sections.emplace_back(title, row.study, row.runtime);
+    for (const Row& other : results.rows) {
+      if (other.corpus == corpus && other.study == row.study) section.rows.push_back(&other);
+    }
+  }
+  return sections;
+}
+
 }  // namespace
 
-std::string to_tables(const Results& results) {
+std::string to_tables(const Results& results, bool with_classes) {
   std::string text;
   for (const CorpusFacts& corpus : results.corpora) {
     const auto count = [](uint64_t figure) { return grouped(static_cast<int64_t>(figure)); };
@@ -169,15 +246,11 @@ std::string to_tables(const Results& results) {
                         printable(corpus.name), corpus.generated ? " (generated)" : "",
                         count(corpus.files), corpus.files == 1 ? "" : "s", count(corpus.bytes),
                         count(corpus.tokens), count(corpus.nodes));
-    std::vector<std::string> studies;
-    std::map<std::string, std::vector<const Row*>> rows;
-    for (const Row& row : results.rows) {
-      if (row.corpus != corpus.name) continue;
-      if (!rows.contains(row.study)) studies.push_back(row.study);
-      rows[row.study].push_back(&row);
+    for (const Section& section : sections_of(results, corpus.name)) {
+      text += heap_tables(section, results.subjects);
+      if (with_classes) text += class_table(section);
+      text += cost_tables(section);
     }
-    for (const std::string& study : studies)
-      text += study_tables(study, rows[study], results.subjects);
   }
   if (std::ranges::any_of(results.rows, [](const Row& row) { return row.timing.has_value(); })) {
     text += "\nA time is a median, with the reach of its 95% interval. * was timed on a sample.\n";

@@ -54,6 +54,17 @@ void check_writable(const fs::path& path) {
   }
 }
 
+void check_folder_writable(const fs::path& folder) {
+  std::error_code ignored;
+  fs::path nearest = fs::absolute(folder);
+  while (!fs::exists(nearest, ignored) && nearest.has_relative_path())
+    nearest = nearest.parent_path();
+  if (access((nearest / ".").c_str(), W_OK) != 0) {
+    throw InputError(fmt::format("{}: can't write there ({}); name another folder", folder.string(),
+                                 std::strerror(errno)));
+  }
+}
+
 void write_whole(const fs::path& path, std::string_view content) {
   const std::string failure = path.string() + ": can't write";
   // A device or a pipe is written, never replaced.

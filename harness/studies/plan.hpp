@@ -1,13 +1,16 @@
 // What a run is to measure, and how.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <chrono>
+#include <filesystem>
 #include <functional>
 #include <string_view>
 #include <vector>
 
 #include "harness/contenders/registry.hpp"
+#include "harness/meters/allocator.hpp"
 
 namespace locbench {
 
@@ -16,13 +19,37 @@ inline constexpr std::array<std::string_view, 3> encoding_names{"utf-8", "utf-16
 enum class Scenario : uint8_t { compile, sourcemap, editor };
 inline constexpr std::array<std::string_view, 3> scenario_names{"compile", "sourcemap", "editor"};
 
+struct Meters {
+  bool heap = false;
+  bool time = false;
+  bool resident = false;
+  bool instructions = false;
+  bool heaptrack = false;
+};
+inline constexpr auto meter_switches = std::to_array<std::pair<std::string_view, bool Meters::*>>(
+    {{"heap", &Meters::heap},
+     {"time", &Meters::time},
+     {"resident", &Meters::resident},
+     {"instructions", &Meters::instructions},
+     {"heaptrack", &Meters::heaptrack}});
+
 struct RunPlan {
+  bool uses(Allocator one) const { return std::ranges::count(allocators, one) > 0; }
+
+  std::vector<Study> studies;
   /// Of all studies, each in the order of its tables.
   std::vector<const Entry*> contenders;
   std::vector<Scenario> scenarios;
   HostSettings settings;
-  bool heap = true;
-  bool time = true;
+  Meters meters;
+  /// Those of the whole run, and that of this process.
+  std::vector<Allocator> allocators{Allocator::glibc};
+  Allocator allocator = Allocator::glibc;
+  /// The folder for heaptrack's traces.
+  std::filesystem::path traces;
+  /// For an errand: the command line after the program's name, and which of its corpora is at work.
+  std::vector<std::string> arguments;
+  size_t corpus_place = 0;
   uint64_t seed = 1;
   /// 0 fits the number to the time that a round takes.
   uint32_t rounds = 0;

@@ -21,6 +21,16 @@ struct Reply {
   Payload payload{};
 };
 
+inline constexpr std::string_view past_the_meter =
+    "a library takes memory for it past operator new, so none of its bytes can be trusted";
+
+template <class Payload>
+void send_reply(const Channel& parent, const Reply<Payload>& reply) {
+  parent.send(reply.verdict.status);
+  parent.send(reply.verdict.reason);
+  parent.send(reply.payload);
+}
+
 /// In the child: sends what `work` returns, or why it failed.
 template <class Work>
 void reply_with(const Channel& parent, const Work& work) {
@@ -34,9 +44,7 @@ void reply_with(const Channel& parent, const Work& work) {
   } catch (const std::exception& error) {
     reply.verdict = {Status::crashed, std::string("threw ") + error.what()};
   }
-  parent.send(reply.verdict.status);
-  parent.send(reply.verdict.reason);
-  parent.send(reply.payload);
+  send_reply(parent, reply);
 }
 
 /// In the parent: sends the request's parts, and waits for the reply.

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <sched.h>
 
+#include "harness/meters/frozen.hpp"
 #include "harness/studies/worker.hpp"
 
 namespace locbench {
@@ -29,6 +30,7 @@ struct Lane {
   uint32_t count = 0;
   /// For each of the workload's metrics.
   std::array<Twins, 4> samples;
+  Twins frozen;
   std::array<Outcome, 2> latest;
 
   bool running() const { return subject->running() && verdict.has_figures(); }
@@ -44,16 +46,12 @@ class Race {
       : trial_(trial),
         workload_(workload),
         index_(index),
-        random_(trial.plan.seed * 1000 + index + 1),
+        random_(workload_random(trial.plan.seed, index)),
         oracle_([&trial](const Job& job) { return trial.oracle.contender(job); }, trial.job) {
     for (size_t i = 0; i < workers.size(); ++i) {
       Subject& subject = trial.subjects[i];
       if (!measures(*subject.entry, workload.metrics[0])) continue;
-      Lane& lane = lanes_.emplace_back(&subject, &workers[i]);
-      if (subject.slow && workload.variant.contains("scenario")) lane.verdict = too_slow;
-      if (subject.entry->floor && workload.count > 0) {
-        lane.verdict = {Status::unsupported, "it holds no locations"};
-      }
+      lanes_.emplace_back(&subject, &workers[i], subject.fitness_for(workload));
     }
   }
 
@@ -102,9 +100,11 @@ class Race {
       Lane& lane = lanes_[place % lanes_.size()];
       const size_t twin = place / lanes_.size();
       if (!lane.running()) continue;
-      lane.latest[twin] = take_turn(lane, twin, batch).outcome;
+      const Turn turn = take_turn(lane, twin, batch);
+      lane.latest[twin] = turn.outcome;
+      lane.frozen[twin].push_back(turn.frozen);
       for (size_t metric = 0; metric < workload_.metrics.size(); ++metric) {
-        lane.samples[metric][twin].push_back(lane.latest[twin].nanoseconds[metric]);
+        lane.samples[metric][twin].push_back(lane.latest[twin].costs[metric]);
       }
     }
     std::map<uint32_t, Outcome> expected;
@@ -144,6 +144,12 @@ class Race {
       }
       if (&other != &lane && ratio.holds(1)) timing.tied_with.emplace_back(rival.about.name);
     }
+    // What `none` frees is too little to divide by.
+    const Lane& floor = lanes_.front();
+    const bool by_floor = floor.subject->entry->floor && floor.running() && &lane != &floor &&
+                          workload_.metrics[metric] != "free_ns";
+    timing.reference = by_floor ? floor.subject->entry->about.name : FrozenWorkload::name;
+    timing.to_reference = paired_ratio(own, by_floor ? floor.samples[metric] : lane.frozen);
     return timing;
   }
 

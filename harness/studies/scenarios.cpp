@@ -1,7 +1,7 @@
 // Whole scenarios, made of the same steps as the single workloads.
 #include <numeric>
 
-#include "harness/meters/stopwatch.hpp"
+#include "harness/meters/allocator.hpp"
 #include "harness/studies/workload.hpp"
 
 namespace locbench {
@@ -43,9 +43,9 @@ Outcome compile(Stage& stage, const Batch& batch, bool source_map) {
     outcome.answers = contender->ask(Ask::random, batch.queries, all);
     if (source_map) outcome.answers += write_source_map(*contender, slice.job);
     contender.reset();
-    if (stage.timed) finish_freeing();
+    if (stage.clock) finish_freeing();
   });
-  outcome.nanoseconds[0] = per(total, slice.tokens + slice.nodes);
+  outcome.costs[0] = per(total, slice.tokens + slice.nodes);
   return outcome;
 }
 
@@ -76,9 +76,9 @@ Outcome edit(Stage& stage, const Batch& batch, uint32_t /*count*/) {
       outcome.answers += contender.ask(Ask::random, left, references_per_edit);
       left = left.subspan(references_per_edit);
     }
-    if (stage.timed) finish_freeing();
+    if (stage.clock) finish_freeing();
   });
-  outcome.nanoseconds[0] = per(total, edited.tokens + edited.nodes);
+  outcome.costs[0] = per(total, edited.tokens + edited.nodes);
   return outcome;
 }
 

@@ -1,15 +1,19 @@
 // The studies: which trials a corpus goes through, and what is weighed and timed in each.
 #pragma once
 
-#include <span>
 #include <vector>
 
+#include "harness/meters/child.hpp"
 #include "harness/results/results.hpp"
 #include "harness/studies/plan.hpp"
 
 namespace locbench {
 
-std::vector<Row> run_studies(const RunPlan& plan, std::span<const Study> studies,
-                             const Corpus& corpus);
+/// Under this process's allocator.
+std::vector<Row> run_studies(const RunPlan& plan, const Corpus& corpus);
+
+/// In the process that runs under callgrind.
+[[noreturn]] void serve_counts(const Channel& parent, const RunPlan& plan, const Corpus& corpus,
+                               Study study, int dumps);
 
 }  // namespace locbench

@@ -4,6 +4,12 @@
 
 namespace locbench {
 
+Verdict Subject::fitness_for(const Workload& workload) const {
+  if (slow && workload.variant.contains("scenario")) return too_slow;
+  if (entry->floor && workload.count > 0) return {Status::unsupported, "it holds no locations"};
+  return {};
+}
+
 Trial::Trial(const RunPlan& run, const Corpus& source, const Job& work, Study study,
              Variant variant)
     : plan(run),
@@ -32,6 +38,7 @@ Row& Trial::add(const Subject& subject, std::string_view metric, std::string_vie
   row.study = study_names[raw(oracle.study())];
   row.corpus = corpus.name;
   row.subject = subject.entry->about.name;
+  row.runtime = allocator_names[raw(plan.allocator)];
   row.variant = variant_;
   row.variant.insert(variant.begin(), variant.end());
   row.metric = metric;
@@ -46,6 +53,7 @@ std::vector<Row> Trial::close() {
       if (row.subject != subject.entry->about.name) continue;
       row.verdict = subject.verdict;
       row.value = {};
+      row.spread.reset();
       row.timing.reset();
     }
   }

@@ -17,6 +17,8 @@ struct Subject {
   bool slow = false;
 
   bool running() const { return verdict.has_figures(); }
+  /// Why it takes no part in a workload, if it doesn't.
+  Verdict fitness_for(const Workload& workload) const;
 };
 
 class Trial {
@@ -27,6 +29,9 @@ class Trial {
 
   /// Says what is about to be done, and how far this trial has come.
   void announce(std::string_view step, double share) const;
+
+  /// Under the run's own settings.
+  bool plain() const { return variant_.empty(); }
 
   /// A row without a value.
   Row& add(const Subject& subject, std::string_view metric, std::string_view unit,

@@ -2,6 +2,8 @@
 
 #include <ctime>
 
+#include "harness/meters/allocator.hpp"
+#include "harness/meters/frozen.hpp"
 #include "harness/meters/stopwatch.hpp"
 
 namespace locbench {
@@ -28,7 +30,8 @@ Turn perform(Stage& stage, const Exercise& exercise, const Batch& batch, uint32_
 [[noreturn]] void serve(const Channel& parent, Stage stage, std::span<const Exercise> exercises,
                         int cpu) {
   keep_heap_warm();
-  stage.timed = true;
+  stage.clock = cpu_nanoseconds;
+  const FrozenWorkload frozen;
   reply_with(parent, [&] {
     stage.resident();
     return true;
@@ -41,7 +44,11 @@ Turn perform(Stage& stage, const Exercise& exercise, const Batch& batch, uint32_
     parent.receive(count);
     parent.receive(batch.files);
     parent.receive(batch.queries);
-    reply_with(parent, [&] { return perform(stage, exercises[exercise], batch, count); });
+    reply_with(parent, [&] {
+      Turn turn = perform(stage, exercises[exercise], batch, count);
+      turn.frozen = frozen.time();
+      return turn;
+    });
   }
 }
 

@@ -20,6 +20,8 @@ struct Turn {
   Outcome outcome;
   /// CPU time for the turn, without its warm-up.
   double seconds = 0;
+  /// The frozen workload's time right after it.
+  double frozen = 0;
 };
 
 class Worker {

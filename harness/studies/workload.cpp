@@ -1,6 +1,6 @@
 #include "harness/studies/workload.hpp"
 
-#include "harness/meters/stopwatch.hpp"
+#include "harness/meters/allocator.hpp"
 
 namespace locbench {
 namespace {
@@ -30,15 +30,15 @@ Outcome build_in_stages(Stage& stage, const Batch& batch, uint32_t /*count*/) {
     finish_freeing();
   });
   const uint64_t items = slice.tokens + slice.nodes;
-  outcome.nanoseconds = {per(lex, slice.tokens), per(parse, slice.nodes), per(lex + parse, items),
-                         per(free, items)};
+  outcome.costs = {per(lex, slice.tokens), per(parse, slice.nodes), per(lex + parse, items),
+                   per(free, items)};
   return outcome;
 }
 
 Outcome build_indexes(Stage& stage, const Batch& batch, uint32_t /*count*/) {
   const Slice slice(stage.job, batch.files);
   const auto contender = stage.make(slice.job);
-  return {.nanoseconds = {per(stage.time([&] { contender->lex(); }), slice.bytes)}};
+  return {.costs = {per(stage.time([&] { contender->lex(); }), slice.bytes)}};
 }
 
 Workload building(const Draws& draws) {
@@ -59,7 +59,7 @@ Workload asking(std::string_view metric, Ask timed, const Draws& draws, const Dr
     for (const Ask ask : steps) {
       const auto loop = [&] { outcome.answers += contender.ask(ask, batch.queries, asked); };
       if (ask == timed) {
-        outcome.nanoseconds[0] = per(stage.time(loop), asked);
+        outcome.costs[0] = per(stage.time(loop), asked);
       } else {
         loop();
       }
@@ -95,7 +95,7 @@ Contender& Stage::resident() {
 }
 
 double Stage::time(const std::function<void()>& loop) const {
-  if (timed) return cpu_nanoseconds(loop);
+  if (clock) return clock(loop);
   loop();
   return 0;
 }

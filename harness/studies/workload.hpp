@@ -24,11 +24,11 @@ struct Outcome {
   /// The checksums of what was built, and of what was answered.
   uint64_t built = 0;
   uint64_t answers = 0;
-  /// One for each of the workload's metrics.
-  std::array<double, 4> nanoseconds{};
+  /// Nanoseconds or instructions, for each of the workload's metrics.
+  std::array<double, 4> costs{};
 };
 
-/// Where a workload is performed: in a timed worker, under the heap meter, or by the oracle.
+/// Where a workload is performed: in a timed worker, under a meter, or by the oracle.
 class Stage {
  public:
   using Make = std::function<std::unique_ptr<Contender>(const Job&)>;
@@ -38,12 +38,12 @@ class Stage {
   /// The whole job, built on first use and then kept.
   Contender& resident();
 
-  /// Runs the loop, and gives its CPU nanoseconds if this stage is `timed`.
+  /// Runs the loop, and gives its cost if this stage has a `clock`.
   double time(const std::function<void()>& loop) const;
 
   Make make;
   Job job;
-  bool timed = false;
+  std::function<double(const std::function<void()>&)> clock;
 
  private:
   std::unique_ptr<Contender> resident_;
@@ -77,9 +77,14 @@ struct Workload {
   uint32_t warm_ups = 1;
 };
 
-/// Nanoseconds for each of `units`.
-inline double per(double nanoseconds, uint64_t units) {
-  return nanoseconds / static_cast<double>(std::max<uint64_t>(units, 1));
+/// The draws of the workload at `index` in a trial's list.
+inline Random workload_random(uint64_t seed, size_t index) {
+  return Random(seed * 1000 + index + 1);
+}
+
+/// The cost of each of `units`.
+inline double per(double cost, uint64_t units) {
+  return cost / static_cast<double>(std::max<uint64_t>(units, 1));
 }
 
 /// The workloads of each study. They refer to `draws`.

@@ -1,0 +1,90 @@
+// `candidate`: pos-end-source under another name, with the regression that the environment plants.
+//
+//   LOCBENCH_MORE_BYTES=N          retained, for each item
+//   LOCBENCH_MORE_ALLOCATIONS=N    of no bytes, for each file
+//   LOCBENCH_MORE_INSTRUCTIONS=X   for each random conversion
+//   LOCBENCH_MORE_TIME=X           a share of every loop's time
+#include <chrono>
+#include <cstdlib>
+
+#include <benchmark/benchmark.h>
+
+#include "harness/contenders/registry.hpp"
+
+namespace locbench {
+namespace {
+
+constexpr std::string_view original = "pos-end-source";
+
+double planted(const char* variable) noexcept {
+  const char* amount = std::getenv(variable);
+  return amount != nullptr ? std::strtod(amount, nullptr) : 0;
+}
+
+const auto more_bytes = static_cast<size_t>(planted("LOCBENCH_MORE_BYTES"));
+const auto more_allocations = static_cast<size_t>(planted("LOCBENCH_MORE_ALLOCATIONS"));
+const double more_instructions = planted("LOCBENCH_MORE_INSTRUCTIONS");
+const double more_time = planted("LOCBENCH_MORE_TIME");
+
+/// A turn of the loop is a decrement and a jump.
+void execute(double instructions) {
+  for (auto turns = static_cast<uint64_t>(instructions / 2); turns > 0; --turns) asm volatile("");
+}
+
+uint64_t stretched(const auto& work) {
+  using Clock = std::chrono::steady_clock;
+  if (more_time == 0) return work();
+  const auto start = Clock::now();
+  const uint64_t sum = work();
+  const auto end = start + (Clock::now() - start) * (1 + more_time);
+  while (Clock::now() < end) {
+  }
+  return sum;
+}
+
+class Candidate final : public Contender {
+ public:
+  explicit Candidate(const Job& job) : inner_(find_entry(Study::spans, original)->make(job)) {
+    size_t items = 0;
+    for (const SourceFile* file : job.files) items += file->tokens.size() + file->nodes.size();
+    // The block is always there, so that its size alone tells.
+    ballast_.reserve(1 + more_bytes * items);
+  }
+
+  uint64_t build(uint32_t file) override {
+    for (size_t i = 0; i < more_allocations; ++i) {
+      void* block = operator new(0);
+      benchmark::DoNotOptimize(block);
+      operator delete(block);
+    }
+    return inner_->build(file);
+  }
+  uint64_t lex() override {
+    return stretched([&] { return inner_->lex(); });
+  }
+  uint64_t parse() override {
+    return stretched([&] { return inner_->parse(); });
+  }
+  uint64_t walk() const override { return inner_->walk(); }
+  uint64_t ask(Ask ask, std::span<const Query> queries, uint32_t count) override {
+    if (ask == Ask::random)
+      execute(more_instructions * static_cast<double>(std::min<size_t>(count, queries.size())));
+    return stretched([&] { return inner_->ask(ask, queries, count); });
+  }
+  void answer(Ask ask, const Query& query, std::span<Answer> answers) const override {
+    inner_->answer(ask, query, answers);
+  }
+  Census census() const override { return inner_->census(); }
+
+ private:
+  std::unique_ptr<Contender> inner_;
+  std::vector<char> ballast_;
+};
+
+std::unique_ptr<Contender> make(const Job& job) { return std::make_unique<Candidate>(job); }
+
+[[maybe_unused]] const bool enrolled =
+    enrol({Study::spans, {.name = "candidate", .summary = original}, make, 500});
+
+}  // namespace
+}  // namespace locbench
