@@ -4,6 +4,8 @@
 #   make bench-all   every layout, line index, study and scenario
 #   make report      draws the last results again, without measuring
 #   make test        all tests
+#   make check       this project's own design rules, on generated corpora
+#   make calibrate   how often the gate cries wolf, and what it catches
 #   make peers       Clang's SourceManager and raw lexer beside ours
 #   make reference   refreshes reports/
 #   make lint, make sanitize, make clean
@@ -38,7 +40,7 @@ endef
 draw = $(BUILD)/locbench report $(results) -o $(BUILD)/report && \
   echo "Results: $(results). Report: $(BUILD)/report/report.md and index.html."
 
-.PHONY: all bench bench-all report test peers reference lint sanitize clean peer-program
+.PHONY: all bench bench-all report test check calibrate peers reference lint sanitize clean peer-program
 .NOTPARALLEL:
 
 all:
@@ -66,7 +68,21 @@ peers: peer-program
 	  $(if $(findstring --encoding,$(ARGS)),,--encoding utf-8) $(if $(value CORPUS),,vulkan-structs))
 
 reference: peer-program
+	@scripts/setup.sh heaptrack
 	scripts/reference.sh $(BUILD) reports
+
+check: all
+	$(BUILD)/locbench run vox-generated --studies all --meters heap,instructions --layouts \
+	  object-tree,four-ints,pos-end-source,chunk-index,succinct,children-list,children-array,children-packed \
+	  -o $(BUILD)/check.json >/dev/null
+	$(BUILD)/locbench run long-line --indexes rank,checkpoint --meters heap,instructions \
+	  -o $(BUILD)/check-long-line.json >/dev/null
+	$(BUILD)/locbench check harness/design_rules/vox-generated.json $(BUILD)/check.json
+	$(BUILD)/locbench check harness/design_rules/long-line.json $(BUILD)/check-long-line.json
+
+calibrate: all
+	@cmake --build $(BUILD) --target locbench-calibration
+	PYTHONPATH=scripts python3 -B -m locbench_targets.calibration $(BUILD)
 
 test:
 	@scripts/setup.sh build test

@@ -43,10 +43,10 @@ class Program:
         return subprocess.run([self.path, *map(str, arguments)], cwd=self.folder, text=True,
                               capture_output=True, timeout=600, **options)
 
-    def run(self, *arguments):
+    def run(self, *arguments, **options):
         path = self.folder / "results.json"
         path.unlink(missing_ok=True)
-        done = self("run", "-o", path, "--rounds", 6, *arguments)
+        done = self("run", "-o", path, "--rounds", 6, *arguments, **options)
         assert path.exists(), done.stderr
         return Run(done, path)
 
@@ -60,6 +60,11 @@ def folder(tmp_path):
 @pytest.fixture
 def locbench(folder):
     return Program("LOCBENCH", folder)
+
+
+@pytest.fixture
+def candidate(folder):
+    return Program("LOCBENCH_CALIBRATION", folder)
 
 
 @pytest.fixture

@@ -16,4 +16,4 @@ configure_file(build_facts.hpp.in ${PROJECT_BINARY_DIR}/generated/harness/cli/bu
 add_library(locbench_cli STATIC
   choices.cpp context.cpp inspect.cpp list.cpp main.cpp report.cpp run.cpp)
 target_include_directories(locbench_cli PRIVATE ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(locbench_cli PUBLIC locbench_studies locbench_corpora PRIVATE CLI11::CLI11)
+target_link_libraries(locbench_cli PUBLIC locbench_studies locbench_gate locbench_corpora PRIVATE CLI11::CLI11)

@@ -5,6 +5,7 @@
 #include "corpora/input/encoding.hpp"
 #include "harness/cli/build_facts.hpp"
 #include "harness/cli/commands.hpp"
+#include "harness/gate/commands.hpp"
 #include "harness/meters/footprint.hpp"
 #include "harness/statistics/intervals.hpp"
 
@@ -14,10 +15,12 @@ namespace {
 constexpr const char* main_examples = R"(Examples:
   locbench run src -o results.json       measure the headline layouts on your code
   locbench report results.json -o out    write out/report.md, out/index.html and charts
+  locbench check rules.json results.json hold results against design rules
+  locbench compare old.json new.json     fail on a regression
   locbench list layouts
   locbench run --help
 
-Exit status: 0 done, 1 a wrong answer or a crash, 2 bad usage or input.)";
+Exit status: 0 done, 1 a wrong answer or a crash, 2 bad usage or input, 3 a failed gate.)";
 
 constexpr const char* run_examples = R"(Examples:
   locbench run                                     the default corpora
@@ -126,6 +129,9 @@ int dispatch(int count, char** arguments) {
   InspectOptions inspect_options;
   const CLI::App* inspecting = add_inspect(app, inspect_options);
 
+  int gate_status = 0;
+  add_gate_commands(app, gate_status);
+
   try {
     app.parse(count, arguments);
   } catch (const CLI::ParseError& error) {
@@ -136,7 +142,8 @@ int dispatch(int count, char** arguments) {
   if (reporting->parsed()) return report(results, folder);
   if (listing->parsed()) return list(what);
   if (inspecting->parsed()) return inspect(inspect_options);
-  throw InputError("give a command: run, report, list or inspect; see --help");
+  if (!app.get_subcommands().empty()) return gate_status;
+  throw InputError("give a command, such as run or report; see --help");
 }
 
 int complain(const std::exception& error, int status) {
