@@ -4,11 +4,14 @@ from dataclasses import dataclass
 
 from .results import Row
 
-MEMORY, HEAP, BUILD, QUERY, OTHER = TOPICS = (
+MEMORY, HEAP, PARTS, WITNESSES, BUILD, QUERY, INSTRUCTIONS, OTHER = TOPICS = (
     "Memory kept and answers checked",
     "Heap traffic and footprint",
+    "Where the footprint's bytes went",
+    "The same build, as others count it",
     "Time to build and free",
     "Time to answer",
+    "Instructions",
     "Other figures",
 )
 
@@ -51,7 +54,6 @@ METRICS = {
     "bytes_per_node": Metric("Retained", MEMORY, "node"),
     "bytes_per_source_byte": Metric("Retained", MEMORY, "source byte"),
     "retained_bytes": Metric("Retained", MEMORY, "", "Requested bytes that are still live."),
-    "padding_bytes": Metric("Padding", MEMORY, "", "The part of the retained bytes that is holes."),
     "text_bytes": Metric(
         "Source text", MEMORY, "", "Text that must stay alive, on top of the retained bytes."
     ),
@@ -67,6 +69,23 @@ METRICS = {
     "allocations": Metric("Allocations", HEAP),
     "allocated_bytes": Metric("Allocated", HEAP, "", "All that building asked for."),
     "peak_bytes": Metric("Peak", HEAP, "", "The high point of live bytes."),
+    "payload_bytes": Metric("Payload", PARTS, "", "Numbers in items and their own objects."),
+    "pointer_bytes": Metric("Pointers", PARTS, "", "Pointers in items and their own objects."),
+    "padding_bytes": Metric("Padding", PARTS, "", "Holes in items and their own objects."),
+    "side_table_bytes": Metric(
+        "Side tables", PARTS, "", "All else in use: line indexes, records of files, children."
+    ),
+    "spare_bytes": Metric("Spare capacity", PARTS, "", "The ends of blocks, never written."),
+    "overhead_bytes": Metric("Allocator", PARTS, "", "Its headers and its rounding."),
+    "heaptrack_allocations": Metric("heaptrack: allocations", WITNESSES),
+    "heaptrack_allocated_bytes": Metric("heaptrack: allocated", WITNESSES),
+    "heaptrack_retained_bytes": Metric("heaptrack: retained", WITNESSES),
+    "jemalloc_allocated_bytes": Metric("Counters: allocated", WITNESSES),
+    "jemalloc_retained_bytes": Metric("Counters: retained", WITNESSES),
+    "peak_resident_bytes": Metric(
+        "Peak resident", WITNESSES, "", "From the kernel, with the range that three processes allow."
+    ),
+    "page_faults": Metric("Page faults", WITNESSES),
     "lex_ns": Metric("Lex", BUILD, "token"),
     "parse_ns": Metric("Parse", BUILD, "node"),
     "build_ns": Metric("Build", BUILD, "item", "Lexing and parsing, or building an index."),
@@ -91,13 +110,17 @@ METRICS = {
     "hover_ns": Metric("Hover", QUERY, "position", "A line and a column to the innermost node."),
     "lookup_ns": Metric("Lookup", QUERY, "lookup", "A child's range, by its name."),
 }
+METRICS |= {
+    name.removesuffix("_ns") + "_instructions": Metric(metric.label, INSTRUCTIONS, metric.per)
+    for name, metric in METRICS.items() if name.endswith("_ns")
+}
 
 # Where a study divides by something else.
 PER = {
-    ("indexes", "build_ns"): "source byte",
-    ("indexes", "convert_ordered_ns"): "offset",
-    ("indexes", "convert_random_ns"): "offset",
-    ("indexes", "convert_chained_ns"): "offset",
+    ("indexes", "build"): "source byte",
+    ("indexes", "convert_ordered"): "offset",
+    ("indexes", "convert_random"): "offset",
+    ("indexes", "convert_chained"): "offset",
 }
 
 NEEDS = {
@@ -122,9 +145,9 @@ def metric_of(row: Row) -> Metric:
 
 def unit_of(row: Row) -> str:
     """Such as "ns per token". A count has none, and a share's cells say %."""
-    if row.unit in ("", "count", "allocations", "blocks", "nodes", "share"):
+    if row.unit in ("", "count", "allocations", "blocks", "nodes", "faults", "share"):
         return ""
-    per = PER.get((row.study, row.metric), metric_of(row).per)
+    per = PER.get((row.study, row.metric.rpartition("_")[0]), metric_of(row).per)
     return f"{row.unit} per {per}" if per and "/" not in row.unit else row.unit
 
 

@@ -24,6 +24,7 @@ SETTINGS = {
     "host": "Host",
     "trivia": "Trivia are tokens",
     "meters": "Meters",
+    "allocators": "Allocators",
     "confidence": "Confidence",
     "seed": "Seed",
 }
@@ -36,7 +37,7 @@ def cells(*texts: str) -> list[Cell]:
 def introduction(results: Results) -> Iterator[Block]:
     if not results.rows:
         yield Paragraph("These results hold no measurements.")
-    if any(row.estimate and row.estimate.interval for row in results.rows):
+    if any(row.estimate and row.unit == "ns" for row in results.rows):
         confidence = results.context.get("confidence")
         level = f"{confidence * 100:g}% " if confidence else ""
         yield Paragraph(

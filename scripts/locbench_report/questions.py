@@ -50,6 +50,8 @@ QUESTIONS = {
         ALLOCATIONS,
         ask("build", "How long do lexing and parsing take?", "lex_ns", "parse_ns"),
         ask("convert", "How long does it take to get lines and columns?", *CONVERSIONS),
+        ask("instructions", "How many instructions do building and converting take?",
+            "convert_random_instructions", "convert_ordered_instructions", "build_instructions"),
         ask("hover", "How long does it take to find the node at a cursor?", "hover_ns"),
         ask("scenario-time", "How long does a whole scenario take?", "total_ns", by="scenario"),
         ask("scenario-peak", "How high does memory peak?", "peak_bytes", by="scenario"),

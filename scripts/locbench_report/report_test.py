@@ -117,11 +117,11 @@ def test_a_mean_over_few_nodes_is_pointed_out(tmp_path: Path) -> None:
 def test_unknown_studies_metrics_and_variants_get_tables(tmp_path: Path) -> None:
     text = report(tmp_path, results(
         row("a", "joules", 771, study="energy", unit="J"),
-        row("a", "lex_instructions", 772),
+        row("a", "lex_cycles", 772),
         row("a", "lex_ns", 773, variant={"policy": "lru", "keep": "nodes"}),
         context={"weather": {"sky": "grey"}},
     ))["report.md"]
-    for expected in ("## energy", "joules<br><sub>J", "771", "lex_instructions", "772",
+    for expected in ("## energy", "joules<br><sub>J", "771", "lex_cycles", "772",
                      "By keep and policy", "nodes, lru", "773", "weather", "grey"):
         assert expected in text
 

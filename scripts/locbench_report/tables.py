@@ -83,6 +83,9 @@ class Tables:
             blocks += self.by_topic(plain)
             if comparisons := self.ratios(plain) + self.places(plain):
                 blocks.append(Folded("Paired ratios and ties", comparisons))
+        if classes := kinds.pop(("class",), []):
+            title = f"Heap by class of object ({origins(classes)})"
+            blocks.append(Folded("By class", [self.pivot(title, classes, value_cell, unit_of)]))
         for rows in kinds.values():
             rows.sort(key=lambda row: variant_order(variant_label(row)))
             few = len({row.metric for row in rows}) <= 2
@@ -146,7 +149,7 @@ class Tables:
             return row.variant, row.metric, row.runtime
 
         races = group(rows, race)
-        timed = [row for row in rows if row.trusted and (row.trusted.interval or row.tied_with)]
+        timed = [row for row in rows if row.trusted and row.unit == "ns"]
         if not timed:
             return []
         table = self.pivot(
