@@ -55,16 +55,23 @@ class Race {
     }
   }
 
-  void run() {
-    const Batch first = workload_.draw(random_);
-    for (Lane& lane : lanes_) fit_count(lane, first);
-    const auto end = std::chrono::steady_clock::now() + patience * lanes_.size();
-    const uint32_t fixed = trial_.plan.rounds;
-    for (uint32_t round = 0; round < (fixed > 0 ? fixed : most_rounds); ++round) {
-      const bool late = std::chrono::steady_clock::now() > end;
-      if (fixed == 0 && late && round >= least_rounds && round % 2 == 0) break;
-      run_round(round);
+  bool over() const {
+    if (trial_.plan.rounds > 0) return rounds_ == trial_.plan.rounds;
+    const bool late = spent_ > patience * lanes_.size();
+    return rounds_ == most_rounds || (late && rounds_ >= least_rounds && rounds_ % 2 == 0);
+  }
+
+  void advance() {
+    if (rounds_ == 0) {
+      const Batch first = workload_.draw(random_);
+      for (Lane& lane : lanes_) fit_count(lane, first);
     }
+    const auto start = std::chrono::steady_clock::now();
+    run_round(rounds_++);
+    spent_ += std::chrono::steady_clock::now() - start;
+  }
+
+  void add_rows() {
     for (size_t metric = 0; metric < workload_.metrics.size(); ++metric) add_rows(metric);
   }
 
@@ -170,7 +177,21 @@ class Race {
   Random random_;
   Stage oracle_;
   std::vector<Lane> lanes_;
+  uint32_t rounds_ = 0;
+  std::chrono::duration<double> spent_{};
 };
+
+/// A round of each in turn. A shared machine has moods that last seconds, and a workload that ran
+/// all its rounds within one would show it as its own figure, with a narrow interval.
+void run_together(const Trial& trial, std::span<Race> races, double from, double share) {
+  const uint32_t rounds = trial.plan.rounds > 0 ? trial.plan.rounds : most_rounds;
+  for (uint32_t round = 0; round < rounds; ++round) {
+    trial.announce("timing", from + share * round / rounds);
+    for (Race& race : races) {
+      if (!race.over()) race.advance();
+    }
+  }
+}
 
 }  // namespace
 
@@ -201,11 +222,18 @@ void time_workloads(Trial& trial, std::span<const Workload> workloads) {
       if (subject.running()) subject.verdict = worker->ready();
     }
   }
-  for (size_t i = 0; i < workloads.size(); ++i) {
-    trial.announce("timing",
-                   0.5 + 0.5 * static_cast<double>(i) / static_cast<double>(workloads.size()));
-    Race(trial, workers, workloads[i], i).run();
+  std::vector<Race> races;
+  races.reserve(workloads.size());
+  for (const Workload& workload : workloads) {
+    races.emplace_back(trial, workers, workload, races.size());
   }
+  // The editor's reparses leave the resident heap in another order, so scenarios come last.
+  const auto single = static_cast<size_t>(std::ranges::count_if(
+      workloads, [](const Workload& one) { return !one.variant.contains("scenario"); }));
+  const double share = 0.5 * static_cast<double>(single) / static_cast<double>(races.size());
+  run_together(trial, std::span(races).first(single), 0.5, share);
+  run_together(trial, std::span(races).subspan(single), 0.5 + share, 0.5 - share);
+  for (Race& race : races) race.add_rows();
 }
 
 }  // namespace locbench
