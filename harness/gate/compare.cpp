@@ -102,6 +102,7 @@ class Comparison {
     Ratio old;
     Ratio now;
     Amount share;
+    Amount drift;
   };
 
   void add(const Label& label, const Measurement& row, std::string detail) {
@@ -152,19 +153,25 @@ class Comparison {
       ++unanchored_;
       return add(not_comparable, after, movement(before, after));
     }
-    const Amount share =
-        threshold.amount > 0 ? threshold.amount / std::abs(before.figure->value) : threshold.share;
-    times_.push_back({&after, *old, *now, share});
+    const Amount by_amount =
+        threshold.amount > 0 ? threshold.amount / std::abs(before.figure->value) : 0;
+    // The front end's own work is in `none` too, and drifts with it.
+    const Amount exposed = old->to == "none" ? std::abs(1 - 1 / old->interval.value) : 1;
+    times_.push_back({&after, *old, *now, std::max(threshold.share, by_amount),
+                      exposed * drift_between(before.pace, after.pace)});
   }
 
   void judge_time(const Timed& timed) {
     const Interval& old = timed.old.interval;
     const Interval& now = timed.now.interval;
     const Amount step = now.value / old.value - 1;
-    add(label_of(time_change_of(old, now, times_.size(), timed.share), indistinguishable),
+    const std::string drift =
+        timed.drift > 0 ? ", machine drift " + percent(std::expm1(timed.drift)) : "";
+    add(label_of(time_change_of(old, now, times_.size(), timed.share, timed.drift),
+                 indistinguishable),
         *timed.row,
-        fmt::format("{} -> {} x {}, {}, threshold {}", shown(old), shown(now), timed.now.to,
-                    with_sign(step, percent(step)), percent(timed.share)));
+        fmt::format("{} -> {} x {}, {}, threshold {}{}", shown(old), shown(now), timed.now.to,
+                    with_sign(step, percent(step)), percent(timed.share), drift));
   }
 
   void summarise(const Losses& losses) {

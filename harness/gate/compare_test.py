@@ -78,6 +78,28 @@ def test_more_times_need_more_evidence(locbench, others, label):
     assert label_of(locbench, *sides) == label
 
 
+@pytest.mark.parametrize("to, ratios, paces, label", [
+    ("frozen-1", (2, 2.4), (20, 5), "WORSE"),
+    ("frozen-1", (2, 2.4), (18, 5.5), "indistinguishable"),
+    ("frozen-1", (2, 3), (18, 5.5), "WORSE"),
+    ("frozen-1", (3, 2), (18, 5.5), "better"),
+    ("none", (1.1, 1.21), (18, 5.5), "WORSE"),
+    ("none", (5, 5.5), (18, 5.5), "indistinguishable")])
+def test_a_change_must_exceed_the_machines_drift(locbench, to, ratios, paces, label):
+    old, new = (referred(ratio, to=to) | {"pace": {"search": search, "chase": chase}}
+                for ratio, (search, chase) in zip(ratios, ((20, 5), paces)))
+    line = compare(locbench, [old], [new], "--all").stdout.splitlines()[0]
+    assert line.startswith(f"{label}  a hover_ns")
+    assert ("machine drift" in line) == (paces != (20, 5))
+
+
+@pytest.mark.parametrize("time, label", [(0.2, "indistinguishable"), (2, "WORSE")])
+def test_freeing_is_not_judged_below_the_clocks_own_cost(locbench, time, label):
+    old, new = (referred(100 * ns, ns) | {"metric": "free_ns", "low": ns, "high": ns}
+                for ns in (0.02, time))
+    assert compare(locbench, [old], [new], "--all").stdout.startswith(label)
+
+
 @pytest.mark.parametrize("metric, floor, label", [
     ("lex_ns", 10, "WORSE"), ("lex_ns", 20, "indistinguishable"),
     ("hover_ns", 10, "not comparable")])

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "harness/gate/amount.hpp"
+#include "harness/gate/change.hpp"
 #include "harness/results/results.hpp"
 
 namespace locbench::gate {
@@ -38,6 +39,7 @@ struct Measurement {
   bool ranged = false;
   std::optional<Ratio> ratio;
   std::optional<Ratio> reference;
+  Pace pace;
   /// The ratio of the subject's two workers.
   double control = 1;
   Samples samples;

@@ -54,6 +54,14 @@ std::optional<Ratio> read_ratio(const Field& field) {
   return Ratio{field.required("to").string(), read_interval(field)};
 }
 
+Pace read_pace(const Field& field) {
+  Pace pace;
+  for (const std::string& part : field.keys()) {
+    if ((pace[part] = field[part].number()) <= 0) field[part].fail("a time is above zero");
+  }
+  return pace;
+}
+
 Status read_status(const Field& field) {
   const std::string name = field.string();
   const auto* found = std::ranges::find(status_names, name);
@@ -80,6 +88,7 @@ Measurement read_row(const Field& field) {
   row.ranged = has_range(field);
   row.ratio = read_ratio(field["ratio"]);
   row.reference = read_ratio(field["reference"]);
+  if (const Field pace = field["pace"]; given(pace)) row.pace = read_pace(pace);
   if (const Field samples = field["samples"]; given(samples)) row.samples = samples.numbers();
   if (const Field control = field["control"]; given(control)) {
     row.control = static_cast<double>(read_interval(control).value);

@@ -22,7 +22,7 @@ constexpr const char* by_class = "class";
 
 Threshold default_of(const Measurement& row, Kind kind) {
   if (kind == Kind::instructions) return {instructions_threshold};
-  if (kind == Kind::time) return {time_threshold};
+  if (kind == Kind::time) return {time_threshold, row.metric == "free_ns" ? least_free_time : 0};
   if (kind == Kind::noisy) return {noisy_threshold, row.unit == "B" ? noisy_bytes : noisy_count};
   return {};
 }

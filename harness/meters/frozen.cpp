@@ -1,5 +1,8 @@
 #include "harness/meters/frozen.hpp"
 
+#include <cmath>
+#include <numeric>
+
 #include <benchmark/benchmark.h>
 
 #include "harness/meters/stopwatch.hpp"
@@ -11,11 +14,18 @@ constexpr uint32_t lines = 4096;
 constexpr uint32_t line_width = 32;
 constexpr uint32_t searches = 16384;
 
+constexpr uint32_t cells = 3 << 18;
+constexpr uint32_t warming_reads = 131072;
+constexpr uint32_t scattered_reads = 32768;
+constexpr uint32_t chained_reads = 4096;
+
+uint32_t next(uint32_t state) { return state * 1664525 + 1013904223; }
+
 /// Independent searches of a line table, without a branch to mispredict.
 [[gnu::noinline]] void search(const uint32_t* starts) {
   uint32_t state = 1;
   for (uint32_t i = 0; i < searches; ++i) {
-    state = state * 1664525 + 1013904223;
+    state = next(state);
     const uint32_t offset = (state >> 8) % (lines * line_width);
     uint32_t line = 0;
     for (uint32_t step = lines / 2; step > 0; step /= 2) {
@@ -27,13 +37,32 @@ constexpr uint32_t searches = 16384;
 
 }  // namespace
 
-FrozenWorkload::FrozenWorkload() : starts_(lines) {
+FrozenWorkload::FrozenWorkload() : starts_(lines), cells_(cells) {
   for (uint32_t line = 0; line < lines; ++line) starts_[line] = line * line_width;
+  std::iota(cells_.begin(), cells_.end(), 0);
 }
 
-double FrozenWorkload::time() const {
-  search(starts_.data());
-  return cpu_nanoseconds([&] { search(starts_.data()); }) / searches;
+template <bool Chained>
+[[gnu::noinline]] void FrozenWorkload::read(uint32_t count) {
+  uint32_t state = state_;
+  uint32_t last = 0;
+  for (uint32_t i = 0; i < count; ++i) {
+    state = next(state);
+    // No cell has its top bit set, which the compiler can't know.
+    last = cells_[((uint64_t{state} * cells) >> 32) + (Chained ? last >> 31 : 0)];
+    benchmark::DoNotOptimize(last);
+  }
+  state_ = state;
 }
+
+FrozenWorkload::Pace FrozenWorkload::time() {
+  search(starts_.data());
+  const double searching = cpu_nanoseconds([&] { search(starts_.data()); }) / searches;
+  read<false>(warming_reads);
+  return {searching, cpu_nanoseconds([&] { read<false>(scattered_reads); }) / scattered_reads,
+          cpu_nanoseconds([&] { read<true>(chained_reads); }) / chained_reads};
+}
+
+double time_of(const FrozenWorkload::Pace& pace) { return std::cbrt(pace[0] * pace[1] * pace[2]); }
 
 }  // namespace locbench

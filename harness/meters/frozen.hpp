@@ -1,7 +1,11 @@
 // The frozen workload: a yardstick for the machine's speed at one moment. Times from two runs
 // compare as ratios to it, so it never changes; other work would take another name.
+//
+// A busy neighbour can halve a core's throughput and leave its memory alone, or the reverse. So
+// there is a part for each, and how far they part between two runs shows what no ratio can cancel.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -11,14 +15,25 @@ namespace locbench {
 class FrozenWorkload {
  public:
   static constexpr std::string_view name = "frozen-1";
+  /// Searches of a small line table; independent reads of 3 MiB; reads that wait for each other.
+  static constexpr std::array<std::string_view, 3> parts{"search", "scatter", "chase"};
+  /// CPU nanoseconds for one step of each part.
+  using Pace = std::array<double, parts.size()>;
 
   FrozenWorkload();
 
-  /// Runs it once off the clock and once on it, and gives CPU nanoseconds for each search.
-  double time() const;
+  Pace time();
 
  private:
+  template <bool Chained>
+  void read(uint32_t count);
+
   std::vector<uint32_t> starts_;
+  std::vector<uint32_t> cells_;
+  uint32_t state_ = 1;
 };
+
+/// The workload's time: the geometric mean of its parts.
+double time_of(const FrozenWorkload::Pace& pace);
 
 }  // namespace locbench

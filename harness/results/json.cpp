@@ -23,6 +23,9 @@ void add_timing(Json& json, const Timing& timing) {
   json["ratio"].update(json_of(timing.ratio));
   json["reference"] = {{"to", timing.reference}};
   json["reference"].update(json_of(timing.to_reference));
+  for (size_t part = 0; part < timing.pace.size(); ++part) {
+    json["pace"][std::string(FrozenWorkload::parts[part])] = rounded(timing.pace[part]);
+  }
   json["control"] = json_of(timing.control);
   json["tied_with"] = timing.tied_with;
   for (const double sample : timing.samples) json["samples"].push_back(rounded(sample));

@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "harness/meters/frozen.hpp"
 #include "harness/statistics/intervals.hpp"
 #include "layouts/about.hpp"
 
@@ -42,6 +43,8 @@ struct Timing {
   /// What its time is divided by to compare it with another run's, and that ratio.
   std::string reference;
   Estimate to_reference;
+  /// The machine in the same rounds.
+  FrozenWorkload::Pace pace{};
 };
 
 /// The least and the greatest that a few processes allow.

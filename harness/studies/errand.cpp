@@ -43,6 +43,7 @@ void pass_row(Row& row, const auto& pass) {
   Timing& timing = row.timing ? *row.timing : row.timing.emplace();
   for (auto* figure : {&timing.estimate, &timing.control, &timing.ratio, &timing.to_reference})
     pass(*figure);
+  pass(timing.pace);
   pass(timing.samples);
   pass(timing.baseline);
   pass(timing.reference);

@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 #include <sched.h>
 
-#include "harness/meters/frozen.hpp"
 #include "harness/studies/worker.hpp"
 
 namespace locbench {
@@ -30,7 +29,6 @@ struct Lane {
   uint32_t count = 0;
   /// For each of the workload's metrics.
   std::array<Twins, 4> samples;
-  Twins frozen;
   std::array<Outcome, 2> latest;
 
   bool running() const { return subject->running() && verdict.has_figures(); }
@@ -42,8 +40,10 @@ bool measures(const Entry& entry, std::string_view metric) {
 
 class Race {
  public:
-  Race(Trial& trial, std::vector<Workers>& workers, const Workload& workload, size_t index)
+  Race(Trial& trial, std::vector<Workers>& workers, Pacer& pacer, const Workload& workload,
+       size_t index)
       : trial_(trial),
+        pacer_(pacer),
         workload_(workload),
         index_(index),
         random_(workload_random(trial.plan.seed, index)),
@@ -101,15 +101,25 @@ class Race {
     }
   }
 
+  void take_pace(size_t twin) {
+    const FrozenWorkload::Pace pace = pacer_.take_turn();
+    frozen_[twin].push_back(time_of(pace));
+    for (size_t part = 0; part < pace.size(); ++part) parts_[part].push_back(pace[part]);
+  }
+
   void run_round(size_t number) {
     const Batch batch = workload_.draw(random_);
-    for (const size_t place : turn_order(2 * lanes_.size(), number)) {
-      Lane& lane = lanes_[place % lanes_.size()];
-      const size_t twin = place / lanes_.size();
+    // The frozen workload takes its turns as one more lane.
+    const size_t lanes = lanes_.size() + 1;
+    for (const size_t place : turn_order(2 * lanes, number)) {
+      const size_t twin = place / lanes;
+      if (place % lanes == lanes_.size()) {
+        take_pace(twin);
+        continue;
+      }
+      Lane& lane = lanes_[place % lanes];
       if (!lane.running()) continue;
-      const Turn turn = take_turn(lane, twin, batch);
-      lane.latest[twin] = turn.outcome;
-      lane.frozen[twin].push_back(turn.frozen);
+      lane.latest[twin] = take_turn(lane, twin, batch).outcome;
       for (size_t metric = 0; metric < workload_.metrics.size(); ++metric) {
         lane.samples[metric][twin].push_back(lane.latest[twin].costs[metric]);
       }
@@ -156,7 +166,10 @@ class Race {
     const bool by_floor = floor.subject->entry->floor && floor.running() && &lane != &floor &&
                           workload_.metrics[metric] != "free_ns";
     timing.reference = by_floor ? floor.subject->entry->about.name : FrozenWorkload::name;
-    timing.to_reference = paired_ratio(own, by_floor ? floor.samples[metric] : lane.frozen);
+    timing.to_reference = paired_ratio(own, by_floor ? floor.samples[metric] : frozen_);
+    for (size_t part = 0; part < parts_.size(); ++part) {
+      timing.pace[part] = median_of(parts_[part]).value;
+    }
     return timing;
   }
 
@@ -172,11 +185,14 @@ class Race {
   }
 
   Trial& trial_;
+  Pacer& pacer_;
   const Workload& workload_;
   size_t index_;
   Random random_;
   Stage oracle_;
   std::vector<Lane> lanes_;
+  Twins frozen_;
+  std::array<Samples, FrozenWorkload::parts.size()> parts_;
   uint32_t rounds_ = 0;
   std::chrono::duration<double> spent_{};
 };
@@ -222,10 +238,11 @@ void time_workloads(Trial& trial, std::span<const Workload> workloads) {
       if (subject.running()) subject.verdict = worker->ready();
     }
   }
+  Pacer pacer(trial, cpu);
   std::vector<Race> races;
   races.reserve(workloads.size());
   for (const Workload& workload : workloads) {
-    races.emplace_back(trial, workers, workload, races.size());
+    races.emplace_back(trial, workers, pacer, workload, races.size());
   }
   // The editor's reparses leave the resident heap in another order, so scenarios come last.
   const auto single = static_cast<size_t>(std::ranges::count_if(

@@ -3,7 +3,6 @@
 #include <ctime>
 
 #include "harness/meters/allocator.hpp"
-#include "harness/meters/frozen.hpp"
 #include "harness/meters/stopwatch.hpp"
 
 namespace locbench {
@@ -31,7 +30,6 @@ Turn perform(Stage& stage, const Exercise& exercise, const Batch& batch, uint32_
                         int cpu) {
   keep_heap_warm();
   stage.clock = cpu_nanoseconds;
-  const FrozenWorkload frozen;
   reply_with(parent, [&] {
     stage.resident();
     return true;
@@ -44,11 +42,16 @@ Turn perform(Stage& stage, const Exercise& exercise, const Batch& batch, uint32_
     parent.receive(count);
     parent.receive(batch.files);
     parent.receive(batch.queries);
-    reply_with(parent, [&] {
-      Turn turn = perform(stage, exercises[exercise], batch, count);
-      turn.frozen = frozen.time();
-      return turn;
-    });
+    reply_with(parent, [&] { return perform(stage, exercises[exercise], batch, count); });
+  }
+}
+
+[[noreturn]] void set_pace(const Channel& parent, int cpu) {
+  stay_on(cpu);
+  FrozenWorkload frozen;
+  for (bool asked = false;;) {
+    parent.receive(asked);
+    parent.send(frozen.time());
   }
 }
 
@@ -62,6 +65,16 @@ Verdict Worker::ready() { return request<bool>(child_, limit_).verdict; }
 
 Reply<Turn> Worker::take_turn(size_t exercise, const Batch& batch, uint32_t count) {
   return request<Turn>(child_, limit_, exercise, count, batch.files, batch.queries);
+}
+
+Pacer::Pacer(const Trial& trial, int cpu)
+    : child_([cpu](Channel& parent) { set_pace(parent, cpu); }), limit_(trial.plan.time_limit) {}
+
+FrozenWorkload::Pace Pacer::take_turn() try {
+  child_.send(true);
+  return child_.receive<FrozenWorkload::Pace>(limit_);
+} catch (const ChildLost& lost) {
+  throw std::runtime_error(std::string("the frozen workload's process ") + lost.what());
 }
 
 }  // namespace locbench

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "harness/meters/frozen.hpp"
 #include "harness/studies/reply.hpp"
 #include "harness/studies/trial.hpp"
 
@@ -20,8 +21,6 @@ struct Turn {
   Outcome outcome;
   /// CPU time for the turn, without its warm-up.
   double seconds = 0;
-  /// The frozen workload's time right after it.
-  double frozen = 0;
 };
 
 class Worker {
@@ -33,6 +32,18 @@ class Worker {
   Verdict ready();
 
   Reply<Turn> take_turn(size_t exercise, const Batch& batch, uint32_t count);
+
+ private:
+  Child child_;
+  std::chrono::seconds limit_;
+};
+
+/// The frozen workload in a process of its own, on the workers' CPU.
+class Pacer {
+ public:
+  Pacer(const Trial& trial, int cpu);
+
+  FrozenWorkload::Pace take_turn();
 
  private:
   Child child_;
