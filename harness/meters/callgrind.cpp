@@ -20,12 +20,17 @@ Command under_callgrind(const MemoryFile& dumps) {
           "--quiet",
           "--vgdb=no",
           "--instr-atstart=no",
+          "--collect-atstart=no",
           "--dump-line=no",
           "--combine-dumps=yes",
           "--callgrind-out-file=" + dumps.path()};
 }
 
-void start_counting() { CALLGRIND_START_INSTRUMENTATION; }
+void start_counting() {
+  CALLGRIND_START_INSTRUMENTATION;
+  // For this thread alone: the one that started it may take its last steps at any moment.
+  CALLGRIND_TOGGLE_COLLECT;
+}
 
 uint64_t instructions_of(const std::function<void()>& loop, int dumps) {
   CALLGRIND_ZERO_STATS;
