@@ -67,7 +67,7 @@ peers: peer-program
 	$(call measure,locbench-peers,--studies spans --studies indexes \
 	  $(if $(findstring --encoding,$(ARGS)),,--encoding utf-8) $(if $(value CORPUS),,vulkan-structs))
 
-reference: peer-program
+reference: peer-program calibrate
 	@scripts/setup.sh heaptrack
 	scripts/reference.sh $(BUILD) reports
 

@@ -2,7 +2,7 @@
 # Measures everything and every target, and only then replaces the reference run. Run nothing else
 # meanwhile.
 #
-#   scripts/reference.sh BUILD REPORTS
+#   scripts/reference.sh BUILD REPORTS     after `make calibrate`
 set -euo pipefail
 build=$1
 reports=$2
@@ -14,4 +14,4 @@ PYTHONPATH=$(dirname "$0") python3 -B -m locbench_targets "$build" "$draft"
 
 mkdir -p "$reports"
 rm -rf "${reports:?}/charts"
-cp -r "$draft"/{results.json,report.md,charts,peers.json,targets.md} "$reports"
+cp -r "$draft"/{results.json,report.md,charts,peers.json,targets.md} "$build/calibration.md" "$reports"

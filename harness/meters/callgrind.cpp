@@ -21,7 +21,6 @@ Command under_callgrind(const MemoryFile& dumps) {
           "--vgdb=no",
           "--instr-atstart=no",
           "--collect-atstart=no",
-          "--dump-line=no",
           "--combine-dumps=yes",
           "--callgrind-out-file=" + dumps.path()};
 }

@@ -1,6 +1,7 @@
 #include "harness/meters/frozen.hpp"
 
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include <benchmark/benchmark.h>
@@ -12,7 +13,7 @@ namespace {
 
 constexpr uint32_t lines = 4096;
 constexpr uint32_t line_width = 32;
-constexpr uint32_t searches = 16384;
+constexpr uint32_t searches = 196608;
 
 constexpr uint32_t cells = 3 << 18;
 constexpr uint32_t warming_reads = 131072;
@@ -46,23 +47,31 @@ template <bool Chained>
 [[gnu::noinline]] void FrozenWorkload::read(uint32_t count) {
   uint32_t state = state_;
   uint32_t last = 0;
+  uint32_t sum = 0;
   for (uint32_t i = 0; i < count; ++i) {
     state = next(state);
     // No cell has its top bit set, which the compiler can't know.
     last = cells_[((uint64_t{state} * cells) >> 32) + (Chained ? last >> 31 : 0)];
-    benchmark::DoNotOptimize(last);
+    sum += last;
   }
+  benchmark::DoNotOptimize(sum);
   state_ = state;
 }
 
 FrozenWorkload::Pace FrozenWorkload::time() {
-  search(starts_.data());
-  const double searching = cpu_nanoseconds([&] { search(starts_.data()); }) / searches;
+  const auto chase = [&] {
+    return cpu_nanoseconds([&] { read<true>(chained_reads); }) / chained_reads;
+  };
   read<false>(warming_reads);
-  return {searching, cpu_nanoseconds([&] { read<false>(scattered_reads); }) / scattered_reads,
-          cpu_nanoseconds([&] { read<true>(chained_reads); }) / chained_reads};
+  const double scattered = cpu_nanoseconds([&] { read<false>(scattered_reads); }) / scattered_reads;
+  const double chased = chase();
+  const double searched = cpu_nanoseconds([&] { search(starts_.data()); }) / searches;
+  return {searched, scattered, chased, chase()};
 }
 
-double time_of(const FrozenWorkload::Pace& pace) { return std::cbrt(pace[0] * pace[1] * pace[2]); }
+double time_of(const FrozenWorkload::Pace& pace) {
+  return std::pow(std::reduce(pace.begin(), pace.end(), 1.0, std::multiplies<>()),
+                  1.0 / pace.size());
+}
 
 }  // namespace locbench

@@ -15,8 +15,9 @@ namespace locbench {
 class FrozenWorkload {
  public:
   static constexpr std::string_view name = "frozen-1";
-  /// Searches of a small line table; independent reads of 3 MiB; reads that wait for each other.
-  static constexpr std::array<std::string_view, 3> parts{"search", "scatter", "chase"};
+  /// Searches of a small line table; independent reads of 3 MiB; reads that wait for each other;
+  /// and those again after a few milliseconds, in which neighbours have had the outer cache.
+  static constexpr std::array<std::string_view, 4> parts{"search", "scatter", "chase", "revisit"};
   /// CPU nanoseconds for one step of each part.
   using Pace = std::array<double, parts.size()>;
 

@@ -101,23 +101,18 @@ class Race {
     }
   }
 
-  void take_pace(size_t twin) {
+  void take_pace() {
     const FrozenWorkload::Pace pace = pacer_.take_turn();
-    frozen_[twin].push_back(time_of(pace));
+    for (Samples& twin : frozen_) twin.push_back(time_of(pace));
     for (size_t part = 0; part < pace.size(); ++part) parts_[part].push_back(pace[part]);
   }
 
   void run_round(size_t number) {
     const Batch batch = workload_.draw(random_);
-    // The frozen workload takes its turns as one more lane.
-    const size_t lanes = lanes_.size() + 1;
-    for (const size_t place : turn_order(2 * lanes, number)) {
-      const size_t twin = place / lanes;
-      if (place % lanes == lanes_.size()) {
-        take_pace(twin);
-        continue;
-      }
-      Lane& lane = lanes_[place % lanes];
+    take_pace();
+    for (const size_t place : turn_order(2 * lanes_.size(), number)) {
+      Lane& lane = lanes_[place % lanes_.size()];
+      const size_t twin = place / lanes_.size();
       if (!lane.running()) continue;
       lane.latest[twin] = take_turn(lane, twin, batch).outcome;
       for (size_t metric = 0; metric < workload_.metrics.size(); ++metric) {

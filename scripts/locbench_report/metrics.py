@@ -83,7 +83,7 @@ METRICS = {
     "jemalloc_allocated_bytes": Metric("Counters: allocated", WITNESSES),
     "jemalloc_retained_bytes": Metric("Counters: retained", WITNESSES),
     "peak_resident_bytes": Metric(
-        "Peak resident", WITNESSES, "", "From the kernel, with the range that three processes allow."
+        "Peak resident", WITNESSES, "", "From the kernel, in the range that three processes allow."
     ),
     "page_faults": Metric("Page faults", WITNESSES),
     "lex_ns": Metric("Lex", BUILD, "token"),

@@ -1,4 +1,7 @@
-"""How often the gate cries wolf, and what it catches: python3 -m locbench_targets.calibration BUILD"""
+"""How often the gate cries wolf, and what it catches.
+
+python3 -m locbench_targets.calibration BUILD
+"""
 
 import hashlib
 import json
@@ -55,9 +58,9 @@ class Gate:
         path = self.folder / f"{name}.json"
         layouts = f"{ORIGINAL},{SUBJECT}" if "time" in meters else SUBJECT
         planted = {f"LOCBENCH_MORE_{what.upper()}": str(amount) for what, amount in plants.items()}
-        done = subprocess.run([self.program, "run", CORPUS, "--layouts", layouts, "--meters", meters,
-                               "--rounds", str(ROUNDS), "-o", path], env=os.environ | planted,
-                              capture_output=True, text=True, check=False)
+        options = ["--layouts", layouts, "--meters", meters, "--rounds", str(ROUNDS)]
+        done = subprocess.run([self.program, "run", CORPUS, *options, "-o", path],
+                              env=os.environ | planted, capture_output=True, text=True, check=False)
         if done.returncode != 0:
             raise SystemExit(done.stderr)
         return path
@@ -105,7 +108,8 @@ def percent_off(ratios: list[float]) -> float:
 def false_alarms(gate: Gate, exact: list[Path], timed: list[Path]) -> Iterator[Cells]:
     pairs = list(zip(timed, timed[1:]))
     alarms = sum(bool(gate.worse(*pair)) for pair in zip(exact, exact[1:]))
-    yield target(f"`compare`, bytes and instructions: false alarms in {RUNS}", exactly(alarms), most=0)
+    yield target(f"`compare`, bytes and instructions: false alarms in {RUNS}", exactly(alarms),
+                 most=0)
     yield beside("Runs whose file differs from the first in any byte",
                  sum(path.read_bytes() != exact[0].read_bytes() for path in exact))
     yield target(f"`compare`, times and resident memory: false alarms in {RUNS}",
@@ -124,13 +128,14 @@ def exact_catches(gate: Gate, exact: list[Path]) -> Iterator[Cells]:
             ("One more byte per item", "retained_bytes", {"bytes": 1}),
             ("One more allocation per file", "allocations", {"allocations": 1}),
             ("1% more instructions in one phase", COUNTED, {"instructions": one_percent})):
-        caught = sum(
-            (SUBJECT, metric) in gate.worse(old, gate.run(f"{metric}-{number}", "heap,instructions", **plant))
-            for number, old in enumerate(exact[:PLANTED_RUNS]))
+        planted = [gate.run(f"{metric}-{number}", "heap,instructions", **plant)
+                   for number in range(PLANTED_RUNS)]
+        caught = sum((SUBJECT, metric) in gate.worse(*pair) for pair in zip(exact, planted))
         yield target(f"{words}: caught in {PLANTED_RUNS}", exactly(caught), least=PLANTED_RUNS)
 
 
-def time_catches(gate: Gate, timed: list[Path], slower: list[Path]) -> tuple[list[Cells], list[Cells]]:
+def time_catches(gate: Gate, timed: list[Path],
+                 slower: list[Path]) -> tuple[list[Cells], list[Cells]]:
     """The targets, and the same by metric."""
     compared = [{metric for subject, metric in gate.worse(old, new) if subject == SUBJECT}
                 for old, new in zip(timed[::RUNS // PLANTED_RUNS], slower)]
@@ -144,7 +149,8 @@ def time_catches(gate: Gate, timed: list[Path], slower: list[Path]) -> tuple[lis
                    exactly(sum(len(metrics & set(TIMED)) for metrics in caught) / len(TIMED)),
                    least=0.9 * PLANTED_RUNS)]
     return targets, [
-        (f"`{metric}`", *(str(sum(metric in one for one in caught)) for caught in (compared, checked)),
+        (f"`{metric}`",
+         *(str(sum(metric in one for one in caught)) for caught in (compared, checked)),
          f"{statistics.median(within(path, metric) for path in slower):.3f}") for metric in TIMED]
 
 
@@ -160,18 +166,20 @@ def page(build: Path) -> str:
                 slower.append(gate.run(f"slower-{number}", "time", time=0.1))
         targets, by_metric = time_catches(gate, timed, slower)
         rows = [*false_alarms(gate, exact, timed), *exact_catches(gate, exact), *targets]
+    headings = ("Metric", f"`compare`, in {PLANTED_RUNS}", f"`check`, in {PLANTED_RUNS}",
+                "Ratio measured")
     return f"""# Calibration of the gate
 
 `make calibrate` measures and writes this page. `{ORIGINAL}` runs against itself on `{CORPUS}`, with
 `--rounds {ROUNDS}`, while the other core copies and hashes memory. `compare` holds each run against
-the one before, at its default thresholds. `check` holds two copies in one run to at most {RULE_BOUND}
-times each other, with a rule for each time. Any failure in a run is one false alarm.
+the one before, at its default thresholds. `check` holds two copies in one run to at most
+{RULE_BOUND} times each other, with a rule for each time. Any failure in a run is one false alarm.
 
 {table(TARGET_HEADINGS, rows)}
 
 ## 10% more time, by metric
 
-{table(("Metric", f"`compare`, in {PLANTED_RUNS}", f"`check`, in {PLANTED_RUNS}", "Ratio measured"), by_metric)}
+{table(headings, by_metric)}
 """
 
 
