@@ -7,6 +7,7 @@
 #   make check       this project's own design rules, on generated corpora
 #   make calibrate   how often the gate cries wolf, and what it catches
 #   make peers       Clang's SourceManager and raw lexer beside ours
+#   make corpora     fetches the pinned corpora into a cache
 #   make reference   refreshes reports/
 #   make lint, make sanitize, make clean
 #
@@ -40,7 +41,7 @@ endef
 draw = $(BUILD)/locbench report $(results) -o $(BUILD)/report && \
   echo "Results: $(results). Report: $(BUILD)/report/report.md and index.html."
 
-.PHONY: all bench bench-all report test check calibrate peers reference lint sanitize clean peer-program
+.PHONY: all bench bench-all report test check calibrate peers corpora reference lint sanitize clean peer-program
 .NOTPARALLEL:
 
 all:
@@ -67,7 +68,11 @@ peers: peer-program
 	$(call measure,locbench-peers,--studies spans --studies indexes \
 	  $(if $(findstring --encoding,$(ARGS)),,--encoding utf-8) $(if $(value CORPUS),,vulkan-structs))
 
-reference: peer-program calibrate
+corpora:
+	@scripts/setup.sh build node
+	@python3 scripts/fetch_corpora.py corpora/input/pins.json
+
+reference: peer-program corpora calibrate
 	@scripts/setup.sh heaptrack
 	scripts/reference.sh $(BUILD) reports
 

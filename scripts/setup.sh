@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that locbench needs and this machine lacks.
 #
-#   scripts/setup.sh [GROUP...]     groups: build (the default), heaptrack, test, lint, peers
+#   scripts/setup.sh [GROUP...]     groups: build (the default), heaptrack, test, lint, peers, node
 #   LOCBENCH_SETUP=off              install nothing, whatever is missing
 set -euo pipefail
 
@@ -14,7 +14,9 @@ packages_of() {
       heaptrack ;;
     lint) echo git clang-format-19 clang-tidy-19 flake8 mypy shellcheck ;;
     peers) echo libclang-14-dev libclang-cpp14-dev llvm-14-dev libvulkan-dev ;;
-    *) echo "setup: unknown group '$1'; use build, heaptrack, test, lint or peers" >&2; return 2 ;;
+    # Many have Node from its makers, whose package holds npm and conflicts with Debian's.
+    node) command -v npm >/dev/null || echo nodejs npm ;;
+    *) echo "setup: unknown group '$1'; the top of $0 lists them" >&2; return 2 ;;
   esac
 }
 

@@ -10,6 +10,7 @@
 #include "corpora/front_end/languages.hpp"
 #include "corpora/input/encoding.hpp"
 #include "corpora/input/generators.hpp"
+#include "corpora/input/pinned.hpp"
 #include "corpora/input/plan.hpp"
 
 namespace locbench {
@@ -102,12 +103,6 @@ constexpr std::array<Recipe, 5> recipes{{
      long_line},
 }};
 
-constexpr auto entries = [] {
-  std::array<CatalogueEntry, recipes.size()> result{};
-  std::ranges::transform(recipes, result.begin(), &Recipe::entry);
-  return result;
-}();
-
 /// N in `vox-generated-xN`, held to what 32-bit offsets can tell apart, or 0 for any other name.
 uint64_t vox_copies(std::string_view name) {
   constexpr std::string_view stem = "vox-generated-x";
@@ -122,15 +117,28 @@ uint64_t vox_copies(std::string_view name) {
 
 }  // namespace
 
-std::span<const CatalogueEntry> catalogue() { return entries; }
+std::vector<CatalogueEntry> catalogue() {
+  std::vector<CatalogueEntry> entries(recipes.size());
+  std::ranges::transform(recipes, entries.begin(), &Recipe::entry);
+  for (const PinnedCorpus& pinned : pinned_corpora()) {
+    entries.push_back({pinned.name, pinned.summary, false});
+  }
+  return entries;
+}
 
 Plan plan_named(const std::string& name, Languages& languages, const LoadOptions& options) {
   Plan plan;
   const auto* recipe =
       std::ranges::find(recipes, name, [](const Recipe& known) { return known.entry.name; });
+  const auto pinned = std::ranges::find(pinned_corpora(), name, &PinnedCorpus::name);
   if (recipe != recipes.end()) {
     plan = recipe->plan(languages, options);
     plan.description = recipe->entry.summary;
+  } else if (pinned != pinned_corpora().end()) {
+    plan = plan_folder(
+        fetched_folder(*pinned), [&](const fs::path& file) { return languages.for_path(file); },
+        options.exclude);
+    plan.description = pinned->summary;
   } else if (const uint64_t count = vox_copies(name)) {
     plan = vox_files(count, languages, options.seed);
     plan.description = "Generated bindings as in vox-generated, each file from its own seed";

@@ -1,8 +1,8 @@
-// The corpora that have a name, and need no network.
+// The corpora that have a name.
 #pragma once
 
-#include <span>
 #include <string_view>
+#include <vector>
 
 namespace locbench {
 
@@ -13,6 +13,6 @@ struct CatalogueEntry {
   bool is_default;
 };
 
-std::span<const CatalogueEntry> catalogue();
+std::vector<CatalogueEntry> catalogue();
 
 }  // namespace locbench
