@@ -5,6 +5,7 @@ option(LOCBENCH_HARNESS "Build the harness. Without it, the layouts need no pack
 option(LOCBENCH_TESTS "Build the tests" OFF)
 option(LOCBENCH_PEERS "Build locbench-peers, which measures Clang beside the rest" OFF)
 option(LOCBENCH_SANITIZE "Build with ASan and UBSan" OFF)
+option(LOCBENCH_FUZZ "With Clang and LOCBENCH_SANITIZE, build for libFuzzer" OFF)
 option(LOCBENCH_PORTABLE "Use the portable kernel, even where this CPU has AVX2" OFF)
 set(LOCBENCH_LAYOUT "" CACHE STRING "The header of your own layout, to measure beside the rest")
 

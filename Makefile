@@ -3,11 +3,15 @@
 #   make bench       the headline layouts and ours: a table, results, a report and charts
 #   make bench-all   every layout, line index, study and scenario
 #   make report      draws the last results again, without measuring
-#   make test        all tests
+#   make test        all tests that need no other runtime; it names those that it skips
+#   make test-all    installs the runtimes, parsers and corpora, and skips no test
 #   make check       this project's own design rules, on generated corpora
 #   make calibrate   how often the gate cries wolf, and what it catches
 #   make peers       Clang's SourceManager and raw lexer beside ours
 #   make corpora     fetches the pinned corpora into a cache
+#   make parsers     installs the real parsers, for `locbench export`
+#   make runtimes    installs Node, Chromium, Ruby and Java, for `locbench probe`
+#   make fuzz        fuzzes the tape reader, the lexer and the parser for SECONDS=60
 #   make reference   refreshes reports/
 #   make lint, make sanitize, make clean
 #
@@ -18,6 +22,7 @@
 #   BUILD=folder     instead of build
 
 BUILD ?= build
+SECONDS ?= 60
 SETUP ?= $(or $(LOCBENCH_SETUP),on)
 
 # Paths go through the environment as they were typed, so that no character in them is syntax.
@@ -41,7 +46,8 @@ endef
 draw = $(BUILD)/locbench report $(results) -o $(BUILD)/report && \
   echo "Results: $(results). Report: $(BUILD)/report/report.md and index.html."
 
-.PHONY: all bench bench-all report test check calibrate peers corpora reference lint sanitize clean peer-program
+.PHONY: all bench bench-all report test test-all check calibrate peers corpora parsers runtimes fuzz \
+  reference lint sanitize clean peer-program outside
 .NOTPARALLEL:
 
 all:
@@ -72,7 +78,18 @@ corpora:
 	@scripts/setup.sh build node
 	@python3 scripts/fetch_corpora.py corpora/input/pins.json
 
-reference: peer-program corpora calibrate
+parsers:
+	@scripts/setup.sh node ruby
+	@cd scripts && { test $(SETUP) = off || cmp -s package-lock.json node_modules/.installed || \
+	  { npm ci && cp package-lock.json node_modules/.installed; }; }
+
+runtimes:
+	@scripts/setup.sh node ruby runtimes
+
+outside: corpora parsers runtimes
+	@scripts/setup.sh sources
+
+reference: peer-program outside calibrate
 	@scripts/setup.sh heaptrack
 	scripts/reference.sh $(BUILD) reports
 
@@ -94,6 +111,16 @@ test:
 	@$(call configure,$(BUILD),$(with_layout) -DLOCBENCH_TESTS=ON)
 	@cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel 2
+	@grep -h -e '^SKIPPED' -e '^\[  SKIPPED \]' $(BUILD)/Testing/Temporary/LastTest.log || echo "No test was skipped."
+
+test-all: export LOCBENCH_SKIP = never
+test-all: outside test
+
+fuzz:
+	@scripts/setup.sh build fuzz
+	@$(call configure,$(BUILD)/fuzz,-DCMAKE_CXX_COMPILER=clang++-19 -DLOCBENCH_SANITIZE=ON -DLOCBENCH_FUZZ=ON)
+	@cmake --build $(BUILD)/fuzz --target front_end_fuzz tape_fuzz
+	scripts/fuzz.sh $(BUILD)/fuzz $(SECONDS)
 
 sanitize:
 	@scripts/setup.sh build test
@@ -101,7 +128,7 @@ sanitize:
 	@cmake --build $(BUILD)/sanitize --target sanitized_tests
 	ctest --test-dir $(BUILD)/sanitize --output-on-failure --no-tests=error --parallel 2 -L sanitized
 
-lint:
+lint: parsers
 	@scripts/setup.sh build test lint peers
 	@$(call configure,$(BUILD)/lint,-DLOCBENCH_TESTS=ON -DLOCBENCH_PEERS=ON)
 	scripts/lint.sh $(BUILD)/lint

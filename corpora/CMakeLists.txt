@@ -1,3 +1,5 @@
 add_subdirectory(json)
 add_subdirectory(front_end)
+add_subdirectory(tape)
 add_subdirectory(input)
+add_subdirectory(fuzz)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -49,6 +50,8 @@ struct SourceFile {
   std::vector<NamedChild> named;
 };
 
+struct Tape;
+
 struct Corpus {
   std::string name;
   /// One line on what it is. It holds no path of the machine.
@@ -56,7 +59,9 @@ struct Corpus {
   bool generated = false;
   /// The records are not what the lexer and parser make of the text, so a build replays them.
   bool replayed = false;
-  /// Of the URIs and texts.
+  /// Null unless it was read from one.
+  std::shared_ptr<const Tape> tape;
+  /// Of the URIs and texts, and of a tape's records.
   std::string digest;
   uint64_t bytes = 0;
   uint64_t lines = 0;

@@ -6,7 +6,8 @@ add_library(locbench_oracle STATIC
 target_link_libraries(locbench_oracle PUBLIC locbench_registry fmt::fmt)
 
 add_library(locbench_results STATIC
-  results/json.cpp results/tables.cpp results/whole_file.cpp statistics/intervals.cpp)
+  results/json.cpp results/table.cpp results/tables.cpp results/timing.cpp results/whole_file.cpp
+  statistics/intervals.cpp)
 target_link_libraries(locbench_results PUBLIC locbench::layouts
   PRIVATE locbench_corpora fmt::fmt nlohmann_json::nlohmann_json)
 
@@ -17,6 +18,8 @@ add_library(locbench_studies STATIC
 target_link_libraries(locbench_studies PUBLIC locbench_meters locbench_oracle locbench_results)
 
 add_subdirectory(gate)
+add_subdirectory(heap)
+add_subdirectory(runtimes)
 add_subdirectory(cli)
 
 # The command line, with the contenders of the given libraries.
@@ -33,7 +36,7 @@ if(LOCBENCH_PEERS)
 endif()
 
 locbench_test(conformance_test SOURCES conformance/conformance_test.cpp conformance/samples.cpp
-  LIBRARIES locbench_field locbench_oracle nlohmann_json::nlohmann_json)
+  LIBRARIES locbench_field locbench_oracle locbench_tape nlohmann_json::nlohmann_json)
 locbench_test(harness_test METERED
   SOURCES meters/heap_meter_test.cpp meters/site_classes_test.cpp statistics/intervals_test.cpp
     studies/draws_test.cpp
@@ -44,7 +47,7 @@ if(LOCBENCH_TESTS)
   # Tests in Python drive the programs as a user does.
   foreach(folder harness corpora layouts scripts)
     add_test(NAME ${folder}_pytest WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-      COMMAND ${LOCBENCH_PYTHON} -B -m pytest -q -p no:cacheprovider ${folder})
+      COMMAND ${LOCBENCH_PYTHON} -B -m pytest -q -rsf -p no:cacheprovider ${folder})
     set_property(TEST ${folder}_pytest PROPERTY ENVIRONMENT
       LOCBENCH=$<TARGET_FILE:locbench> LOCBENCH_FAULTS=$<TARGET_FILE:locbench-faults>
       LOCBENCH_CALIBRATION=$<TARGET_FILE:locbench-calibration>

@@ -2,7 +2,9 @@
 
 import json
 import os
+import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -49,6 +51,26 @@ class Program:
         done = self("run", "-o", path, "--rounds", 6, *arguments, **options)
         assert path.exists(), done.stderr
         return Run(done, path)
+
+    def agreement(self, tape):
+        done = self("agree", tape, "-o", "agreement.json")
+        assert done.returncode == 0, done.stderr
+        sides = {}
+        for row in json.loads((self.folder / "agreement.json").read_text())["measurements"]:
+            sides.setdefault(row["subject"], {})[row["metric"]] = row["value"]
+        return sides
+
+
+@pytest.fixture
+def needs():
+    """Skips a test whose programs or paths are missing. With LOCBENCH_SKIP=never, fails it."""
+    def check(*wanted):
+        for one in wanted:
+            if not (one.exists() if isinstance(one, Path) else shutil.which(one)):
+                leave = pytest.fail if os.environ.get("LOCBENCH_SKIP") == "never" else pytest.skip
+                leave(f"{Path(one).name} is missing; `make test-all` installs it")
+
+    return check
 
 
 @pytest.fixture

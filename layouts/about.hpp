@@ -33,6 +33,10 @@ struct Slots {
 struct Shape {
   Slots embedded;
   std::array<Slots, 4> objects{};
+  /// The first object is a closure, which JavaScript would define as a getter on each item.
+  bool getter = false;
+  /// The objects are structs of a C extension, which CRuby wraps as they are.
+  bool native = false;
 };
 
 struct About {

@@ -12,7 +12,11 @@ files '*.cpp' '*.hpp' | xargs -0 clang-format-19 --dry-run --Werror
 files '*.py' | xargs -0 flake8
 mypy
 files '*.sh' .ci/run | xargs -0 shellcheck
+files '*.rb' | xargs -0 rubocop --cache false --lint --format quiet
+(cd scripts && node_modules/.bin/eslint . && node_modules/.bin/tsc)
 
+# Clang doesn't know this flag of GCC's.
+sed -i 's/ -fno-ipa-icf//' "$build/compile_commands.json"
 # The contenders' units differ in one line, so one file that holds them all stands for them.
 {
   files '*.cpp' ':!docs/*'

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that locbench needs and this machine lacks.
 #
-#   scripts/setup.sh [GROUP...]     groups: build (the default), heaptrack, test, lint, peers, node
+#   scripts/setup.sh [GROUP...]     groups: build (the default), heaptrack, test, lint, peers, node,
+#                                   ruby, runtimes, sources, fuzz
 #   LOCBENCH_SETUP=off              install nothing, whatever is missing
 set -euo pipefail
 
@@ -12,10 +13,14 @@ packages_of() {
     heaptrack) echo heaptrack ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-jsonschema \
       heaptrack ;;
-    lint) echo git clang-format-19 clang-tidy-19 flake8 mypy shellcheck ;;
+    lint) echo git clang-format-19 clang-tidy-19 flake8 mypy shellcheck rubocop ;;
     peers) echo libclang-14-dev libclang-cpp14-dev llvm-14-dev libvulkan-dev ;;
     # Many have Node from its makers, whose package holds npm and conflicts with Debian's.
     node) command -v npm >/dev/null || echo nodejs npm ;;
+    ruby) echo ruby ;;
+    runtimes) echo chromium default-jdk-headless ;;
+    sources) echo rust-src golang-1.19-src ;;
+    fuzz) echo clang-19 libclang-rt-19-dev ;;
     *) echo "setup: unknown group '$1'; the top of $0 lists them" >&2; return 2 ;;
   esac
 }

@@ -15,6 +15,7 @@
 #include "corpora/front_end/languages.hpp"
 #include "corpora/front_end/lexer.hpp"
 #include "corpora/front_end/parser.hpp"
+#include "corpora/promises.hpp"
 #include "corpora/random.hpp"
 
 namespace {
@@ -80,17 +81,12 @@ void check_restart(const SourceFile& file, size_t first) {
 }
 
 void check_tokens(const SourceFile& file) {
-  const char* text = file.text.view().data();
-  const auto is_boundary = [&](Offset offset) {
-    const char* at = text + raw(offset);
-    return (*at & 0xC0) != 0x80 && !(at > text && at[-1] == '\r' && *at == '\n');
-  };
   Offset end{byte_order_mark_size(file.text.view())};
   for (const TokenRecord& token : file.tokens) {
     ASSERT_TRUE(file.language->trivia ? token.span.start == end : token.span.start >= end);
     end = token.span.end;
     ASSERT_TRUE(token.span.start < end && raw(end) <= file.text.view().size());
-    ASSERT_TRUE(is_boundary(token.span.start) && is_boundary(end) && !token.synthetic);
+    ASSERT_TRUE(on_boundaries(file, token.span) && !token.synthetic);
     const uint32_t width = Lexer::fixed_width(*file.language, token.kind);
     ASSERT_TRUE(width == 0 || width == token.span.width());
     ASSERT_EQ(token.symbol != 0, token_kind_name(*file.language, token.kind) == "name");
@@ -98,39 +94,14 @@ void check_tokens(const SourceFile& file) {
   ASSERT_TRUE(!file.language->trivia || raw(end) == file.text.view().size());
 }
 
-bool spans_its_tokens(const SourceFile& file, Span span, TokenSpan tokens) {
-  return tokens.first < tokens.end && raw(tokens.end) <= file.tokens.size() &&
-         span == Span{file.tokens[raw(tokens.first)].span.start,
-                      file.tokens[raw(tokens.last())].span.end};
-}
-
-void check_named(const SourceFile& file, const NodeRecord& node) {
-  ASSERT_LE(node.named.size(), 6U);
-  ASSERT_TRUE(std::ranges::is_partitioned(node.named, &NamedChild::required));
-  for (const NamedChild& child : node.named) {
-    ASSERT_EQ(std::ranges::count(node.named, child.name, &NamedChild::name), 1);
-    if (!child.required && !child.present()) continue;
-    ASSERT_TRUE(spans_its_tokens(file, child.span, child.tokens));
-    ASSERT_TRUE(node.tokens.first <= child.tokens.first && child.tokens.end <= node.tokens.end);
-  }
-}
-
 void check_tree(const SourceFile& file) {
-  ASSERT_EQ(file.nodes.back().descendants, file.nodes.size() - 1);
+  ASSERT_EQ(broken_promise(file), "");
   ASSERT_EQ(file.nodes.back().tokens.size(), file.tokens.size());
-  if (file.tokens.empty()) return;
-  for (size_t id = 0; id < file.nodes.size(); ++id) {
-    const NodeRecord& node = file.nodes[id];
-    ASSERT_TRUE(spans_its_tokens(file, node.span, node.tokens) && node.descendants <= id);
-    ASSERT_NO_FATAL_FAILURE(check_named(file, node));
-    TokenId limit = node.tokens.end;
-    size_t end = id;
-    for (; end > id - node.descendants; end -= file.nodes[end - 1].descendants + 1) {
-      const TokenSpan child = file.nodes[end - 1].tokens;
-      ASSERT_TRUE(node.tokens.first <= child.first && child.end <= limit);
-      limit = child.first;
+  for (const NodeRecord& node : file.nodes) {
+    ASSERT_TRUE(node.named.size() <= 6 && (!node.tokens.empty() || file.tokens.empty()));
+    for (const NamedChild& child : node.named) {
+      ASSERT_EQ(std::ranges::count(node.named, child.name, &NamedChild::name), 1);
     }
-    ASSERT_EQ(end, id - node.descendants);
   }
 }
 
@@ -256,8 +227,9 @@ TEST_P(AnyText, MayNestToAnyDepth) {
 }
 
 INSTANTIATE_TEST_SUITE_P(BuiltIn, AnyText,
-                         testing::Values("brightscript", "cpp", "fsharp", "javascript",
-                                         "purescript", "python", "rbs", "vox"),
+                         testing::Values("brightscript", "cpp", "csharp", "fsharp", "go", "java",
+                                         "javascript", "rust", "purescript", "python", "rbs",
+                                         "vox"),
                          [](const auto& info) { return info.param; });
 
 TEST(FrontEnd, ParsesAMillionOpenBrackets) {

@@ -24,6 +24,8 @@ struct Language {
 
   Lexicon lexicon;
   Grammar grammar;
+  /// Only a tape has these, for its tokens and nodes alike.
+  std::vector<std::string> kind_names;
 };
 
 /// One of: name, keyword, operator, number, string, regex, template, unknown, and for trivia

@@ -59,7 +59,7 @@ TEST_F(Descriptions, AreFoundByNameAliasOrExtensionInAnyCase) {
   EXPECT_EQ(languages.for_path("a.b/MAIN.BRS"), &languages.resolve("brighterscript"));
   EXPECT_EQ(languages.for_path("lib.d.ts"), &languages.resolve("js"));
   EXPECT_EQ(languages.for_path("a.py/README"), nullptr);
-  EXPECT_EQ(languages.all().size(), 8U);
+  EXPECT_EQ(languages.all().size(), 12U);
 }
 
 TEST_F(Descriptions, OfAUserWinOverTheBuiltInOnes) {
@@ -70,7 +70,7 @@ TEST_F(Descriptions, OfAUserWinOverTheBuiltInOnes) {
   EXPECT_EQ(&languages.resolve("Mine"), &mine);
   const Language& replacement = load(R"({"language": 1, "name": "python"})");
   EXPECT_EQ(&languages.resolve("python"), &replacement);
-  EXPECT_EQ(languages.all().size(), 9U);
+  EXPECT_EQ(languages.all().size(), 13U);
 }
 
 TEST_F(Descriptions, MayHaveAByteOrderMarkAndCrlf) {

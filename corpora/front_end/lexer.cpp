@@ -160,7 +160,27 @@ bool Lexer::unusual_name(TokenRecord& token, const char* start, const char* end)
     hash = lexicon.keywords.hash({std::rotl(hash, 29), 0}) +
            lexicon.keywords.hash(word_at(lexicon, rest, end));
   }
-  return spelled(token, start, end, end - start > longest_spelling ? Word{} : word, hash);
+  spelled(token, start, end, end - start > longest_spelling ? Word{} : word, hash);
+  if (token.kind != token_kind::name) join(token);
+  return true;
+}
+
+void Lexer::join(TokenRecord& token) {
+  const Lexicon& lexicon = language_->lexicon;
+  for (const Join& pair : lexicon.joins) {
+    if (pair.first != token.kind) continue;
+    const char* start = kernel::skip(blanks, at_);
+    const char* end = kernel::skip(lexicon.name_part, start);
+    if (end - start > longest_spelling || lexicon.name_suffix.has(*end) ||
+        word_at(lexicon, start, end) != pair.second) {
+      continue;
+    }
+    token.span.end = Offset{static_cast<uint32_t>(end - begin_)};
+    token.kind = pair.joined;
+    token.symbol = 0;
+    at_ = end;
+    return;
+  }
 }
 
 bool Lexer::unusual_symbol(TokenRecord& token, const char* start) {

@@ -34,6 +34,7 @@ class Lexer {
   bool name(TokenRecord& token, const char* start);
   bool spelled(TokenRecord& token, const char* start, const char* end, Word word, uint64_t hash);
   bool unusual_name(TokenRecord& token, const char* start, const char* end);
+  void join(TokenRecord& token);
   bool symbol(TokenRecord& token, const char* start);
   bool unusual_symbol(TokenRecord& token, const char* start);
   bool rest_of_template(TokenRecord& token, const char* start);

@@ -65,6 +65,13 @@ TEST(Lexer, BrightScript) {
             "number<1#>");
 }
 
+TEST(Lexer, JoinsKeywordsAcrossBlanksAlone) {
+  EXPECT_EQ(tokens("brs", "End \t If").size(), 1U);
+  for (const char* text : {"end\nif", "end iffy", "end if$", "ends if"}) {
+    EXPECT_EQ(tokens("brs", text).size(), 2U) << text;
+  }
+}
+
 TEST(Lexer, Rbs) {
   EXPECT_EQ(lex("rbs", "%a{pure} def map!: (?@@a) -> A::B? # c"),
             "string<%a{pure}> def name<map!> : ( ? name<@@a> ) -> name<A> :: name<B> ?");

@@ -52,6 +52,12 @@ struct Word {
     return {eight(bytes) & eight(mask), eight(bytes + 8) & eight(mask + 8)};
   }
 
+  static Word of(const std::string& spelling) {
+    return load((spelling + std::string(longest_spelling, '\0')).data(), spelling.size());
+  }
+
+  bool operator==(const Word&) const = default;
+
   Word lower_case() const { return {lower_case(low), lower_case(high)}; }
 
  private:
@@ -87,6 +93,13 @@ struct KeywordTable {
   uint64_t hash(Word word) const {
     return word.low * multipliers.low + word.high * multipliers.high;
   }
+};
+
+/// Two keywords that are one token where only blanks stand between them, such as `end if`.
+struct Join {
+  uint16_t first = 0;
+  uint16_t joined = 0;
+  Word second;
 };
 
 /// A comment or a string, from just after its opener.
@@ -155,6 +168,7 @@ struct Lexicon {
   ByteSet name_part;
   ByteSet name_suffix;
   KeywordTable keywords;
+  std::vector<Join> joins;
 
   ByteSet number_separator;
   ByteSet number_suffix;

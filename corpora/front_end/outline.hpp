@@ -42,7 +42,7 @@ inline std::string tree_outline(const Language& language, const std::string& tex
     for (size_t end = outlines.size(); end > first; end -= file.nodes[end - 1].descendants + 1) {
       children.insert(0, outlines[end - 1] + (children.empty() ? "" : " "));
     }
-    std::string kind(node_kind_name(node.kind));
+    std::string kind(node_kind_name(*file.language, node.kind));
     const bool bare = kind == "name" || kind == "literal";
     outlines.push_back(bare ? spelling(file, node.span) : kind.append('{' + children + '}'));
   }

@@ -18,7 +18,8 @@ void Parser::start(const Language& language, std::string_view text,
 
 std::span<const NodeRecord> Parser::advance() { return machine_->advance(); }
 
-std::string_view node_kind_name(uint16_t kind) {
+std::string_view node_kind_name(const Language& language, uint16_t kind) {
+  if (!language.kind_names.empty()) return language.kind_names[kind];
   static constexpr auto names = std::to_array<std::string_view>(
       {"file",       "name",      "literal",   "error",      "group",       "block",
        "template",   "call",      "signature", "index",      "generic",     "initializer",

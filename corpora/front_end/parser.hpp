@@ -34,7 +34,7 @@ class Parser {
   std::unique_ptr<parsing::Machine> machine_;
 };
 
-std::string_view node_kind_name(uint16_t kind);
+std::string_view node_kind_name(const Language& language, uint16_t kind);
 std::string_view child_name(ChildName name);
 
 }  // namespace locbench

@@ -5,7 +5,7 @@ configure_file(pins.hpp.in ${PROJECT_BINARY_DIR}/generated/corpora/input/pins.hp
 add_library(locbench_corpora STATIC
   catalogue.cpp encoding.cpp load.cpp long_line.cpp pinned.cpp plan.cpp vox.cpp)
 target_include_directories(locbench_corpora PRIVATE ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(locbench_corpora PUBLIC locbench_front_end
+target_link_libraries(locbench_corpora PUBLIC locbench_tape
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 locbench_test(input_test SOURCES catalogue_test.cpp load_test.cpp LIBRARIES locbench_corpora)

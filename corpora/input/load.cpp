@@ -3,17 +3,20 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <fstream>
 #include <memory>
 #include <optional>
 #include <set>
 #include <system_error>
 
 #include <fmt/format.h>
+#include <strings.h>
 
 #include "corpora/front_end/front_end.hpp"
 #include "corpora/front_end/languages.hpp"
 #include "corpora/input/encoding.hpp"
 #include "corpora/input/plan.hpp"
+#include "corpora/tape/reader.hpp"
 
 namespace locbench {
 namespace {
@@ -61,9 +64,9 @@ PlannedFile plan_lone_file(const fs::path& path, Languages& languages, const Loa
   PlannedFile file =
       plan_file(path, options.language ? options.language : languages.for_path(path));
   if (file.language == nullptr) {
-    throw InputError(
-        fmt::format("{}: no known language has this extension; name one with --language",
-                    printable(path.native())));
+    throw InputError(fmt::format(
+        "{}: no known language has this extension; name one with --language{}",
+        printable(path.native()), path.extension() == ".jsonl" ? ", or a tape *.tape.jsonl" : ""));
   }
   return file;
 }
@@ -89,8 +92,9 @@ Plan plan_path(const fs::path& path, Languages& languages, const LoadOptions& op
   Plan plan;
   if (std::error_code error; fs::is_directory(path, error)) {
     const LanguageOf by_extension = [&](const fs::path& file) { return languages.for_path(file); };
-    plan = plan_folder(path, options.language ? only(*options.language, true) : by_extension,
-                       options.exclude);
+    plan = plan_folder(
+        path, options.language ? only(*options.language, options.extensionless) : by_extension,
+        options.exclude);
   } else {
     plan.files.push_back(plan_lone_file(path, languages, options));
   }
@@ -133,17 +137,37 @@ uint64_t count_lines(std::string_view text) {
   return lines;
 }
 
-/// FNV-1a, with a zero byte after each URI and each text.
-std::string digest_of(const std::vector<SourceFile>& files) {
-  constexpr uint64_t prime = 0x100000001B3;
+/// FNV-1a, with a zero byte after each URI and each text. A tape's records follow as whole numbers.
+std::string digest_of(const Corpus& corpus) {
   uint64_t hash = 0xCBF29CE484222325;
-  for (const auto& file : files) {
+  const auto add = [&](uint64_t value) { hash = (hash ^ value) * 0x100000001B3; };
+  const auto add_span = [&](Span span, uint64_t more) {
+    for (const uint64_t value : {uint64_t{raw(span.start)}, uint64_t{raw(span.end)}, more})
+      add(value);
+  };
+  for (const auto& file : corpus.files) {
     for (const std::string_view part : {std::string_view(file.uri), file.text.view()}) {
-      for (const char byte : part) hash = (hash ^ static_cast<uint8_t>(byte)) * prime;
-      hash *= prime;
+      for (const char byte : part) add(static_cast<uint8_t>(byte));
+      add(0);
+    }
+    if (!corpus.tape) continue;
+    for (const TokenRecord& token : file.tokens) add_span(token.span, token.synthetic ? 1 : 0);
+    for (const NodeRecord& node : file.nodes) {
+      add_span(node.span, uint64_t{node.descendants} * 2 + (node.synthetic ? 1 : 0));
+      for (const NamedChild& child : node.named) add_span(child.span, child.required ? 1 : 0);
     }
   }
   return fmt::format("{:016x}", hash);
+}
+
+void take_census(Corpus& corpus) {
+  for (const SourceFile& file : corpus.files) {
+    corpus.bytes += file.text.view().size();
+    corpus.lines += count_lines(file.text.view());
+    corpus.tokens += file.tokens.size();
+    corpus.nodes += file.nodes.size();
+  }
+  corpus.digest = digest_of(corpus);
 }
 
 void warn(const LoadOptions& options, const std::string& line) {
@@ -162,33 +186,94 @@ std::optional<std::string> text_unless_passed_over(const PlannedFile& file, Plan
   }
 }
 
-}  // namespace
-
-void check_corpus(const std::string& argument, Languages& languages, const LoadOptions& options) {
-  plan_corpus(argument, languages, options);
-}
-
-Corpus load_corpus(const std::string& argument, Languages& languages, const LoadOptions& options) {
-  Plan plan = plan_corpus(argument, languages, options);
-  Corpus corpus{.name = plan.name, .description = plan.description, .generated = plan.generated};
-  corpus.files.reserve(plan.files.size());
-  for (const auto& planned : plan.files) {
+std::vector<SourceText> read_texts(const std::string& argument, Plan& plan,
+                                   const LoadOptions& options) {
+  std::vector<SourceText> texts;
+  uint64_t offsets = 0;
+  for (PlannedFile& planned : std::exchange(plan.files, {})) {
     auto text = text_unless_passed_over(planned, plan, options);
     if (!text) continue;
     // Transcoding can make a text longer than its file.
-    corpus.bytes += text->size();
-    check_offsets(argument, corpus.bytes + corpus.files.size() + 1);
-    corpus.lines += count_lines(*text);
-    corpus.files.push_back(parse_file(planned.uri, std::move(*text), *planned.language));
-    corpus.tokens += corpus.files.back().tokens.size();
-    corpus.nodes += corpus.files.back().nodes.size();
+    check_offsets(argument, offsets += text->size() + 1);
+    texts.push_back({planned.uri, std::move(*text)});
+    plan.files.push_back(std::move(planned));
   }
-  if (corpus.tokens == 0) throw empty_corpus(argument, plan, "no tokens", "name some source code");
+  return texts;
+}
+
+void tell_of_passed_over(const std::string& argument, const Plan& plan,
+                         const LoadOptions& options) {
   if (const std::string passed = plan.passed_over.summary(); !passed.empty()) {
     warn(options, fmt::format("{}: passed over {}", printable(argument), passed));
   }
-  corpus.digest = digest_of(corpus.files);
+}
+
+std::ifstream open_tape(const fs::path& path) {
+  std::error_code error;
+  if (fs::exists(path, error) && !fs::is_regular_file(path, error)) {
+    throw BadFile(path, "", "not a regular file; write the tape to one");
+  }
+  std::ifstream lines(path, std::ios::binary);
+  if (!lines) throw BadFile(path, "", std::generic_category().message(errno) + "; check the path");
+  return lines;
+}
+
+Corpus load_tape(const fs::path& path, const LoadOptions& options) {
+  std::ifstream lines = open_tape(path);
+  const auto read = [&](const std::string& file) {
+    return read_source(path.parent_path() / file, options.source_encoding);
+  };
+  const auto excluded = [&](const Uri& uri) { return is_excluded(uri, options.exclude); };
+  Corpus corpus = read_tape(
+      lines, {printable(path.native()), fs::file_size(path), options.trivia, read, excluded});
+  corpus.name = last_component(path);
+  const std::string& parser = corpus.tape->parser;
+  corpus.description = fmt::format("A tape of {}", parser.empty() ? "a real parser" : parser);
+  take_census(corpus);
+  if (corpus.tokens == 0) {
+    throw empty_corpus(path, {}, "no tokens",
+                       "a tape needs a line for each token, as for each node");
+  }
   return corpus;
+}
+
+}  // namespace
+
+bool is_tape(std::string_view argument) {
+  constexpr std::string_view ending = ".tape.jsonl";
+  return argument.size() >= ending.size() &&
+         strncasecmp(argument.end() - ending.size(), ending.data(), ending.size()) == 0;
+}
+
+void check_corpus(const std::string& argument, Languages& languages, const LoadOptions& options) {
+  if (is_tape(argument)) {
+    check_source_encoding(options.source_encoding);
+    open_tape(argument);
+  } else {
+    plan_corpus(argument, languages, options);
+  }
+}
+
+Corpus load_corpus(const std::string& argument, Languages& languages, const LoadOptions& options) {
+  if (is_tape(argument)) return load_tape(argument, options);
+  Plan plan = plan_corpus(argument, languages, options);
+  Corpus corpus{.name = plan.name, .description = plan.description, .generated = plan.generated};
+  for (auto& [uri, text] : read_texts(argument, plan, options)) {
+    const Language& language = *plan.files[corpus.files.size()].language;
+    corpus.files.push_back(parse_file(std::move(uri), std::move(text), language));
+  }
+  take_census(corpus);
+  if (corpus.tokens == 0) throw empty_corpus(argument, plan, "no tokens", "name some source code");
+  tell_of_passed_over(argument, plan, options);
+  return corpus;
+}
+
+std::vector<SourceText> load_texts(const std::string& argument, Languages& languages,
+                                   const LoadOptions& options) {
+  Plan plan = plan_corpus(argument, languages, options);
+  std::vector<SourceText> texts = read_texts(argument, plan, options);
+  tell_of_passed_over(argument, plan, options);
+  return texts;
 }
 
 std::string read_source(const fs::path& path, const std::string& source_encoding) {

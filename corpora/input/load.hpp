@@ -17,11 +17,15 @@ class Languages;
 struct LoadOptions {
   /// Null means that a file's extension decides.
   const Language* language = nullptr;
+  /// With a language, whether a folder gives its files without an extension too.
+  bool extensionless = true;
   /// A name that iconv knows. Empty means UTF-8.
   std::string source_encoding;
   /// Globs for a file's path within a folder, any of the folders on that path, or its base name.
   std::vector<std::string> exclude;
   uint64_t seed = 1;
+  /// Whether a tape's trivia are tokens.
+  bool trivia = false;
   /// Takes one line at a time, without a line end.
   std::function<void(std::string_view)> warn;
 };
@@ -30,8 +34,20 @@ struct LoadOptions {
 /// too many bytes. It reads no text and gives no warning.
 void check_corpus(const std::string& argument, Languages& languages, const LoadOptions& options);
 
-/// A file, a folder or a name from the catalogue. An existing path wins over a name.
+/// By its name.
+bool is_tape(std::string_view argument);
+
+/// A file, a folder, a tape or a name from the catalogue. An existing path wins over a name.
 Corpus load_corpus(const std::string& argument, Languages& languages, const LoadOptions& options);
+
+struct SourceText {
+  Uri uri;
+  std::string text;
+};
+
+/// The texts that load_corpus would parse.
+std::vector<SourceText> load_texts(const std::string& argument, Languages& languages,
+                                   const LoadOptions& options);
 
 /// The file's text as validated UTF-8.
 std::string read_source(const std::filesystem::path& path, const std::string& source_encoding);

@@ -38,8 +38,7 @@ std::string plain_glob(std::string_view glob) {
 class Walk {
  public:
   Walk(fs::path root, const LanguageOf& language_of, const std::vector<std::string>& exclude)
-      : root_(std::move(root)), language_of_(language_of) {
-    for (const auto& glob : exclude) exclude_.push_back(plain_glob(glob));
+      : root_(std::move(root)), language_of_(language_of), exclude_(exclude) {
     // A link to a folder above the root is a loop too, and would bring in the root's neighbours.
     std::error_code error;
     fs::path above;
@@ -87,19 +86,13 @@ class Walk {
     const bool found = stat((root_ / relative).c_str(), &status) == 0;
     const bool is_folder = found && S_ISDIR(status.st_mode);
     std::string_view reason = "unreadable";
-    if (is_excluded(relative)) {
+    if (is_excluded(relative, exclude_)) {
       reason = "excluded";
     } else if (found) {
       reason = is_folder ? take_folder(relative, status) : take_file(relative, status);
     }
     if (!reason.empty())
       ++(is_folder ? plan_.passed_over.folders : plan_.passed_over.files)[reason];
-  }
-
-  bool is_excluded(const fs::path& relative) const {
-    return std::ranges::any_of(exclude_, [&](const std::string& glob) {
-      return matches(glob, relative) || matches(glob, relative.filename());
-    });
   }
 
   /// Returns the reason for passing it over, if there is one. So does take_file.
@@ -126,7 +119,7 @@ class Walk {
 
   fs::path root_;
   const LanguageOf& language_of_;
-  std::vector<std::string> exclude_;
+  const std::vector<std::string>& exclude_;
   std::deque<fs::path> entries_;
   std::deque<fs::path> links_;
   std::set<Identity> seen_;
@@ -149,6 +142,16 @@ std::string tally(const std::map<std::string_view, uint64_t>& counts, std::strin
 std::string PassedOver::summary() const {
   const char* joint = files.empty() || folders.empty() ? "" : " and ";
   return tally(files, "file") + joint + tally(folders, "folder");
+}
+
+bool is_excluded(fs::path relative, const std::vector<std::string>& globs) {
+  for (; !globs.empty() && relative.has_relative_path(); relative = relative.parent_path()) {
+    for (const std::string& given : globs) {
+      const std::string glob = plain_glob(given);
+      if (matches(glob, relative) || matches(glob, relative.filename())) return true;
+    }
+  }
+  return false;
 }
 
 LanguageOf only(const Language& language, bool extensionless) {

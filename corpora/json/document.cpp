@@ -16,7 +16,8 @@ using nlohmann::json;
 /// silence. With a callback to catch that, it scans an array again after each of its objects.
 class Builder {
  public:
-  Builder(json& root, std::string_view file) : next_(&root), file_(file) {}
+  Builder(json& root, const JsonSource& source)
+      : next_(&root), file_(source.file), one_line_(source.one_line) {}
 
   bool null() { return add(nullptr); }
   bool boolean(bool value) { return add(value); }
@@ -42,13 +43,7 @@ class Builder {
   }
 
   bool parse_error(size_t offset, const std::string& /*token*/, const json::exception& error) {
-    // Between the library's own error code and its echo of the input, which may be binary.
-    std::string_view cause = error.what();
-    cause.remove_prefix(cause.find("] ") + 2);
-    cause = cause.substr(0, cause.find("; last read"));
-    const bool placed = cause.find(" at line ") != std::string_view::npos;
-    throw InputError(fmt::format("{}: not valid JSON: {}{}", file_, cause,
-                                 placed ? "" : fmt::format(" at byte {}", offset)));
+    throw InputError(fmt::format("{}: {}", file_, syntax_fault(error.what(), offset, one_line_)));
   }
 
  private:
@@ -94,10 +89,21 @@ class Builder {
 
   json* next_;
   std::string_view file_;
+  bool one_line_;
   std::vector<Level> open_;
 };
 
 }  // namespace
+
+std::string syntax_fault(std::string_view message, size_t offset, bool one_line) {
+  // Between the library's own error code and its echo of the input, which may be binary.
+  message.remove_prefix(message.find("] ") + 2);
+  std::string cause(message.substr(0, message.find("; last read")));
+  const size_t line = cause.find("line ");
+  if (line == std::string::npos) return fmt::format("not valid JSON: {} at byte {}", cause, offset);
+  if (one_line) cause.erase(line, cause.find("column") - line);
+  return "not valid JSON: " + cause;
+}
 
 Document::Document(std::string_view text, JsonSource source)
     : source_(source), root_(std::make_unique<json>()) {
@@ -106,7 +112,7 @@ Document::Document(std::string_view text, JsonSource source)
     throw InputError(
         fmt::format("{}: not valid JSON: a zero at byte {}; save it as UTF-8", source.file, zero));
   }
-  Builder builder(*root_, source.file);
+  Builder builder(*root_, source);
   json::sax_parse(text, &builder);
 }
 

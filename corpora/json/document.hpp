@@ -14,6 +14,9 @@ namespace locbench {
 
 inline constexpr size_t deepest_json = 16;
 
+/// A syntax error of the JSON library, in the words of our messages.
+std::string syntax_fault(std::string_view message, size_t offset, bool one_line);
+
 class Document {
  public:
   /// Throws InputError for bad syntax, deeper nesting than `deepest_json`, and a key that stands

@@ -46,6 +46,8 @@ void Field::allow(std::initializer_list<std::string_view> keys) const {
 
 bool Field::is_null() const { return value_ != nullptr && value_->is_null(); }
 
+bool Field::is_array() const { return value_ != nullptr && value_->is_array(); }
+
 std::vector<Field> Field::items() const {
   std::vector<Field> items;
   if (value_ == nullptr) return items;

@@ -18,6 +18,8 @@ struct JsonSource {
   std::string_view file;
   /// The page that describes its format.
   std::string_view manual;
+  /// The text is one line of the file, which `file` names too.
+  bool one_line = false;
 };
 
 class Field {
@@ -35,6 +37,7 @@ class Field {
   void allow(std::initializer_list<std::string_view> keys) const;
 
   bool is_null() const;
+  bool is_array() const;
   std::vector<Field> items() const;
   std::vector<std::string> keys() const;
   bool flag() const;

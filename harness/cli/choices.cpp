@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "harness/cli/build_facts.hpp"
+
 namespace locbench {
 namespace {
 
@@ -144,7 +146,19 @@ Encoding choose_encoding(const ReadingOptions& reading) {
 LoadOptions choose_loading(const ReadingOptions& reading, Languages& languages) {
   return {.language = reading.language.empty() ? nullptr : &languages.resolve(reading.language),
           .source_encoding = reading.source_encoding,
+          .trivia = reading.trivia,
           .warn = [](std::string_view line) { fmt::print(stderr, "locbench: {}\n", line); }};
+}
+
+std::vector<Runtime> choose_runtimes(const Names& words) {
+  return choose_many<Runtime>("runtime", words, runtime_names);
+}
+
+Probes choose_probes(const Names& files) {
+  Probes probes;
+  if (std::filesystem::exists(build_facts::probes)) probes.read(build_facts::probes);
+  for (const std::string& file : files) probes.read(file);
+  return probes;
 }
 
 RunPlan choose_plan(const RunOptions& options) {
@@ -163,6 +177,10 @@ RunPlan choose_plan(const RunOptions& options) {
   if ((plan.meters.instructions || plan.meters.heaptrack) && !plan.uses(Allocator::glibc)) {
     throw InputError(
         "instructions and heaptrack are measured under glibc; add that to --allocators");
+  }
+  if (!options.runtimes.empty() && (!plan.meters.heap || plan.studies[0] == Study::indexes)) {
+    throw InputError(
+        "--runtimes models the heap of layouts; it needs the meter heap and the study spans");
   }
   plan.traces = options.traces.empty()
                     ? std::filesystem::path(options.output).parent_path() / "traces"

@@ -8,6 +8,7 @@
 
 #include "corpora/front_end/languages.hpp"
 #include "harness/cli/commands.hpp"
+#include "harness/runtimes/modelling.hpp"
 #include "harness/studies/plan.hpp"
 
 namespace locbench {
@@ -22,6 +23,10 @@ std::optional<uint64_t> whole_number(std::string_view word, uint64_t most);
 const Entry& choose_entry(Study study, std::string_view name);
 Encoding choose_encoding(const ReadingOptions& reading);
 LoadOptions choose_loading(const ReadingOptions& reading, Languages& languages);
+
+std::vector<Runtime> choose_runtimes(const Names& words);
+/// The reference run's, and then those of the files.
+Probes choose_probes(const Names& files);
 
 RunPlan choose_plan(const RunOptions& options);
 

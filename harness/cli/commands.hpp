@@ -33,6 +33,8 @@ struct RunOptions {
   Names scenarios;
   Names meters{"heap", "time"};
   Names allocators{"glibc"};
+  Names runtimes;
+  Names probes;
   std::string traces;
   bool classes = false;
   ReadingOptions reading;
@@ -55,6 +57,48 @@ struct InspectOptions {
   ReadingOptions reading;
 };
 
+struct ExportOptions {
+  std::string parser;
+  Names paths;
+  std::string output;
+  std::string grammar;
+  Names extensions;
+  Names exclude;
+  std::string source_encoding;
+  uint32_t time_limit = 10;
+};
+
+struct AgreeOptions {
+  Names tapes;
+  std::string output;
+  ReadingOptions reading;
+};
+
+struct ProbeOptions {
+  Names runtimes;
+  std::string output;
+  Names layouts{"all"};
+  Names meters{"heap", "time"};
+  std::string corpus = "vox-generated";
+  uint32_t items = 500000;
+  uint32_t rounds = 12;
+  uint32_t time_limit = 600;
+};
+
+struct HeapOptions {
+  std::string snapshot;
+  std::string output;
+  Names shapes{"line,character"};
+  Names layouts{"all"};
+  std::string corpus = "vox-generated";
+  uint32_t top = 20;
+  Names probes;
+};
+
+int export_tape(const ExportOptions& options);
+int agree(const AgreeOptions& options);
+int probe(const ProbeOptions& options);
+int heap(const HeapOptions& options);
 int run(const RunOptions& options);
 int inspect(const InspectOptions& options);
 int list(const std::string& what);

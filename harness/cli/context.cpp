@@ -7,6 +7,7 @@
 #include <gnu/libc-version.h>
 #include <sys/utsname.h>
 
+#include "corpora/tape/reader.hpp"
 #include "harness/cli/build_facts.hpp"
 #include "layouts/parts/kernel.hpp"
 
@@ -29,6 +30,14 @@ std::string operating_system() {
 
 }  // namespace
 
+Context machine_context() {
+  return {{"version", std::string(build_facts::version)},
+          {"cpu", cpu_model()},
+          {"cores", uint64_t{std::thread::hardware_concurrency()}},
+          {"os", operating_system()},
+          {"confidence", confidence}};
+}
+
 Context context_of(const RunOptions& options, const RunPlan& plan) {
   Names meters;
   for (const auto& [name, on] : meter_switches) {
@@ -37,21 +46,30 @@ Context context_of(const RunOptions& options, const RunPlan& plan) {
   Names allocators;
   for (const Allocator allocator : plan.allocators)
     allocators.emplace_back(allocator_names[raw(allocator)]);
-  return {{"version", std::string(build_facts::version)},
-          {"cpu", cpu_model()},
-          {"cores", uint64_t{std::thread::hardware_concurrency()}},
-          {"os", operating_system()},
-          {"compiler", std::string(build_facts::compiler)},
-          {"flags", std::string(build_facts::flags)},
-          {"kernel", std::string(kernel::name)},
-          {"encoding", options.reading.encoding},
-          {"seed", plan.seed},
-          {"keep", options.keep},
-          {"host", options.host},
-          {"trivia", options.reading.trivia},
-          {"confidence", confidence},
-          {"meters", meters},
-          {"allocators", allocators}};
+  Context context{{"compiler", std::string(build_facts::compiler)},
+                  {"flags", std::string(build_facts::flags)},
+                  {"kernel", std::string(kernel::name)},
+                  {"encoding", options.reading.encoding},
+                  {"seed", plan.seed},
+                  {"keep", options.keep},
+                  {"host", options.host},
+                  {"trivia", options.reading.trivia},
+                  {"meters", meters},
+                  {"allocators", allocators}};
+  context.merge(machine_context());
+  return context;
+}
+
+void add_corpus(Results& results, Corpus& corpus) {
+  const std::string wanted = corpus.name;
+  for (int number = 2; std::ranges::count(results.corpora, corpus.name, &CorpusFacts::name) > 0;
+       ++number) {
+    corpus.name = fmt::format("{}-{}", wanted, number);
+  }
+  results.corpora.push_back({corpus.name, corpus.description, corpus.generated, corpus.digest,
+                             corpus.files.size(), corpus.bytes, corpus.lines, corpus.tokens,
+                             corpus.nodes});
+  if (corpus.tape) results.corpora.back().normalised = corpus.tape->changes.named();
 }
 
 }  // namespace locbench

@@ -1,4 +1,4 @@
-// What a results file says about the machine, the build and the settings of its run.
+// The machine, the build, the settings and the corpora, as a results file records them.
 #pragma once
 
 #include "harness/cli/commands.hpp"
@@ -7,6 +7,13 @@
 
 namespace locbench {
 
+/// Without the settings of a run.
+Context machine_context();
+
 Context context_of(const RunOptions& options, const RunPlan& plan);
+
+/// Renames the corpus if its name is taken: that is part of a row's key, and two folders may both
+/// be called `src`.
+void add_corpus(Results& results, Corpus& corpus);
 
 }  // namespace locbench

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "corpora/front_end/parser.hpp"
 #include "harness/cli/choices.hpp"
@@ -21,26 +22,43 @@ const Entry& inspected(Study study, const std::string& name) {
   return entry;
 }
 
-/// Kinds are the front end's own words, and need no escapes.
-void print_item(const Contender& layout, const Query& query, std::string_view kind, Span span) {
+/// `lead` is any keys that come first.
+void print_item(const Contender& layout, const Query& query, std::string_view lead,
+                std::string_view kind, Span span) {
   Answer answer;
   layout.answer(Ask::random, query, {&answer, 1});
   const auto [start, end] = answer.location.range;
-  fmt::print(
-      R"({{"item":"{}","kind":"{}","offset":{},"end_offset":{},"start":[{},{}],"end":[{},{}]}})"
-      "\n",
-      query.is_node ? "node" : "token", kind, raw(span.start), raw(span.end), raw(start.line),
-      raw(start.column), raw(end.line), raw(end.column));
+  const std::string place = fmt::format(
+      R"("offset":{},"end_offset":{},"start":[{},{}],"end":[{},{}])", raw(span.start),
+      raw(span.end), raw(start.line), raw(start.column), raw(end.line), raw(end.column));
+  fmt::print(R"({{{}"item":"{}","kind":{},{}}})"
+             "\n",
+             lead, query.is_node ? "node" : "token", nlohmann::json(kind).dump(),
+             answer.location ? place : R"("synthetic":true)");
 }
 
-void print_items(const Contender& layout, const SourceFile& file) {
+void print_items(const Contender& layout, const SourceFile& file, std::string_view lead = "") {
   for (uint32_t i = 0; i < file.tokens.size(); ++i) {
     const TokenRecord& token = file.tokens[i];
-    print_item(layout, {.item = i}, token_kind_name(*file.language, token.kind), token.span);
+    print_item(layout, {.item = i}, lead, token_kind_name(*file.language, token.kind), token.span);
   }
   for (uint32_t i = 0; i < file.nodes.size(); ++i) {
     const NodeRecord& node = file.nodes[i];
-    print_item(layout, {.item = i, .is_node = true}, node_kind_name(node.kind), node.span);
+    print_item(layout, {.item = i, .is_node = true}, lead,
+               node_kind_name(*file.language, node.kind), node.span);
+  }
+}
+
+void print_tape(const Entry& entry, const Corpus& tape, Encoding encoding) {
+  if (entry.about.needs.lexer) {
+    throw InputError(fmt::format("{} re-lexes, and can't answer for a tape; name another layout",
+                                 entry.about.name));
+  }
+  for (const SourceFile& file : tape.files) {
+    const std::array files{&file};
+    const auto contender = entry.make({files, {encoding}});
+    contender->build(0);
+    print_items(*contender, file, fmt::format(R"("file":{},)", nlohmann::json(file.uri).dump()));
   }
 }
 
@@ -81,6 +99,10 @@ int inspect(const InspectOptions& options) {
   const Encoding encoding = choose_encoding(options.reading);
   Languages languages(options.reading.trivia);
   const LoadOptions loading = choose_loading(options.reading, languages);
+  if (is_tape(options.file) && !converts) {
+    print_tape(entry, load_corpus(options.file, languages, loading), encoding);
+    return 0;
+  }
   // A line index reads any text, and needs no language.
   SourceFile file;
   if (converts) {

@@ -5,6 +5,7 @@
 #include "corpora/input/encoding.hpp"
 #include "harness/cli/build_facts.hpp"
 #include "harness/cli/commands.hpp"
+#include "harness/cli/outside.hpp"
 #include "harness/gate/commands.hpp"
 #include "harness/meters/footprint.hpp"
 #include "harness/statistics/intervals.hpp"
@@ -29,6 +30,7 @@ constexpr const char* run_examples = R"(Examples:
   locbench run src --layouts all --meters heap --keep nodes --host objects
   locbench run src --meters heap,instructions      figures that repeat exactly, for CI
   locbench run src --meters heap,heaptrack --allocators glibc,jemalloc --classes
+  locbench run app.tape.jsonl --runtimes v8,jvm    your parser's tree, on your runtime
   locbench run src --studies indexes --indexes all
   locbench run src --language my.json --source-encoding latin1)";
 
@@ -36,15 +38,6 @@ constexpr const char* inspect_examples = R"(Examples:
   locbench inspect a.ts --layout chunk-index       a JSON line for each token and node
   locbench inspect a.ts --offset 0,120             LINE:COL of each offset
   locbench inspect a.ts --position 3:14 --index rank)";
-
-/// One argument for each use, so that a corpus may follow.
-CLI::Option* add_list(CLI::App& command, const std::string& name, Names& names,
-                      const std::string& help) {
-  return command.add_option(name, names, help)
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name("LIST");
-}
 
 void add_reading(CLI::App& command, ReadingOptions& options) {
   command.add_option(
@@ -60,7 +53,7 @@ void add_reading(CLI::App& command, ReadingOptions& options) {
 CLI::App* add_run(CLI::App& app, RunOptions& options) {
   CLI::App& run = *app.add_subcommand("run", "Measure, print a table and write results");
   run.footer(run_examples);
-  run.add_option("CORPUS", options.corpora, "Files, folders or names from `list corpora`");
+  run.add_option("CORPUS", options.corpora, "Files, folders, tapes or names from `list corpora`");
   run.add_option("-o,--output", options.output, "The results file to write");
   add_list(run, "--studies", options.studies, "spans (the default), children, indexes, or all");
   add_list(run, "--layouts", options.layouts,
@@ -70,6 +63,9 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
   add_list(run, "--meters", options.meters,
            "heap and time (the default), resident, instructions, heaptrack, or all");
   add_list(run, "--allocators", options.allocators, "glibc (the default), jemalloc, or all");
+  add_list(run, "--runtimes", options.runtimes,
+           "Also model bytes on v8, v8-compressed, cruby, jvm, jvm-uncompressed, or all");
+  add_probes(run, options.probes);
   run.add_option("--traces", options.traces,
                  "The folder for heaptrack's traces. Default: `traces` beside the results");
   run.add_flag("--classes", options.classes, "Also print the bytes by class of object");
@@ -96,7 +92,7 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
 CLI::App* add_inspect(CLI::App& app, InspectOptions& options) {
   CLI::App& inspect = *app.add_subcommand("inspect", "Show a layout's or a line index's answers");
   inspect.footer(inspect_examples);
-  inspect.add_option("FILE", options.file, "A source file")->required();
+  inspect.add_option("FILE", options.file, "A source file, or a tape")->required();
   auto* layout = inspect.add_option("--layout", options.layout, "A name from `list layouts`");
   auto* offsets = add_list(inspect, "--offset", options.offsets, "Byte offsets")->excludes(layout);
   add_list(inspect, "--position", options.positions, "LINE:COL pairs, from 0")
@@ -129,8 +125,9 @@ int dispatch(int count, char** arguments) {
   InspectOptions inspect_options;
   const CLI::App* inspecting = add_inspect(app, inspect_options);
 
-  int gate_status = 0;
-  add_gate_commands(app, gate_status);
+  int status = 0;
+  add_gate_commands(app, status);
+  add_outside_commands(app, status);
 
   try {
     app.parse(count, arguments);
@@ -142,7 +139,7 @@ int dispatch(int count, char** arguments) {
   if (reporting->parsed()) return report(results, folder);
   if (listing->parsed()) return list(what);
   if (inspecting->parsed()) return inspect(inspect_options);
-  if (!app.get_subcommands().empty()) return gate_status;
+  if (!app.get_subcommands().empty()) return status;
   throw InputError("give a command, such as run or report; see --help");
 }
 

@@ -28,20 +28,6 @@ Names corpus_arguments(const RunOptions& options) {
   return defaults;
 }
 
-/// A corpus's name is part of a row's key, and two folders may both be called `src`.
-std::string free_name(const std::string& wanted, const std::vector<CorpusFacts>& taken) {
-  std::string name = wanted;
-  for (int number = 2; std::ranges::count(taken, name, &CorpusFacts::name) > 0; ++number) {
-    name = fmt::format("{}-{}", wanted, number);
-  }
-  return name;
-}
-
-CorpusFacts facts_of(const Corpus& corpus) {
-  return {corpus.name,  corpus.description, corpus.generated, corpus.digest, corpus.files.size(),
-          corpus.bytes, corpus.lines,       corpus.tokens,    corpus.nodes};
-}
-
 std::vector<SubjectFacts> subjects_of(const RunPlan& plan) {
   std::vector<SubjectFacts> subjects;
   for (const Study study : plan.studies) {
@@ -86,15 +72,15 @@ void require_tools(const RunPlan& plan) {
 }
 
 void measure(const Names& arguments, Languages& languages, const LoadOptions& loading,
-             RunPlan& plan, Results& results) {
+             RunPlan& plan, std::span<const Runtime> runtimes, const Probes& probes,
+             Results& results) {
   Progress progress;
   const auto passes = static_cast<double>(arguments.size() * plan.allocators.size());
   double done = 0;
   for (plan.corpus_place = 0; plan.corpus_place < arguments.size(); ++plan.corpus_place) {
     progress.clear();
     Corpus corpus = load_corpus(arguments[plan.corpus_place], languages, loading);
-    corpus.name = free_name(corpus.name, results.corpora);
-    results.corpora.push_back(facts_of(corpus));
+    add_corpus(results, corpus);
     plan.progress = [&](std::string_view step, double share) {
       progress.show(fmt::format("{}: {}", printable(corpus.name), step), (done + share) / passes);
     };
@@ -104,6 +90,8 @@ void measure(const Names& arguments, Languages& languages, const LoadOptions& lo
                         std::back_inserter(results.rows));
       ++done;
     }
+    std::ranges::move(modelled_rows(results.rows, corpus, plan, runtimes, probes),
+                      std::back_inserter(results.rows));
   }
 }
 
@@ -123,12 +111,14 @@ int run(const RunOptions& options) {
     return 0;
   }
   for (const std::string& argument : arguments) check_corpus(argument, languages, loading);
+  const std::vector<Runtime> runtimes = choose_runtimes(options.runtimes);
+  const Probes probes = runtimes.empty() ? Probes{} : choose_probes(options.probes);
   if (!options.output.empty()) check_writable(options.output);
   plan.jemalloc_classes = jemalloc_size_classes();
   require_tools(plan);
 
   Results results{.context = context_of(options, plan), .subjects = subjects_of(plan)};
-  measure(arguments, languages, loading, plan, results);
+  measure(arguments, languages, loading, plan, runtimes, probes, results);
   // The file first: it must not hang on whoever reads the table.
   if (!options.output.empty()) write_whole(options.output, to_json(results));
   fmt::print("{}", to_tables(results, options.classes));

@@ -8,6 +8,7 @@
 #include "corpora/front_end/front_end.hpp"
 #include "corpora/front_end/languages.hpp"
 #include "corpora/front_end/parser.hpp"
+#include "corpora/tape/untidy.hpp"
 #include "harness/conformance/samples.hpp"
 #include "harness/oracle/check.hpp"
 
@@ -103,6 +104,15 @@ TEST_P(Conformance, SyntheticAndEmptyItems) {
     Corpus corpus = sample_corpus(random);
     corpus.replayed = true;
     for (SourceFile& file : corpus.files) file = made_untidy(std::move(file), random);
+    ASSERT_EQ(mismatch(corpus, sample_settings(random)), "") << "seed " << seed;
+  }
+}
+
+TEST_P(Conformance, UntidyTapes) {
+  // Our lexer can't re-lex a tape's tokens.
+  for (uint64_t seed = 1; seed <= 60 && !GetParam()->about.needs.lexer; ++seed) {
+    Random random(seed);
+    const Corpus corpus = tape_of(untidy_tape(random));
     ASSERT_EQ(mismatch(corpus, sample_settings(random)), "") << "seed " << seed;
   }
 }

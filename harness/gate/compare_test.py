@@ -126,6 +126,12 @@ def test_other_work_is_refused(locbench, key):
     assert_refused(compare(locbench, old, new), key, "x in old.json, y in new.json")
 
 
+def test_the_same_text_in_another_language_is_refused(locbench):
+    old, new = (locbench.run("a.js", "--meters", "heap", "--language", name).results
+                for name in ("javascript", "python"))
+    assert_refused(compare(locbench, old, new), "parsed differently", "tokens")
+
+
 def test_nothing_in_common_is_refused(locbench):
     assert_refused(compare(locbench, [row("a", 1)], [row("a", 1, corpus="lib")]),
                    "no corpus is shared: app in old.json, lib in new.json")

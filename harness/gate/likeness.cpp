@@ -42,6 +42,13 @@ void refuse_other_work(const Measurements& old, const Measurements& now) {
     causes.push_back(fmt::format("the digest of the corpus {} differs: {}", name,
                                  both(old, digest, now, other->second)));
   }
+  for (const auto& [name, items] : old.items) {
+    const auto other = now.items.find(name);
+    if (!causes.empty() || other == now.items.end() || other->second == items) continue;
+    causes.push_back(
+        fmt::format("the corpus {} was parsed differently, as by another --language: {}", name,
+                    both(old, items, now, other->second)));
+  }
   if (!shared) {
     causes.push_back("no corpus is shared: " + both(old, corpora_of(old), now, corpora_of(now)));
   }

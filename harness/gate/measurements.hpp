@@ -64,6 +64,8 @@ class Measurements {
   std::map<std::string, std::string> context;
   /// By the corpus's name. Empty where the file gives none.
   std::map<std::string, std::string> digests;
+  /// What the front end made of each corpus, in words, where the file says.
+  std::map<std::string, std::string> items;
 
   /// Adds the row, unless its key is taken: then gives the place of the row that has it.
   std::optional<size_t> add(Measurement row);

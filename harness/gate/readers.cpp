@@ -57,7 +57,8 @@ std::optional<Ratio> read_ratio(const Field& field) {
 Pace read_pace(const Field& field) {
   Pace pace;
   for (const std::string& part : field.keys()) {
-    if ((pace[part] = field[part].number()) <= 0) field[part].fail("a time is above zero");
+    pace[part] = field[part].number();
+    if (pace[part] <= 0) field[part].fail("a time is above zero");
   }
   return pace;
 }
@@ -159,6 +160,10 @@ Measurements read_results(std::string_view text, const std::string& file) {
     const std::string name = corpus.required("name").string();
     if (!results.digests.emplace(name, corpus["digest"].string()).second) {
       corpus.fail(fmt::format("the corpus \"{}\" stands twice; keep one", name));
+    }
+    if (given(corpus["tokens"]) && given(corpus["nodes"])) {
+      results.items[name] = fmt::format("{} tokens and {} nodes", corpus["tokens"].spelling(),
+                                        corpus["nodes"].spelling());
     }
   }
   for (const Field& field : root["measurements"].items()) {

@@ -50,7 +50,7 @@ void keep_heap_warm() {
 
 void finish_freeing() {
   // A large request makes glibc merge its fast bins.
-  void* block = operator new(size_t{64} * 1024);
+  void* const block = operator new(size_t{64} * 1024);
   benchmark::DoNotOptimize(block);
   operator delete(block);
 }

@@ -41,20 +41,28 @@ std::filesystem::path find_tool(std::string_view name, std::string_view needed_f
 
 std::string own_program() { return fmt::format("/proc/{}/exe", getpid()); }
 
-void become(const Command& command, const Channel& parent) {
-  fcntl(parent.descriptor(), F_SETFD, 0);
+void become(const Command& command) {
   std::vector<const char*> words;
   for (const std::string& word : command) words.push_back(word.c_str());
   words.push_back(nullptr);
   execv(words[0], const_cast<char* const*>(words.data()));
+  std::perror(words[0]);
   _exit(127);
+}
+
+void become(const Command& command, const Channel& parent) {
+  fcntl(parent.descriptor(), F_SETFD, 0);
+  become(command);
 }
 
 void run_tool(const Command& command, std::chrono::seconds limit, const MemoryFile& output,
               const MemoryFile* input) {
   const MemoryFile errors;
   Child child([&](Channel& parent) {
-    if (input != nullptr) dup2(open(input->path().c_str(), O_RDONLY), STDIN_FILENO);
+    if (input != nullptr) {
+      lseek(input->descriptor(), 0, SEEK_SET);
+      dup2(input->descriptor(), STDIN_FILENO);
+    }
     dup2(output.descriptor(), STDOUT_FILENO);
     dup2(errors.descriptor(), STDERR_FILENO);
     // With it, a tool that reads symbols would ask a server for them.

@@ -36,6 +36,8 @@ std::filesystem::path find_tool(std::string_view name, std::string_view needed_f
 /// A path to this very program, even once its file is replaced.
 std::string own_program();
 
+[[noreturn]] void become(const Command& command);
+
 /// In a Child: becomes the command, which inherits the channel.
 [[noreturn]] void become(const Command& command, const Channel& parent);
 

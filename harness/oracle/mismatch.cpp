@@ -17,7 +17,7 @@ std::string words(Range range) { return words(range.start) + "-" + words(range.e
 std::string item_words(const SourceFile& file, const Query& query) {
   const Span span = query.is_node ? file.nodes[query.item].span : file.tokens[query.item].span;
   const std::string_view kind = query.is_node
-                                    ? node_kind_name(file.nodes[query.item].kind)
+                                    ? node_kind_name(*file.language, file.nodes[query.item].kind)
                                     : token_kind_name(*file.language, file.tokens[query.item].kind);
   return fmt::format("{} {} ({}, bytes {} to {})", query.is_node ? "node" : "token", query.item,
                      kind, raw(span.start), raw(span.end));

@@ -21,10 +21,12 @@ Json json_of(const Estimate& estimate) {
 void add_timing(Json& json, const Timing& timing) {
   json["ratio"] = {{"to", timing.baseline}};
   json["ratio"].update(json_of(timing.ratio));
-  json["reference"] = {{"to", timing.reference}};
-  json["reference"].update(json_of(timing.to_reference));
-  for (size_t part = 0; part < timing.pace.size(); ++part) {
-    json["pace"][std::string(FrozenWorkload::parts[part])] = rounded(timing.pace[part]);
+  if (!timing.reference.empty()) {
+    json["reference"] = {{"to", timing.reference}};
+    json["reference"].update(json_of(timing.to_reference));
+    for (size_t part = 0; part < timing.pace.size(); ++part) {
+      json["pace"][std::string(FrozenWorkload::parts[part])] = rounded(timing.pace[part]);
+    }
   }
   json["control"] = json_of(timing.control);
   json["tied_with"] = timing.tied_with;
@@ -39,19 +41,25 @@ Json json_of(const Row& row) {
   if (row.timing) json.update(json_of(row.timing->estimate));
   if (row.spread) json.update({{"low", row.spread->low}, {"high", row.spread->high}});
   json["unit"] = row.unit;
-  json["origin"] = "measured";
+  json["origin"] = row.origin;
   json["status"] = status_names[raw(row.verdict.status)];
   if (!row.verdict.reason.empty()) json["reason"] = row.verdict.reason;
+  for (const auto& note : row.notes) {
+    std::visit([&](const auto& value) { json[note.first] = value; }, note.second);
+  }
   if (row.timing) add_timing(json, *row.timing);
   return json;
 }
 
 Json json_of(const CorpusFacts& corpus) {
-  return {{"name", corpus.name},           {"description", corpus.description},
-          {"generated", corpus.generated}, {"digest", corpus.digest},
-          {"files", corpus.files},         {"bytes", corpus.bytes},
-          {"lines", corpus.lines},         {"tokens", corpus.tokens},
-          {"nodes", corpus.nodes}};
+  Json json{{"name", corpus.name},           {"description", corpus.description},
+            {"generated", corpus.generated}, {"digest", corpus.digest},
+            {"files", corpus.files},         {"bytes", corpus.bytes},
+            {"lines", corpus.lines},         {"tokens", corpus.tokens},
+            {"nodes", corpus.nodes}};
+  if (!corpus.normalised.empty()) json["replayed"] = true;
+  for (const auto& [change, count] : corpus.normalised) json["normalised"][change] = count;
+  return json;
 }
 
 Json json_of(const SubjectFacts& subject) {

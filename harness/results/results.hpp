@@ -40,12 +40,19 @@ struct Timing {
   std::string baseline;
   Estimate ratio;
   std::vector<std::string> tied_with;
-  /// What its time is divided by to compare it with another run's, and that ratio.
+  /// What its time is divided by to compare it with another run's, and that ratio. A probe has
+  /// none.
   std::string reference;
   Estimate to_reference;
   /// The machine in the same rounds.
   FrozenWorkload::Pace pace{};
 };
+
+Timing timing_of(const Twins& own);
+
+/// Called for every subject of the same rounds, in order. The first is the baseline.
+void set_beside(Timing& timing, const Twins& own, std::string_view name, const Twins& theirs,
+                bool is_itself);
 
 /// The least and the greatest that a few processes allow.
 struct Spread {
@@ -65,6 +72,9 @@ struct Row {
   Verdict verdict;
   std::optional<Spread> spread;
   std::optional<Timing> timing;
+  std::string origin = "measured";
+  /// Further keys, which only some rows have.
+  std::map<std::string, std::variant<bool, double, std::string>> notes;
 };
 
 struct CorpusFacts {
@@ -77,6 +87,8 @@ struct CorpusFacts {
   uint64_t lines = 0;
   uint64_t tokens = 0;
   uint64_t nodes = 0;
+  /// Only a tape has these.
+  std::vector<std::pair<std::string, uint64_t>> normalised;
 };
 
 struct SubjectFacts {

@@ -1,12 +1,10 @@
 #include <algorithm>
-#include <cmath>
 #include <span>
 
 #include <fmt/format.h>
 
 #include "corpora/input/encoding.hpp"
-#include "harness/results/results.hpp"
-#include "layouts/position.hpp"
+#include "harness/results/table.hpp"
 
 namespace locbench {
 namespace {
@@ -88,71 +86,12 @@ constexpr auto breakdowns = std::to_array<Breakdown>({
     {"file_size", "convert_random_ns", "CPU ns per offset at random, by file size"},
 });
 
-std::string grouped(int64_t count) {
-  std::string digits = std::to_string(count);
-  for (int at = static_cast<int>(digits.size()) - 3; at > (count < 0 ? 1 : 0); at -= 3) {
-    digits.insert(at, 1, ',');
-  }
-  return digits;
-}
-
-std::string cell_of(const Row& row) {
-  if (row.verdict.status == Status::unsupported) return "-";
-  if (const auto* count = std::get_if<int64_t>(&row.value)) return grouped(*count);
-  const auto* figure = std::get_if<double>(&row.value);
-  if (figure == nullptr) return std::string(status_names[raw(row.verdict.status)]);
-  if (!row.timing && *figure > 0 && *figure < 1) return fmt::format("{:#.3g}", *figure);
-  if (!row.timing) return fmt::format("{:.2f}", *figure);
-  const Estimate& time = row.timing->estimate;
-  const int decimals = std::max(0, 2 - static_cast<int>(std::floor(std::log10(time.value))));
-  const double margin = std::max(time.high - time.value, time.value - time.low) / time.value;
-  return fmt::format("{}{:.{}f} ({:.0f}%)", row.verdict.status == Status::sampled ? "*" : "",
-                     time.value, decimals, std::ceil(100 * margin));
-}
-
-/// Subjects and columns stand in the order in which they first come.
-class Table {
- public:
-  void add(const Row& row, const std::string& column) { add(row.subject, column, cell_of(row)); }
-
-  bool empty() const { return cells_.empty(); }
-
-  void add(std::string_view name, const std::string& column, std::string cell) {
-    const std::string subject = printable(name);
-    if (std::ranges::count(subjects_, subject) == 0) subjects_.push_back(subject);
-    if (std::ranges::count(columns_, column) == 0) columns_.push_back(column);
-    cells_[{subject, column}] = std::move(cell);
-  }
-
-  std::string text(std::string_view title) {
-    if (empty()) return "";
-    subjects_.insert(subjects_.begin(), "");
-    std::vector<std::string> lines(subjects_.size());
-    const size_t names = std::ranges::max(subjects_, {}, &std::string::size).size();
-    for (size_t i = 0; i < lines.size(); ++i) lines[i] = fmt::format("{:<{}}", subjects_[i], names);
-    for (const std::string& column : columns_) {
-      cells_[{"", column}] = column;
-      size_t width = 0;
-      for (const std::string& name : subjects_)
-        width = std::max(width, cells_[{name, column}].size());
-      for (size_t i = 0; i < lines.size(); ++i) {
-        lines[i] += fmt::format("  {:>{}}", cells_[{subjects_[i], column}], width);
-      }
-    }
-    return fmt::format("\n{}\n{}\n", title, fmt::join(lines, "\n"));
-  }
-
- private:
-  std::vector<std::string> subjects_;
-  std::vector<std::string> columns_;
-  std::map<std::pair<std::string, std::string>, std::string> cells_;
-};
-
 /// The rows of one study on one corpus, under one runtime.
 struct Section {
   std::string title;
   std::string study;
   std::string runtime;
+  bool modelled;
   /// Of all runtimes.
   std::vector<const Row*> rows;
 
@@ -163,7 +102,8 @@ struct Section {
       for (const Row* row : rows) {
         if (row->variant.empty() && row->metric == metric &&
             row->runtime == (heading.runtime.empty() ? runtime : heading.runtime)) {
-          table.add(*row, std::string(heading.words));
+          table.add(*row, fmt::format("{}{}", heading.words,
+                                      row->notes.contains("replay") ? " (replay)" : ""));
         }
       }
     }
@@ -214,11 +154,50 @@ std::string cost_tables(const Section& section) {
   for (const Breakdown& breakdown : breakdowns) {
     Table table;
     section.for_each_with(breakdown.key, [&](const Row& row, const std::string& value) {
-      if (row.metric == breakdown.metric) table.add(row, value);
+      if (row.metric != breakdown.metric) return;
+      table.add(row, value + (row.notes.contains("replay") ? " (replay)" : ""));
     });
     text += section.text(table, breakdown.title);
   }
   return text;
+}
+
+std::string model_table(const Section& section) {
+  Table table;
+  for (const Row* row : section.rows) {
+    if (row->runtime != section.runtime) continue;
+    if (!row->variant.empty()) {
+      if (row->unit == "B" && row->metric != "retained_bytes")
+        table.add(*row, row->variant.begin()->second);
+    } else if (row->metric == "retained_blocks") {
+      table.add(*row, "objects");
+    } else {
+      table.add(*row, std::string(
+                          std::ranges::find(heap_headings, row->metric, &Heading::metric)->words));
+    }
+  }
+  std::map<std::string, std::string> confirmations;
+  for (const Row* row : section.rows) {
+    if (row->runtime != section.runtime) continue;
+    const std::string& first =
+        confirmations.try_emplace(row->subject, confirmation_of(*row)).first->second;
+    table.add(row->subject, "model", first);
+  }
+  return section.text(table, section.study == "spans"
+                                 ? "modelled, above none; a trap's column is B/item"
+                                 : "modelled bytes per node, by number of children");
+}
+
+std::string tape_line(const CorpusFacts& corpus) {
+  std::vector<std::string> changes;
+  for (auto [name, count] : corpus.normalised) {
+    std::ranges::replace(name, '_', ' ');
+    if (count > 0)
+      changes.push_back(fmt::format("{} {}", grouped(static_cast<int64_t>(count)), name));
+  }
+  if (corpus.normalised.empty()) return "";
+  if (changes.empty()) return "Replayed as it is.\n";
+  return fmt::format("Replayed, and normalised: {}.\n", fmt::join(changes, ", "));
 }
 
 /// A runtime that has only footprints is a column of another's table.
@@ -228,7 +207,8 @@ std::vector<Section> sections_of(const Results& results, const std::string& corp
     if (row.corpus != corpus || row.metric == "footprint_bytes") continue;
     const std::string title = row.study + (row.runtime == "glibc" ? "" : " under " + row.runtime);
     if (std::ranges::count(sections, title, &Section::title) > 0) continue;
-    Section& section = sections.emplace_back(title, row.study, row.runtime);
+    Section& section =
+        sections.emplace_back(title, row.study, row.runtime, row.origin == "modelled");
     for (const Row& other : results.rows) {
       if (other.corpus == corpus && other.study == row.study) section.rows.push_back(&other);
     }
@@ -246,16 +226,18 @@ std::string to_tables(const Results& results, bool with_classes) {
                         printable(corpus.name), corpus.generated ? " (generated)" : "",
                         count(corpus.files), corpus.files == 1 ? "" : "s", count(corpus.bytes),
                         count(corpus.tokens), count(corpus.nodes));
+    text += tape_line(corpus);
     for (const Section& section : sections_of(results, corpus.name)) {
+      if (section.modelled) {
+        text += model_table(section);
+        continue;
+      }
       text += heap_tables(section, results.subjects);
       if (with_classes) text += class_table(section);
       text += cost_tables(section);
     }
   }
-  if (std::ranges::any_of(results.rows, [](const Row& row) { return row.timing.has_value(); })) {
-    text += "\nA time is a median, with the reach of its 95% interval. * was timed on a sample.\n";
-  }
-  return text;
+  return text + legend_of(results.rows);
 }
 
 }  // namespace locbench

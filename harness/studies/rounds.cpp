@@ -145,16 +145,11 @@ class Race {
 
   Timing timing_of(const Lane& lane, size_t metric) const {
     const Twins& own = lane.samples[metric];
-    Timing timing{estimate(own), geometric_means(own), median_of(ratios(own[0], own[1]))};
+    Timing timing = locbench::timing_of(own);
     for (const Lane& other : lanes_) {
       const Entry& rival = *other.subject->entry;
       if (!other.running() || !measures(rival, workload_.metrics[metric])) continue;
-      const Estimate ratio = paired_ratio(own, other.samples[metric]);
-      if (timing.baseline.empty()) {
-        timing.baseline = rival.about.name;
-        timing.ratio = ratio;
-      }
-      if (&other != &lane && ratio.holds(1)) timing.tied_with.emplace_back(rival.about.name);
+      set_beside(timing, own, rival.about.name, other.samples[metric], &other == &lane);
     }
     // What `none` frees is too little to divide by.
     const Lane& floor = lanes_.front();

@@ -114,7 +114,8 @@ Weighing weigh_checked(const Trial& trial, Subject& subject) {
   const Entry& entry = *subject.entry;
   return weigh(trial, subject, [&](const HeapMeter& meter) {
     auto [weighing, contender] = build_witnessed(trial, entry, trial.job, meter);
-    const CheckReport report = entry.floor ? CheckReport{} : check(trial, entry, *contender);
+    const CheckReport report =
+        entry.floor || subject.mute ? CheckReport{} : check(trial, entry, *contender);
     update_retained(weighing, meter);
     weighing.census = contender->census();
     weighing.items = report.items;

@@ -3,9 +3,27 @@
 #include <fmt/format.h>
 
 namespace locbench {
+namespace {
+
+constexpr const char* mute_reason =
+    "it re-lexes, and our lexer can't re-lex another parser's tokens, so it is never asked or "
+    "checked";
+
+/// Whether the front end's work is in it.
+bool is_of_building(std::string_view metric) {
+  return std::ranges::any_of(std::array{"lex_", "parse_", "build_", "total_"},
+                             [&](const char* phase) { return metric.starts_with(phase); });
+}
+
+}  // namespace
 
 Verdict Subject::fitness_for(const Workload& workload) const {
-  if (slow && workload.variant.contains("scenario")) return too_slow;
+  if (mute && (workload.count > 0 || workload.variant.contains("scenario"))) {
+    return {Status::unverified, mute_reason};
+  }
+  if (slow && workload.variant.contains("scenario")) {
+    return {Status::limit, "too slow on this corpus for a whole scenario"};
+  }
   if (entry->floor && workload.count > 0) return {Status::unsupported, "it holds no locations"};
   return {};
 }
@@ -21,6 +39,7 @@ Trial::Trial(const RunPlan& run, const Corpus& source, const Job& work, Study st
   for (const Entry* entry : plan.contenders) {
     if (entry->study != study || entry->floor) continue;
     Subject& subject = subjects.emplace_back(entry);
+    subject.mute = source.tape && entry->about.needs.lexer;
     const std::string_view declined = entry->peer != nullptr ? entry->peer->declines(job) : "";
     if (!declined.empty()) subject.verdict = {Status::unsupported, std::string(declined)};
   }
@@ -43,14 +62,21 @@ Row& Trial::add(const Subject& subject, std::string_view metric, std::string_vie
   row.variant.insert(variant.begin(), variant.end());
   row.metric = metric;
   row.unit = unit;
+  if (corpus.tape && oracle.study() != Study::indexes && is_of_building(metric)) {
+    row.notes["replay"] = true;
+  }
   return row;
 }
 
 std::vector<Row> Trial::close() {
   for (const Subject& subject : subjects) {
-    if (subject.running()) continue;
+    if (subject.running() && !subject.mute) continue;
     for (Row& row : rows_) {
       if (row.subject != subject.entry->about.name) continue;
+      if (subject.running()) {
+        if (row.verdict.has_figures()) row.verdict = {Status::unverified, mute_reason};
+        continue;
+      }
       row.verdict = subject.verdict;
       row.value = {};
       row.spread.reset();

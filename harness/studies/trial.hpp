@@ -15,6 +15,8 @@ struct Subject {
   Verdict verdict;
   /// Its check ran out of time, so a scenario would take too long.
   bool slow = false;
+  /// It re-lexes and the corpus is a tape, so it is built and never asked.
+  bool mute = false;
 
   bool running() const { return verdict.has_figures(); }
   /// Why it takes no part in a workload, if it doesn't.
@@ -50,8 +52,5 @@ class Trial {
   Variant variant_;
   std::vector<Row> rows_;
 };
-
-/// Why a subject takes no part in a scenario.
-inline const Verdict too_slow{Status::limit, "too slow on this corpus for a whole scenario"};
 
 }  // namespace locbench

@@ -148,10 +148,8 @@ void weigh_peak(Trial& trial, const Workload& workload) {
   for (Subject& subject : trial.subjects) {
     if (subject.entry->peer != nullptr) continue;
     Row& row = trial.add(subject, "peak_bytes", "B", workload.variant);
-    if (subject.slow) {
-      row.verdict = too_slow;
-      continue;
-    }
+    row.verdict = subject.fitness_for(workload);
+    if (!row.verdict.has_figures()) continue;
     const int64_t peak = weigh(trial, subject, [&](const HeapMeter& meter) {
                            Stage stage(subject.entry->make, trial.job);
                            workload.perform(stage, batch, 0);

@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "harness/meters/heaptrack.hpp"
 #include "harness/meters/residence.hpp"
@@ -59,8 +60,13 @@ Reply<HeaptrackFigures> trace_build(const Trial& trial, const Heaptrack& heaptra
   } catch (const ChildLost& lost) {
     return {{Status::crashed, fmt::format("under heaptrack: {}", lost.what())}};
   }
-  if (!job.files.empty()) keep_trace(trial, subject, trace.file);
   const HeaptrackFigures& theirs = trace.figures;
+  if (theirs.allocations < heap.allocations) {
+    return {{Status::crashed,
+             fmt::format("heaptrack's trace is incomplete: it has {} of {} allocations",
+                         theirs.allocations, heap.allocations)}};
+  }
+  if (!job.files.empty()) keep_trace(trial, subject, trace.file);
   if (theirs != HeaptrackFigures{heap.allocations, heap.allocated_bytes, heap.bytes}) {
     subject.verdict = {
         Status::wrong,
@@ -72,6 +78,10 @@ Reply<HeaptrackFigures> trace_build(const Trial& trial, const Heaptrack& heaptra
   }
   return {{}, theirs};
 }
+
+/// Forks of one parent agree with each other, but the kernel counts pages in batches on each CPU,
+/// and where the parent's heap ends differs from run to run.
+constexpr int64_t slack_pages = 128;
 
 /// From as many processes, and in ascending order.
 struct Residences {
@@ -126,15 +136,17 @@ void measure_residence(Trial& trial) {
   above_floor(
       trial, [&](Subject& subject, const Job& job) { return reside(trial, subject, job); },
       [&](const Subject& subject, const Residences& own, const Residences& floor) {
-        const auto add = [&](const char* metric, const char* unit, auto Residences::* figure) {
+        const auto add = [&](const char* metric, const char* unit, auto Residences::* figure,
+                             int64_t slack) {
           const auto& [least, median, most] = own.*figure;
           const auto& [floor_least, floor_median, floor_most] = floor.*figure;
           Row& row = trial.add(subject, metric, unit);
           row.value = median - floor_median;
-          row.spread = {least - floor_most, most - floor_least};
+          row.spread = {least - floor_most - slack, most - floor_least + slack};
         };
-        add("peak_resident_bytes", "B", &Residences::peak_bytes);
-        add("page_faults", "faults", &Residences::page_faults);
+        add("peak_resident_bytes", "B", &Residences::peak_bytes,
+            slack_pages * sysconf(_SC_PAGESIZE));
+        add("page_faults", "faults", &Residences::page_faults, slack_pages / 4);
       });
 }
 

@@ -113,6 +113,12 @@ def test_resident_memory_follows_the_footprint(locbench):
     assert faults == pytest.approx(footprint, rel=0.1)
 
 
+def test_resident_ranges_of_small_runs_meet(locbench):
+    rows = [locbench.run("a.js", "--layouts", "four-ints", "--meters", "resident")
+            .row("four-ints", "peak_resident_bytes") for _ in range(6)]
+    assert max(row["low"] for row in rows) < min(row["high"] for row in rows)
+
+
 def test_instruction_counts_repeat_exactly_wherever_the_corpus_lies(locbench, folder):
     def counts(path, *layouts):
         run = locbench.run(path, "--layouts", ",".join(layouts), "--meters", "instructions",

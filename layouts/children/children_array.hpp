@@ -17,8 +17,8 @@ namespace locbench {
 /// Without children it is a span layout, with a record for each token too.
 template <bool HoldsChildren>
 struct ChildrenArray : RbsRangeLayout<ChildBlock<RbsName, RbsRange>, HoldsChildren> {
-  static constexpr Shape shape{.embedded = {.pointers = 1},
-                               .objects = {{{.pointers = 2, .words = 8}}}};
+  static constexpr Shape shape{
+      .embedded = {.pointers = 1}, .objects = {{{.pointers = 2, .words = 8}}}, .native = true};
   static constexpr About about{
       .name = "children-array",
       .summary = "A pointer to a 48-byte record; children in one block of 8 + 40n bytes",

@@ -23,8 +23,8 @@ namespace locbench {
 /// Without children it is a span layout, with a record for each token too.
 template <bool HoldsChildren>
 struct ChildrenCompact {
-  static constexpr Shape shape{.embedded = {.pointers = 1},
-                               .objects = {{{.pointers = 2, .words = 2}}}};
+  static constexpr Shape shape{
+      .embedded = {.pointers = 1}, .objects = {{{.pointers = 2, .words = 2}}}, .native = true};
   static constexpr About about{
       .name = "children-compact",
       .summary = "A pointer to a 24-byte record of two offsets; children in 8 + 12n bytes",

@@ -66,8 +66,8 @@ class ChildLists {
 /// Without children it is a span layout, with a record for each token too.
 template <bool HoldsChildren>
 struct ChildrenList : RbsRangeLayout<ChildLists, HoldsChildren> {
-  static constexpr Shape shape{.embedded = {.pointers = 1},
-                               .objects = {{{.pointers = 3, .words = 8}}}};
+  static constexpr Shape shape{
+      .embedded = {.pointers = 1}, .objects = {{{.pointers = 3, .words = 8}}}, .native = true};
   static constexpr About about{
       .name = "children-list",
       .summary = "A pointer to a 56-byte record; children in two linked lists of 48 bytes each",

@@ -4,7 +4,7 @@
 //   item | pos 32 | end 32 | getter 64 | -> closure | code 64 | source 64 | -> uri, line starts
 //
 // This is the least that a closure can be. In V8 it is a function, a context and a property
-// descriptor, and turns the item into a dictionary: only a probe of the real runtime shows that.
+// descriptor, and turns the item into a dictionary: the runtime models and probes show that.
 // Offsets, the search and the last-hit cache are those of pos-end-source.
 #pragma once
 
@@ -17,8 +17,8 @@
 namespace locbench {
 
 struct ClosureGetter : UnitContainment {
-  static constexpr Shape shape{.embedded = {.pointers = 1, .words = 2},
-                               .objects = {{{.pointers = 2}}}};
+  static constexpr Shape shape{
+      .embedded = {.pointers = 1, .words = 2}, .objects = {{{.pointers = 2}}}, .getter = true};
   static constexpr About about{
       .name = "closure-getter",
       .summary = "Two offsets, and a heap closure per item that returns the file's record",

@@ -1,6 +1,6 @@
 """What the known studies and metrics are called. An unknown one goes by its own name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .results import Row
 
@@ -47,6 +47,8 @@ STUDIES = {
     "indexes": Study(
         "Line indexes", "Index", "How an offset turns into a line and a column, and back."
     ),
+    "parsers": Study("Real parsers", "Parser", "The built-in front end beside a tape's parser."),
+    "heap": Study("Heap snapshots"),
 }
 
 METRICS = {
@@ -63,6 +65,10 @@ METRICS = {
     "checked_share": Metric("Checked", MEMORY, "", "Items compared with the oracle's answers."),
     "wrong_share": Metric("Wrong answers", MEMORY, "", "What a lossy layout gets wrong."),
     "overflow_share": Metric("Overflow", MEMORY, "", "Items too large for their packed fields."),
+    "shallow_bytes": Metric("Own bytes", MEMORY),
+    "heap_share": Metric("Of the heap", MEMORY),
+    "holders": Metric("Holders", MEMORY, "", "Properties that hold a location."),
+    "projected_bytes": Metric("Whole heap", MEMORY, "", "Were every location in this layout."),
     "footprint_bytes": Metric(
         "Footprint", HEAP, "", "The retained bytes as the allocator really spends them."
     ),
@@ -92,6 +98,7 @@ METRICS = {
     "free_ns": Metric(
         "Free", BUILD, "item", "Teardown in C++, with the clean-up that the allocator puts off."
     ),
+    "gc_ns": Metric("Major GC", BUILD, "item", "One full collection on the real runtime."),
     "total_ns": Metric("Total time", BUILD, "item"),
     "convert_ordered_ns": Metric(
         "Convert in order", QUERY, "item", "To lines and columns, in runs of consecutive items."
@@ -140,12 +147,13 @@ def study_of(name: str) -> Study:
 
 
 def metric_of(row: Row) -> Metric:
-    return METRICS.get(row.metric, Metric(row.metric))
+    metric = METRICS.get(row.metric, Metric(row.metric))
+    return replace(metric, label=f"{metric.label} (replay)") if row.replay else metric
 
 
 def unit_of(row: Row) -> str:
     """Such as "ns per token". A count has none, and a share's cells say %."""
-    if row.unit in ("", "count", "allocations", "blocks", "nodes", "faults", "share"):
+    if row.unit in ("", "count", "allocations", "blocks", "nodes", "tokens", "faults", "share"):
         return ""
     per = PER.get((row.study, row.metric.rpartition("_")[0]), metric_of(row).per)
     return f"{row.unit} per {per}" if per and "/" not in row.unit else row.unit

@@ -62,6 +62,9 @@ def corpora(results: Results, anchors: Slugs) -> Iterator[Block]:
         counts = ("" if count is None else figure(count) for count in corpus.counts.values())
         lines.append(cells(results.corpus_label(name), *counts, corpus.digest))
         notes += [f"{name}: {corpus.description}"] if corpus.description else []
+        changes = [f"{figure(count)} {kind.replace('_', ' ')}"
+                   for kind, count in corpus.normalised.items() if count]
+        notes += [f"{name} was normalised: {', '.join(changes)}."] if changes else []
     header = cells("Corpus", *map(str.capitalize, CORPUS_COUNTS), "Digest")
     yield Table("", header, lines, notes=notes)
 

@@ -44,10 +44,16 @@ def per_index(slug: str, title: str, metric: str) -> list[Question]:
 
 CONVERSIONS = ("convert_random_ns", "convert_ordered_ns", "convert_chained_ns")
 ALLOCATIONS = ask("allocations", "How many allocations does building make?", "allocations")
+FOOTPRINT = ask("footprint", "How many bytes does the allocator spend?", "footprint_bytes")
+# Requests are the same under every allocator.
+REQUESTS = {"bytes_per_item", "bytes_per_node", "bytes_per_source_byte", "record_bytes",
+            "allocations", "peak_bytes"}
 QUESTIONS = {
     "spans": [
         ask("bytes", "How many bytes does a location take?", "bytes_per_item"),
+        FOOTPRINT,
         ALLOCATIONS,
+        ask("gc", "How long does a major collection take?", "gc_ns"),
         ask("build", "How long do lexing and parsing take?", "lex_ns", "parse_ns"),
         ask("convert", "How long does it take to get lines and columns?", *CONVERSIONS),
         ask("instructions", "How many instructions do building and converting take?",
@@ -134,7 +140,7 @@ def uncounted(row: Row, results: Results) -> list[str]:
 def answer(question: Question, rows: list[Row], results: Results, plot: Plot) -> Chart:
     used = [row for same in plot.series.values() for row in same]
     drawn = {row.subject: row for row in used if row.trusted}
-    of_bytes = question.slug in ("bytes", "scenario-peak")
+    of_bytes = question.slug in ("bytes", "footprint", "scenario-peak")
     needs = {name: uncounted(row, results) if of_bytes else [] for name, row in drawn.items()}
     labels = {name: " + ".join([results.subject_label(row), *needs[name]])
               for name, row in drawn.items()}
@@ -156,9 +162,14 @@ def charts_of(
     """For the rows of one study and corpus. A question without a figure gets no chart."""
     charts = []
     study, corpus = rows[0].study, rows[0].corpus
+    requested = {row.runtime for row in rows if row.metric in REQUESTS}
     for runtime, own in group(rows, lambda row: row.runtime).items():
+        if runtime == "jemalloc" and "glibc" in requested:
+            own = [row for row in own if row.metric not in REQUESTS]
         subtitle = ", ".join(filter(None, (results.corpus_label(corpus), runtime)))
         for question in QUESTIONS.get(study, []):
+            if question is FOOTPRINT and "jemalloc" not in requested:
+                continue
             for series in pages(question, series_of(question, own, results)):
                 slug = slugs.take(study, corpus, question.slug, runtime.removeprefix("glibc"))
                 plot = Plot(slug, question.title, subtitle, series, styles)

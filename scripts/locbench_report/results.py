@@ -44,6 +44,13 @@ class Row:
     ratio_to: str
     control: Estimate | None
     tied_with: frozenset[str]
+    replay: bool
+    # Whether a probe has confirmed the model, for a modelled row.
+    confirmed: bool
+
+    @property
+    def managed(self) -> bool:
+        return self.runtime not in ("", "glibc", "jemalloc")
 
     @property
     def trusted(self) -> Estimate | None:
@@ -61,6 +68,7 @@ class Corpus:
     generated: bool
     digest: str
     counts: dict[str, float | None]
+    normalised: dict[str, float | None]
 
 
 @dataclass(frozen=True)
@@ -175,6 +183,8 @@ def parse_row(fields: Fields) -> Row:
         ratio_to=fields.child("ratio").text("to"),
         control=parse_estimate(fields.child("control")),
         tied_with=frozenset(fields.texts("tied_with")),
+        replay=fields.flag("replay"),
+        confirmed=fields.flag("confirmed"),
     )
 
 
@@ -189,12 +199,14 @@ def parse_rows(top: Fields) -> list[Row]:
 
 
 def parse_corpus(fields: Fields) -> Corpus:
+    changes = fields.child("normalised")
     return Corpus(
         name=fields.text("name", None),
         description=fields.text("description"),
         generated=fields.flag("generated"),
         digest=fields.text("digest"),
         counts={key: fields.number(key) for key in CORPUS_COUNTS},
+        normalised={key: changes.number(key) for key in changes.values},
     )
 
 

@@ -36,6 +36,8 @@ def value_cell(row: Row) -> Cell:
     text = percent(value) if row.unit == "share" else figure(value)
     status = "" if row.status == "ok" else row.status
     origin = "" if row.origin == "measured" else row.origin
+    if origin == "modelled":
+        origin += ", confirmed" if row.confirmed else ", unconfirmed"
     return Cell(text, ", ".join(filter(None, (interval(row.estimate), status, origin))))
 
 
@@ -78,7 +80,9 @@ class Tables:
     def blocks(self) -> list[Table | Folded]:
         """The plain case in the open, and the rest folded away."""
         blocks: list[Table | Folded] = []
-        kinds = group(self.rows, lambda row: tuple(key for key, _ in row.variant))
+        modelled = group(self.rows, lambda row: row.managed and row.study in ("spans", "children")
+                         and row.origin == "modelled")
+        kinds = group(modelled.get(False, []), lambda row: tuple(key for key, _ in row.variant))
         if plain := kinds.pop((), []):
             blocks += self.by_topic(plain)
             if comparisons := self.ratios(plain) + self.places(plain):
@@ -91,7 +95,16 @@ class Tables:
             few = len({row.metric for row in rows}) <= 2
             tables = self.by_metric(rows) if few else self.by_topic(rows)
             blocks.append(Folded(f"By {variant_title(rows[0])}", tables + self.places(rows)))
+        if True in modelled:
+            blocks.append(Folded("On managed runtimes", self.models(modelled[True])))
         return blocks
+
+    def models(self, rows: list[Row]) -> list[Table]:
+        """A column per runtime. The totals are left to the results file."""
+        shown = (row for row in rows if row.metric != "retained_bytes"
+                 and not (row.variant and row.metric == "retained_blocks"))
+        return [replace(self.pivot("Modelled", same, value_cell, unit_of), notes=self.notes(same))
+                for same in group(shown, lambda row: (row.metric, bool(row.variant))).values()]
 
     def by_topic(self, rows: list[Row]) -> list[Table]:
         """A column per metric."""

@@ -47,7 +47,8 @@ Language read_description(std::string_view text, std::string_view file) {
   check_version(description);
   description.allow({"language", "name", "summary", "aliases", "extensions", "ignore_case", "names",
                      "numbers", "comments", "strings", "regex", "line_continuation", "keywords",
-                     "soft_keywords", "operators", "operator_characters", "grammar"});
+                     "soft_keywords", "joined_keywords", "operators", "operator_characters",
+                     "grammar"});
   Language language{.name = read_name(description.required("name")),
                     .summary = description["summary"].text()};
   for (const Field& alias : description["aliases"].items()) {
@@ -58,6 +59,7 @@ Language read_description(std::string_view text, std::string_view file) {
   }
   read_names(description, language.lexicon);
   Vocabulary vocabulary(language);
+  for (const Field& pair : description["joined_keywords"].items()) vocabulary.join(pair);
   read_grammar(description, vocabulary, language.grammar);
   read_lexicon(description, vocabulary, language);
   index_vocabulary(vocabulary, language);

@@ -164,7 +164,7 @@ class GrammarReader {
 
   uint16_t phrase(const Field& field) {
     const std::string text = field.text();
-    const size_t space = text.find(' ');
+    const size_t space = vocabulary_.is_joined(field) ? std::string::npos : text.find(' ');
     Phrase read{.first = vocabulary_.kind(field, text.substr(0, space))};
     if (space != std::string::npos) read.second = vocabulary_.kind(field, text.substr(space + 1));
     std::vector<Phrase>& phrases = grammar_.phrases;

@@ -102,9 +102,8 @@ void index_vocabulary(const Vocabulary& vocabulary, Language& language) {
       add_operator(lexicon, spelling, kind);
       continue;
     }
-    const std::string padded = spelling + std::string(longest_spelling, '\0');
-    lexicon.keywords.entries.push_back(
-        {Word::load(padded.data(), spelling.size()), kind, syntax.role == Role::name});
+    if (spelling.find(' ') != std::string::npos) continue;
+    lexicon.keywords.entries.push_back({Word::of(spelling), kind, syntax.role == Role::name});
   }
   find_perfect_hash(lexicon.keywords);
   inherit_matches(lexicon.symbols);

@@ -18,6 +18,10 @@ class Vocabulary {
   /// `spelling` is what `field` holds, or a word of it.
   uint16_t kind(const Field& field, std::string spelling);
   uint16_t kind(const Field& field) { return kind(field, field.text()); }
+  /// Makes two words one token. Its spelling has a space between them.
+  void join(const Field& field);
+  /// Whether the field holds two words that are one token.
+  bool is_joined(const Field& field) const;
   /// Valid until the next call.
   Syntax& syntax(const Field& field);
 

@@ -1,0 +1,40 @@
+// From the items of one file, as a real parser gave them, to the records that layouts/records.hpp
+// promises. docs/tapes.md has the rules.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "corpora/corpus.hpp"
+#include "corpora/tape/changes.hpp"
+
+namespace locbench {
+
+struct DraftNode {
+  /// Nothing for a synthetic node.
+  std::optional<Span> span;
+  uint16_t kind = 0;
+  /// A place in `Draft::nodes`. Following parents leads to a root.
+  std::optional<uint32_t> parent;
+  /// Orders siblings that stand at one place.
+  uint64_t id = 0;
+  /// Its part of `Draft::named`.
+  uint32_t first_named = 0;
+  uint32_t named = 0;
+};
+
+/// Spans lie in the text, on characters' boundaries, and may be in any order.
+struct Draft {
+  std::vector<TokenRecord> tokens;
+  std::vector<DraftNode> nodes;
+  /// Without their tokens. An absent one has an empty span.
+  std::vector<NamedChild> named;
+  /// For a root that has to be added.
+  uint16_t root_kind = 0;
+};
+
+/// Fills in the file's tokens, nodes and named children.
+void normalise(Draft draft, SourceFile& file, TapeChanges& changes);
+
+}  // namespace locbench

@@ -1,0 +1,41 @@
+// Reads a tape: the tokens and the tree of a real parser. docs/tapes.md describes the format.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <istream>
+#include <string>
+#include <string_view>
+
+#include "corpora/corpus.hpp"
+#include "corpora/front_end/language.hpp"
+#include "corpora/tape/changes.hpp"
+
+namespace locbench {
+
+inline constexpr uint64_t longest_tape_line = 256 << 20;
+
+/// What a tape has besides its files.
+struct Tape {
+  /// Names the kinds. No lexer can use it.
+  Language language;
+  /// As the first line names it, if it does.
+  std::string parser;
+  TapeChanges changes;
+};
+
+struct TapeOptions {
+  /// For messages.
+  std::string name;
+  /// Of the whole tape.
+  uint64_t size = 0;
+  bool trivia = false;
+  /// The text of a file that the tape only names. It may throw InputError.
+  std::function<std::string(const std::string& path)> read;
+  std::function<bool(const Uri&)> excluded = [](const Uri&) { return false; };
+};
+
+/// Gives a corpus its `files` and its `tape`. Throws an InputError that names the line.
+Corpus read_tape(std::istream& lines, const TapeOptions& options);
+
+}  // namespace locbench

@@ -1,0 +1,136 @@
+#include <set>
+#include <sstream>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "corpora/input/encoding.hpp"
+#include "corpora/tape/reader.hpp"
+#include "harness/cli/choices.hpp"
+#include "harness/cli/scripts.hpp"
+#include "harness/results/table.hpp"
+#include "harness/results/whole_file.hpp"
+
+namespace locbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Exporter {
+  std::string_view name;
+  std::string_view script;
+  /// Whose extensions it takes from a folder.
+  std::string_view language;
+};
+
+constexpr auto exporters =
+    std::to_array<Exporter>({{"typescript", "typescript.mjs", "javascript"},
+                             {"brighterscript", "brighterscript.mjs", "brightscript"},
+                             {"rbs", "rbs.rb", "rbs"},
+                             {"tree-sitter", "tree_sitter.mjs", ""}});
+
+/// A user's own script goes by its path.
+Exporter exporter_of(const std::string& word) {
+  const auto* known = std::ranges::find(exporters, word, &Exporter::name);
+  if (known != exporters.end()) return *known;
+  if (std::error_code error; fs::is_regular_file(word, error)) return {.script = word};
+  throw InputError(fmt::format(
+      "unknown parser '{}'; use typescript, brighterscript, rbs, tree-sitter or a script's path",
+      word));
+}
+
+Command command_of(const Exporter& exporter, const ExportOptions& options) {
+  const bool ours = !exporter.name.empty();
+  const fs::path script =
+      ours ? scripts_folder() / "exporters" / exporter.script : fs::absolute(exporter.script);
+  const fs::path ending = script.extension();
+  Command command{script};
+  if (ending == ".rb") command.insert(command.begin(), find_tool("ruby", "export", "ruby"));
+  if (ending == ".mjs" || ending == ".js" || ending == ".cjs") {
+    command.insert(command.begin(), find_tool("node", "export", "nodejs"));
+    if (ours && !fs::exists(scripts_folder() / "node_modules" / "typescript")) {
+      throw InputError("the real parsers aren't installed; run `make parsers`");
+    }
+  }
+  if (ours && (exporter.name == "tree-sitter") == options.grammar.empty()) {
+    throw InputError("tree-sitter, and no other parser, needs --grammar FILE.wasm");
+  }
+  if (!options.grammar.empty()) {
+    command.insert(command.end(), {options.grammar, std::to_string(options.time_limit)});
+  }
+  return command;
+}
+
+/// Only its extensions matter. A grammar's file is named after its language.
+Language language_of(const Exporter& exporter, const ExportOptions& options, Languages& languages) {
+  Language language{.name = "the parser's"};
+  for (const std::string& word : options.extensions) {
+    language.extensions.push_back(word.starts_with('.') ? word : "." + word);
+  }
+  if (!language.extensions.empty()) return language;
+  std::string name(exporter.language);
+  if (!options.grammar.empty()) {
+    name = fs::path(options.grammar).stem();
+    name.erase(0, name.starts_with("tree-sitter-") ? name.find("r-") + 2 : 0);
+  }
+  for (const Language* known : languages.all()) {
+    if (known->name == name || std::ranges::count(known->aliases, name) > 0) return *known;
+  }
+  const auto is_file = [](const std::string& path) { return fs::is_regular_file(path); };
+  if (std::ranges::all_of(options.paths, is_file)) return language;
+  throw InputError("say which files of a folder to take, with --extensions");
+}
+
+/// With several paths, each file is named as the command line reaches it.
+std::string files_as_lines(const ExportOptions& options, const Language& language,
+                           Languages& languages) {
+  LoadOptions loading = choose_loading({.source_encoding = options.source_encoding}, languages);
+  loading.language = &language;
+  loading.exclude = options.exclude;
+  loading.extensionless = false;
+  std::string lines;
+  std::set<std::string> seen;
+  for (const std::string& path : options.paths) {
+    for (auto& [uri, text] : load_texts(path, languages, loading)) {
+      if (options.paths.size() > 1) {
+        const fs::path reached = fs::is_regular_file(path) ? fs::path(path) : fs::path(path) / uri;
+        uri = utf8_name(reached.lexically_normal().native());
+      }
+      if (!seen.insert(uri).second) continue;
+      lines += nlohmann::json{{"file", uri}, {"text", text}}.dump() + '\n';
+    }
+  }
+  return lines;
+}
+
+}  // namespace
+
+int export_tape(const ExportOptions& options) {
+  if (!is_tape(options.output)) {
+    throw InputError(fmt::format("{}: a tape's name ends with .tape.jsonl", options.output));
+  }
+  check_writable(options.output);
+  const Exporter exporter = exporter_of(options.parser);
+  const Command command = command_of(exporter, options);
+  Languages languages;
+  const Language language = language_of(exporter, options, languages);
+  std::istringstream tape(run_script(command, files_as_lines(options, language, languages)));
+  const auto no_text = [](const std::string& /*path*/) -> std::string {
+    throw InputError("an exporter must repeat the line that it was given");
+  };
+  const Corpus corpus =
+      read_tape(tape, {"the exporter's output", tape.view().size(), false, no_text});
+  if (corpus.files.empty()) throw InputError("no file was exported, and nothing was written");
+  write_whole(options.output, tape.view());
+  int64_t tokens = 0;
+  int64_t nodes = 0;
+  for (const SourceFile& file : corpus.files) {
+    tokens += std::ssize(file.tokens);
+    nodes += std::ssize(file.nodes);
+  }
+  fmt::print("{}: {} files, {} tokens, {} nodes\n", printable(options.output),
+             grouped(std::ssize(corpus.files)), grouped(tokens), grouped(nodes));
+  return 0;
+}
+
+}  // namespace locbench

@@ -1,0 +1,57 @@
+#include "harness/cli/scripts.hpp"
+
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+
+#include <fmt/format.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "harness/cli/build_facts.hpp"
+#include "harness/cli/commands.hpp"
+
+namespace locbench {
+
+std::filesystem::path scripts_folder() { return build_facts::scripts; }
+
+Command python_module(const std::string& name) {
+  setenv("PYTHONPATH", build_facts::scripts, 1);
+  // The working folder may be a Python project, whose modules must not be imported.
+  setenv("PYTHONSAFEPATH", "1", 1);
+  if (access(build_facts::python, X_OK) != 0) {
+    throw InputError(
+        "this needs a Python with matplotlib and Jinja2; install python3-matplotlib and "
+        "python3-jinja2, and build again");
+  }
+  return {build_facts::python, "-m", name};
+}
+
+std::string run_script(const Command& command, const std::string& input) {
+  const MemoryFile given;
+  const MemoryFile output;
+  if (!(std::ofstream(given.path(), std::ios::binary) << input << std::flush)) {
+    throw std::system_error(errno, std::generic_category(), "can't pass a script its input");
+  }
+  std::fflush(nullptr);
+  const pid_t process = fork();
+  if (process == 0) {
+    // Not a kill, so that the script can stop what it has started.
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    dup2(given.descriptor(), STDIN_FILENO);
+    dup2(output.descriptor(), STDOUT_FILENO);
+    become(command);
+  }
+  int status = 0;
+  if (process < 0 || waitpid(process, &status, 0) < 0) {
+    throw std::system_error(errno, std::generic_category(), "can't run a script");
+  }
+  if (status == 0) return output.content();
+  const std::string failure = fmt::format("{} failed, and nothing was written",
+                                          std::filesystem::path(command[0]).filename().string());
+  if (WIFEXITED(status) && WEXITSTATUS(status) == exit_bad_input) throw InputError(failure);
+  throw std::runtime_error(failure);
+}
+
+}  // namespace locbench

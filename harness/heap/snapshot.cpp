@@ -1,0 +1,201 @@
+#include "harness/heap/snapshot.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <map>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "corpora/corpus.hpp"
+#include "corpora/json/document.hpp"
+
+namespace locbench {
+namespace {
+
+using Words = std::vector<std::string>;
+
+struct Fault : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Takes the few arrays that matter from the stream of JSON events. No tree is built.
+class Arrays {
+ public:
+  std::vector<uint64_t> nodes;
+  std::vector<uint32_t> edges;
+  Words strings;
+  /// The lists of `snapshot.meta`. Of a list of lists, the first.
+  std::map<std::string, Words> meta;
+
+  bool number_unsigned(uint64_t value) {
+    if (part_ == Part::nodes) nodes.push_back(value);
+    if (part_ == Part::edges) edges.push_back(std::min<uint64_t>(value, UINT32_MAX));
+    return part_ != Part::strings || other();
+  }
+
+  bool string(std::string& value) {
+    if (part_ == Part::strings) {
+      strings.push_back(value);
+      return true;
+    }
+    const bool typed = key_.ends_with("_types");
+    if (top_ == "snapshot" && depth_ == (typed ? 5 : 4)) meta[key_].push_back(value);
+    return other();
+  }
+
+  bool key(const std::string& name) {
+    (depth_ == 1 ? top_ : key_) = name;
+    return true;
+  }
+
+  bool start_array(size_t size) {
+    start_object(size);
+    if (depth_ > 2) return true;
+    if (top_ == "nodes") part_ = Part::nodes;
+    if (top_ == "edges") part_ = Part::edges;
+    if (top_ == "strings") part_ = Part::strings;
+    return true;
+  }
+
+  bool start_object(size_t /*size*/) { return ++depth_ > 0 && other(); }
+  bool end_array() { return end_object(); }
+  bool end_object() {
+    --depth_;
+    part_ = Part::other;
+    return true;
+  }
+  bool null() const { return other(); }
+  bool boolean(bool /*value*/) const { return other(); }
+  bool number_integer(int64_t /*value*/) const { return other(); }
+  bool number_float(double /*value*/, const std::string& /*spelling*/) const { return other(); }
+  bool binary(const nlohmann::json::binary_t& /*value*/) const { return other(); }
+  static bool parse_error(size_t offset, const std::string& /*token*/,
+                          const std::exception& error) {
+    throw Fault(syntax_fault(error.what(), offset, false));
+  }
+
+ private:
+  enum class Part : uint8_t { other, nodes, edges, strings };
+
+  bool other() const {
+    if (part_ == Part::other) return true;
+    throw Fault(fmt::format("{}: expected only {}", top_,
+                            part_ == Part::strings ? "strings" : "whole numbers"));
+  }
+
+  uint64_t depth_ = 0;
+  std::string top_;
+  std::string key_;
+  Part part_ = Part::other;
+};
+
+/// V8 cuts long strings anywhere, and a JSON reader refuses half a surrogate pair.
+void blank_surrogates(std::string& text) {
+  for (size_t at = text.find('\\'); at < text.size(); at = text.find('\\', at + 2)) {
+    const std::string_view escape = std::string_view(text).substr(at, 6);
+    if (escape.size() == 6 && escape[1] == 'u' && (escape[2] | 0x20) == 'd' && escape[3] >= '8') {
+      text.replace(at + 2, 4, "FFFD");
+    }
+  }
+}
+
+Arrays read_arrays(const std::filesystem::path& path, std::string& digest) {
+  const uint64_t size = std::filesystem::file_size(path);
+  if (size > largest_snapshot)
+    throw Fault(fmt::format("larger than {} GiB", largest_snapshot >> 30));
+  std::string text(size, '\0');
+  if (!std::ifstream(path, std::ios::binary)
+           .read(text.data(), static_cast<std::streamsize>(size))) {
+    throw std::system_error(errno, std::generic_category());
+  }
+  digest = fmt::format("{:016x}", std::hash<std::string>()(text));
+  blank_surrogates(text);
+  Arrays arrays;
+  nlohmann::json::sax_parse(text, &arrays);
+  return arrays;
+}
+
+/// A flat array of records, whose fields `snapshot.meta` names.
+template <class Number>
+struct Records {
+  std::string_view name;
+  const std::vector<Number>& numbers;
+  const Words& fields;
+
+  size_t size() const {
+    if (fields.empty()) throw Fault(fmt::format("snapshot.meta names no fields of {}", name));
+    if (numbers.size() % fields.size() != 0)
+      throw Fault(fmt::format("{}: the last is cut short", name));
+    return numbers.size() / fields.size();
+  }
+
+  /// Reads one field of any record, and holds it below a bound.
+  auto column(std::string_view field) const {
+    const auto place = static_cast<size_t>(std::ranges::find(fields, field) - fields.begin());
+    if (place == fields.size()) throw Fault(fmt::format("{} have no field \"{}\"", name, field));
+    return [this, place, field](size_t record, uint64_t bound) {
+      const Number value = numbers[record * fields.size() + place];
+      if (value >= bound)
+        throw Fault(fmt::format("{}[{}]: its {} is out of range", name, record, field));
+      return value;
+    };
+  }
+};
+
+Snapshot::Link link_of(std::string_view type) {
+  if (type == "property") return Snapshot::Link::property;
+  if (type == "internal") return Snapshot::Link::internal;
+  return type == "element" || type == "hidden" ? Snapshot::Link::numbered : Snapshot::Link::other;
+}
+
+void unpack(Arrays arrays, Snapshot& snapshot) {
+  const Records<uint64_t> nodes{"nodes", arrays.nodes, arrays.meta["node_fields"]};
+  const Records<uint32_t> edges{"edges", arrays.edges, arrays.meta["edge_fields"]};
+  const size_t node_count = nodes.size();
+  const size_t edge_count = edges.size();
+  if (node_count == 0) throw Fault("it has no nodes");
+  snapshot.strings = std::move(arrays.strings);
+  snapshot.type_names = arrays.meta["node_types"];
+  const Words& edge_types = arrays.meta["edge_types"];
+  const auto type = nodes.column("type");
+  const auto name = nodes.column("name");
+  const auto bytes = nodes.column("self_size");
+  const auto degree = nodes.column("edge_count");
+  const auto edge_type = edges.column("type");
+  const auto edge_name = edges.column("name_or_index");
+  const auto target = edges.column("to_node");
+
+  size_t edge = 0;
+  for (size_t node = 0; node < node_count; ++node) {
+    snapshot.types.push_back(type(node, snapshot.type_names.size()));
+    snapshot.names.push_back(name(node, snapshot.strings.size()));
+    snapshot.bytes.push_back(bytes(node, (uint64_t{1} << 62) / node_count));
+    for (const size_t end = edge + degree(node, edge_count - edge + 1); edge < end; ++edge) {
+      const std::string& kind = edge_types[edge_type(edge, edge_types.size())];
+      if (kind == "weak") continue;
+      const Snapshot::Link link = snapshot.links.emplace_back(link_of(kind));
+      snapshot.link_names.push_back(
+          edge_name(edge, link == Snapshot::Link::numbered ? UINT64_MAX : snapshot.strings.size()));
+      snapshot.graph.targets.push_back(target(edge, arrays.nodes.size()) / nodes.fields.size());
+    }
+    snapshot.graph.firsts.push_back(snapshot.links.size());
+  }
+  if (edge != edge_count) throw Fault(fmt::format("edges[{}]: belongs to no node", edge));
+}
+
+}  // namespace
+
+Snapshot read_snapshot(const std::filesystem::path& path) try {
+  Snapshot snapshot;
+  unpack(read_arrays(path, snapshot.digest), snapshot);
+  return snapshot;
+} catch (const std::system_error& error) {
+  throw InputError(fmt::format("{}: {}; check the path", path.string(), error.code().message()));
+} catch (const Fault& fault) {
+  throw InputError(
+      fmt::format("{}: {}; write a whole snapshot with v8.writeHeapSnapshot() or DevTools",
+                  path.string(), fault.what()));
+}
+
+}  // namespace locbench

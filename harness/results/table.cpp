@@ -1,0 +1,92 @@
+#include "harness/results/table.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "corpora/input/encoding.hpp"
+#include "layouts/position.hpp"
+
+namespace locbench {
+namespace {
+
+std::string figure_of(const Row& row) {
+  if (const auto* count = std::get_if<int64_t>(&row.value)) return grouped(*count);
+  const double figure = std::get<double>(row.value);
+  if (!row.timing)
+    return figure > 0 && figure < 1 ? fmt::format("{:#.3g}", figure)
+                                    : fmt::format("{:.2f}", figure);
+  const Estimate& time = row.timing->estimate;
+  const int decimals = std::max(0, 2 - static_cast<int>(std::floor(std::log10(time.value))));
+  const double margin = std::max(time.high - time.value, time.value - time.low) / time.value;
+  return fmt::format("{}{:.{}f} ({:.0f}%)", row.verdict.status == Status::sampled ? "*" : "",
+                     time.value, decimals, std::ceil(100 * margin));
+}
+
+}  // namespace
+
+std::string grouped(int64_t count) {
+  std::string digits = std::to_string(count);
+  for (int at = static_cast<int>(digits.size()) - 3; at > (count < 0 ? 1 : 0); at -= 3) {
+    digits.insert(at, 1, ',');
+  }
+  return digits;
+}
+
+std::string cell_of(const Row& row) {
+  const Status status = row.verdict.status;
+  if (status == Status::unsupported) return "-";
+  if (std::holds_alternative<std::monostate>(row.value))
+    return std::string(status_names[raw(status)]);
+  return (status == Status::unverified ? "?" : "") + figure_of(row);
+}
+
+std::string confirmation_of(const Row& row) {
+  const auto confirmed = row.notes.find("confirmed");
+  const auto probe = row.notes.find("probe");
+  if (confirmed == row.notes.end()) return "";
+  if (probe == row.notes.end()) return "not probed";
+  return (std::get<bool>(confirmed->second) ? "confirmed on " : "differs on ") +
+         printable(std::get<std::string>(probe->second));
+}
+
+std::string legend_of(std::span<const Row> rows) {
+  std::set<std::string> reasons;
+  for (const Row& row : rows) {
+    if (row.verdict.status == Status::unverified) reasons.insert(row.verdict.reason);
+  }
+  std::string text;
+  if (std::ranges::any_of(rows, [](const Row& row) { return row.timing.has_value(); })) {
+    text += "A time is a median, with the reach of its 95% interval. * was timed on a sample.\n";
+  }
+  for (const std::string& reason : reasons) text += fmt::format("? is unverified: {}.\n", reason);
+  return text.empty() ? "" : "\n" + text;
+}
+
+void Table::add(std::string_view name, const std::string& column, std::string cell) {
+  const std::string subject = printable(name);
+  if (!cells_.contains(subject)) subjects_.push_back(subject);
+  if (std::ranges::count(columns_, column) == 0) columns_.push_back(column);
+  cells_[subject][column] = std::move(cell);
+}
+
+std::string Table::text(std::string_view title) {
+  if (empty()) return "";
+  subjects_.insert(subjects_.begin(), "");
+  std::vector<std::string> lines(subjects_.size());
+  const size_t names = std::ranges::max(subjects_, {}, &std::string::size).size();
+  for (size_t i = 0; i < lines.size(); ++i) lines[i] = fmt::format("{:<{}}", subjects_[i], names);
+  for (const std::string& column : columns_) {
+    cells_[""][column] = column;
+    size_t width = 0;
+    for (const std::string& name : subjects_) width = std::max(width, cells_[name][column].size());
+    for (size_t i = 0; i < lines.size(); ++i) {
+      lines[i] += fmt::format("  {:>{}}", cells_[subjects_[i]][column], width);
+    }
+  }
+  return fmt::format("\n{}\n{}\n", title, fmt::join(lines, "\n"));
+}
+
+}  // namespace locbench

@@ -1,0 +1,187 @@
+#include "harness/runtimes/modelling.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "corpora/json/document.hpp"
+#include "harness/gate/readers.hpp"
+
+namespace locbench {
+namespace {
+
+int64_t declared_objects(const Shape& shape) {
+  return std::ranges::count_if(shape.objects, [](Slots slots) { return slots.bytes() > 0; });
+}
+
+/// How many items the host keeps, of tokens and of nodes.
+struct Population {
+  std::array<int64_t, 2> located{};
+  std::array<int64_t, 2> synthetic{};
+
+  Population(const Corpus& corpus, bool keeps_tokens) {
+    const auto count = [&](const auto& items, bool is_node) {
+      for (const auto& item : items) ++(item.synthetic ? synthetic : located)[is_node];
+    };
+    for (const SourceFile& file : corpus.files) {
+      if (keeps_tokens) count(file.tokens, false);
+      count(file.nodes, true);
+    }
+  }
+
+  /// A synthetic item has its slots, and none of the objects.
+  Cost cost(const About& about, Runtime runtime, Trap trap) const {
+    Cost sum;
+    for (const bool is_node : {false, true}) {
+      const Shape shape = managed_shape(about, is_node);
+      const Cost full = cost_of(shape, runtime, trap);
+      const Cost bare = cost_of({shape.embedded}, runtime, trap);
+      sum.bytes += located[is_node] * full.bytes + synthetic[is_node] * bare.bytes;
+      sum.objects += located[is_node] * full.objects + synthetic[is_node] * bare.objects;
+    }
+    return sum;
+  }
+};
+
+struct Modeller {
+  std::span<const Row> measured;
+  const Corpus& corpus;
+  const RunPlan& plan;
+  const Probes& probes;
+  Population population{corpus, plan.settings.keeps_tokens};
+  std::vector<Row> rows;
+
+  bool is_of(const Row& row, const Entry& entry, std::string_view metric) const {
+    return row.corpus == corpus.name && row.study == study_names[raw(entry.study)] &&
+           row.subject == entry.about.name && row.metric == metric &&
+           row.runtime == allocator_names[raw(plan.allocators[0])];
+  }
+
+  const Row& plain(const Entry& entry, std::string_view metric) const {
+    return *std::ranges::find_if(
+        measured, [&](const Row& row) { return row.variant.empty() && is_of(row, entry, metric); });
+  }
+
+  Verdict verdict_on(const Entry& entry, const Row& side_tables) const {
+    const About& about = entry.about;
+    if (std::holds_alternative<std::monostate>(side_tables.value)) return side_tables.verdict;
+    if (about.needs.tokens && !plan.settings.keeps_tokens) {
+      return {Status::unsupported, "it keeps the host's tokens, whose size there is unknown"};
+    }
+    if (!entry.floor && mean_bytes(about, Runtime::v8, Trap::none) == 0) {
+      return {Status::unsupported, "its `about` declares no shape"};
+    }
+    const Verdict fitness = fitness_of_shapes(about);
+    return fitness.has_figures() ? side_tables.verdict : fitness;
+  }
+
+  void add_spans(const Entry& entry, Runtime runtime, Trap trap) {
+    const About& about = entry.about;
+    const Row& side_tables = plain(entry, "side_table_bytes");
+    Row row = side_tables;
+    row.runtime = runtime_names[raw(runtime)];
+    row.variant = variant_of(trap);
+    row.origin = "modelled";
+    row.verdict = verdict_on(entry, side_tables);
+    const bool known = std::holds_alternative<int64_t>(side_tables.value) &&
+                       row.verdict.status != Status::unsupported;
+    Cost cost = population.cost(about, runtime, trap);
+    if (known) {
+      probes.judge(row, spelling_of_shapes(about), mean_bytes(about, runtime, trap));
+      cost.bytes += std::get<int64_t>(side_tables.value);
+      cost.objects +=
+          std::max<int64_t>(0, std::get<int64_t>(plain(entry, "retained_blocks").value) -
+                                   population.located[0] * declared_objects(about.token) -
+                                   population.located[1] * declared_objects(about.node));
+    }
+    const auto add = [&](const char* metric, const char* unit, Figure value) {
+      Row& added = rows.emplace_back(row);
+      std::tie(added.metric, added.unit) = std::pair(metric, unit);
+      added.value = known ? value : Figure{};
+    };
+    add("bytes_per_item", "B",
+        static_cast<double>(cost.bytes) / static_cast<double>(corpus.tokens + corpus.nodes));
+    add("retained_bytes", "B", cost.bytes);
+    add("retained_blocks", "blocks", cost.objects);
+  }
+
+  void add_native_records(const Entry& entry) {
+    for (Row row : measured) {
+      if (!is_of(row, entry, "record_bytes")) continue;
+      row.runtime = runtime_names[raw(Runtime::cruby)];
+      row.origin = "modelled";
+      if (auto* bytes = std::get_if<double>(&row.value)) {
+        *bytes += ruby_slot_bytes;
+        // A probe has the same record on tokens too.
+        probes.judge(row, spelling_of_shapes({.token = entry.about.node, .node = entry.about.node}),
+                     *bytes);
+      }
+      rows.push_back(std::move(row));
+    }
+  }
+};
+
+}  // namespace
+
+void Probes::read(const std::string& path) {
+  const Document document(gate::text_of_file(path), {path, "docs/runtimes.md"});
+  const Field measurements = document.root().required("measurements");
+  bool any = false;
+  for (const Field& row : measurements.items()) {
+    if (!row["shape"] || !row["value"] || row["origin"].string() != "measured") continue;
+    Variant variant;
+    for (const std::string& key : row["variant"].keys())
+      variant[key] = row["variant"][key].string();
+    findings_[{row.required("runtime").string(), variant, row["shape"].string()}] = {
+        static_cast<double>(row["value"].number()), row["probe"].string()};
+    any = true;
+  }
+  if (!any) measurements.fail("none is of a probe; write the file with `locbench probe`");
+}
+
+void Probes::judge(Row& row, const std::string& shape, double modelled) const {
+  const auto found = findings_.find({row.runtime, row.variant, shape});
+  row.notes["shape"] = shape;
+  row.notes["confirmed"] = found != findings_.end() &&
+                           std::abs(found->second.bytes - modelled) <= model_tolerance * modelled;
+  if (found != findings_.end()) row.notes["probe"] = found->second.version;
+}
+
+Variant variant_of(Trap trap) {
+  return trap == Trap::none ? Variant{} : Variant{{"trap", std::string(trap_names[raw(trap)])}};
+}
+
+Verdict fitness_of_shapes(const About& about) {
+  for (const Shape& shape : {about.token, about.node}) {
+    int free = shape.embedded.pointers;
+    for (const Slots& object : shape.objects) {
+      if (object.bytes() == 0) continue;
+      if (free == 0) return {Status::unsupported, "its shape has an object that no pointer holds"};
+      free += object.pointers - 1;
+    }
+    if (shape.getter && declared_objects(shape) != 1) {
+      return {Status::unsupported, "a shape with a getter has that one object"};
+    }
+  }
+  return {};
+}
+
+std::vector<Row> modelled_rows(std::span<const Row> measured, const Corpus& corpus,
+                               const RunPlan& plan, std::span<const Runtime> runtimes,
+                               const Probes& probes) {
+  Modeller modeller{measured, corpus, plan, probes};
+  for (const Runtime runtime : runtimes) {
+    for (const Entry* entry : plan.contenders) {
+      if (entry->study == Study::children && runtime == Runtime::cruby &&
+          entry->about.node.native) {
+        modeller.add_native_records(*entry);
+      }
+      if (entry->study != Study::spans || entry->peer != nullptr) continue;
+      for (const Trap trap : {Trap::none, Trap::late_fields, Trap::boxed_number}) {
+        if (can_fall_into(entry->about, runtime, trap)) modeller.add_spans(*entry, runtime, trap);
+      }
+    }
+  }
+  return std::move(modeller.rows);
+}
+
+}  // namespace locbench

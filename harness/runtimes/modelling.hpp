@@ -1,0 +1,47 @@
+// Rows for managed runtimes, from a layout's shape and the side tables that the heap meter found.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "harness/results/results.hpp"
+#include "harness/runtimes/models.hpp"
+#include "harness/studies/plan.hpp"
+
+namespace locbench {
+
+/// How far a probe may be from a model that it confirms.
+inline constexpr double model_tolerance = 0.01;
+
+/// The bytes that probes have measured, by runtime, variant and shape.
+class Probes {
+ public:
+  /// From what `locbench probe` wrote. A later file wins.
+  void read(const std::string& path);
+
+  /// Says in the row whether a probe of this shape found these bytes, and what it found.
+  void judge(Row& row, const std::string& shape, double modelled) const;
+
+ private:
+  struct Finding {
+    double bytes;
+    std::string version;
+  };
+
+  std::map<std::tuple<std::string, Variant, std::string>, Finding> findings_;
+};
+
+Variant variant_of(Trap trap);
+
+/// Why no model or probe can build a layout's shape, if none can.
+Verdict fitness_of_shapes(const About& about);
+
+/// `measured` holds the corpus's heap rows.
+std::vector<Row> modelled_rows(std::span<const Row> measured, const Corpus& corpus,
+                               const RunPlan& plan, std::span<const Runtime> runtimes,
+                               const Probes& probes);
+
+}  // namespace locbench

@@ -1,0 +1,193 @@
+#include "harness/runtimes/probe.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <nlohmann/json.hpp>
+
+#include "harness/meters/tool.hpp"
+#include "harness/oracle/positions.hpp"
+#include "harness/runtimes/modelling.hpp"
+
+namespace locbench {
+namespace {
+
+using nlohmann::json;
+
+constexpr std::array<std::string_view, 3> converting{"object-tree", "four-ints", "pos-end-source"};
+constexpr int most_rbs_children = 6;
+
+json json_of(Slots slots) {
+  return {{"pointers", slots.pointers}, {"words", slots.words}, {"halves", slots.halves}};
+}
+
+json json_of(const Shape& shape) {
+  json objects = json::array();
+  for (const Slots& object : shape.objects) {
+    if (object.bytes() > 0) objects.push_back(json_of(object));
+  }
+  return {{"embedded", json_of(shape.embedded)},
+          {"objects", objects},
+          {"getter", shape.getter},
+          {"native", shape.native}};
+}
+
+json token_ranges(const Corpus& corpus) {
+  json files = json::array();
+  for (const SourceFile& file : corpus.files) {
+    const PositionTable table(file.text.view(), Encoding::utf16);
+    std::vector<uint32_t> ranges;
+    for (const TokenRecord& token : file.tokens) {
+      const auto [start, end] = table.range(token.span);
+      ranges.insert(ranges.end(),
+                    {raw(start.line), raw(start.column), raw(end.line), raw(end.column)});
+    }
+    if (!ranges.empty()) files.push_back({{"text", file.text.view()}, {"ranges", ranges}});
+  }
+  return files;
+}
+
+/// One thing to measure of one layout.
+struct Question {
+  const About* about;
+  Trap trap = Trap::none;
+  /// Of a real RBS::Location.
+  std::optional<int> children;
+  bool converts = false;
+  /// Its place in the job. Layouts of one shape share it.
+  size_t contender = 0;
+};
+
+class Probe {
+ public:
+  Probe(Runtime runtime, const ProbePlan& plan) : runtime_(runtime), plan_(plan) {
+    for (const Entry* entry : plan.layouts) {
+      const About& about = entry->about;
+      if (const Verdict fitness = fitness_of_shapes(about); !fitness.has_figures()) {
+        add({&about}, "bytes_per_item", "B").verdict = fitness;
+        continue;
+      }
+      for (const Trap trap : {Trap::none, Trap::late_fields, Trap::boxed_number}) {
+        if (can_fall_into(about, runtime, trap)) enlist({&about, trap});
+      }
+      for (int children = 0; is_rbs(about) && children <= most_rbs_children; ++children) {
+        enlist({.about = &about, .children = children});
+      }
+      if (plan.timed && is_v8(runtime) && std::ranges::count(converting, about.name) > 0) {
+        enlist({.about = &about, .converts = true});
+      }
+    }
+  }
+
+  std::vector<Row> run() && {
+    const bool converts = std::ranges::any_of(questions_, &Question::converts);
+    const json job{{"runtime", runtime_names[raw(runtime_)]},
+                   {"program", program_of(runtime_)},
+                   {"items", plan_.items},
+                   {"rounds", plan_.rounds},
+                   {"seconds", plan_.time_limit.count()},
+                   {"contenders", contenders_},
+                   {"files", converts ? token_ranges(*plan_.corpus) : json::array()}};
+    figures_ = json::parse(plan_.drive(job.dump()));
+    for (const Question& question : questions_) {
+      if (!question.converts) add_bytes(question);
+      for (const auto& [metric, twins] : samples_of(question)) add_time(question, metric, twins);
+    }
+    return std::move(rows_);
+  }
+
+ private:
+  bool is_rbs(const About& about) const { return runtime_ == Runtime::cruby && about.node.native; }
+
+  void enlist(Question question) {
+    const About& about = *question.about;
+    const json contender{{"name", question.converts || is_rbs(about) ? about.name : ""},
+                         {"token", json_of(managed_shape(about, false))},
+                         {"node", json_of(managed_shape(about, true))},
+                         {"trap", trap_names[raw(question.trap)]},
+                         {"children", question.children.value_or(0)},
+                         {"converts", question.converts},
+                         {"collects", plan_.timed && question.trap == Trap::none &&
+                                          !question.children && !question.converts}};
+    question.contender = std::ranges::find(contenders_, contender) - contenders_.begin();
+    if (question.contender == contenders_.size()) contenders_.push_back(contender);
+    questions_.push_back(question);
+  }
+
+  Row& add(const Question& question, std::string metric, std::string unit) {
+    return rows_.emplace_back(
+        Row{.study = question.children ? "children" : "spans",
+            .corpus = question.converts ? plan_.corpus->name : std::string(probe_corpus),
+            .subject = std::string(question.about->name),
+            .runtime = std::string(runtime_names[raw(runtime_)]),
+            .variant = question.children ? Variant{{"children", std::to_string(*question.children)}}
+                                         : variant_of(question.trap),
+            .metric = std::move(metric),
+            .unit = std::move(unit)});
+  }
+
+  /// The figures of a layout that keeps its locations in tables would leave most of them out.
+  static Verdict verdict_on(const About& about) {
+    if (!about.needs.ordinal || about.token.embedded.bytes() > 0) return {};
+    return {Status::unverified, "its locations lie in side tables, which a probe doesn't build"};
+  }
+
+  void add_bytes(const Question& question) {
+    const json& own = figures_[question.contender];
+    Row& row = add(question, question.children ? "record_bytes" : "bytes_per_item", "B");
+    if (own.contains("unsupported")) {
+      row.verdict = {Status::unsupported, own["unsupported"]};
+      return;
+    }
+    constexpr double ruby_handle = 8;
+    const double bytes =
+        (own["bytes"].get<double>() - figures_[0]["bytes"].get<double>()) / plan_.items;
+    row.value = std::round(100 * (bytes - (question.children ? ruby_handle : 0))) / 100 + 0.0;
+    row.verdict = verdict_on(*question.about);
+    row.notes["shape"] = spelling_of_shapes(*question.about);
+    row.notes["probe"] = own["version"].get<std::string>();
+    if (!question.children)
+      row.notes["model"] = mean_bytes(*question.about, runtime_, question.trap);
+  }
+
+  std::map<std::string, Twins> samples_of(const Question& question) const {
+    return figures_[question.contender].value("samples", std::map<std::string, Twins>{});
+  }
+
+  void add_time(const Question& question, const std::string& metric, const Twins& own) {
+    Timing timing = timing_of(own);
+    for (const Question& other : questions_) {
+      const auto theirs = samples_of(other);
+      if (const auto found = theirs.find(metric); found != theirs.end()) {
+        set_beside(timing, own, other.about->name, found->second, &other == &question);
+      }
+    }
+    Row& row = add(question, metric, "ns");
+    row.verdict = verdict_on(*question.about);
+    row.value = timing.estimate.value;
+    row.timing = std::move(timing);
+  }
+
+  Runtime runtime_;
+  const ProbePlan& plan_;
+  std::vector<Question> questions_;
+  std::vector<json> contenders_;
+  json figures_;
+  std::vector<Row> rows_;
+};
+
+}  // namespace
+
+std::string program_of(Runtime runtime) {
+  const std::string need = "probe " + std::string(runtime_names[raw(runtime)]);
+  if (runtime == Runtime::v8) return find_tool("node", need, "nodejs");
+  if (runtime == Runtime::v8_compressed) return find_tool("chromium", need, "chromium");
+  if (runtime == Runtime::cruby) return find_tool("ruby", need, "ruby");
+  return find_tool("javac", need, "default-jdk-headless");
+}
+
+std::vector<Row> probed_rows(Runtime runtime, const ProbePlan& plan) {
+  return Probe(runtime, plan).run();
+}
+
+}  // namespace locbench

@@ -1,0 +1,1 @@
+"""Builds layouts' shapes on real runtimes, for `locbench probe`. docs/runtimes.md has the method."""

@@ -1,0 +1,18 @@
+// A heap snapshot of the real BrighterScript parser's output: brighterscript_heap.mjs FOLDER COPIES FILE
+// Prints the bytes that were live before it parsed, which are mostly its own code.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { writeHeapSnapshot } from "node:v8";
+import bs from "brighterscript";
+
+const [folder, copies, snapshot] = process.argv.slice(2);
+const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => /\.(brs|bs)$/.test(name));
+globalThis.gc?.();
+console.log(process.memoryUsage().heapUsed);
+
+const program = new bs.Program({});
+for (let copy = 0; copy < Number(copies); copy++) {
+  for (const name of names.sort()) program.setFile(`source/${copy}/${name}`, readFileSync(join(folder, name), "utf8"));
+}
+Object.assign(globalThis, { program });
+writeHeapSnapshot(snapshot);
