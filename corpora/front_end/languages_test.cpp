@@ -99,7 +99,7 @@ TEST_F(Descriptions, CanDescribeRawStringsOfAnyLengthAndWordsBeyondAscii) {
 
 TEST_F(Descriptions, NameTheKnownOnesWhenOneIsUnknown) {
   EXPECT_THAT(error_of([&] { languages.resolve("cobol"); }),
-              HasSubstr("'cobol': use one of brightscript, cpp, fsharp, javascript"));
+              HasSubstr("'cobol': use one of brightscript, cpp, csharp, fsharp"));
   EXPECT_THAT(error_of([&] { languages.resolve(path); }), HasSubstr(path + ": No such file"));
   EXPECT_THAT(error_of([&] { languages.resolve("./"); }), HasSubstr("./: Is a directory"));
 }

@@ -22,8 +22,9 @@ def node_of(value, id, parent)
   children = names.to_h { |name| [name, location[name]&.then { |part| [part.start_pos, part.end_pos] }] }
   kind = value.class.name.delete_prefix('RBS::')
   type = kind.start_with?('Types::') && !parent[:node].start_with?('Types::')
-  { node: kind, id: id, parent: parent[:id], start: location.start_pos, end: location.end_pos,
-    children: children, type: type }
+  # A superclass without arguments has -1 for its end.
+  last = [location.start_pos, location.end_pos, *children.values.flatten].compact.max
+  { node: kind, id: id, parent: parent[:id], start: location.start_pos, end: last, children: children, type: type }
 end
 
 def nodes_of(declarations, size)

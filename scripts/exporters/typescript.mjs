@@ -31,7 +31,8 @@ function* nodes(source) {
     const children = Object.fromEntries(parts.map(([name, part]) => [name, part ? range(part) : null]));
     const type = (ts.isTypeNode(node) && !ts.isPartOfTypeNode(node.parent)) || undefined;
     yield { node: KINDS.get(node.kind), id, parent, start, end, children, type };
-    ts.forEachChild(node, (child) => void found.push([child, id]));
+    // A name or a keyword is one object, and is on the tape as a token already.
+    ts.forEachChild(node, (child) => void (ts.isToken(child) || found.push([child, id])));
   }
 }
 

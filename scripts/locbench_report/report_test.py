@@ -59,7 +59,7 @@ def test_figures_stand_under_their_own_headings(tmp_path: Path) -> None:
         row("c", "parse_ns", 9.0, ratio={"to": "a", "value": 1.004, "low": 1.001, "high": 1.02}),
     ))["report.md"]
     assert "| Footprint on jemalloc<br><sub>B</sub> | Footprint on glibc<br><sub>B</sub> |" in text
-    assert "| b | 4,096<br><sub>modelled</sub> |  |\n| a |  | 1,234,567 |" in text
+    assert "| b | 4,096<br><sub>modelled, unconfirmed</sub> |  |\n| a |  | 1,234,567 |" in text
     assert "| Lex<br><sub>ns per token</sub> | Parse<br><sub>ns per node</sub> |" in text
     assert "| a | 61.2<br><sub>60.1–163</sub> |  |\n| c |  | 9.00 |" in text
     assert "| a | over 99.9% | 0.125% |" in text

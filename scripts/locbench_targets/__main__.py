@@ -3,11 +3,18 @@
 import sys
 from pathlib import Path
 
-from . import costs, ours
+from . import costs, ours, parsers, runtimes
+
+PINNED = ["roku", "rxjs", "typescript-js", "typescript-dts", "jquery-min", "pinyin-pro"]
 
 
 def main(build: Path, draft: Path) -> None:
-    peers = draft / "peers.json"
+    program, results, peers = build / "locbench", draft / "results.json", draft / "peers.json"
+    (draft / "runtimes.md").write_text(runtimes.page(program, draft), encoding="utf-8")
+    (draft / "parsers.md").write_text(parsers.page(program, draft), encoding="utf-8")
+    costs.cost_of(program, "run", *PINNED, "--studies", "all", "--scenarios", "all", "--runtimes",
+                  "all", "--probes", draft / "probes.json", "-o", results)
+    costs.cost_of(program, "report", results, "-o", draft)
     costs.cost_of(build / "locbench-peers", "run", *ours.ARGUMENTS, "-o", peers)
     page = f"""# Targets
 

@@ -10,9 +10,10 @@ const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter(
 globalThis.gc?.();
 console.log(process.memoryUsage().heapUsed);
 
-const program = new bs.Program({});
-for (let copy = 0; copy < Number(copies); copy++) {
-  for (const name of names.sort()) program.setFile(`source/${copy}/${name}`, readFileSync(join(folder, name), "utf8"));
-}
-Object.assign(globalThis, { program });
+const parse = (/** @type {string} */ name) =>
+  bs.Parser.parse(readFileSync(join(folder, name), "utf8"), {
+    srcPath: name,
+    mode: name.endsWith(".bs") ? bs.ParseMode.BrighterScript : bs.ParseMode.BrightScript,
+  });
+Object.assign(globalThis, { parsed: Array.from({ length: Number(copies) }, () => names.sort().map(parse)) });
 writeHeapSnapshot(snapshot);

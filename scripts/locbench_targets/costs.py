@@ -37,8 +37,7 @@ def whole_runs(build: Path, draft: Path) -> Iterator[Cells]:
     yield target("`make bench`, seconds", exactly(cost_of(*make, "bench").seconds), most=180)
     yield target("`make bench-all`, minutes", exactly(cost_of(*make, "bench-all").seconds / 60),
                  most=20)
-    (draft / "results.json").write_bytes((build / "results.json").read_bytes())
-    cost_of(build / "locbench", "report", draft / "results.json", "-o", draft)
+    (draft / "field.json").write_bytes((build / "results.json").read_bytes())
     Path("layouts/spans/succinct.hpp").touch()
     yield target("`make` after touching `succinct.hpp`, seconds", exactly(cost_of(*make).seconds),
                  most=30)

@@ -18,7 +18,7 @@ SHOWN = ("object-tree", "four-ints", "pos-end-source", "pos-end-uri-lines", "clo
 CONVERSIONS = {"convert_ordered_ns": "In order", "convert_random_ns": "At random",
                "contains_ns": "Containment"}
 # Enough copies of the corpus for a snapshot of over 500 MB.
-LARGE_COPIES = 9
+LARGE_COPIES = 7
 
 
 def rows_of(path: Path) -> list[Row]:
@@ -113,7 +113,8 @@ def page(program: Path, draft: Path) -> str:
 {probe_section(draft / "probes.json")}
 ## The heap of the real BrighterScript parser
 
-A `Program` of brighterscript with the files of `roku` parsed and not validated, on Node.
+The tokens and trees that brighterscript's `Parser` makes of `roku`, on Node. Its own code is in the
+heap too.
 
 {table(TARGET_HEADINGS, heap_rows(program, draft))}
 """
