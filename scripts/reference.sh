@@ -14,4 +14,4 @@ PYTHONPATH=$(dirname "$0") python3 -B -m locbench_targets "$build" "$draft"
 
 mkdir -p "$reports"
 rm -rf "${reports:?}/charts"
-cp -r "$draft"/{results.json,report.md,charts,peers.json,targets.md} "$build/calibration.md" "$reports"
+cp -r "$draft"/{{results,peers,probes}.json,*.md,charts} "$build/calibration.md" "$reports"

@@ -12,14 +12,27 @@ EDGES = ["property", "weak", "hidden"]
 def snapshot(*nodes):
     """A node is its type, name, bytes and edges, and an edge its type, name and target."""
     strings = sorted({node[1] for node in nodes} | {edge[1] for node in nodes for edge in node[3]})
-    meta = {"node_fields": ["type", "name", "id", "self_size", "edge_count"],
-            "node_types": [TYPES, "string"], "edge_fields": ["type", "name_or_index", "to_node"],
-            "edge_types": [EDGES, "node"]}
-    return {"snapshot": {"meta": meta}, "strings": strings,
-            "nodes": [number for kind, name, size, edges in nodes
-                      for number in (TYPES.index(kind), strings.index(name), 0, size, len(edges))],
-            "edges": [number for node in nodes for kind, name, target in node[3]
-                      for number in (EDGES.index(kind), strings.index(name), 5 * target)]}
+    meta = {
+        "node_fields": ["type", "name", "id", "self_size", "edge_count"],
+        "node_types": [TYPES, "string"],
+        "edge_fields": ["type", "name_or_index", "to_node"],
+        "edge_types": [EDGES, "node"],
+    }
+    return {
+        "snapshot": {"meta": meta},
+        "strings": strings,
+        "nodes": [
+            number
+            for kind, name, size, edges in nodes
+            for number in (TYPES.index(kind), strings.index(name), 0, size, len(edges))
+        ],
+        "edges": [
+            number
+            for node in nodes
+            for kind, name, target in node[3]
+            for number in (EDGES.index(kind), strings.index(name), 5 * target)
+        ],
+    }
 
 
 SMALL = snapshot(
@@ -29,7 +42,8 @@ SMALL = snapshot(
     ("object", "Object", 20, [("property", "row", 4), ("property", "column", 5)]),
     ("number", "heap number", 12, []),
     ("number", "smi number", 0, []),
-    ("string", "half a pair: \ud83d \\ud", 768, []))
+    ("string", "half a pair: \ud83d \\ud", 768, []),
+)
 
 
 def survey(locbench, content, *arguments):
@@ -44,7 +58,10 @@ def survey(locbench, content, *arguments):
 def test_a_small_heap_comes_out_as_by_hand(locbench):
     found = survey(locbench, SMALL, "--shape", "row, column", "--layouts", "four-ints")
     assert found["heap", "retained_bytes"] == 1000
-    assert (found["heap", "shallow_bytes", "Node"], found["heap", "retained_bytes", "Node"]) == (200, 232)
+    assert (found["heap", "shallow_bytes", "Node"], found["heap", "retained_bytes", "Node"]) == (
+        200,
+        232,
+    )
     assert found["heap", "retained_bytes", "Node > child: Node > at: {column, row}"] == 32
     assert (found["locations", "heap_share"], found["locations", "holders"]) == (0.032, 1)
     assert found["four-ints", "projected_bytes"] == 1000 - 32 - 4 + 20
@@ -56,15 +73,21 @@ def test_a_shape_that_nothing_has_is_said(locbench):
     assert "No object has exactly" in locbench("heap", "a.heapsnapshot").stdout
 
 
-@pytest.mark.parametrize("text, words", [
-    (json.dumps(SMALL)[:-40], "not valid JSON"),
-    ("{}", "names no fields"),
-    (json.dumps(SMALL | {"nodes": SMALL["nodes"][:-1]}), "cut short"),
-    (json.dumps(SMALL | {"nodes": SMALL["nodes"][:-5]}), "edges[2]: its to_node is out of range"),
-    (json.dumps(SMALL | {"edges": SMALL["edges"][:-3]}), "nodes[3]: its edge_count"),
-    (json.dumps(SMALL | {"edges": [-1]}), "edges: expected only whole numbers"),
-    (json.dumps(SMALL | {"strings": []}), "its name is out of range"),
-])
+@pytest.mark.parametrize(
+    "text, words",
+    [
+        (json.dumps(SMALL)[:-40], "not valid JSON"),
+        ("{}", "names no fields"),
+        (json.dumps(SMALL | {"nodes": SMALL["nodes"][:-1]}), "cut short"),
+        (
+            json.dumps(SMALL | {"nodes": SMALL["nodes"][:-5]}),
+            "edges[2]: its to_node is out of range",
+        ),
+        (json.dumps(SMALL | {"edges": SMALL["edges"][:-3]}), "nodes[3]: its edge_count"),
+        (json.dumps(SMALL | {"edges": [-1]}), "edges: expected only whole numbers"),
+        (json.dumps(SMALL | {"strings": []}), "its name is out of range"),
+    ],
+)
 def test_a_broken_snapshot_is_refused(locbench, folder, text, words):
     (folder / "a.heapsnapshot").write_text(text)
     done = locbench("heap", "a.heapsnapshot")
@@ -75,11 +98,19 @@ def test_locations_are_found_in_a_real_heap_and_the_projection_comes_true(locben
     needs("node")
 
     def take(fields):
-        subprocess.run(["node", "-e", f"""
+        subprocess.run(
+            [
+                "node",
+                "-e",
+                f"""
           globalThis.decoys = [{{line: 1}}, {{line: 1, character: 2, kind: 3}}];
           const at = (i) => ({{line: i, character: i ? i : Number.MAX_VALUE}});
           globalThis.tokens = Array.from({{length: 50000}}, (_, i) => ({{kind: i, {fields}}}));
-          v8.writeHeapSnapshot("a.heapsnapshot")"""], cwd=folder, check=True)
+          v8.writeHeapSnapshot("a.heapsnapshot")""",
+            ],
+            cwd=folder,
+            check=True,
+        )
         return survey(locbench, None, "--layouts", "four-ints")
 
     tree = take("location: {uri: 'a', range: {start: at(i), end: at(i)}}")
@@ -87,4 +118,6 @@ def test_locations_are_found_in_a_real_heap_and_the_projection_comes_true(locben
     assert tree["locations", "retained_blocks"] == pytest.approx(6 * 50000, abs=20)
     assert tree["locations", "retained_bytes"] == pytest.approx(192 * 50000, rel=0.001)
     flat = take("uri: 'a', a: i, b: i, c: i, d: i")
-    assert tree["four-ints", "projected_bytes"] == pytest.approx(flat["heap", "retained_bytes"], rel=0.01)
+    assert tree["four-ints", "projected_bytes"] == pytest.approx(
+        flat["heap", "retained_bytes"], rel=0.01
+    )

@@ -11,8 +11,13 @@ ITEMS = [
     {"token": "=", "start": [1, 0], "end": [1, 1]},
     {"token": "eof", "start": 9, "end": 10},
     {"token": "inserted"},
-    {"node": "Statement", "id": 0, "start": 0, "end": 6,
-     "children": {"name": [4, 6], "type": None}},
+    {
+        "node": "Statement",
+        "id": 0,
+        "start": 0,
+        "end": 6,
+        "children": {"name": [4, 6], "type": None},
+    },
     {"node": "Operator", "id": 1, "parent": 0, "start": 8, "end": 9},
 ]
 TEXT = "let 😀 \n="
@@ -38,15 +43,29 @@ def test_every_layout_replays_it_and_those_that_relex_are_unverified(locbench, t
         assert row["value"] >= 0
     assert run.value("four-ints", "retained_bytes") == 7 * 24
     assert run.value("object-tree", "allocations") == 6 * 4
-    counts = {name: count for name, count in run.results["corpora"][0]["normalised"].items() if count}
-    assert counts == {"past_the_end": 1, "outside_the_parent": 1, "trivia_left_out": 1,
-                      "zero_width": 1, "synthetic": 1}
+    counts = {
+        name: count for name, count in run.results["corpora"][0]["normalised"].items() if count
+    }
+    assert counts == {
+        "past_the_end": 1,
+        "outside_the_parent": 1,
+        "trivia_left_out": 1,
+        "zero_width": 1,
+        "synthetic": 1,
+    }
     assert "1 outside the parent" in run.table
 
 
 def test_times_of_building_are_labelled_as_replay(locbench, tape):
-    run = locbench.run(tape, "--layouts", "four-ints,chunk-index", "--scenarios", "compile",
-                       "--meters", "heap,time,instructions")
+    run = locbench.run(
+        tape,
+        "--layouts",
+        "four-ints,chunk-index",
+        "--scenarios",
+        "compile",
+        "--meters",
+        "heap,time,instructions",
+    )
     assert run.status == 0, run.errors
     assert run.row("four-ints", "lex_ns")["replay"] and "lex (replay)" in run.table
     assert "replay" not in run.row("four-ints", "hover_ns")
@@ -80,8 +99,15 @@ def test_trivia_and_exclusions_apply(locbench, tape):
 
 def test_inspect_shows_the_normalised_items(locbench, tape):
     items = list(map(json.loads, locbench("inspect", tape).stdout.splitlines()))
-    assert items[1] == {"file": "a.x", "item": "token", "kind": 'a "name"', "offset": 4,
-                        "end_offset": 8, "start": [0, 4], "end": [0, 6]}
+    assert items[1] == {
+        "file": "a.x",
+        "item": "token",
+        "kind": 'a "name"',
+        "offset": 4,
+        "end_offset": 8,
+        "start": [0, 4],
+        "end": [0, 6],
+    }
     assert items[4]["synthetic"] and items[-1]["end"] == [1, 1]
 
 
@@ -95,10 +121,29 @@ def test_a_line_past_the_limit_is_refused(locbench, tape):
 def test_agreement_counts_both_ways(locbench, folder):
     spans = [(0, 1), (1, 2), (2, 3), (3, 4), (4, 5), (5, 6), (6, 7), (7, 8)]
     tokens = [{"token": "t", "start": start, "end": end} for start, end in spans]
-    write_tape(folder / "a.tape.jsonl", [*tokens, {"node": "ERROR", "start": 0, "end": 2}],
-               file="a.js", text="a>>'b';\n")
+    write_tape(
+        folder / "a.tape.jsonl",
+        [*tokens, {"node": "ERROR", "start": 0, "end": 2}],
+        file="a.js",
+        text="a>>'b';\n",
+    )
     assert locbench.agreement("a.tape.jsonl") == {
-        "real": {"tokens": 8, "set_aside_tokens": 3, "unmatched_share": 2 / 5, "nodes": 1,
-                 "nodes_per_token": 1 / 8, "depth": 1, "error_share": 1 / 4},
-        "built-in": {"tokens": 4, "set_aside_tokens": 0, "unmatched_share": 1 / 4, "nodes": 5,
-                     "nodes_per_token": 5 / 4, "depth": 4, "error_share": 0}}
+        "real": {
+            "tokens": 8,
+            "set_aside_tokens": 3,
+            "unmatched_share": 2 / 5,
+            "nodes": 1,
+            "nodes_per_token": 1 / 8,
+            "depth": 1,
+            "error_share": 1 / 4,
+        },
+        "built-in": {
+            "tokens": 4,
+            "set_aside_tokens": 0,
+            "unmatched_share": 1 / 4,
+            "nodes": 5,
+            "nodes_per_token": 5 / 4,
+            "depth": 4,
+            "error_share": 0,
+        },
+    }

@@ -4,12 +4,19 @@ import json
 
 import pytest
 
-PROGRAMS = {"v8": "node", "v8-compressed": "chromium", "cruby": "ruby", "jvm": "javac",
-            "jvm-uncompressed": "javac"}
+PROGRAMS = {
+    "v8": "node",
+    "v8-compressed": "chromium",
+    "cruby": "ruby",
+    "jvm": "javac",
+    "jvm-uncompressed": "javac",
+}
 
 
 def probe(locbench, runtime, *arguments):
-    done = locbench("probe", runtime, "--items", 100000, "--rounds", 6, "-o", "probe.json", *arguments)
+    done = locbench(
+        "probe", runtime, "--items", 100000, "--rounds", 6, "-o", "probe.json", *arguments
+    )
     assert done.returncode == 0, done.stderr
     return json.loads((locbench.folder / "probe.json").read_text())["measurements"]
 
@@ -26,8 +33,19 @@ def test_model_and_probe_agree_on_every_shape(locbench, needs, runtime):
         assert row["value"] == pytest.approx(expected, rel=0.01), row
     traps = {row["variant"].get("trap") for row in rows}
     assert traps == ({None, "late-fields", "boxed-number"} if "v8" in runtime else {None})
-    run = locbench.run("a.js", "--meters", "heap", "--studies", "spans,children", "--runtimes", runtime,
-                       "--layouts", "closure-getter,succinct,children-list", "--probes", "probe.json")
+    run = locbench.run(
+        "a.js",
+        "--meters",
+        "heap",
+        "--studies",
+        "spans,children",
+        "--runtimes",
+        runtime,
+        "--layouts",
+        "closure-getter,succinct,children-list",
+        "--probes",
+        "probe.json",
+    )
     assert {row["confirmed"] for row in run.rows(runtime=runtime)} == {True}
 
 
@@ -38,7 +56,9 @@ def test_a_probe_times_collections_and_on_v8_conversions(locbench, needs, runtim
     times = [row for row in rows if row["unit"] == "ns"]
     assert all(0 < row["low"] <= row["value"] <= row["high"] for row in times)
     conversions = {"convert_ordered_ns", "convert_random_ns", "contains_ns"}
-    assert {row["metric"] for row in times} == {"gc_ns"} | (conversions if "v8" in runtime else set())
+    assert {row["metric"] for row in times} == {"gc_ns"} | (
+        conversions if "v8" in runtime else set()
+    )
     assert locbench("report", "probe.json", "-o", "out").returncode == 0
     assert locbench("csv", "probe.json").returncode == 0
 
@@ -56,18 +76,38 @@ def test_a_model_adds_the_measured_side_tables_and_is_labelled(locbench):
 
 @pytest.mark.parametrize("found, confirmed", [(84.5, True), (85, False)])
 def test_a_probe_confirms_a_model_only_within_one_percent(locbench, folder, found, confirmed):
-    (folder / "probe.json").write_text(json.dumps({"schema": 1, "measurements": [
-        {"runtime": "v8-compressed", "variant": {}, "shape": "p1>p2>p2>w2>w2", "value": found,
-         "origin": "measured", "probe": "mine"}]}))
-    run = locbench.run("a.js", "--meters", "heap", "--runtimes", "v8-compressed", "--probes", "probe.json")
-    assert run.row("object-tree", "bytes_per_item", runtime="v8-compressed")["confirmed"] == confirmed
+    (folder / "probe.json").write_text(
+        json.dumps(
+            {
+                "schema": 1,
+                "measurements": [
+                    {
+                        "runtime": "v8-compressed",
+                        "variant": {},
+                        "shape": "p1>p2>p2>w2>w2",
+                        "value": found,
+                        "origin": "measured",
+                        "probe": "mine",
+                    }
+                ],
+            }
+        )
+    )
+    run = locbench.run(
+        "a.js", "--meters", "heap", "--runtimes", "v8-compressed", "--probes", "probe.json"
+    )
+    assert (
+        run.row("object-tree", "bytes_per_item", runtime="v8-compressed")["confirmed"] == confirmed
+    )
     assert f"{'confirmed' if confirmed else 'differs'} on mine" in run.table
 
 
 def test_bad_usage_names_the_remedy(locbench):
-    for arguments, words in ((["probe", "jvm"], "default-jdk-headless"),
-                             (["probe", "clr"], "unknown runtime"),
-                             (["run", "a.js", "--runtimes", "v8", "--meters", "time"], "heap"),
-                             (["run", "a.js", "--runtimes", "v8", "--probes", "a.js"], "not valid JSON")):
+    for arguments, words in (
+        (["probe", "jvm"], "default-jdk-headless"),
+        (["probe", "clr"], "unknown runtime"),
+        (["run", "a.js", "--runtimes", "v8", "--meters", "time"], "heap"),
+        (["run", "a.js", "--runtimes", "v8", "--probes", "a.js"], "not valid JSON"),
+    ):
         done = locbench(*arguments, env={"PATH": ""})
         assert done.returncode == 2 and words in done.stderr

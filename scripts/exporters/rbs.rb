@@ -56,7 +56,7 @@ $stdin.set_encoding('UTF-8').each_line do |line|
   file, text = JSON.parse(line).values_at('file', 'text')
   text = text.sub(/\A\uFEFF/, ' ').tr("\r", ' ')
   nodes = nodes_of(RBS::Parser.parse_signature(RBS::Buffer.new(name: file, content: text)), text.size)
-  puts line, (tokens_of(text, nodes) + nodes).map { |item| JSON.generate(item) }
+  puts(line, (tokens_of(text, nodes) + nodes).map { |item| JSON.generate(item) })
 rescue RBS::ParsingError => e
   warn "locbench: passed over #{file.inspect}: #{e.message.lines.first.chomp}"
 end

@@ -36,7 +36,9 @@ def race(lanes: list[tuple[Worker, list[float]]], metric: str, rounds: int) -> N
             raise Failure(f"the layouts' checksums of {metric} differ")
 
 
-def measure(job: Json, launch: Launch, contenders: list[Json], metrics: tuple[str, ...]) -> list[Json]:
+def measure(
+    job: Json, launch: Launch, contenders: list[Json], metrics: tuple[str, ...]
+) -> list[Json]:
     """The contenders' workers all live until the last round."""
     figures: list[Json] = []
     timed: list[tuple[Json, list[Worker]]] = []
@@ -56,17 +58,26 @@ def measure(job: Json, launch: Launch, contenders: list[Json], metrics: tuple[st
             timed.append((figures[-1], workers))
         for metric in metrics if timed else ():
             print(f"probe {job['runtime']}: timing {metric}", file=sys.stderr)
-            race([(workers[twin], own["samples"][metric][twin])
-                  for twin in (0, 1) for own, workers in timed], metric, job["rounds"])
+            race(
+                [
+                    (workers[twin], own["samples"][metric][twin])
+                    for twin in (0, 1)
+                    for own, workers in timed
+                ],
+                metric,
+                job["rounds"],
+            )
     return figures
 
 
 def probe(job: Json) -> list[Json]:
     contenders = job["contenders"]
-    groups = [([one for one in contenders if one["collects"]], ("gc_ns",)),
-              ([one for one in contenders if one["converts"]], CONVERSIONS),
-              *(([one], ()) for one in contenders if not one["collects"] and not one["converts"])]
-    figures = {}
+    groups = [
+        ([one for one in contenders if one["collects"]], ("gc_ns",)),
+        ([one for one in contenders if one["converts"]], CONVERSIONS),
+        *(([one], ()) for one in contenders if not one["collects"] and not one["converts"]),
+    ]
+    figures: dict[int, Json] = {}
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="locbench-")))
         launch = RUNTIMES[job["runtime"]](job, folder, stack)

@@ -12,8 +12,12 @@ from .workers import V8_FLAGS, Chromium, Failure, Page, Process, Worker
 HERE = Path(__file__).parent
 KINDS = ("token", "node")
 # The first version of rbs with each record, newest first.
-RBS_RECORDS = (((3, 10), "children-compact"), ((3, 8), ""), ((3, 5), "children-array"),
-               ((2, 0), "children-list"))
+RBS_RECORDS = (
+    ((3, 10), "children-compact"),
+    ((3, 8), ""),
+    ((3, 5), "children-array"),
+    ((2, 0), "children-list"),
+)
 
 Launch = Callable[[Json], tuple[Worker, Json]]
 
@@ -26,15 +30,20 @@ def v8_launch(job: Json, open_worker: Callable[[str], Worker]) -> Launch:
     def launch(contender: Json) -> tuple[Worker, Json]:
         if contender["converts"]:
             return open_worker("conversions"), {"layout": contender["name"], "files": job["files"]}
-        return open_worker("shapes"), {kind: javascript(contender[kind], contender["trap"])
-                                       for kind in KINDS}
+        return open_worker("shapes"), {
+            kind: javascript(contender[kind], contender["trap"]) for kind in KINDS
+        }
 
     return launch
 
 
 def node(job: Json, _folder: Path, _stack: ExitStack) -> Launch:
-    return v8_launch(job, lambda module: Process(
-        [job["program"], *V8_FLAGS, HERE / "node.mjs", module], job["seconds"]))
+    return v8_launch(
+        job,
+        lambda module: Process(
+            [job["program"], *V8_FLAGS, HERE / "node.mjs", module], job["seconds"]
+        ),
+    )
 
 
 def chromium(job: Json, folder: Path, stack: ExitStack) -> Launch:
@@ -59,8 +68,10 @@ def ruby(job: Json, _folder: Path, _stack: ExitStack) -> Launch:
             raise Unsupported(f"its record isn't that of the rbs here ({version})")
         classes = Classes()
         location = f"rbs_location({contender['children']})" if native else ""
-        makers = [f"->(i) {{ {classes.ruby(struct_of(contender[kind]), native=location)} }}"
-                  for kind in KINDS]
+        makers = [
+            f"->(i) {{ {classes.ruby(struct_of(contender[kind]), native=location)} }}"
+            for kind in KINDS
+        ]
         source = "\n".join([*classes.declarations, f"[{', '.join(makers)}]"])
         return open_worker(), {"source": source}
 
@@ -71,25 +82,67 @@ def java(job: Json, folder: Path, _stack: ExitStack) -> Launch:
     classes = Classes()
     makers = [classes.java(struct_of(one[kind])) for one in job["contenders"] for kind in KINDS]
     cases = "".join(f"case {number}: return {maker};\n" for number, maker in enumerate(makers))
-    (folder / "Shapes.java").write_text("\n".join([
-        *classes.declarations, "final class Shapes { static Object make(int maker, int i) {",
-        f"switch (maker) {{ {cases} default: throw new AssertionError(); }} }} }}"]))
+    (folder / "Shapes.java").write_text(
+        "\n".join(
+            [
+                *classes.declarations,
+                "final class Shapes { static Object make(int maker, int i) {",
+                f"switch (maker) {{ {cases} default: throw new AssertionError(); }} }} }}",
+            ]
+        )
+    )
     compiler = Path(job["program"])
-    done = subprocess.run([compiler, "-Xlint:all,-auxiliaryclass", "-Werror", "-d", folder, folder / "Shapes.java",
-                           HERE / "Probe.java"], capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [
+            compiler,
+            "-Xlint:all,-auxiliaryclass",
+            "-Werror",
+            "-d",
+            folder,
+            folder / "Shapes.java",
+            HERE / "Probe.java",
+        ],
+        capture_output=True,
+        text=True,
+        check=False,
+    )
     if done.returncode != 0:
         raise Failure(f"javac: {done.stderr}")
     # The serial collector, without buffers for threads or garbage left in place, counts every byte.
-    flags = ["-XX:+UseSerialGC", "-XX:-UseTLAB", "-XX:MarkSweepDeadRatio=0", "-Xmx4g",
-             "-XX:-UsePerfData", f"-XX:{'+' if job['runtime'] == 'jvm' else '-'}UseCompressedOops"]
+    flags = [
+        "-XX:+UseSerialGC",
+        "-XX:-UseTLAB",
+        "-XX:MarkSweepDeadRatio=0",
+        "-Xmx4g",
+        "-XX:-UsePerfData",
+        f"-XX:{'+' if job['runtime'] == 'jvm' else '-'}UseCompressedOops",
+    ]
 
     def launch(contender: Json) -> tuple[Worker, Json]:
         maker = 2 * job["contenders"].index(contender)
-        return Process([compiler.resolve().with_name("java"), *flags, "-cp", folder, "Probe",
-                        str(maker), str(job["items"])], job["seconds"]), {}
+        return (
+            Process(
+                [
+                    compiler.resolve().with_name("java"),
+                    *flags,
+                    "-cp",
+                    folder,
+                    "Probe",
+                    str(maker),
+                    str(job["items"]),
+                ],
+                job["seconds"],
+            ),
+            {},
+        )
 
     return launch
 
 
-RUNTIMES = {"v8": node, "v8-compressed": chromium, "cruby": ruby, "jvm": java,
-            "jvm-uncompressed": java}
+RUNTIMES = {
+    "v8": node,
+    "v8-compressed": chromium,
+    "cruby": ruby,
+    "jvm": java,
+    "jvm-uncompressed": java,
+}

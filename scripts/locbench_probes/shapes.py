@@ -18,7 +18,7 @@ class Struct:
 def struct_of(shape: Json) -> Struct:
     """Each object hangs from the latest free pointer, which gives `object-tree` its real form."""
     free: list[tuple[Struct, int]] = []
-    structs = []
+    structs: list[Struct] = []
     for slots in (shape["embedded"], *shape["objects"]):
         struct = Struct(slots["words"], slots["halves"], [None] * slots["pointers"])
         if structs:
@@ -33,8 +33,10 @@ def javascript_fields(struct: Struct, boxed: bool) -> list[tuple[str, str]]:
     numbers = ["i"] * (struct.words + struct.halves)
     if boxed and numbers:
         numbers[-1] = "i === 0 ? Number.MAX_VALUE : i"
-    pointers = ["shared" if own is None else javascript_literal(javascript_fields(own, boxed))
-                for own in struct.pointers]
+    pointers = [
+        "shared" if own is None else javascript_literal(javascript_fields(own, boxed))
+        for own in struct.pointers
+    ]
     # Objects whose keys begin alike share their hidden classes, and so would share the boxing.
     stem = f"f{len(numbers)}_{len(pointers)}_"
     return [(f"{stem}{place}", value) for place, value in enumerate(numbers + pointers)]
@@ -68,19 +70,24 @@ class Classes:
         name = f"C{next(self.numbers)}"
         fields = [("int", "i")] * (host_fields + struct.words)
         fields += [("short", "(short) i")] * struct.halves
-        fields += [("Object", "Probe.SHARED" if own is None else self.java(own, 0))
-                   for own in struct.pointers]
+        fields += [
+            ("Object", "Probe.SHARED" if own is None else self.java(own, 0))
+            for own in struct.pointers
+        ]
         declared = "".join(f"final {kind} f{at}; " for at, (kind, _) in enumerate(fields))
         assigned = "".join(f"f{at} = {value}; " for at, (_, value) in enumerate(fields))
-        self.declarations.append(f"final class {name} {{ {declared}{name}(int i) {{ {assigned}}} }}")
+        self.declarations.append(
+            f"final class {name} {{ {declared}{name}(int i) {{ {assigned}}} }}"
+        )
         return f"new {name}(i)"
 
     def ruby(self, struct: Struct, host_fields: int = 4, native: str = "") -> str:
         """`native` makes the item's own objects, if a C extension has them."""
         name = f"C{next(self.numbers)}"
         values = ["i"] * (host_fields + struct.words + struct.halves)
-        values += ["SHARED" if own is None else native or self.ruby(own, 0)
-                   for own in struct.pointers]
+        values += [
+            "SHARED" if own is None else native or self.ruby(own, 0) for own in struct.pointers
+        ]
         assigned = "".join(f"@f{at} = {value}; " for at, value in enumerate(values))
         self.declarations.append(f"class {name}; def initialize(i); {assigned}end; end")
         return f"{name}.new(i)"

@@ -23,9 +23,10 @@ class Cost:
     gigabytes: float
 
 
-def cost_of(*command: object) -> Cost:
+def cost_of(*command: object, output: Path = Path(os.devnull)) -> Cost:
     start = time.monotonic()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
+    with output.open("wb") as stream:
+        process = subprocess.Popen(list(map(str, command)), stdout=stream)
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         raise SystemExit(f"failed: {' '.join(map(str, command))}")
@@ -35,9 +36,8 @@ def cost_of(*command: object) -> Cost:
 def whole_runs(build: Path, draft: Path) -> Iterator[Cells]:
     make = ("make", f"BUILD={build}")
     yield target("`make bench`, seconds", exactly(cost_of(*make, "bench").seconds), most=180)
-    yield target("`make bench-all`, minutes", exactly(cost_of(*make, "bench-all").seconds / 60),
-                 most=20)
-    (draft / "field.json").write_bytes((build / "results.json").read_bytes())
+    everything = cost_of(*make, "bench-all", output=draft / "field.txt")
+    yield target("`make bench-all`, minutes", exactly(everything.seconds / 60), most=20)
     Path("layouts/spans/succinct.hpp").touch()
     yield target("`make` after touching `succinct.hpp`, seconds", exactly(cost_of(*make).seconds),
                  most=30)
