@@ -89,7 +89,7 @@ runtimes:
 outside: corpora parsers runtimes
 	@scripts/setup.sh sources
 
-reference: peer-program outside calibrate
+reference: peer-program outside
 	@scripts/setup.sh heaptrack
 	scripts/reference.sh $(BUILD) reports
 

@@ -2,7 +2,7 @@
 # Measures everything and every target, and only then replaces the reference run. Run nothing else
 # meanwhile.
 #
-#   scripts/reference.sh BUILD REPORTS     after `make calibrate`
+#   scripts/reference.sh BUILD REPORTS
 set -euo pipefail
 build=$1
 reports=$2
@@ -11,6 +11,7 @@ rm -rf "$draft"
 mkdir -p "$draft"
 
 PYTHONPATH=$(dirname "$0") python3 -B -m locbench_targets "$build" "$draft"
+make BUILD="$build" calibrate
 
 mkdir -p "$reports"
 rm -rf "${reports:?}/charts"

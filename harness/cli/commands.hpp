@@ -89,6 +89,7 @@ struct HeapOptions {
   std::string snapshot;
   std::string output;
   Names shapes{"line,character"};
+  Names extras;
   Names layouts{"all"};
   std::string corpus = "vox-generated";
   uint32_t top = 20;

@@ -92,10 +92,17 @@ class Account {
     add("locations", {}, "retained_blocks", "blocks", survey_.location_objects);
     add("locations", {}, "retained_bytes", "B", survey_.location_bytes);
     add("locations", {}, "heap_share", "share", share);
+    add("locations", {}, "loose_bytes", "B", survey_.loose_bytes);
     add("locations", {}, "holders", "count", survey_.holders);
-    text += table.text(
-        fmt::format("locations: {} bytes, {:.1f}% of the heap, held by {} properties",
-                    grouped(survey_.location_bytes), 100 * share, grouped(survey_.holders)));
+    text += table.text(fmt::format("locations: {} bytes, {:.1f}% of the heap, for {} holders",
+                                   grouped(survey_.location_bytes), 100 * share,
+                                   grouped(survey_.holders)));
+    if (survey_.loose_bytes > 0) {
+      text += fmt::format(
+          "\n{} of those bytes are in arrays, collections or closures, and stay under any "
+          "layout.\n",
+          grouped(survey_.loose_bytes));
+    }
     if (table.empty())
       text +=
           "\nNo object has exactly the properties of --shape; the classes above show what there "
@@ -104,8 +111,8 @@ class Account {
 
   /// Every holder gives up its pointer and what that leads to, and takes a layout's mean item.
   void add_projection(std::span<const Row> models, const std::string& corpus) {
-    const int64_t pointers = survey_.holders * cost_of({{.pointers = 1}}, runtime_).bytes;
-    const int64_t rest = survey_.bytes - survey_.location_bytes - pointers;
+    const int64_t pointers = survey_.pointers * cost_of({{.pointers = 1}}, runtime_).bytes;
+    const int64_t rest = survey_.bytes - survey_.location_bytes + survey_.loose_bytes - pointers;
     Table table;
     for (Row row : models) {
       const auto* each = std::get_if<double>(&row.value);
@@ -149,7 +156,9 @@ class Account {
 }  // namespace
 
 int heap(const HeapOptions& options) {
-  const std::vector<Names> shapes = shapes_of(options.shapes);
+  LocationShapes shapes{shapes_of(options.shapes), options.extras};
+  shapes.extras.insert(shapes.extras.end(), {"uri", "url", "file", "filename", "fileName", "path",
+                                             "source", "identifierName"});
   const RunPlan plan =
       choose_plan({.studies = {"spans"}, .layouts = options.layouts, .meters = {"heap"}});
   const Probes probes = choose_probes(options.probes);

@@ -87,6 +87,8 @@ void describe(CLI::App& command, HeapOptions& options) {
                   "A position's properties; may repeat. Default: line,character")
       ->allow_extra_args(false)
       ->type_name("LIST");
+  add_list(command, "--extras", options.extras,
+           "More properties that a range or a location may have");
   add_list(command, "--layouts", options.layouts,
            "Names from `list layouts` to project. Default: all");
   command.add_option("--corpus", options.corpus, "The source that sizes the side tables")

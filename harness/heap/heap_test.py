@@ -94,30 +94,36 @@ def test_a_broken_snapshot_is_refused(locbench, folder, text, words):
     assert done.returncode == 2 and words in done.stderr and "a.heapsnapshot" in done.stderr
 
 
-def test_locations_are_found_in_a_real_heap_and_the_projection_comes_true(locbench, needs, folder):
-    needs("node")
-
-    def take(fields):
-        subprocess.run(
-            [
-                "node",
-                "-e",
-                f"""
+@pytest.fixture
+def take(locbench, needs, folder):
+    """Surveys a real heap of 50,000 tokens with these fields."""
+    def surveyed(fields, *arguments):
+        needs("node")
+        subprocess.run(["node", "-e", f"""
           globalThis.decoys = [{{line: 1}}, {{line: 1, character: 2, kind: 3}}];
           const at = (i) => ({{line: i, character: i ? i : Number.MAX_VALUE}});
+          const tree = (i) => ({{uri: 'a', range: {{start: at(i), end: at(i)}}}});
           globalThis.tokens = Array.from({{length: 50000}}, (_, i) => ({{kind: i, {fields}}}));
-          v8.writeHeapSnapshot("a.heapsnapshot")""",
-            ],
-            cwd=folder,
-            check=True,
-        )
-        return survey(locbench, None, "--layouts", "four-ints")
+          v8.writeHeapSnapshot("a.heapsnapshot")"""], cwd=folder, check=True)
+        return survey(locbench, None, "--layouts", "four-ints", *arguments)
 
-    tree = take("location: {uri: 'a', range: {start: at(i), end: at(i)}}")
+    return surveyed
+
+
+def test_locations_are_found_in_a_real_heap(take):
+    tree = take("location: tree(i)")
     assert tree["locations", "holders"] == pytest.approx(50000, abs=2)
     assert tree["locations", "retained_blocks"] == pytest.approx(6 * 50000, abs=20)
     assert tree["locations", "retained_bytes"] == pytest.approx(192 * 50000, rel=0.001)
-    flat = take("uri: 'a', a: i, b: i, c: i, d: i")
-    assert tree["four-ints", "projected_bytes"] == pytest.approx(
-        flat["heap", "retained_bytes"], rel=0.01
-    )
+
+
+@pytest.mark.parametrize("location, rest", [
+    ("location: tree(i)", ""),
+    ("start: at(i), end: at(i)", ""),
+    ("loc: {start: at(i), end: at(i), mine: 1}", ""),
+    ("location: tree(i)", "references: [tree(i), tree(i)]"),
+])
+def test_the_projection_comes_true(take, location, rest):
+    projected = take(f"{location}, {rest}", "--extras", "mine")["four-ints", "projected_bytes"]
+    flat = take(f"uri: 'a', a: i, b: i, c: i, d: i, {rest}")
+    assert projected == pytest.approx(flat["heap", "retained_bytes"], rel=0.01)

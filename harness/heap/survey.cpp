@@ -1,7 +1,6 @@
 #include "harness/heap/survey.hpp"
 
 #include <algorithm>
-#include <array>
 #include <unordered_map>
 
 #include <fmt/format.h>
@@ -17,8 +16,6 @@ constexpr int deepest_owner = 12;
 constexpr uint64_t owner_parts = 50;
 /// A range holds positions, and a location a range.
 constexpr int wrapper_levels = 2;
-constexpr auto file_names = std::to_array<std::string_view>(
-    {"uri", "url", "file", "filename", "fileName", "path", "source"});
 
 class Surveyor {
  public:
@@ -29,11 +26,13 @@ class Surveyor {
         retained_(tree_.retained(snapshot.bytes)),
         properties_(snapshot),
         class_of_(graph_.size()),
-        levels_(graph_.size()) {}
+        levels_(graph_.size()),
+        loose_(graph_.size()) {}
 
-  Survey run(const std::vector<std::vector<std::string>>& shapes) && {
-    classify(shapes);
-    for (int level = 1; level <= wrapper_levels; ++level) find_wrappers(level);
+  Survey run(const LocationShapes& shapes) && {
+    classify(shapes.positions);
+    for (int level = 1; level <= wrapper_levels; ++level) find_wrappers(level, shapes.extras);
+    find_loose();
     tally();
     add_owners(0, 0);
     std::ranges::stable_sort(survey_.classes, std::greater(), &Survey::Class::bytes);
@@ -70,26 +69,27 @@ class Surveyor {
     }
   }
 
-  /// Calls `visit` with the name of each property that holds a location of at most that level.
+  /// Calls `visit` with the edge of each property that holds a location of at most that level.
   void for_located_properties(uint32_t node, int level, const auto& visit) const {
     for (uint32_t edge = graph_.firsts[node]; edge < graph_.firsts[node + 1]; ++edge) {
       const int found = levels_[graph_.targets[edge]];
       if (snapshot_.links[edge] == Snapshot::Link::property && found > 0 && found <= level) {
-        visit(snapshot_.link_name(edge));
+        visit(edge);
       }
     }
   }
 
   /// Objects that hold nothing but locations, and perhaps their file.
-  void find_wrappers(int level) {
+  void find_wrappers(int level, const std::vector<std::string>& extras) {
     std::vector<std::string_view> located;
     const auto belongs = [&](std::string_view name) {
-      return std::ranges::count(located, name) + std::ranges::count(file_names, name) > 0;
+      return std::ranges::count(located, name) + std::ranges::count(extras, name) > 0;
     };
     for (uint32_t node = 0; node < graph_.size(); ++node) {
       if (levels_[node] != 0 || !is_object(node)) continue;
       located.clear();
-      for_located_properties(node, level, [&](std::string_view name) { located.push_back(name); });
+      for_located_properties(node, level,
+                             [&](uint32_t edge) { located.push_back(snapshot_.link_name(edge)); });
       if (!located.empty() && located.size() <= 2 &&
           std::ranges::all_of(properties_.of(node), belongs)) {
         levels_[node] = level + 1;
@@ -97,13 +97,44 @@ class Surveyor {
     }
   }
 
+  void loosen(uint32_t location) {
+    if (loose_[location]) return;
+    loose_[location] = true;
+    for_located_properties(location, levels_[location] - 1,
+                           [&](uint32_t edge) { loosen(graph_.targets[edge]); });
+  }
+
+  /// An array of late fields only repeats its object's properties.
+  void find_loose() {
+    for (uint32_t node = 0; node < graph_.size(); ++node) {
+      for (uint32_t edge = graph_.firsts[node]; edge < graph_.firsts[node + 1]; ++edge) {
+        const uint32_t target = graph_.targets[edge];
+        const bool by_property =
+            snapshot_.links[edge] == Snapshot::Link::property && is_object(node);
+        if (levels_[target] > 0 && !by_property && !holds_late_fields(node)) loosen(target);
+      }
+    }
+  }
+
+  bool holds_late_fields(uint32_t node) const {
+    const std::string_view name = snapshot_.name(node);
+    return name == "(object properties)" || name == "system / PropertyArray";
+  }
+
+  void count_holder(uint32_t object) {
+    int64_t positions = 0;
+    for_located_properties(object, wrapper_levels + 1, [&](uint32_t edge) {
+      ++survey_.pointers;
+      ++(levels_[graph_.targets[edge]] == 1 ? positions : survey_.holders);
+    });
+    survey_.holders += (positions + 1) / 2;
+  }
+
   /// With the boxes of its numbers, and the array of its late fields.
   bool is_in_a_location(uint32_t node) const {
     if (levels_[node] > 0) return true;
-    const std::string_view name = snapshot_.name(node);
     const bool part = snapshot_.type(node) != "string" &&
-                      (name == "heap number" || name == "(object properties)" ||
-                       name == "system / PropertyArray");
+                      (snapshot_.name(node) == "heap number" || holds_late_fields(node));
     return part && levels_[tree_.owner[node]] > 0;
   }
 
@@ -123,8 +154,9 @@ class Surveyor {
       if (is_in_a_location(node)) {
         ++own.location_objects;
         own.location_bytes += bytes;
+        survey_.loose_bytes += loose_[levels_[node] > 0 ? node : tree_.owner[node]] ? bytes : 0;
       } else if (is_object(node)) {
-        for_located_properties(node, wrapper_levels + 1, [&](auto /*name*/) { ++survey_.holders; });
+        count_holder(node);
       }
     }
     for (const Survey::Class& one : survey_.classes) {
@@ -136,9 +168,8 @@ class Surveyor {
   }
 
   std::string label_of(uint32_t node) const {
-    const std::string name(snapshot_.type(node) == "synthetic"
-                               ? snapshot_.name(node)
-                               : survey_.classes[class_of_[node]].name);
+    std::string name(snapshot_.type(node) == "synthetic" ? snapshot_.name(node)
+                                                         : survey_.classes[class_of_[node]].name);
     const uint32_t owner = tree_.owner[node];
     for (uint32_t edge = graph_.firsts[owner]; edge < graph_.firsts[owner + 1]; ++edge) {
       if (graph_.targets[edge] != node || snapshot_.type(owner) == "synthetic") continue;
@@ -174,15 +205,15 @@ class Surveyor {
   std::vector<uint32_t> class_of_;
   /// 1 for a position, more for what wraps it, and 0 for all else.
   std::vector<uint8_t> levels_;
+  std::vector<bool> loose_;
   Survey survey_;
 };
 
 }  // namespace
 
-Survey survey(const Snapshot& snapshot, const std::vector<std::vector<std::string>>& shapes) {
-  auto sorted = shapes;
-  for (auto& shape : sorted) std::ranges::sort(shape);
-  return Surveyor(snapshot).run(sorted);
+Survey survey(const Snapshot& snapshot, LocationShapes shapes) {
+  for (auto& shape : shapes.positions) std::ranges::sort(shape);
+  return Surveyor(snapshot).run(shapes);
 }
 
 }  // namespace locbench

@@ -37,11 +37,21 @@ struct Survey {
   std::vector<Owner> owners;
   int64_t location_objects = 0;
   int64_t location_bytes = 0;
-  /// Properties of other objects that hold a location.
+  /// Of those, what arrays, collections or closures hold, where no layout could embed it.
+  int64_t loose_bytes = 0;
+  /// Properties of other objects that hold a location, or a part of one.
+  int64_t pointers = 0;
+  /// The spans that those hold. Two bare positions on one object are one.
   int64_t holders = 0;
 };
 
-/// An object is a position if its properties are exactly those of one of the `shapes`.
-Survey survey(const Snapshot& snapshot, const std::vector<std::vector<std::string>>& shapes);
+struct LocationShapes {
+  /// An object is a position if its properties are exactly one of these.
+  std::vector<std::vector<std::string>> positions;
+  /// What an object may have besides positions or ranges, and still be part of a location.
+  std::vector<std::string> extras;
+};
+
+Survey survey(const Snapshot& snapshot, LocationShapes shapes);
 
 }  // namespace locbench

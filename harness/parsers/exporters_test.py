@@ -56,6 +56,14 @@ def test_a_mark_and_crlf_change_no_position(locbench, export, folder, parser):
     assert locbench.run("a.tape.jsonl", "--meters", "heap", "--studies", "all").status == 0
 
 
+def test_brighterscript_keeps_annotations_and_line_ends(locbench, export, folder):
+    (folder / "a.bs").write_text('@it("x", 1)\nsub b()\nend sub\n')
+    assert export("brighterscript", "a.bs").returncode == 0
+    spans = [(item["kind"], item["offset"], item["end_offset"]) for item in items_of(locbench)]
+    assert {("Newline", 11, 12), ("LiteralExpression", 9, 10)} <= set(spans)
+    assert ("AnnotationExpression", 0, 11) in spans
+
+
 def test_tree_sitter_reports_errors_and_survives_depth(locbench, export, folder):
     (folder / "a.py").write_text("x = " + "+".join("a" * 20000) + "\n) ) )\n")
     assert " 0 of" not in export("tree-sitter", "a.py").stderr

@@ -15,21 +15,45 @@ function* tokens(/** @type {bs.Token[]} */ all) {
     for (const trivia of token.leadingTrivia ?? []) {
       if (trivia && trivia.kind !== bs.TokenKind.Newline) yield { token: trivia.kind, ...place(trivia), trivia: true };
     }
-    yield { token: token.kind, ...place(token) };
+    const own = place(token);
+    // It ends a line end one column past the line, which would mean before it.
+    if (own && token.kind === bs.TokenKind.Newline) own.end = [own.start[0] + 1, 0];
+    yield { token: token.kind, ...own };
   }
 }
 
+/** @typedef {bs.AstNode & {tokens?: Record<string, bs.Token | undefined>, annotations?: bs.AnnotationExpression[]}} Node */
+
+/** Each node with its parent. A walk passes over annotations. */
+function parentsOf(/** @type {Node} */ root) {
+  /** @type {Map<Node, Node | undefined>} */
+  const parents = new Map([[root, undefined]]);
+  const walk = (/** @type {Node} */ from) =>
+    from.walk((node, parent) => void parents.set(node, parent), { walkMode: bs.WalkMode.visitAllRecursive });
+  walk(root);
+  for (const node of parents.keys()) {
+    for (const annotation of node.annotations ?? []) {
+      if (annotation.call) {
+        walk(annotation.call);
+        parents.set(annotation.call, annotation);
+      }
+      parents.set(annotation, node);
+    }
+  }
+  return parents;
+}
+
 /** The tokens that a node holds by name are its named children. */
-function nodes(/** @type {bs.AstNode & {tokens?: Record<string, bs.Token | undefined>}} */ root) {
-  const ids = new Map([[root, 0]]);
-  root.walk((node) => void ids.set(node, ids.get(node) ?? ids.size), { walkMode: bs.WalkMode.visitAllRecursive });
-  return Array.from(ids, ([node, id]) => {
+function nodes(/** @type {Node} */ root) {
+  const parents = parentsOf(root);
+  const ids = new Map(Array.from(parents.keys(), (node, id) => [node, id]));
+  return Array.from(parents, ([node, parent], id) => {
     const parts = Object.entries(node.tokens ?? {}).map(([name, token]) => {
       const range = token && place(token);
       return [name, range ? [range.start, range.end] : null];
     });
     const type = node.kind === bs.AstNodeKind.TypeExpression || undefined;
-    return { node: node.kind, id, parent: node.parent && ids.get(node.parent), ...place(node), children: Object.fromEntries(parts), type };
+    return { node: node.kind, id, parent: parent && ids.get(parent), ...place(node), children: Object.fromEntries(parts), type };
   });
 }
 

@@ -68,6 +68,7 @@ METRICS = {
     "shallow_bytes": Metric("Own bytes", MEMORY),
     "heap_share": Metric("Of the heap", MEMORY),
     "holders": Metric("Holders", MEMORY, "", "Properties that hold a location."),
+    "loose_bytes": Metric("Loose", MEMORY, "", "Locations in arrays, which no layout embeds."),
     "projected_bytes": Metric("Whole heap", MEMORY, "", "Were every location in this layout."),
     "footprint_bytes": Metric(
         "Footprint", HEAP, "", "The retained bytes as the allocator really spends them."
