@@ -190,6 +190,7 @@ RunPlan choose_plan(const RunOptions& options) {
     throw InputError(fmt::format("--seed '{}' is not a whole number below 2^32", options.seed));
   }
   plan.seed = *seed;
+  plan.one_encoding = options.one_encoding;
   plan.rounds = options.rounds;
   plan.time_limit = std::chrono::seconds(options.time_limit);
   return plan;

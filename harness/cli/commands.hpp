@@ -37,6 +37,7 @@ struct RunOptions {
   Names probes;
   std::string traces;
   bool classes = false;
+  bool one_encoding = false;
   ReadingOptions reading;
   std::string keep = "tokens+nodes";
   std::string host = "arrays";

@@ -59,6 +59,7 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
   add_list(run, "--layouts", options.layouts,
            "Names from `list layouts` or `list studies`, or all");
   add_list(run, "--indexes", options.indexes, "Names from `list indexes`, or all");
+  run.add_flag("--one-encoding", options.one_encoding, "Measure line indexes in --encoding alone");
   add_list(run, "--scenarios", options.scenarios, "compile, sourcemap, editor, or all");
   add_list(run, "--meters", options.meters,
            "heap and time (the default), resident, instructions, heaptrack, or all");

@@ -192,3 +192,9 @@ def test_report_draws_what_run_wrote(locbench, folder):
     assert "pos-end-source" in (folder / "out/report.md").read_text()
     assert len(list((folder / "out/charts").iterdir())) >= 4
     assert locbench("report", "missing.json", "-o", "out").returncode == 2
+
+
+def test_line_indexes_can_be_held_to_one_encoding(locbench):
+    for options, others in (([], {"utf-8", "utf-32"}), (["--one-encoding"], set())):
+        run = locbench.run("a.js", "--indexes", "rank", "--meters", "heap", *options)
+        assert {row["variant"].get("encoding") for row in run.rows()} == {None} | others

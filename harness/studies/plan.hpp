@@ -41,6 +41,8 @@ struct RunPlan {
   std::vector<const Entry*> contenders;
   std::vector<Scenario> scenarios;
   HostSettings settings;
+  /// Line indexes are measured in the encoding of the settings, and not in the other two.
+  bool one_encoding = false;
   Meters meters;
   /// Those of the whole run, and that of this process.
   std::vector<Allocator> allocators{Allocator::glibc};

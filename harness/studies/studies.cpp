@@ -108,7 +108,8 @@ std::vector<std::pair<Study, Encoding>> trials_of(const RunPlan& plan) {
   std::vector<std::pair<Study, Encoding>> trials;
   for (const Study study : plan.studies) {
     trials.emplace_back(study, own);
-    if (study != Study::indexes || !(plan.meters.heap || plan.meters.time)) continue;
+    if (study != Study::indexes || plan.one_encoding) continue;
+    if (!plan.meters.heap && !plan.meters.time) continue;
     for (const Encoding other : {Encoding::utf8, Encoding::utf16, Encoding::utf32}) {
       if (other != own) trials.emplace_back(study, other);
     }
