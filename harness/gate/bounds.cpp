@@ -25,15 +25,19 @@ Standing standing_of(const Interval& figure, const Bounds& bounds, Amount slack)
   return under(figure.low) || over(figure.high) ? Standing::straddles : Standing::within;
 }
 
-Interval relative_figure(const Measurement& row, const Measurement& partner) {
-  if (row.kind() != Kind::time) return quotient(*row.figure, *partner.figure);
-  if (row.ratio && row.ratio->to == partner.subject) return row.ratio->interval;
-  if (!share_rounds(row.samples, partner.samples)) return quotient(*row.figure, *partner.figure);
+std::optional<Interval> paired_figure(const Measurement& row, const Measurement& partner) {
+  if (!share_rounds(row.samples, partner.samples)) return std::nullopt;
   const Estimate paired = median_of(ratios(row.samples, partner.samples));
   // A process keeps its luck with addresses for all its rounds, so only the controls show it.
   const double luck =
       std::exp((std::abs(std::log(row.control)) + std::abs(std::log(partner.control))) / 2);
-  return {paired.value, paired.low / luck, paired.high * luck};
+  return Interval{paired.value, paired.low / luck, paired.high * luck};
+}
+
+Interval relative_figure(const Measurement& row, const Measurement& partner) {
+  if (row.kind() != Kind::time) return quotient(*row.figure, *partner.figure);
+  if (row.ratio && row.ratio->to == partner.subject) return row.ratio->interval;
+  return paired_figure(row, partner).value_or(quotient(*row.figure, *partner.figure));
 }
 
 }  // namespace locbench::gate

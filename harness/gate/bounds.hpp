@@ -23,4 +23,7 @@ Standing standing_of(const Interval& figure, const Bounds& bounds, Amount slack)
 /// above zero at its high end.
 Interval relative_figure(const Measurement& row, const Measurement& partner);
 
+/// The ratio of two times round by round, if they have samples of the same rounds.
+std::optional<Interval> paired_figure(const Measurement& row, const Measurement& partner);
+
 }  // namespace locbench::gate

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "corpora/corpus.hpp"
+#include "harness/gate/bounds.hpp"
 #include "harness/gate/likeness.hpp"
 #include "harness/gate/losses.hpp"
 #include "harness/gate/thresholds.hpp"
@@ -33,12 +34,27 @@ constexpr Label valueless{"without a value", Outcome::undecided, false};
 constexpr auto building_times =
     std::to_array<std::string_view>({"lex_ns", "parse_ns", "build_ns", "total_ns"});
 
-std::optional<Ratio> ratio_to_none(const Measurement& row, const Measurements& results) {
-  if (row.subject == "none" || std::ranges::count(building_times, row.metric) == 0) return {};
+/// A row's own `reference` spans the intervals of both workers, so its samples tell more.
+std::optional<Ratio> anchor_of(const Measurement& row, const Measurements& results) {
   const Measurement* none = results.find(row, "none");
-  if (none == nullptr || !none->usable() || none->figure->low <= 0) return {};
-  if (!row.ranged || !none->ranged) return {};
+  if (row.subject == "none" || std::ranges::count(building_times, row.metric) == 0 ||
+      none == nullptr || !none->usable() || (row.reference && row.reference->to != "none")) {
+    return row.reference;
+  }
+  if (const auto paired = paired_figure(row, *none)) return Ratio{"none", *paired};
+  if (row.reference || !row.ranged || !none->ranged || none->figure->low <= 0) return row.reference;
   return Ratio{"none", quotient(*row.figure, *none->figure)};
+}
+
+/// The front end's work is in `none` too. Only the layout's own share can move otherwise, and by
+/// about as much as `none` itself did.
+Amount drift_of(const Measurement& before, const Ratio& old, const Measurement& after,
+                const Ratio& now) {
+  if (old.to != "none") return drift_between(before.pace, after.pace);
+  if (before.pace.empty() || after.pace.empty()) return 0;
+  const Amount moved =
+      (after.figure->value / now.interval.value) / (before.figure->value / old.interval.value);
+  return std::abs((1 - 1 / old.interval.value) * std::log(moved));
 }
 
 std::string with_sign(Amount amount, const std::string& text) {
@@ -145,20 +161,16 @@ class Comparison {
   }
 
   void add_time(const Measurement& before, const Measurement& after, const Threshold& threshold) {
-    std::optional<Ratio> old = before.reference;
-    std::optional<Ratio> now = after.reference;
-    if (!old) old = ratio_to_none(before, old_);
-    if (!now) now = ratio_to_none(after, now_);
+    const std::optional<Ratio> old = anchor_of(before, old_);
+    const std::optional<Ratio> now = anchor_of(after, now_);
     if (!old || !now || old->to != now->to || old->interval.low <= 0 || now->interval.low <= 0) {
       ++unanchored_;
       return add(not_comparable, after, movement(before, after));
     }
     const Amount by_amount =
         threshold.amount > 0 ? threshold.amount / std::abs(before.figure->value) : 0;
-    // The front end's own work is in `none` too, and drifts with it.
-    const Amount exposed = old->to == "none" ? std::abs(1 - 1 / old->interval.value) : 1;
     times_.push_back({&after, *old, *now, std::max(threshold.share, by_amount),
-                      exposed * drift_between(before.pace, after.pace)});
+                      drift_of(before, *old, after, *now)});
   }
 
   void judge_time(const Timed& timed) {

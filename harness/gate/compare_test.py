@@ -82,15 +82,21 @@ def test_more_times_need_more_evidence(locbench, others, label):
     ("frozen-1", (2, 2.4), (20, 5), "WORSE"),
     ("frozen-1", (2, 2.4), (18, 5.5), "indistinguishable"),
     ("frozen-1", (2, 3), (18, 5.5), "WORSE"),
-    ("frozen-1", (3, 2), (18, 5.5), "better"),
-    ("none", (1.1, 1.21), (18, 5.5), "WORSE"),
-    ("none", (5, 5.5), (18, 5.5), "indistinguishable")])
+    ("frozen-1", (3, 2), (18, 5.5), "better")])
 def test_a_change_must_exceed_the_machines_drift(locbench, to, ratios, paces, label):
     old, new = (referred(ratio, to=to) | {"pace": {"search": search, "chase": chase}}
                 for ratio, (search, chase) in zip(ratios, ((20, 5), paces)))
     line = compare(locbench, [old], [new], "--all").stdout.splitlines()[0]
     assert line.startswith(f"{label}  a hover_ns")
     assert ("machine drift" in line) == (paces != (20, 5))
+
+
+@pytest.mark.parametrize("ratio, slowdown, label", [
+    (1.1, 1.3, "WORSE"), (5, 1, "WORSE"), (5, 1.3, "indistinguishable")])
+def test_only_a_layouts_own_share_drifts_against_none(locbench, ratio, slowdown, label):
+    old, new = (referred(own, own * floor, to="none") | {"pace": {"search": 20}}
+                for own, floor in ((ratio, 10), (1.1 * ratio, 10 * slowdown)))
+    assert label_of(locbench, [old], [new]) == label
 
 
 @pytest.mark.parametrize("time, label", [(0.2, "indistinguishable"), (2, "WORSE")])
