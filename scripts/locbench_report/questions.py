@@ -133,7 +133,7 @@ def rarity_note(question: Question, rows: list[Row]) -> str:
 
 def uncounted(row: Row, results: Results) -> list[str]:
     subject = results.subjects.get((row.study, row.subject))
-    paid = "ordinal" if results.context.get("host") == "objects" else ""
+    paid = "ordinal" if row.managed or results.context.get("host") == "objects" else ""
     return [need for need in UNCOUNTED if subject and need in subject.needs and need != paid]
 
 
@@ -166,7 +166,8 @@ def charts_of(
     for runtime, own in group(rows, lambda row: row.runtime).items():
         if runtime == "jemalloc" and "glibc" in requested:
             own = [row for row in own if row.metric not in REQUESTS]
-        subtitle = ", ".join(filter(None, (results.corpus_label(corpus), runtime)))
+        modelled = "modelled" if origins(own) == "modelled" else ""
+        subtitle = ", ".join(filter(None, (results.corpus_label(corpus), runtime, modelled)))
         for question in QUESTIONS.get(study, []):
             if question is FOOTPRINT and "jemalloc" not in requested:
                 continue
