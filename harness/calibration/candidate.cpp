@@ -53,7 +53,7 @@ class Candidate final : public Contender {
 
   uint64_t build(uint32_t file) override {
     for (size_t i = 0; i < more_allocations; ++i) {
-      void* block = operator new(0);
+      void* const block = operator new(0);
       benchmark::DoNotOptimize(block);
       operator delete(block);
     }
