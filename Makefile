@@ -56,7 +56,7 @@ all:
 	@cmake --build $(BUILD) --target locbench
 
 bench: all
-	$(call measure,locbench,--one-encoding $(if $(findstring --studies,$(ARGS)),,--studies all))
+	$(call measure,locbench,--one-encoding $(if $(findstring --studies,$(ARGS)),,--studies spans --studies children --studies indexes))
 
 bench-all: all
 	$(call measure,locbench,--studies all --layouts all --indexes all --scenarios all)

@@ -48,6 +48,10 @@ struct SourceFile {
   /// In post-order. There is always a root, and it is last.
   std::vector<NodeRecord> nodes;
   std::vector<NamedChild> named;
+  /// Only a tape has these: the nodes that are the root of a type, and the tokens that are a whole
+  /// one. Ascending.
+  std::vector<NodeId> type_nodes;
+  std::vector<TokenId> type_tokens;
 };
 
 struct Tape;

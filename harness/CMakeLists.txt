@@ -6,20 +6,29 @@ add_library(locbench_oracle STATIC
 target_link_libraries(locbench_oracle PUBLIC locbench_registry fmt::fmt)
 
 add_library(locbench_results STATIC
-  results/json.cpp results/table.cpp results/tables.cpp results/timing.cpp results/whole_file.cpp
+  results/json.cpp results/keeping_tables.cpp results/table.cpp results/tables.cpp
+  results/timing.cpp results/whole_file.cpp
   statistics/intervals.cpp)
 target_link_libraries(locbench_results PUBLIC locbench::layouts
   PRIVATE locbench_corpora fmt::fmt nlohmann_json::nlohmann_json)
 
 add_library(locbench_studies STATIC
-  studies/anatomy.cpp studies/counting.cpp studies/draws.cpp studies/errand.cpp studies/rounds.cpp
-  studies/scale.cpp studies/scenarios.cpp studies/studies.cpp studies/trial.cpp studies/weighing.cpp
-  studies/witnesses.cpp studies/worker.cpp studies/workload.cpp)
-target_link_libraries(locbench_studies PUBLIC locbench_meters locbench_oracle locbench_results)
+  editor/answers.cpp editor/checker.cpp editor/owners.cpp editor/policy.cpp editor/policy_weighing.cpp
+  editor/project.cpp editor/retention.cpp editor/script.cpp editor/seeded_script.cpp editor/server.cpp
+  editor/servers.cpp editor/stale_trees.cpp editor/versions.cpp
+  studies/anatomy.cpp studies/counting.cpp studies/draws.cpp studies/errand.cpp
+  studies/location_syllabus.cpp studies/rounds.cpp studies/scale.cpp studies/scenarios.cpp
+  studies/studies.cpp studies/trial.cpp studies/weighing.cpp studies/witnesses.cpp studies/worker.cpp
+  studies/workload.cpp
+  types/inspect.cpp types/oracle.cpp types/study.cpp types/workloads.cpp)
+target_link_libraries(locbench_studies PUBLIC locbench_meters locbench_oracle locbench_results
+  PRIVATE locbench_gate locbench_json locbench_type_images locbench_type_reader
+    nlohmann_json::nlohmann_json)
 
 add_subdirectory(gate)
 add_subdirectory(heap)
 add_subdirectory(runtimes)
+add_subdirectory(types)
 add_subdirectory(cli)
 
 # The command line, with the contenders of the given libraries.
@@ -29,7 +38,7 @@ function(locbench_program name)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endfunction()
 
-locbench_program(locbench locbench_field)
+locbench_program(locbench locbench_field locbench_type_field)
 add_subdirectory(calibration)
 if(LOCBENCH_PEERS)
   add_subdirectory(peers)
@@ -38,7 +47,7 @@ endif()
 locbench_test(conformance_test SOURCES conformance/conformance_test.cpp conformance/samples.cpp
   LIBRARIES locbench_field locbench_oracle locbench_tape nlohmann_json::nlohmann_json)
 locbench_test(harness_test METERED
-  SOURCES meters/heap_meter_test.cpp meters/site_classes_test.cpp statistics/intervals_test.cpp
+  SOURCES heap/holdings_test.cpp meters/heap_meter_test.cpp meters/site_classes_test.cpp statistics/intervals_test.cpp
     studies/draws_test.cpp
   LIBRARIES locbench_studies)
 

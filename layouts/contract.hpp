@@ -20,6 +20,9 @@
 //     locate(item, id, host)  optional   called with consecutive ordinals of one kind
 //     hover(cursor, host)     optional   -> std::optional<NodeId>, the innermost node
 //
+// A struct inside a Token, a Node or a File that owns heap blocks may have `owned()`, which ties
+// the members that do. Only the retention study's tree of owners asks.
+//
 // A contender of the `children` study locates no tokens and has no cursor. It has instead:
 //
 //   child(node, id, host, name) -> Location

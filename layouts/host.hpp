@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -35,6 +36,8 @@ template <class Fixed, class Embedded>
 struct Item {
   Fixed fixed;
   [[no_unique_address]] Embedded embedded;
+
+  auto owned() const { return std::tie(embedded); }
 };
 
 /// Whether items stand in their arrays, or are heap objects that the arrays point to.
@@ -58,10 +61,14 @@ class Items {
     ObjectHeader header;
     Value value;
     uint32_t ordinal;
+
+    auto owned() const { return std::tie(value); }
   };
   struct PlainValue {
     ObjectHeader header;
     Value value;
+
+    auto owned() const { return std::tie(value); }
   };
   using Object = std::conditional_t<Numbered, NumberedValue, PlainValue>;
 
@@ -94,6 +101,8 @@ class Items {
           std::make_unique<Object>(ObjectHeader{}, Value{fixed, std::move(embedded)}));
     }
   }
+
+  auto owned() const { return std::tie(values_, objects_); }
 
  private:
   bool boxed_ = false;
@@ -141,6 +150,8 @@ class HostFile {
 
   const HostToken& fixed(TokenId id) const { return tokens_[raw(id)].fixed; }
   const HostNode& fixed(NodeId id) const { return nodes_[raw(id)].fixed; }
+
+  auto owned() const { return std::tie(tokens_, nodes_, file_); }
 
  private:
   friend class FileBuild<L>;

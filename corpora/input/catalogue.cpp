@@ -85,12 +85,25 @@ Plan long_line(Languages& languages, const LoadOptions& options) {
                      .generate = [seed = options.seed] { return generate_long_line(seed); }}}};
 }
 
+Plan types_generated(Languages& languages, const LoadOptions& options) {
+  constexpr uint64_t files = 40;
+  Plan plan{.generated = true};
+  for (uint64_t index = 0; index < files; ++index) {
+    plan.files.push_back({.uri = fmt::format("module{:02}.d.ts", index),
+                          .language = &languages.resolve("javascript"),
+                          .generate = [seed = options.seed * files + index] {
+                            return generate_declarations(seed);
+                          }});
+  }
+  return plan;
+}
+
 struct Recipe {
   CatalogueEntry entry;
   Plan (*plan)(Languages&, const LoadOptions&);
 };
 
-constexpr std::array<Recipe, 5> recipes{{
+constexpr std::array<Recipe, 6> recipes{{
     {{"cxx-headers", "The C++ standard library's headers, as installed", true}, cxx_headers},
     {{"python-stdlib", "Python's standard library without its tests, as installed", true},
      python_stdlib},
@@ -101,6 +114,7 @@ constexpr std::array<Recipe, 5> recipes{{
      vulkan_structs},
     {{"long-line", "Generated JavaScript: one line of 5 MB with wide characters", false},
      long_line},
+    {{"types-generated", "Generated TypeScript declarations", false}, types_generated},
 }};
 
 /// N in `vox-generated-xN`, held to what 32-bit offsets can tell apart, or 0 for any other name.
@@ -124,6 +138,13 @@ std::vector<CatalogueEntry> catalogue() {
     entries.push_back({pinned.name, pinned.summary, false});
   }
   return entries;
+}
+
+std::string_view default_types_corpus() {
+  constexpr std::string_view real = "typescript-dts";
+  return is_fetched(*std::ranges::find(pinned_corpora(), real, &PinnedCorpus::name))
+             ? real
+             : "types-generated";
 }
 
 Plan plan_named(const std::string& name, Languages& languages, const LoadOptions& options) {

@@ -15,4 +15,7 @@ struct CatalogueEntry {
 
 std::vector<CatalogueEntry> catalogue();
 
+/// For the `types` study: TypeScript's declarations if they are fetched, else generated ones.
+std::string_view default_types_corpus();
+
 }  // namespace locbench

@@ -25,4 +25,7 @@ constexpr size_t long_line_bytes = 5'000'000;
 /// JavaScript without a line end, with characters of 2, 3 and 4 bytes in its names and strings.
 std::string generate_long_line(uint64_t seed);
 
+/// TypeScript interfaces, about 24 KB. How much their types have in common is invented.
+std::string generate_declarations(uint64_t seed);
+
 }  // namespace locbench

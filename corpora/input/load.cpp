@@ -156,6 +156,8 @@ std::string digest_of(const Corpus& corpus) {
       add_span(node.span, uint64_t{node.descendants} * 2 + (node.synthetic ? 1 : 0));
       for (const NamedChild& child : node.named) add_span(child.span, child.required ? 1 : 0);
     }
+    for (const NodeId node : file.type_nodes) add(raw(node));
+    for (const TokenId token : file.type_tokens) add(raw(token));
   }
   return fmt::format("{:016x}", hash);
 }

@@ -51,13 +51,17 @@ std::span<const PinnedCorpus> pinned_corpora() {
   return corpora;
 }
 
+bool is_fetched(const PinnedCorpus& corpus) {
+  const fs::path pin = cache_folder() / "corpora" / corpus.name / "pin.json";
+  return json::parse(std::ifstream(pin), nullptr, false).dump() == corpus.pin;
+}
+
 fs::path fetched_folder(const PinnedCorpus& corpus) {
-  const fs::path folder = cache_folder() / "corpora" / corpus.name;
-  if (json::parse(std::ifstream(folder / "pin.json"), nullptr, false).dump() != corpus.pin) {
+  if (!is_fetched(corpus)) {
     throw InputError(fmt::format("{}: this version of it isn't in {}; run `make corpora`",
                                  corpus.name, printable(cache_folder().native())));
   }
-  return folder / "files";
+  return cache_folder() / "corpora" / corpus.name / "files";
 }
 
 }  // namespace locbench

@@ -17,6 +17,8 @@ struct PinnedCorpus {
 
 std::span<const PinnedCorpus> pinned_corpora();
 
+bool is_fetched(const PinnedCorpus& corpus);
+
 /// Its files in the cache. Throws InputError unless they were fetched by this very pin.
 std::filesystem::path fetched_folder(const PinnedCorpus& corpus);
 

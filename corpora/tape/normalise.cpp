@@ -94,6 +94,7 @@ class Tree {
         child.span = child.present() ? span_of(child.tokens, tokens_) : Span{};
       }
       record.named = named;
+      if (drafts_[node].type) file.type_nodes.push_back(NodeId{places[node]});
       uint32_t next = places[node] - record.descendants;
       for (const uint32_t child : children_of(node)) {
         places[child] = next + records_[child].descendants;
@@ -227,6 +228,14 @@ void normalise(Draft draft, SourceFile& file, TapeChanges& changes) {
   file.tokens = std::move(draft.tokens);
   const size_t located = order_tokens(file.tokens, changes);
   Tree(draft, Tokens(file.tokens).first(located), changes).move_into(file);
+  for (const Span span : draft.type_spans) {
+    TapeChanges counted_already;
+    const TokenSpan held = snap(span, Tokens(file.tokens).first(located), counted_already);
+    if (!held.empty()) file.type_tokens.push_back(held.first);
+  }
+  std::ranges::sort(file.type_nodes);
+  std::ranges::sort(file.type_tokens);
+  file.type_tokens.erase(std::ranges::unique(file.type_tokens).begin(), file.type_tokens.end());
   count_kept(file.tokens, changes);
   count_kept(file.nodes, changes);
 }

@@ -22,6 +22,7 @@ struct DraftNode {
   /// Its part of `Draft::named`.
   uint32_t first_named = 0;
   uint32_t named = 0;
+  bool type = false;
 };
 
 /// Spans lie in the text, on characters' boundaries, and may be in any order.
@@ -30,11 +31,13 @@ struct Draft {
   std::vector<DraftNode> nodes;
   /// Without their tokens. An absent one has an empty span.
   std::vector<NamedChild> named;
+  /// Of the tokens that are a whole type.
+  std::vector<Span> type_spans;
   /// For a root that has to be added.
   uint16_t root_kind = 0;
 };
 
-/// Fills in the file's tokens, nodes and named children.
+/// Fills in the file's tokens, nodes, named children and types.
 void normalise(Draft draft, SourceFile& file, TapeChanges& changes);
 
 }  // namespace locbench

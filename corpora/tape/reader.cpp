@@ -11,6 +11,7 @@
 #include "corpora/json/document.hpp"
 #include "corpora/tape/normalise.hpp"
 #include "corpora/tape/ruler.hpp"
+#include "corpora/tape/symbols.hpp"
 
 namespace locbench {
 namespace {
@@ -93,6 +94,8 @@ class Reader {
     tape_->language.name = "tape";
     tape_->language.lexicon.widths.resize(kinds_.names.size());
     tape_->language.kind_names = std::move(kinds_.names);
+    tape_->child_names = std::move(child_names_.names);
+    find_symbols(files_);
     return {.replayed = true, .tape = std::move(tape_), .files = std::move(files_)};
   }
 
@@ -171,6 +174,7 @@ class Reader {
     const uint16_t number = kinds_.number(kind.string(), kind);
     if (left_out(root)) return;
     const std::optional<Span> span = item_span(root);
+    if (root["type"].flag() && span) open_->draft.type_spans.push_back(*span);
     open_->draft.tokens.push_back(
         {.span = span.value_or(Span{}), .kind = number, .synthetic = !span});
   }
@@ -179,8 +183,8 @@ class Reader {
     Draft& draft = open_->draft;
     DraftNode node{.span = item_span(root),
                    .kind = kinds_.number(kind.string(), kind),
-                   .first_named = static_cast<uint32_t>(draft.named.size())};
-    root["type"].flag();
+                   .first_named = static_cast<uint32_t>(draft.named.size()),
+                   .type = root["type"].flag()};
     if (const Field id = root["id"]; given(id)) {
       node.id = id.whole_number();
       const auto [first, fresh] = open_->by_id.try_emplace(node.id, draft.nodes.size());

@@ -21,6 +21,8 @@ struct Tape {
   Language language;
   /// As the first line names it, if it does.
   std::string parser;
+  /// By ChildName.
+  std::vector<std::string> child_names;
   TapeChanges changes;
 };
 

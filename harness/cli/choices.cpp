@@ -36,8 +36,8 @@ const Names& names_for(Study study, const RunOptions& options) {
 
 /// The first study that has a contender of this name.
 Study home_of_layout(const std::string& name) {
-  if (find_entry(Study::spans, name) == nullptr && find_entry(Study::children, name) != nullptr) {
-    return Study::children;
+  for (const Study study : {Study::spans, Study::children, Study::retention, Study::types}) {
+    if (find_entry(study, name) != nullptr) return study;
   }
   if (find_entry(Study::indexes, name) != nullptr) {
     throw InputError(fmt::format("'{}' is a line index; name it in --indexes", name));
@@ -49,7 +49,8 @@ Study home_of_layout(const std::string& name) {
 void require_measured(const std::string& name, Study home, std::span<const Study> studies) {
   const bool found = std::ranges::any_of(studies, [&](Study study) {
     if (study == Study::indexes || home == Study::indexes) return study == home;
-    return name == floor_entry().about.name || find_entry(study, name) != nullptr;
+    return (name == floor_entry().about.name && floor_of(study) != nullptr) ||
+           find_entry(study, name) != nullptr;
   });
   if (!found) {
     throw InputError(fmt::format("'{}' belongs to the {} study; add that to --studies", name,
@@ -88,14 +89,22 @@ std::vector<Study> choose_studies(const RunOptions& options) {
   Names words = options.studies;
   if (words.empty()) {
     for (const auto& home : homes) words.emplace_back(study_names[raw(home.second)]);
+    if (!options.policies.empty() || !options.script.empty()) words.emplace_back("retention");
+    if (!options.type_files.empty()) words.emplace_back("types");
     if (words.empty() || !options.scenarios.empty()) words.emplace_back("spans");
   }
   auto studies = choose_many<Study>("study", words, study_names);
   for (const auto& [name, home] : homes) {
     if (name != "all") require_measured(name, home, studies);
   }
-  if (!options.scenarios.empty() && !has(studies, Study::spans)) {
-    throw InputError("scenarios belong to the spans study; add that to --studies");
+  for (const auto& [given, subject, home] :
+       {std::tuple{!options.scenarios.empty(), "scenarios belong", Study::spans},
+        {!options.policies.empty(), "policies belong", Study::retention},
+        {!options.script.empty(), "a script belongs", Study::retention},
+        {!options.type_files.empty(), "--type-files belongs", Study::types}}) {
+    if (!given || has(studies, home)) continue;
+    throw InputError(
+        fmt::format("{} to the {} study; add that to --studies", subject, study_names[raw(home)]));
   }
   return studies;
 }
@@ -169,6 +178,14 @@ RunPlan choose_plan(const RunOptions& options) {
                       std::back_inserter(plan.contenders));
   }
   plan.scenarios = choose_many<Scenario>("scenario", options.scenarios, scenario_names);
+  plan.policies = choose_policies(options.policies);
+  if (!options.script.empty()) {
+    if (options.corpora.size() != 1)
+      throw InputError("a script names the files of one corpus; give that one");
+    plan.script = read_script(options.script);
+  }
+  plan.project_items = options.project_items;
+  plan.type_files = options.type_files;
   plan.settings = {choose_encoding(options.reading),
                    choose("--keep", options.keep, Two{"tokens+nodes", "nodes"}) == 0,
                    static_cast<Housing>(choose("--host", options.host, Two{"arrays", "objects"}))};
@@ -178,7 +195,7 @@ RunPlan choose_plan(const RunOptions& options) {
     throw InputError(
         "instructions and heaptrack are measured under glibc; add that to --allocators");
   }
-  if (!options.runtimes.empty() && (!plan.meters.heap || plan.studies[0] == Study::indexes)) {
+  if (!options.runtimes.empty() && (!plan.meters.heap || !counts_above_none(plan.studies[0]))) {
     throw InputError(
         "--runtimes models the heap of layouts; it needs the meter heap and the study spans");
   }

@@ -31,6 +31,10 @@ struct RunOptions {
   Names layouts;
   Names indexes;
   Names scenarios;
+  Names policies;
+  std::string script;
+  uint32_t project_items = 150000;
+  std::string type_files;
   Names meters{"heap", "time"};
   Names allocators{"glibc"};
   Names runtimes;

@@ -1,3 +1,5 @@
+#include "harness/types/inspect.hpp"
+
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -92,6 +94,13 @@ std::string offset_at(const Contender& index, std::string_view word) {
 }  // namespace
 
 int inspect(const InspectOptions& options) {
+  if (options.file.ends_with(".cbor")) {
+    if (!options.layout.empty() || !options.offsets.empty() || !options.positions.empty()) {
+      throw InputError("a file of types says how it is laid out; give it no option");
+    }
+    fmt::print("{}", type_file_lines(options.file));
+    return 0;
+  }
   const bool converts = !options.offsets.empty() || !options.positions.empty();
   if (!converts && !options.index.empty()) throw InputError("--index needs --offset or --position");
   const Entry& entry =

@@ -18,7 +18,7 @@ void list_entries(Study study, std::string_view prefix = "") {
 }
 
 void list_studies() {
-  for (const Study study : {Study::children, Study::indexes}) {
+  for (const Study study : {Study::children, Study::indexes, Study::retention, Study::types}) {
     list_entries(study, fmt::format("{}: ", study_names[raw(study)]));
   }
 }

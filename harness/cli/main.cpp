@@ -6,6 +6,7 @@
 #include "harness/cli/build_facts.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/outside.hpp"
+#include "harness/editor/servers.hpp"
 #include "harness/gate/commands.hpp"
 #include "harness/meters/footprint.hpp"
 #include "harness/statistics/intervals.hpp"
@@ -32,6 +33,7 @@ constexpr const char* run_examples = R"(Examples:
   locbench run src --meters heap,heaptrack --allocators glibc,jemalloc --classes
   locbench run app.tape.jsonl --runtimes v8,jvm    your parser's tree, on your runtime
   locbench run src --studies indexes --indexes all
+  locbench run src --studies retention,types       keeping less, and sharing more
   locbench run src --language my.json --source-encoding latin1)";
 
 constexpr const char* inspect_examples = R"(Examples:
@@ -55,12 +57,27 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
   run.footer(run_examples);
   run.add_option("CORPUS", options.corpora, "Files, folders, tapes or names from `list corpora`");
   run.add_option("-o,--output", options.output, "The results file to write");
-  add_list(run, "--studies", options.studies, "spans (the default), children, indexes, or all");
+  add_list(run, "--studies", options.studies,
+           "spans (the default), children, indexes, retention, types, or all");
   add_list(run, "--layouts", options.layouts,
            "Names from `list layouts` or `list studies`, or all");
   add_list(run, "--indexes", options.indexes, "Names from `list indexes`, or all");
   run.add_flag("--one-encoding", options.one_encoding, "Measure line indexes in --encoding alone");
   add_list(run, "--scenarios", options.scenarios, "compile, sourcemap, editor, or all");
+  add_list(run, "--policies", options.policies,
+           "For retention: asked-resolutions, no-uses, lazy-keys, lean, bounded-entries[=N], "
+           "bounded-bytes[=N]; join some with +");
+  auto* script =
+      run.add_option("--script", options.script, "For retention: an editor's requests to replay")
+          ->type_name("FILE");
+  run.add_option("--project-items", options.project_items,
+                 "For retention: the most items that the seeded script works on")
+      ->check(CLI::Range(1000U, UINT32_MAX))
+      ->excludes(script)
+      ->capture_default_str();
+  run.add_option("--type-files", options.type_files,
+                 "For types: a folder to keep the CBOR files in")
+      ->type_name("DIR");
   add_list(run, "--meters", options.meters,
            "heap and time (the default), resident, instructions, heaptrack, or all");
   add_list(run, "--allocators", options.allocators, "glibc (the default), jemalloc, or all");
@@ -93,7 +110,8 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
 CLI::App* add_inspect(CLI::App& app, InspectOptions& options) {
   CLI::App& inspect = *app.add_subcommand("inspect", "Show a layout's or a line index's answers");
   inspect.footer(inspect_examples);
-  inspect.add_option("FILE", options.file, "A source file, or a tape")->required();
+  inspect.add_option("FILE", options.file, "A source file, a tape, or a .cbor file of types")
+      ->required();
   auto* layout = inspect.add_option("--layout", options.layout, "A name from `list layouts`");
   auto* offsets = add_list(inspect, "--offset", options.offsets, "Byte offsets")->excludes(layout);
   add_list(inspect, "--position", options.positions, "LINE:COL pairs, from 0")
@@ -156,6 +174,7 @@ int main(int count, char** arguments) {
   using namespace locbench;
   try {
     if (count == 2 && arguments[1] == size_classes_argument) return print_jemalloc_size_classes();
+    enrol_servers();
     const int status = dispatch(count, arguments);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       throw std::runtime_error("can't write to standard output");

@@ -19,20 +19,32 @@
 namespace locbench {
 namespace {
 
-Names corpus_arguments(const RunOptions& options) {
-  if (!options.corpora.empty()) return options.corpora;
-  Names defaults;
+struct Assignment {
+  std::string corpus;
+  std::vector<Study> studies;
+};
+
+/// The default corpora have no types, so that study has a default of its own.
+std::vector<Assignment> assignments_of(const RunOptions& options, const RunPlan& plan) {
+  std::vector<Assignment> assignments;
+  for (const std::string& corpus : options.corpora) assignments.push_back({corpus, plan.studies});
+  if (!assignments.empty()) return assignments;
+  std::vector<Study> others = plan.studies;
+  std::erase(others, Study::types);
   for (const CatalogueEntry& entry : catalogue()) {
-    if (entry.is_default) defaults.emplace_back(entry.name);
+    if (entry.is_default && !others.empty())
+      assignments.push_back({std::string(entry.name), others});
   }
-  return defaults;
+  if (plan.has(Study::types))
+    assignments.push_back({std::string(default_types_corpus()), {Study::types}});
+  return assignments;
 }
 
 std::vector<SubjectFacts> subjects_of(const RunPlan& plan) {
   std::vector<SubjectFacts> subjects;
   for (const Study study : plan.studies) {
     const std::string name(study_names[raw(study)]);
-    if (study != Study::indexes) subjects.push_back({name, floor_entry().about});
+    if (const Entry* floor = floor_of(study)) subjects.push_back({name, floor->about});
     for (const Entry* entry : plan.contenders) {
       if (entry->study == study && !entry->floor) subjects.push_back({name, entry->about});
     }
@@ -63,6 +75,7 @@ void require_tools(const RunPlan& plan) {
   if (plan.uses(Allocator::jemalloc) && plan.jemalloc_classes.empty()) {
     throw InputError("--allocators jemalloc needs libjemalloc.so.2; install Debian's libjemalloc2");
   }
+  if (!plan.type_files.empty()) check_folder_writable(plan.type_files);
   if (plan.meters.heap) require_site_classes();
   if (plan.meters.instructions) find_valgrind();
   if (plan.meters.heaptrack) {
@@ -71,15 +84,16 @@ void require_tools(const RunPlan& plan) {
   }
 }
 
-void measure(const Names& arguments, Languages& languages, const LoadOptions& loading,
-             RunPlan& plan, std::span<const Runtime> runtimes, const Probes& probes,
-             Results& results) {
+void measure(std::span<const Assignment> assignments, Languages& languages,
+             const LoadOptions& loading, RunPlan& plan, std::span<const Runtime> runtimes,
+             const Probes& probes, Results& results) {
   Progress progress;
-  const auto passes = static_cast<double>(arguments.size() * plan.allocators.size());
+  const auto passes = static_cast<double>(assignments.size() * plan.allocators.size());
   double done = 0;
-  for (plan.corpus_place = 0; plan.corpus_place < arguments.size(); ++plan.corpus_place) {
+  for (plan.corpus_place = 0; plan.corpus_place < assignments.size(); ++plan.corpus_place) {
     progress.clear();
-    Corpus corpus = load_corpus(arguments[plan.corpus_place], languages, loading);
+    plan.studies = assignments[plan.corpus_place].studies;
+    Corpus corpus = load_corpus(assignments[plan.corpus_place].corpus, languages, loading);
     add_corpus(results, corpus);
     plan.progress = [&](std::string_view step, double share) {
       progress.show(fmt::format("{}: {}", printable(corpus.name), step), (done + share) / passes);
@@ -90,6 +104,7 @@ void measure(const Names& arguments, Languages& languages, const LoadOptions& lo
                         std::back_inserter(results.rows));
       ++done;
     }
+    if (runtimes.empty() || !counts_above_none(plan.studies[0])) continue;
     std::ranges::move(modelled_rows(results.rows, corpus, plan, runtimes, probes),
                       std::back_inserter(results.rows));
   }
@@ -103,14 +118,16 @@ int run(const RunOptions& options) {
   LoadOptions loading = choose_loading(options.reading, languages);
   loading.exclude = options.exclude;
   loading.seed = plan.seed;
-  const Names arguments = corpus_arguments(options);
+  const std::vector<Assignment> assignments = assignments_of(options, plan);
   if (const auto parent = errand_channel()) {
     loading.warn = [](std::string_view /*told already*/) {};
-    run_errand(*parent, plan,
-               [&](size_t place) { return load_corpus(arguments.at(place), languages, loading); });
+    run_errand(*parent, plan, [&](size_t place, RunPlan& own) {
+      own.studies = assignments.at(place).studies;
+      return load_corpus(assignments[place].corpus, languages, loading);
+    });
     return 0;
   }
-  for (const std::string& argument : arguments) check_corpus(argument, languages, loading);
+  for (const Assignment& one : assignments) check_corpus(one.corpus, languages, loading);
   const std::vector<Runtime> runtimes = choose_runtimes(options.runtimes);
   const Probes probes = runtimes.empty() ? Probes{} : choose_probes(options.probes);
   if (!options.output.empty()) check_writable(options.output);
@@ -118,7 +135,7 @@ int run(const RunOptions& options) {
   require_tools(plan);
 
   Results results{.context = context_of(options, plan), .subjects = subjects_of(plan)};
-  measure(arguments, languages, loading, plan, runtimes, probes, results);
+  measure(assignments, languages, loading, plan, runtimes, probes, results);
   // The file first: it must not hang on whoever reads the table.
   if (!options.output.empty()) write_whole(options.output, to_json(results));
   fmt::print("{}", to_tables(results, options.classes));

@@ -1,5 +1,5 @@
 add_library(locbench_registry STATIC registry.cpp)
-target_link_libraries(locbench_registry PUBLIC locbench::layouts locbench_front_end)
+target_link_libraries(locbench_registry PUBLIC locbench::layouts locbench_front_end locbench_heap)
 # Line tables, from which the heap meter reads each block's class. Valgrind 3.19 can't read Clang's
 # DWARF 5, and GCC would fold the functions of two classes of one size.
 target_compile_options(locbench_registry INTERFACE -gdwarf-4 -g1 $<$<CXX_COMPILER_ID:GNU>:-fno-ipa-icf>)

@@ -13,6 +13,8 @@
 namespace locbench {
 
 class Parser;
+struct Session;
+struct TypeWork;
 
 struct HostSettings {
   Encoding encoding = Encoding::utf16;
@@ -28,6 +30,10 @@ struct Job {
   Parser* parser = nullptr;
   /// In a replay, makes synthetic every node that has another number of named children.
   std::optional<size_t> only_children;
+  /// What a contender of the `retention` study replays, or one of the `types` study keeps. Without
+  /// it, such a contender builds nothing.
+  const Session* session = nullptr;
+  const TypeWork* types = nullptr;
 };
 
 /// What a built contender can tell about itself.
@@ -49,10 +55,17 @@ class Contender {
   virtual ~Contender() = default;
 
   /// Builds one file. An earlier parse of it is dropped once the new one stands.
-  virtual uint64_t build(uint32_t file) = 0;
+  virtual uint64_t build(uint32_t /*file*/) { return 0; }
+
+  /// Builds all that is weighed.
+  virtual uint64_t build_whole(const Job& job) {
+    uint64_t sum = 0;
+    for (uint32_t file = 0; file < job.files.size(); ++file) sum += build(file);
+    return sum;
+  }
 
   /// Builds all files in two stages, so that each has a clock. A line index has only the first.
-  virtual uint64_t lex() = 0;
+  virtual uint64_t lex() { return 0; }
   virtual uint64_t parse() { return 0; }
 
   /// Visits every node, as a pass that needs no location does.
@@ -60,18 +73,14 @@ class Contender {
 
   /// Answers until `count` answers are given or the queries run out. `contains` uses the cursors of
   /// the last `resolve`, which must have had the same queries.
-  virtual uint64_t ask(Ask ask, std::span<const Query> queries, uint32_t count) = 0;
+  virtual uint64_t ask(Ask /*ask*/, std::span<const Query> /*queries*/, uint32_t /*count*/) {
+    return 0;
+  }
 
   /// Answers one query, with no more at hand than the contender declares that it needs.
-  virtual void answer(Ask ask, const Query& query, std::span<Answer> answers) const = 0;
+  virtual void answer(Ask /*ask*/, const Query& /*query*/, std::span<Answer> /*answers*/) const {}
 
   virtual Census census() const { return {}; }
 };
-
-inline uint64_t build_all(Contender& contender, const Job& job) {
-  uint64_t sum = 0;
-  for (uint32_t file = 0; file < job.files.size(); ++file) sum += contender.build(file);
-  return sum;
-}
 
 }  // namespace locbench

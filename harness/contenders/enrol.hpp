@@ -3,6 +3,7 @@
 
 #include "harness/contenders/index_contender.hpp"
 #include "harness/contenders/layout_contender.hpp"
+#include "harness/contenders/layout_shelf.hpp"
 #include "harness/contenders/registry.hpp"
 
 namespace locbench {
@@ -17,13 +18,14 @@ namespace as {
 
 template <class L>
 Entry floor() {
-  return {Study::spans, L::about, make_contender<LayoutContender<L>>, 0, true, true};
+  return {Study::spans, L::about,     make_contender<LayoutContender<L>>, 0, true, true,
+          nullptr,      make_shelf<L>};
 }
 
 template <class L>
 Entry spans() {
   if constexpr (check_layout<L>()) {
-    return {Study::spans, L::about, make_contender<LayoutContender<L>>};
+    return {.about = L::about, .make = make_contender<LayoutContender<L>>, .shelve = make_shelf<L>};
   } else {
     return {};
   }

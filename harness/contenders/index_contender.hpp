@@ -32,7 +32,7 @@ class IndexContender final : public Contender {
     return 0;
   }
 
-  uint64_t lex() override { return build_all(*this, job_); }
+  uint64_t lex() override { return build_whole(job_); }
 
   uint64_t ask(Ask ask, std::span<const Query> queries, uint32_t count) override {
     queries = queries.first(std::min<size_t>(count, queries.size()));

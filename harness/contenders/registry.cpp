@@ -34,6 +34,10 @@ const Entry* find_entry(Study study, std::string_view name) {
   return nullptr;
 }
 
+const Entry* floor_of(Study study) {
+  return counts_above_none(study) ? &floor_entry() : find_entry(study, floor_entry().about.name);
+}
+
 const Entry& floor_entry() { return *std::ranges::find(enrolled(), true, &Entry::floor); }
 
 }  // namespace locbench

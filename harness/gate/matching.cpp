@@ -65,6 +65,10 @@ std::vector<const Measurement*> Matcher::rows_of(const Rule& rule) const {
   narrow(
       fmt::format("the variant {{{}}}", spelled(rule.variant)),
       [&](const Measurement* row) {
+        // The rows by owner are parts of a figure, and a rule means them only by name.
+        if (row->variant.size() > 1 && row->variant.contains("owner") &&
+            !rule.variant.contains("owner"))
+          return false;
         if (rule.variant.empty()) return row->variant.empty() || !metric.has_plain_row;
         return std::ranges::includes(row->variant, rule.variant);
       },

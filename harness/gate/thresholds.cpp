@@ -14,10 +14,11 @@ namespace {
 
 constexpr auto describing_metrics = std::to_array<std::string_view>(
     {"nodes", "checked_share", "payload_bytes", "pointer_bytes", "padding_bytes",
-     "side_table_bytes", "spare_bytes", "overhead_bytes"});
+     "side_table_bytes", "spare_bytes", "overhead_bytes", "effect_bytes", "retained_share",
+     "shared_share", "saved_bytes", "old_tokens_resolved", "files", "items", "requests"});
 
-/// The rows by class share their metrics with the totals. They have a name of their own here, or
-/// loosening a total's threshold would start to judge them.
+/// The rows by class and by owner share their metrics with the totals. They have a name of their
+/// own here, or loosening a total's threshold would start to judge them.
 constexpr const char* by_class = "class";
 
 Threshold default_of(const Measurement& row, Kind kind) {
@@ -32,7 +33,8 @@ Threshold default_of(const Measurement& row, Kind kind) {
 bool only_describes(const Measurement& row) {
   // A sample's size hangs on the clock, and a share of it with that.
   if (row.unit == "share" && row.verdict.status == Status::sampled) return true;
-  return row.variant.contains(by_class) || std::ranges::count(describing_metrics, row.metric) > 0;
+  return row.variant.contains(by_class) || row.variant.contains("owner") ||
+         std::ranges::count(describing_metrics, row.metric) > 0;
 }
 
 Thresholds::Thresholds(const std::vector<std::string>& arguments,
@@ -68,7 +70,8 @@ Thresholds::Thresholds(const std::vector<std::string>& arguments,
 }
 
 std::optional<Threshold> Thresholds::of(const Measurement& row, Kind kind) const {
-  auto given = given_.find(row.variant.contains(by_class) ? by_class : row.metric);
+  const bool is_part = row.variant.contains(by_class) || row.variant.contains("owner");
+  auto given = given_.find(is_part ? by_class : row.metric);
   if (given == given_.end()) {
     if (only_describes(row)) return std::nullopt;
     given = given_.find(std::string(kind_names[static_cast<size_t>(kind)]));

@@ -1,4 +1,4 @@
-add_library(locbench_heap STATIC dominators.cpp properties.cpp snapshot.cpp survey.cpp)
+add_library(locbench_heap STATIC dominators.cpp holdings.cpp properties.cpp snapshot.cpp survey.cpp)
 target_link_libraries(locbench_heap PUBLIC locbench::layouts
   PRIVATE locbench_json fmt::fmt nlohmann_json::nlohmann_json)
 

@@ -5,6 +5,7 @@
 #include <functional>
 #include <stdexcept>
 #include <string>
+#include <tuple>
 #include <type_traits>
 #include <vector>
 
@@ -17,7 +18,8 @@ struct ChildLost : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// One end of a socket pair, which carries plain values, and strings and vectors of them.
+/// One end of a socket pair, which carries plain values, strings, vectors, and structs that tie
+/// their members in `parts()`.
 class Channel {
  public:
   explicit Channel(int descriptor) : descriptor_(descriptor) {}
@@ -28,9 +30,15 @@ class Channel {
   void send(const T& value) const {
     if constexpr (std::is_trivially_copyable_v<T>) {
       write(&value, sizeof value);
+    } else if constexpr (requires(T other) { other.parts(); }) {
+      std::apply([&](const auto&... parts) { (send(parts), ...); }, const_cast<T&>(value).parts());
     } else {
       send(value.size());
-      write(value.data(), value.size() * sizeof value[0]);
+      if constexpr (std::is_trivially_copyable_v<typename T::value_type>) {
+        write(value.data(), value.size() * sizeof value[0]);
+      } else {
+        for (const auto& element : value) send(element);
+      }
     }
   }
 
@@ -38,11 +46,17 @@ class Channel {
   void receive(T& value) const {
     if constexpr (std::is_trivially_copyable_v<T>) {
       read(&value, sizeof value);
+    } else if constexpr (requires { value.parts(); }) {
+      std::apply([&](auto&... parts) { (receive(parts), ...); }, value.parts());
     } else {
       size_t size = 0;
       receive(size);
       value.resize(size);
-      read(value.data(), size * sizeof value[0]);
+      if constexpr (std::is_trivially_copyable_v<typename T::value_type>) {
+        read(value.data(), size * sizeof value[0]);
+      } else {
+        for (auto& element : value) receive(element);
+      }
     }
   }
 

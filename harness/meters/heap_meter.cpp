@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <new>
+#include <utility>
 
 #include "harness/meters/block_book.hpp"
 #include "harness/meters/footprint.hpp"
@@ -35,6 +36,7 @@ struct HeapMeter::Ledger {
     figures.jemalloc_allocated_bytes += rounded;
     ++figures.allocations;
     figures.peak_bytes = std::max(figures.peak_bytes, figures.bytes);
+    recent_peak = std::max(recent_peak, figures.bytes);
     site.allocated_bytes += size;
     ++site.allocations;
   }
@@ -61,7 +63,8 @@ struct HeapMeter::Ledger {
   }
 
   HeapFigures figures;
-  Sites sites;
+  int64_t recent_peak = 0;
+  SiteTable sites;
   std::span<const uint64_t> jemalloc_classes;
   const char* bypassing_function = nullptr;
   StaticSnapshot statics;
@@ -123,7 +126,7 @@ HeapMeter::~HeapMeter() {
 
 HeapFigures HeapMeter::figures() const { return ledger_->figures; }
 
-const Sites& HeapMeter::sites() const { return ledger_->sites; }
+const SiteTable& HeapMeter::sites() const { return ledger_->sites; }
 
 int64_t HeapMeter::spare_bytes() const {
   uint64_t spare = 0;
@@ -139,6 +142,24 @@ int64_t HeapMeter::spare_bytes() const {
 Bypass HeapMeter::bypass() const {
   return {ledger_->bypassing_function, ledger_->statics.changed_bytes()};
 }
+
+int64_t HeapMeter::take_peak() const {
+  return std::exchange(ledger_->recent_peak, ledger_->figures.bytes);
+}
+
+std::vector<LiveBlock> HeapMeter::live_blocks() const {
+  const Pause pause;
+  std::vector<LiveBlock> blocks;
+  blocks.reserve(ledger_->figures.blocks);
+  ledger_->book.for_each([&](const uint8_t* start, Block block) {
+    blocks.push_back({reinterpret_cast<const std::byte*>(start), block.size});
+  });
+  return blocks;
+}
+
+HeapMeter::Pause::Pause() : paused_(std::exchange(running, nullptr)) {}
+
+HeapMeter::Pause::~Pause() { running = paused_; }
 
 HeapFigures operator-(const HeapFigures& figures, const HeapFigures& floor) {
   return {figures.bytes - floor.bytes,

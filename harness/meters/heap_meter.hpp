@@ -3,8 +3,10 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace locbench {
 
@@ -34,7 +36,12 @@ struct Site {
   int64_t allocated_bytes = 0;
   int64_t allocations = 0;
 };
-using Sites = std::array<Site, 255>;
+using SiteTable = std::array<Site, 255>;
+
+struct LiveBlock {
+  const std::byte* start;
+  uint64_t size;
+};
 
 /// Memory that was taken past `operator new`.
 struct Bypass {
@@ -55,15 +62,33 @@ class HeapMeter {
   ~HeapMeter();
 
   HeapFigures figures() const;
-  const Sites& sites() const;
+  const SiteTable& sites() const;
   /// The ends of live blocks that were never written, where they have 8 bytes or more.
   int64_t spare_bytes() const;
   Bypass bypass() const;
+  /// The high point of live bytes since the last call.
+  int64_t take_peak() const;
+  /// In order of address. The list itself is not counted.
+  std::vector<LiveBlock> live_blocks() const;
+
+  /// While it lives, nothing is counted. No counted block may be freed meanwhile.
+  class Pause;
 
   struct Ledger;
 
  private:
   Ledger* ledger_;
+};
+
+class HeapMeter::Pause {
+ public:
+  Pause();
+  Pause(const Pause&) = delete;
+  Pause& operator=(const Pause&) = delete;
+  ~Pause();
+
+ private:
+  Ledger* paused_;
 };
 
 }  // namespace locbench

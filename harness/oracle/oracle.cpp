@@ -29,7 +29,7 @@ class AlwaysRight final : public Contender {
   }
 
   /// A workload adds the two stages' checksums, so one of them can stand for both.
-  uint64_t lex() override { return build_all(*this, job_); }
+  uint64_t lex() override { return build_whole(job_); }
 
   uint64_t walk() const override {
     uint64_t sum = 0;
@@ -70,6 +70,8 @@ class AlwaysRight final : public Contender {
 
 Oracle::Oracle(const Corpus& corpus, Encoding encoding, Study study)
     : corpus_(&corpus), study_(study) {
+  // These have oracles of their own.
+  if (study == Study::retention || study == Study::types) return;
   for (const SourceFile& file : corpus.files) {
     PositionTable table(file.text.view(), encoding);
     if (study == Study::indexes) {

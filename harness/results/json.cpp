@@ -47,6 +47,7 @@ Json json_of(const Row& row) {
   for (const auto& note : row.notes) {
     std::visit([&](const auto& value) { json[note.first] = value; }, note.second);
   }
+  if (!row.series.empty()) json["series"] = row.series;
   if (row.timing) add_timing(json, *row.timing);
   return json;
 }

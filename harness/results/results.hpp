@@ -32,6 +32,8 @@ using Variant = std::map<std::string, std::string>;
 /// An exact count, a quotient or a time, or nothing.
 using Figure = std::variant<std::monostate, int64_t, double>;
 
+using Note = std::variant<bool, int64_t, double, std::string>;
+
 struct Timing {
   Estimate estimate;
   Samples samples;
@@ -74,7 +76,9 @@ struct Row {
   std::optional<Timing> timing;
   std::string origin = "measured";
   /// Further keys, which only some rows have.
-  std::map<std::string, std::variant<bool, double, std::string>> notes;
+  std::map<std::string, Note> notes;
+  /// The figure over the course of a session.
+  std::vector<int64_t> series;
 };
 
 struct CorpusFacts {

@@ -21,8 +21,10 @@ std::string figure_of(const Row& row) {
   const Estimate& time = row.timing->estimate;
   const int decimals = std::max(0, 2 - static_cast<int>(std::floor(std::log10(time.value))));
   const double margin = std::max(time.high - time.value, time.value - time.low) / time.value;
-  return fmt::format("{}{:.{}f} ({:.0f}%)", row.verdict.status == Status::sampled ? "*" : "",
-                     time.value, decimals, std::ceil(100 * margin));
+  return fmt::format("{}{} ({:.0f}%)", row.verdict.status == Status::sampled ? "*" : "",
+                     decimals == 0 ? grouped(std::llround(time.value))
+                                   : fmt::format("{:.{}f}", time.value, decimals),
+                     std::ceil(100 * margin));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // One table for a terminal.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <span>
 #include <string>
@@ -28,6 +29,7 @@ class Table {
   void add(const Row& row, const std::string& column) { add(row.subject, column, cell_of(row)); }
   void add(std::string_view name, const std::string& column, std::string cell);
 
+  void sort_subjects() { std::ranges::sort(subjects_); }
   bool empty() const { return cells_.empty(); }
   std::string text(std::string_view title);
 

@@ -4,17 +4,10 @@
 #include <fmt/format.h>
 
 #include "corpora/input/encoding.hpp"
-#include "harness/results/table.hpp"
+#include "harness/results/section.hpp"
 
 namespace locbench {
 namespace {
-
-struct Heading {
-  std::string_view metric;
-  std::string_view words;
-  /// Empty for that of the table.
-  std::string_view runtime;
-};
 
 constexpr auto heap_headings = std::to_array<Heading>({
     {"bytes_per_item", "B/item"},
@@ -86,43 +79,6 @@ constexpr auto breakdowns = std::to_array<Breakdown>({
     {"file_size", "convert_random_ns", "CPU ns per offset at random, by file size"},
 });
 
-/// The rows of one study on one corpus, under one runtime.
-struct Section {
-  std::string title;
-  std::string study;
-  std::string runtime;
-  bool modelled;
-  /// Of all runtimes.
-  std::vector<const Row*> rows;
-
-  Table plain(std::span<const Heading> headings, std::string_view ending = "") const {
-    Table table;
-    for (const Heading& heading : headings) {
-      const std::string metric = fmt::format("{}{}", heading.metric, ending);
-      for (const Row* row : rows) {
-        if (row->variant.empty() && row->metric == metric &&
-            row->runtime == (heading.runtime.empty() ? runtime : heading.runtime)) {
-          table.add(*row, fmt::format("{}{}", heading.words,
-                                      row->notes.contains("replay") ? " (replay)" : ""));
-        }
-      }
-    }
-    return table;
-  }
-
-  /// Calls `visit` with each row whose variant has the key, and the value.
-  void for_each_with(std::string_view key, const auto& visit) const {
-    for (const Row* row : rows) {
-      const auto value = row->variant.find(std::string(key));
-      if (value != row->variant.end() && row->runtime == runtime) visit(*row, value->second);
-    }
-  }
-
-  std::string text(Table table, std::string_view what) const {
-    return table.text(fmt::format("{}: {}", title, what));
-  }
-};
-
 std::string heap_tables(const Section& section, const std::vector<SubjectFacts>& subjects) {
   Table heap = section.plain(heap_headings);
   for (const SubjectFacts& subject : subjects) {
@@ -130,7 +86,9 @@ std::string heap_tables(const Section& section, const std::vector<SubjectFacts>&
     if (heap.empty() || subject.study != section.study || needs.empty()) continue;
     heap.add(subject.about.name, "also needs", fmt::format("{}", fmt::join(needs, ",")));
   }
-  return section.text(heap, section.study == "indexes" ? "heap" : "heap above none") +
+  return section.text(heap, section.study == "indexes" || section.study == "types"
+                                ? "heap"
+                                : "heap above none") +
          section.text(section.plain(part_headings), "where the footprint's bytes went") +
          section.text(section.plain(witness_headings), "the same build, as others count it");
 }
@@ -232,7 +190,20 @@ std::string to_tables(const Results& results, bool with_classes) {
         text += model_table(section);
         continue;
       }
+      const Verdict& first = section.rows[0]->verdict;
+      if (std::ranges::all_of(section.rows, [&](const Row* row) {
+            return !first.has_figures() && !first.fails_the_run() &&
+                   row->verdict.reason == first.reason;
+          })) {
+        text += fmt::format("\n{}: not measured: {}\n", section.title, printable(first.reason));
+        continue;
+      }
+      if (section.study == "retention") {
+        text += retention_tables(section);
+        continue;
+      }
       text += heap_tables(section, results.subjects);
+      if (section.study == "types") text += type_tables(section);
       if (with_classes) text += class_table(section);
       text += cost_tables(section);
     }

@@ -45,7 +45,7 @@ Declared declared_of(const Trial& trial, const About& about, const Census& censu
 }
 
 /// A shape is the layout's own word, so the meter must have seen the objects that it names.
-Verdict verify(const Declared& declared, const Sites& sites, int64_t side_tables) {
+Verdict verify(const Declared& declared, const SiteTable& sites, int64_t side_tables) {
   for (const auto& [size, count] : declared.objects) {
     int64_t seen = 0;
     for (const Site& site : sites) seen += site.bytes == site.blocks * size ? site.blocks : 0;

@@ -132,7 +132,7 @@ void serve_counts(const Channel& parent, const Trial& trial, std::span<const Wor
   std::vector<Batches> batches;
   for (const Workload& workload : workloads)
     batches.push_back(draw(trial.plan, workload, batches.size()));
-  Stage oracle([&](const Job& job) { return trial.oracle.contender(job); }, trial.job);
+  Stage oracle(trial.reference, trial.job);
   for (;;) {
     size_t place = 0;
     parent.receive(place);

@@ -37,6 +37,18 @@ void pass_row(Row& row, const auto& pass) {
     pass(pair.second);
   });
   row.variant = {variant.begin(), variant.end()};
+  pass(row.series);
+  std::vector<std::pair<std::string, Note>> notes(row.notes.begin(), row.notes.end());
+  pass_all(notes, pass, [&](auto& pair) {
+    // Only a model or a probe has another kind, and neither is made on an errand.
+    std::variant<bool, int64_t> plain = false;
+    if (const auto* flag = std::get_if<bool>(&pair.second)) plain = *flag;
+    if (const auto* count = std::get_if<int64_t>(&pair.second)) plain = *count;
+    pass(pair.first);
+    pass(plain);
+    std::visit([&](auto value) { pair.second = value; }, plain);
+  });
+  row.notes = {notes.begin(), notes.end()};
   bool timed = row.timing.has_value();
   pass(timed);
   if (!timed) return;
@@ -116,12 +128,14 @@ std::vector<Row> rows_under_jemalloc(const RunPlan& plan, const Corpus& corpus) 
   throw std::runtime_error(fmt::format("the process under jemalloc {}", lost.what()));
 }
 
-void run_errand(const Channel& parent, RunPlan plan, const std::function<Corpus(size_t)>& load) {
+void run_errand(const Channel& parent, RunPlan plan,
+                const std::function<Corpus(size_t, RunPlan&)>& load) {
   Errand errand;
   parent.receive(errand);
   parent.receive(plan.jemalloc_classes);
   parent.send(malloc_is(Allocator::jemalloc) ? Allocator::jemalloc : Allocator::glibc);
-  const Corpus corpus = load(errand.corpus);
+  const Corpus corpus = load(errand.corpus, plan);
+  plan.corpus_place = errand.corpus;
   parent.send(corpus.digest);
   if (errand.kind == Errand::Kind::jemalloc) {
     send_rows(parent, std::move(plan), corpus);

@@ -32,7 +32,9 @@ std::optional<Channel> errand_channel();
 /// Runs all studies under jemalloc.
 std::vector<Row> rows_under_jemalloc(const RunPlan& plan, const Corpus& corpus);
 
-/// The other end of `send_on`. `load` reads the corpus at a place on the command line.
-void run_errand(const Channel& parent, RunPlan plan, const std::function<Corpus(size_t)>& load);
+/// The other end of `send_on`. `load` reads the corpus at a place on the command line, and fits the
+/// plan to it.
+void run_errand(const Channel& parent, RunPlan plan,
+                const std::function<Corpus(size_t, RunPlan&)>& load);
 
 }  // namespace locbench

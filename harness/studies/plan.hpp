@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "harness/contenders/registry.hpp"
+#include "harness/editor/policy.hpp"
+#include "harness/editor/script.hpp"
 #include "harness/meters/allocator.hpp"
 
 namespace locbench {
@@ -35,11 +37,18 @@ inline constexpr auto meter_switches = std::to_array<std::pair<std::string_view,
 
 struct RunPlan {
   bool uses(Allocator one) const { return std::ranges::count(allocators, one) > 0; }
+  bool has(Study one) const { return std::ranges::count(studies, one) > 0; }
 
   std::vector<Study> studies;
   /// Of all studies, each in the order of its tables.
   std::vector<const Entry*> contenders;
   std::vector<Scenario> scenarios;
+  std::vector<Policy> policies;
+  /// Empty for the seeded one, which works on a project of at most so many items.
+  std::vector<WrittenStep> script;
+  uint64_t project_items = 0;
+  /// Where the `types` study keeps its files, if anywhere.
+  std::filesystem::path type_files;
   HostSettings settings;
   /// Line indexes are measured in the encoding of the settings, and not in the other two.
   bool one_encoding = false;

@@ -12,7 +12,6 @@
 namespace locbench {
 namespace {
 
-constexpr uint32_t least_rounds = 12;
 constexpr uint32_t most_rounds = 40;
 /// Past the least number, rounds go on while a workload has taken less than this for each subject.
 constexpr std::chrono::duration<double> patience{0.1};
@@ -47,7 +46,7 @@ class Race {
         workload_(workload),
         index_(index),
         random_(workload_random(trial.plan.seed, index)),
-        oracle_([&trial](const Job& job) { return trial.oracle.contender(job); }, trial.job) {
+        oracle_(trial.reference, trial.job) {
     for (size_t i = 0; i < workers.size(); ++i) {
       Subject& subject = trial.subjects[i];
       if (!measures(*subject.entry, workload.metrics[0])) continue;
@@ -58,13 +57,19 @@ class Race {
   bool over() const {
     if (trial_.plan.rounds > 0) return rounds_ == trial_.plan.rounds;
     const bool late = spent_ > patience * lanes_.size();
-    return rounds_ == most_rounds || (late && rounds_ >= least_rounds && rounds_ % 2 == 0);
+    return rounds_ == most_rounds ||
+           (late && rounds_ >= workload_.least_rounds && rounds_ % 2 == 0);
   }
 
   void advance() {
     if (rounds_ == 0) {
       const Batch first = workload_.draw(random_);
-      for (Lane& lane : lanes_) fit_count(lane, first);
+      for (Lane& lane : lanes_) {
+        fit_count(lane, first);
+        for (size_t twin = 0; twin < 2 && workload_.warm_ups == 0 && lane.running(); ++twin) {
+          take_turn(lane, twin, first);
+        }
+      }
     }
     const auto start = std::chrono::steady_clock::now();
     run_round(rounds_++);
@@ -153,7 +158,8 @@ class Race {
     }
     // What `none` frees is too little to divide by.
     const Lane& floor = lanes_.front();
-    const bool by_floor = floor.subject->entry->floor && floor.running() && &lane != &floor &&
+    const bool by_floor = counts_above_none(trial_.oracle.study()) && floor.subject->entry->floor &&
+                          floor.running() && &lane != &floor &&
                           workload_.metrics[metric] != "free_ns";
     timing.reference = by_floor ? floor.subject->entry->about.name : FrozenWorkload::name;
     timing.to_reference = paired_ratio(own, by_floor ? floor.samples[metric] : frozen_);

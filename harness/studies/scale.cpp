@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "harness/oracle/check.hpp"
-#include "harness/studies/reply.hpp"
 
 namespace locbench {
 namespace {
@@ -19,21 +18,6 @@ constexpr uint32_t probe_stride = 31;
 constexpr uint64_t items_probed_in_full = 20000;
 /// A fixed number, since a hover may pass every child of the root.
 constexpr uint64_t items_hovered = 100;
-
-void refuse_bypass(const Bypass& bypass) {
-  if (bypass.function != nullptr) {
-    throw WrongAnswer(
-        fmt::format("takes memory with {}, which the heap meter can't charge to it; "
-                    "use operator new",
-                    bypass.function));
-  }
-  if (bypass.static_bytes > static_bytes_allowed) {
-    throw WrongAnswer(
-        fmt::format("keeps {} bytes in static storage, which the heap meter can't "
-                    "charge to it; keep them in the store",
-                    bypass.static_bytes));
-  }
-}
 
 std::pair<Weighing, const Contender*> build_witnessed(const Trial& trial, const Entry& entry,
                                                       const Job& job, const HeapMeter& meter) {
@@ -83,36 +67,36 @@ void update_retained(Weighing& weighing, const HeapMeter& meter) {
 
 }  // namespace
 
-Weighing weigh(const Trial& trial, Subject& subject, const Scale& scale) {
-  if (!subject.running()) return {};
-  Child child([&](Channel& parent) {
-    reply_with(parent, [&] {
-      const HeapMeter meter(trial.plan.jemalloc_classes);
-      const Weighing weighing = scale(meter);
-      refuse_bypass(meter.bypass());
-      return weighing;
-    });
-  });
-  auto reply = request<Weighing>(child, trial.plan.time_limit);
-  subject.verdict = std::move(reply.verdict);
-  return reply.payload;
+void refuse_bypass(const Bypass& bypass) {
+  if (bypass.function != nullptr) {
+    throw WrongAnswer(
+        fmt::format("takes memory with {}, which the heap meter can't charge to it; "
+                    "use operator new",
+                    bypass.function));
+  }
+  if (bypass.static_bytes > static_bytes_allowed) {
+    throw WrongAnswer(
+        fmt::format("keeps {} bytes in static storage, which the heap meter can't "
+                    "charge to it; keep them in the store",
+                    bypass.static_bytes));
+  }
 }
 
 Contender& built(const Entry& entry, const Job& job) {
   Contender& contender = *entry.make(job).release();
-  build_all(contender, job);
+  contender.build_whole(job);
   return contender;
 }
 
 Weighing weigh_build(const Trial& trial, Subject& subject, const Job& job) {
-  return weigh(trial, subject, [&](const HeapMeter& meter) {
+  return under_meter(trial, subject, [&](const HeapMeter& meter) {
     return build_witnessed(trial, *subject.entry, job, meter).first;
   });
 }
 
 Weighing weigh_checked(const Trial& trial, Subject& subject) {
   const Entry& entry = *subject.entry;
-  return weigh(trial, subject, [&](const HeapMeter& meter) {
+  return under_meter(trial, subject, [&](const HeapMeter& meter) {
     auto [weighing, contender] = build_witnessed(trial, entry, trial.job, meter);
     const CheckReport report =
         entry.floor || subject.mute ? CheckReport{} : check(trial, entry, *contender);
@@ -126,7 +110,7 @@ Weighing weigh_checked(const Trial& trial, Subject& subject) {
 }
 
 void require_floor(const Subject& subject) {
-  if (subject.entry->floor && !subject.running()) {
+  if (subject.entry == &floor_entry() && !subject.running()) {
     throw std::runtime_error("none, from which all figures count: " + subject.verdict.reason);
   }
 }

@@ -38,7 +38,7 @@ Outcome compile(Stage& stage, const Batch& batch, bool source_map) {
   Outcome outcome;
   const double total = stage.time([&] {
     auto contender = stage.make(slice.job);
-    outcome.built = build_all(*contender, slice.job);
+    outcome.built = contender->build_whole(slice.job);
     outcome.built += contender->walk();
     outcome.answers = contender->ask(Ask::random, batch.queries, all);
     if (source_map) outcome.answers += write_source_map(*contender, slice.job);

@@ -5,24 +5,24 @@
 namespace locbench {
 namespace {
 
-constexpr const char* mute_reason =
-    "it re-lexes, and our lexer can't re-lex another parser's tokens, so it is never asked or "
-    "checked";
-
 /// Whether the front end's work is in it.
 bool is_of_building(std::string_view metric) {
-  return std::ranges::any_of(std::array{"lex_", "parse_", "build_", "total_"},
-                             [&](const char* phase) { return metric.starts_with(phase); });
+  return std::ranges::any_of(
+      std::array{"lex_", "parse_", "build_", "total_", "session_", "request_"},
+      [&](const char* phase) { return metric.starts_with(phase); });
 }
 
 }  // namespace
 
 Verdict Subject::fitness_for(const Workload& workload) const {
   if (mute && (workload.count > 0 || workload.variant.contains("scenario"))) {
-    return {Status::unverified, mute_reason};
+    return {Status::unverified, std::string(mute_reason)};
   }
   if (slow && workload.variant.contains("scenario")) {
     return {Status::limit, "too slow on this corpus for a whole scenario"};
+  }
+  if (slow && workload.variant.contains("policy")) {
+    return {Status::limit, "its session is too long to be replayed in rounds"};
   }
   if (entry->floor && workload.count > 0) return {Status::unsupported, "it holds no locations"};
   return {};
@@ -35,7 +35,7 @@ Trial::Trial(const RunPlan& run, const Corpus& source, const Job& work, Study st
       job(work),
       oracle(source, work.settings.encoding, study),
       variant_(std::move(variant)) {
-  if (study != Study::indexes) subjects.push_back({&floor_entry()});
+  if (const Entry* floor = floor_of(study)) subjects.push_back({floor});
   for (const Entry* entry : plan.contenders) {
     if (entry->study != study || entry->floor) continue;
     Subject& subject = subjects.emplace_back(entry);
@@ -62,7 +62,7 @@ Row& Trial::add(const Subject& subject, std::string_view metric, std::string_vie
   row.variant.insert(variant.begin(), variant.end());
   row.metric = metric;
   row.unit = unit;
-  if (corpus.tape && oracle.study() != Study::indexes && is_of_building(metric)) {
+  if (corpus.tape && floor_of(oracle.study()) != nullptr && is_of_building(metric)) {
     row.notes["replay"] = true;
   }
   return row;
@@ -74,13 +74,14 @@ std::vector<Row> Trial::close() {
     for (Row& row : rows_) {
       if (row.subject != subject.entry->about.name) continue;
       if (subject.running()) {
-        if (row.verdict.has_figures()) row.verdict = {Status::unverified, mute_reason};
+        if (row.verdict.has_figures()) row.verdict = {Status::unverified, std::string(mute_reason)};
         continue;
       }
       row.verdict = subject.verdict;
       row.value = {};
       row.spread.reset();
       row.timing.reset();
+      row.series.clear();
     }
   }
   return std::move(rows_);

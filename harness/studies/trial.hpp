@@ -9,6 +9,10 @@
 
 namespace locbench {
 
+inline constexpr std::string_view mute_reason =
+    "it re-lexes, and our lexer can't re-lex another parser's tokens, so it is never asked or "
+    "checked";
+
 struct Subject {
   const Entry* entry;
   /// Once it has no figures, it takes no more turns.
@@ -39,13 +43,18 @@ class Trial {
   Row& add(const Subject& subject, std::string_view metric, std::string_view unit,
            const Variant& variant = {});
 
+  /// The last rows that were added.
+  std::span<Row> latest(size_t count) { return std::span(rows_).last(count); }
+
   /// A subject that failed at any point has all its rows marked, and no figure in them.
   std::vector<Row> close();
 
   const RunPlan& plan;
   const Corpus& corpus;
-  const Job job;
+  Job job;
   const Oracle oracle;
+  /// A contender that is always right, and so gives the checksums.
+  Stage::Make reference = [this](const Job& part) { return oracle.contender(part); };
   std::vector<Subject> subjects;
 
  private:

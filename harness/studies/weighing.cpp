@@ -5,34 +5,12 @@
 #include <fmt/format.h>
 
 #include "harness/studies/anatomy.hpp"
-#include "harness/studies/scale.hpp"
 
 namespace locbench {
 namespace {
 
 double quotient(auto above, uint64_t below) {
   return static_cast<double>(above) / static_cast<double>(std::max<uint64_t>(below, 1));
-}
-
-void add_heap_rows(Trial& trial, const Subject& subject, const HeapFigures& heap,
-                   const Variant& variant = {}) {
-  trial.add(subject, "retained_bytes", "B", variant).value = heap.bytes;
-  trial.add(subject, "retained_blocks", "blocks", variant).value = heap.blocks;
-  trial.add(subject, "footprint_bytes", "B", variant).value =
-      footprint_of(heap, trial.plan.allocator);
-  // Where jemalloc gets no run of its own, its size classes still give the footprint.
-  if (!trial.plan.uses(Allocator::jemalloc)) {
-    Row& jemalloc = trial.add(subject, "footprint_bytes", "B", variant);
-    jemalloc.runtime = "jemalloc";
-    if (trial.plan.jemalloc_classes.empty()) {
-      jemalloc.verdict = {Status::unsupported, "jemalloc isn't installed; Debian has libjemalloc2"};
-    } else {
-      jemalloc.value = heap.jemalloc_bytes;
-    }
-  }
-  trial.add(subject, "allocated_bytes", "B", variant).value = heap.allocated_bytes;
-  trial.add(subject, "allocations", "allocations", variant).value = heap.allocations;
-  trial.add(subject, "peak_bytes", "B", variant).value = heap.peak_bytes;
 }
 
 void add_index_rows(Trial& trial, const Subject& subject, int64_t retained, uint64_t source_bytes,
@@ -47,12 +25,8 @@ void add_size_rows(Trial& trial, const Subject& subject, const Weighing& weighin
   const Study study = trial.oracle.study();
   const int64_t retained = weighing.heap.bytes - floor.heap.bytes;
   add_heap_rows(trial, subject, weighing.heap - floor.heap);
-  if (trial.plan.allocator == Allocator::jemalloc) {
-    trial.add(subject, "jemalloc_allocated_bytes", "B").value =
-        weighing.jemalloc.allocated - floor.jemalloc.allocated;
-    trial.add(subject, "jemalloc_retained_bytes", "B").value =
-        weighing.jemalloc.retained - floor.jemalloc.retained;
-  }
+  if (trial.plan.allocator == Allocator::jemalloc)
+    add_jemalloc_rows(trial, subject, weighing, floor);
   trial.add(subject, "text_bytes", "B").value =
       static_cast<int64_t>(subject.entry->about.needs.text ? corpus.bytes : 0);
   if (study == Study::indexes) return add_index_rows(trial, subject, retained, corpus.bytes);
@@ -85,6 +59,36 @@ void add_check_rows(Trial& trial, const Subject& subject, const Weighing& weighi
 }
 
 }  // namespace
+
+std::span<Row> add_heap_rows(Trial& trial, const Subject& subject, const HeapFigures& heap,
+                             const Variant& variant) {
+  trial.add(subject, "retained_bytes", "B", variant).value = heap.bytes;
+  trial.add(subject, "retained_blocks", "blocks", variant).value = heap.blocks;
+  trial.add(subject, "footprint_bytes", "B", variant).value =
+      footprint_of(heap, trial.plan.allocator);
+  // Where jemalloc gets no run of its own, its size classes still give the footprint.
+  if (!trial.plan.uses(Allocator::jemalloc)) {
+    Row& jemalloc = trial.add(subject, "footprint_bytes", "B", variant);
+    jemalloc.runtime = "jemalloc";
+    if (trial.plan.jemalloc_classes.empty()) {
+      jemalloc.verdict = {Status::unsupported, "jemalloc isn't installed; Debian has libjemalloc2"};
+    } else {
+      jemalloc.value = heap.jemalloc_bytes;
+    }
+  }
+  trial.add(subject, "allocated_bytes", "B", variant).value = heap.allocated_bytes;
+  trial.add(subject, "allocations", "allocations", variant).value = heap.allocations;
+  trial.add(subject, "peak_bytes", "B", variant).value = heap.peak_bytes;
+  return trial.latest(trial.plan.uses(Allocator::jemalloc) ? 6 : 7);
+}
+
+void add_jemalloc_rows(Trial& trial, const Subject& subject, const Weighing& weighing,
+                       const Weighing& floor, const Variant& variant) {
+  trial.add(subject, "jemalloc_allocated_bytes", "B", variant).value =
+      weighing.jemalloc.allocated - floor.jemalloc.allocated;
+  trial.add(subject, "jemalloc_retained_bytes", "B", variant).value =
+      weighing.jemalloc.retained - floor.jemalloc.retained;
+}
 
 void weigh_and_check(Trial& trial) {
   Weighing floor;
@@ -150,7 +154,7 @@ void weigh_peak(Trial& trial, const Workload& workload) {
     Row& row = trial.add(subject, "peak_bytes", "B", workload.variant);
     row.verdict = subject.fitness_for(workload);
     if (!row.verdict.has_figures()) continue;
-    const int64_t peak = weigh(trial, subject, [&](const HeapMeter& meter) {
+    const int64_t peak = under_meter(trial, subject, [&](const HeapMeter& meter) {
                            Stage stage(subject.entry->make, trial.job);
                            workload.perform(stage, batch, 0);
                            return Weighing{meter.figures()};

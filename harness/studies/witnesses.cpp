@@ -16,15 +16,15 @@ namespace locbench {
 namespace {
 
 /// Calls `add` with what `measure` gives for each subject, and for its floor.
-void above_floor(Trial& trial, const auto& measure, const auto& add) {
+void above_floor(Trial& trial, const Job& job, const auto& measure, const auto& add) {
   decltype(measure(trial.subjects[0], trial.job)) floor{};
   for (Subject& subject : trial.subjects) {
     const Entry& entry = *subject.entry;
     if (entry.peer != nullptr) continue;
-    const auto own = measure(subject, trial.job);
+    const auto own = measure(subject, job);
     require_floor(subject);
     if (entry.floor) floor = own;
-    if (entry.study == Study::indexes) floor = measure(subject, without_files(trial.job));
+    if (!counts_above_none(entry.study)) floor = measure(subject, without_files(trial.job));
     add(subject, own, floor);
   }
 }
@@ -41,17 +41,19 @@ std::string file_name_part(std::string_view name) {
   return fmt::format("{:.80}-{:016x}", part, std::hash<std::string>()(part));
 }
 
-void keep_trace(const Trial& trial, const Subject& subject, std::string_view trace) {
+void keep_trace(const Trial& trial, const Subject& subject, const Variant& variant,
+                std::string_view trace) {
+  std::string name(subject.entry->about.name);
+  for (const auto& entry : variant) name += '.' + entry.second;
   std::filesystem::create_directories(trial.plan.traces);
   write_whole(
       trial.plan.traces / fmt::format("heaptrack.{}.{}.{}.gz", file_name_part(trial.corpus.name),
-                                      study_names[raw(trial.oracle.study())],
-                                      file_name_part(subject.entry->about.name)),
+                                      study_names[raw(trial.oracle.study())], file_name_part(name)),
       trace);
 }
 
 Reply<HeaptrackFigures> trace_build(const Trial& trial, const Heaptrack& heaptrack,
-                                    Subject& subject, const Job& job) {
+                                    Subject& subject, const Job& job, const Variant& variant) {
   const HeapFigures heap = weigh_build(trial, subject, job).heap;
   if (!subject.running()) return {subject.verdict};
   HeaptrackTrace trace;
@@ -66,7 +68,7 @@ Reply<HeaptrackFigures> trace_build(const Trial& trial, const Heaptrack& heaptra
              fmt::format("heaptrack's trace is incomplete: it has {} of {} allocations",
                          theirs.allocations, heap.allocations)}};
   }
-  if (!job.files.empty()) keep_trace(trial, subject, trace.file);
+  if (!job.files.empty()) keep_trace(trial, subject, variant, trace.file);
   if (theirs != HeaptrackFigures{heap.allocations, heap.allocated_bytes, heap.bytes}) {
     subject.verdict = {
         Status::wrong,
@@ -110,18 +112,18 @@ Residences reside(const Trial& trial, Subject& subject, const Job& job) {
 
 }  // namespace
 
-void witness_with_heaptrack(Trial& trial) {
+void witness_with_heaptrack(Trial& trial, const Build& build) {
   const Heaptrack heaptrack;
   above_floor(
-      trial,
+      trial, build.job,
       [&](Subject& subject, const Job& job) {
         trial.announce(fmt::format("heaptrack, {}", subject.entry->about.name), 0.3);
-        return trace_build(trial, heaptrack, subject, job);
+        return trace_build(trial, heaptrack, subject, job, build.variant);
       },
       [&](const Subject& subject, const auto& own, const auto& floor) {
         const auto add = [&](const char* metric, const char* unit,
                              int64_t HeaptrackFigures::* figure) {
-          Row& row = trial.add(subject, metric, unit);
+          Row& row = trial.add(subject, metric, unit, build.variant);
           row.verdict = own.verdict.has_figures() ? floor.verdict : own.verdict;
           if (row.verdict.has_figures()) row.value = own.payload.*figure - floor.payload.*figure;
         };
@@ -131,16 +133,17 @@ void witness_with_heaptrack(Trial& trial) {
       });
 }
 
-void measure_residence(Trial& trial) {
+void measure_residence(Trial& trial, const Build& build) {
   trial.announce("resident memory", 0.35);
   above_floor(
-      trial, [&](Subject& subject, const Job& job) { return reside(trial, subject, job); },
+      trial, build.job,
+      [&](Subject& subject, const Job& job) { return reside(trial, subject, job); },
       [&](const Subject& subject, const Residences& own, const Residences& floor) {
         const auto add = [&](const char* metric, const char* unit, auto Residences::* figure,
                              int64_t slack) {
           const auto& [least, median, most] = own.*figure;
           const auto& [floor_least, floor_median, floor_most] = floor.*figure;
-          Row& row = trial.add(subject, metric, unit);
+          Row& row = trial.add(subject, metric, unit, build.variant);
           row.value = median - floor_median;
           row.spread = {least - floor_most - slack, most - floor_least + slack};
         };

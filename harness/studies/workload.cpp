@@ -1,5 +1,6 @@
 #include "harness/studies/workload.hpp"
 
+#include "corpora/front_end/parser.hpp"
 #include "harness/meters/allocator.hpp"
 
 namespace locbench {
@@ -86,10 +87,18 @@ Draw offsets_in_runs(uint32_t run) {
 
 }  // namespace
 
+void rehearse(Parser& parser, std::span<const SourceFile* const> files) {
+  for (const SourceFile* file : files) {
+    parser.start(*file->language, file->text.view(), file->tokens);
+    while (!parser.advance().empty()) {
+    }
+  }
+}
+
 Contender& Stage::resident() {
   if (!resident_) {
     resident_ = make(job);
-    build_all(*resident_, job);
+    resident_->build_whole(job);
   }
   return *resident_;
 }

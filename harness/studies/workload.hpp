@@ -74,8 +74,14 @@ struct Workload {
   std::function<Batch(Random&)> draw;
   std::function<Outcome(Stage&, const Batch&, uint32_t count)> perform;
   /// Other draws that a turn performs first, off the clock.
+  /// With none, each worker takes one unrecorded turn before the first round.
   uint32_t warm_ups = 1;
+  uint32_t least_rounds = 12;
 };
+
+/// Grows the parser's stacks to what the files need, so that under the meter and on the clock they
+/// never do.
+void rehearse(Parser& parser, std::span<const SourceFile* const> files);
 
 /// The draws of the workload at `index` in a trial's list.
 inline Random workload_random(uint64_t seed, size_t index) {

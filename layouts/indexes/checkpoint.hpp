@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <memory>
 #include <string_view>
+#include <tuple>
 
 #include "layouts/line_index.hpp"
 #include "layouts/parts/block_index.hpp"
@@ -34,6 +35,8 @@ class ScannedBlocks {
   [[gnu::always_inline]] MarkedBlock marked(uint32_t block) const {
     return {marks_at(text_, size_t{block} * block_size, encoding_), starts_[block]};
   }
+
+  auto owned() const { return std::tie(starts_); }
 
  private:
   std::string_view text_;

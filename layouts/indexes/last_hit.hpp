@@ -7,6 +7,7 @@
 #pragma once
 
 #include <string_view>
+#include <tuple>
 
 #include "layouts/line_index.hpp"
 #include "layouts/parts/line_table.hpp"
@@ -29,6 +30,8 @@ class LastHitIndex {
   Position position(Offset offset) const { return table_.position(offset, line_of(offset)); }
   Range range(Span span) const { return table_.range(span, line_of(span.start)); }
   Offset offset(Position position) const { return table_.offset(position); }
+
+  auto owned() const { return std::tie(table_); }
 
  private:
   uint32_t line_of(Offset offset) const {

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <memory>
 #include <string_view>
+#include <tuple>
 
 #include "layouts/line_index.hpp"
 #include "layouts/parts/block_index.hpp"
@@ -37,6 +38,8 @@ class StoredBlocks {
   }
   const PlainBlock& plain(uint32_t block) const { return plain_[block]; }
   const MarkedBlock& marked(uint32_t block) const { return marked_[block]; }
+
+  auto owned() const { return std::tie(plain_, marked_); }
 
  private:
   static_assert(sizeof(PlainBlock) == 16 && sizeof(MarkedBlock) == 24);

@@ -14,6 +14,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "layouts/line_index.hpp"
@@ -58,6 +59,8 @@ class WideChars {
     }
     return Offset(std::min<uint64_t>(starts_[line] + column, content_end(line)));
   }
+
+  auto owned() const { return std::tie(starts_, slots_, characters_, crlf_); }
 
  private:
   struct Character {

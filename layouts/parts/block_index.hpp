@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <memory>
 #include <string_view>
+#include <tuple>
 
 #include "layouts/parts/block_marks.hpp"
 #include "layouts/parts/line_search.hpp"
@@ -61,6 +62,8 @@ class BlockIndex {
     const uint32_t at = base + std::min({wanted, line_end, size_ - base});
     return Offset{form_ == Form::plain ? at : first_ + snapped(at, marks)};
   }
+
+  auto owned() const { return std::tie(blocks_, group_blocks_); }
 
  private:
   /// Whether the file is ASCII without a CR, and if it is not, what a column counts.

@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <tuple>
 #include <vector>
 
 namespace locbench {
@@ -25,6 +26,8 @@ class NumberedRecords {
   uint32_t size() const { return records_.size(); }
   LineStart operator[](uint32_t index) const { return records_[index].start; }
   uint32_t line(uint32_t index) const { return records_[index].line; }
+
+  auto owned() const { return std::tie(records_); }
 
  private:
   struct Record {
@@ -67,6 +70,8 @@ class CountedRecords {
     const Group& group = groups_[index / group_size];
     return group.line + std::popcount(group.opens_line << (group_size - 1 - index % group_size));
   }
+
+  auto owned() const { return std::tie(starts_, groups_); }
 
  private:
   static constexpr uint32_t group_size = 32;

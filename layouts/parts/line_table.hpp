@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "layouts/parts/line_search.hpp"
@@ -49,6 +50,8 @@ class LineTable {
     const uint32_t last = line + 1 < starts_.size() ? starts_[line + 1] - 1 : text_.size();
     return Offset{snapped(Offset{start + std::min(raw(position.column), last - start)})};
   }
+
+  auto owned() const { return std::tie(starts_); }
 
  private:
   uint32_t snapped(Offset offset) const { return snaps_ ? snap(text_, raw(offset)) : raw(offset); }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "layouts/parts/line_search.hpp"
@@ -22,6 +23,8 @@ class OffsetSpace {
     const Uri* uri;
     uint32_t base;  ///< The first of its offsets.
     Table table;
+
+    auto owned() const { return std::tie(table); }
   };
 
   /// Gives a file `size` offsets and one for its end. Its owner removes it before it dies.

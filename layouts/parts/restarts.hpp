@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <tuple>
 
 #include "layouts/contract.hpp"
 #include "layouts/parts/marks.hpp"
@@ -76,6 +77,8 @@ class RestartableText {
     }
     return passed;
   }
+
+  auto owned() const { return std::tie(deep_states_); }
 
  private:
   static constexpr uint32_t deep = 15;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <tuple>
 #include <vector>
 
 #include "layouts/parts/line_search.hpp"
@@ -33,6 +34,8 @@ class SideTable {
 
   /// The value of a key that was added.
   const Value& at(uint32_t key) const { return search(key).value; }
+
+  auto owned() const { return std::tie(entries_); }
 
  private:
   const Entry& search(uint32_t key) const {

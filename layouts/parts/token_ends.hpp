@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <tuple>
 
 #include "layouts/contract.hpp"
 #include "layouts/parts/side_table.hpp"
@@ -35,6 +36,8 @@ class TokenEnds {
     TokenRecord token;
     return Lexer(*language_, text_, start, LexerState{}).next(token) ? token.span.end : start;
   }
+
+  auto owned() const { return std::tie(contextual_); }
 
  private:
   std::string_view text_;

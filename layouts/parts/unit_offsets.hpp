@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <limits>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "layouts/parts/bounding.hpp"
@@ -72,6 +73,8 @@ struct UnitLines {
       : uri(source.uri), starts(line_starts_in_units(source)) {}
 
   Location locate(UnitSpan span) const { return {uri, range_by_search(starts, span)}; }
+
+  auto owned() const { return std::tie(starts); }
 
   const Uri* uri;
   std::vector<uint32_t> starts;

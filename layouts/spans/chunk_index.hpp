@@ -19,6 +19,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -58,6 +59,8 @@ class ChunkTable {
     const std::optional<Span> token = token_around(offset);
     return {offset, offset + 1, token ? raw(token->start) : offset + 1};
   }
+
+  auto owned() const { return std::tie(text_, chunks_); }
 
  private:
   Place anchor(uint32_t index) const {

@@ -10,6 +10,7 @@
 #pragma once
 
 #include <cstdint>
+#include <tuple>
 #include <utility>
 
 #include "layouts/contract.hpp"
@@ -25,6 +26,8 @@ template <RestartableLexer Lexer, LineIndex Index>
 struct ClangFile {
   Index lines;
   TokenEnds<Lexer> ends;
+
+  auto owned() const { return std::tie(lines, ends); }
 
   Offset end_of(Mark last) const {
     const Offset offset{last.value()};

@@ -9,6 +9,7 @@
 #pragma once
 
 #include <memory>
+#include <tuple>
 #include <utility>
 
 #include "layouts/contract.hpp"
@@ -36,6 +37,8 @@ struct ClosureGetter : UnitContainment {
   struct Locatable {
     UnitSpan span;
     std::unique_ptr<Closure> source;
+
+    auto owned() const { return std::tie(source); }
   };
   using Token = Locatable;
   using Node = Locatable;

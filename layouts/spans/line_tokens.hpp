@@ -18,6 +18,7 @@
 #include <functional>
 #include <optional>
 #include <ranges>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -51,6 +52,8 @@ class LineTokenTable {
     const uint32_t unstarted = (count - 1) * PerRecord + passed.tokens;
     return {offset, unstarted, passed.around ? unstarted - 1 : unstarted};
   }
+
+  auto owned() const { return std::tie(text_, records_, columns_); }
 
  private:
   class Scan;

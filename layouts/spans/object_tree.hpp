@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <tuple>
 
 #include "layouts/contract.hpp"
 #include "layouts/parts/bounding.hpp"
@@ -32,10 +33,14 @@ struct ObjectTree {
   struct RangeObject {
     std::unique_ptr<Position> start;
     std::unique_ptr<Position> end;
+
+    auto owned() const { return std::tie(start, end); }
   };
   struct LocationObject {
     const Uri* uri;
     std::unique_ptr<RangeObject> range;
+
+    auto owned() const { return std::tie(range); }
   };
   using Tree = std::unique_ptr<LocationObject>;
   using Token = Tree;

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <memory>
+#include <tuple>
 #include <utility>
 
 #include "layouts/contract.hpp"
@@ -33,6 +34,8 @@ struct PosEndSourceBytes {
   struct SourceInfo {
     const Uri* uri;
     Index lines;
+
+    auto owned() const { return std::tie(lines); }
   };
   struct Locatable {
     ByteSpan span;

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -27,6 +28,8 @@ struct PosEndUriLines : UnitContainment {
 
   struct Lines {
     std::vector<uint32_t> starts;
+
+    auto owned() const { return std::tie(starts); }
   };
   struct Locatable {
     UnitSpan span;

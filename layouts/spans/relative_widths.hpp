@@ -17,6 +17,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -63,6 +64,8 @@ class WidthTable {
     return {Offset{origin + leading}, Offset{origin + full}};
   }
 
+  auto owned() const { return std::tie(large_); }
+
  private:
   static constexpr uint16_t large = UINT16_MAX;
 
@@ -107,6 +110,8 @@ class RelativeWidths {
     WidthTable nodes;
     std::vector<uint32_t> token_origins;  ///< Of every 16th.
     std::vector<Note> notes;              ///< Ascending. A parent's last is of its last child.
+
+    auto owned() const { return std::tie(lines, tokens, nodes, token_origins, notes); }
   };
   using File = std::unique_ptr<Table>;
 

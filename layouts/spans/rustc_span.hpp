@@ -13,6 +13,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -46,6 +47,8 @@ class RustcSpan {
     Index lines;
     std::vector<uint32_t> slots;  ///< Its own, in the interner.
     uint32_t overflows = 0;
+
+    auto owned() const { return std::tie(lines, slots); }
   };
   using SourceFile = typename OffsetSpace<Table>::File;
 

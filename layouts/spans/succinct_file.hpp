@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -65,6 +66,8 @@ class File {
         at(last_index_not_after(0, count, [&](uint32_t i) { return at(i).id > id; }));
     return found.id == id ? std::optional(found.position) : std::nullopt;
   }
+
+  auto owned() const { return std::tie(bytes_); }
 
  private:
   friend class FileWriter;

@@ -17,6 +17,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -71,6 +72,8 @@ class TokenStarts {
     /// Both empty while the host has its tokens.
     std::vector<Mark> starts;
     std::vector<uint8_t> fixed_widths;
+
+    auto owned() const { return std::tie(lines, ends, overflow, starts, fixed_widths); }
   };
   using File = std::unique_ptr<Table>;
 

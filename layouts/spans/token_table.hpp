@@ -14,6 +14,7 @@
 #include <limits>
 #include <span>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -54,6 +55,8 @@ class TokenTable {
     Encoding encoding{};
     uint32_t tokens = 0;  ///< The entries after these are of empty nodes.
     std::vector<Entry> entries;
+
+    auto owned() const { return std::tie(entries); }
   };
 
   class Builder {

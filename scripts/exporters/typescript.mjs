@@ -12,7 +12,8 @@ function* tokens(source) {
   const pending = [source];
   for (let node; (node = pending.pop()); ) {
     if (ts.isToken(node)) {
-      yield { token: KINDS.get(node.kind), start: node.getStart(source), end: node.end };
+      const type = ("type" in node.parent && node.parent.type === node) || undefined;
+      yield { token: KINDS.get(node.kind), start: node.getStart(source), end: node.end, type };
     } else if (!ts.isJSDoc(node)) {
       for (const child of [...node.getChildren(source)].reverse()) pending.push(child);
     }

@@ -1,0 +1,83 @@
+// Faults that only the `retention` and `types` studies can see.
+#include <map>
+
+#include "harness/contenders/enrol.hpp"
+#include "harness/types/enrol.hpp"
+#include "layouts/indexes/rank.hpp"
+#include "layouts/parts/byte_span.hpp"
+#include "layouts/spans/four_ints.hpp"
+
+namespace locbench {
+namespace {
+
+/// Owns a block that it doesn't list.
+struct Unlisted : FourInts {
+  static constexpr About about{.name = "unlisted"};
+
+  struct File {
+    std::vector<char> block;
+  };
+  struct Builder : FourInts::Builder {
+    using FourInts::Builder::Builder;
+    static File finish(const auto& /*host*/) { return {std::vector<char>(100)}; }
+  };
+};
+
+/// Binds lines to the file and not to the parse, so an old token resolves against new lines.
+struct LinesByFile {
+  static constexpr About about{.name = "lines-by-file", .needs = {.file = true}};
+
+  using Token = ByteSpan;
+  using Node = ByteSpan;
+  struct Builder {
+    Builder(LinesByFile& store, const Source& source) {
+      store.lines[*source.uri] = Rank(source.text, source.encoding);
+    }
+    static ByteSpan token(const TokenRecord& token) { return ByteSpan(token.span); }
+    static ByteSpan node(const NodeRecord& node, const auto& /*host*/) {
+      return ByteSpan(node.span);
+    }
+  };
+
+  Location locate(ByteSpan item, auto /*id*/, const auto& host) const {
+    return {host.uri(), lines.at(*host.uri()).range(item)};
+  }
+  Offset cursor(Position position, const auto& host) const {
+    return lines.at(*host.uri()).offset(position);
+  }
+  static Side side(ByteSpan item, auto /*id*/, const auto& /*host*/, Offset cursor) {
+    return item.side(cursor);
+  }
+
+  std::map<Uri, Rank> lines;
+};
+
+using Table = TypeTable<Sharing::all, Locations::side, InternedNames>;
+
+struct LosesEnds : Table {
+  static constexpr About about{.name = "loses-ends"};
+
+  struct Writer : Table::Writer {
+    using Table::Writer::Writer;
+    void add(TypeRecord record) {
+      if (record.arity > 1) record.span.end = record.span.start;
+      Table::Writer::add(record);
+    }
+  };
+};
+
+struct AllEqual : Table {
+  static constexpr About about{.name = "all-equal"};
+
+  struct Walker : Table::Walker {
+    using Table::Walker::Walker;
+    static bool equal(const auto&... /*types*/) { return true; }
+  };
+};
+
+[[maybe_unused]] const bool enrolled = enrol(as::spans<Unlisted>(), 100, false) &&
+                                       enrol(as::spans<LinesByFile>(), 101, false) &&
+                                       enrol_types<LosesEnds>(0) && enrol_types<AllEqual>(1);
+
+}  // namespace
+}  // namespace locbench

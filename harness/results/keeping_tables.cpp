@@ -1,0 +1,116 @@
+// The terminal's tables of the `retention` and `types` studies.
+#include <array>
+
+#include "corpora/input/encoding.hpp"
+#include "harness/results/section.hpp"
+
+namespace locbench {
+namespace {
+
+/// Each is a table, with a column for each policy.
+constexpr auto policy_headings = std::to_array<Heading>({
+    {"retained_bytes", "live bytes at the end"},
+    {"peak_bytes", "peak bytes"},
+    {"effect_bytes", "the most bytes that a policy moved after any request"},
+    {"heaptrack_retained_bytes", "live bytes at the end, as heaptrack counts them"},
+    {"peak_resident_bytes", "peak resident bytes"},
+    {"rechecks", "files checked again"},
+    {"request_median_ns", "CPU ns per request, at the median"},
+    {"request_p99_ns", "CPU ns per request, at the 99th percentile"},
+    {"session_ns", "CPU ns for the session"},
+    {"session_instructions", "instructions for the session"},
+});
+
+constexpr auto sharing_headings = std::to_array<Heading>({
+    {"nodes", "nodes"},
+    {"shared_share", "share shared"},
+    {"file_bytes", "CBOR B"},
+    {"edit_bytes", "an edit: B"},
+    {"edit_nodes", "nodes added"},
+    {"edit_file_bytes", "B to write"},
+});
+
+constexpr auto type_phases = std::to_array<Heading>({
+    {"compact", "compact"},
+    {"decompact", "decompact"},
+    {"load", "load"},
+    {"equal", "equal"},
+    {"equal_across", "across modules"},
+    {"first_edit", "first edit"},
+    {"next_edit", "next edit"},
+});
+
+bool moved_nothing(const Row& row) {
+  return row.metric == "effect_bytes" && row.value == Figure{int64_t{0}};
+}
+
+std::string policy_table(const Section& section, const Heading& heading) {
+  Table table;
+  section.for_each_with("policy", [&](const Row& row, const std::string& policy) {
+    if (row.metric != heading.metric || row.variant.contains("owner")) return;
+    std::string cell = moved_nothing(row) ? "no effect" : cell_of(row);
+    if (row.spread) cell += fmt::format(" (+-{}k)", (row.spread->high - row.spread->low) / 2000);
+    table.add(row.subject, policy, cell);
+  });
+  return section.text(table, heading.words);
+}
+
+/// A table for each value of the variant's `key`, with a column for each layout.
+std::string owner_tables(const Section& section, const std::string& key, std::string_view title) {
+  std::vector<std::pair<std::string, Table>> tables;
+  section.for_each_with("owner", [&](const Row& row, const std::string& owner) {
+    if (!row.variant.contains(key) || !row.notes.contains("owners")) return;
+    const std::string& value = row.variant.at(key);
+    auto table = std::ranges::find(tables, value, [](const auto& one) { return one.first; });
+    if (table == tables.end()) table = tables.emplace(table, value, Table());
+    const int64_t count = std::get<int64_t>(row.notes.at("owners"));
+    table->second.add(owner, printable(row.subject),
+                      count == 1 ? cell_of(row) : fmt::format("{} in {}", cell_of(row), count));
+  });
+  std::string text;
+  for (auto& [value, table] : tables) {
+    table.sort_subjects();
+    text += section.text(table, fmt::format("retained bytes by owner, {} {}", title, value));
+  }
+  return text;
+}
+
+std::string session_line(const Section& section) {
+  std::vector<std::string> parts;
+  for (const Row* row : section.rows) {
+    if (!row->variant.empty() || row->runtime != section.runtime) continue;
+    parts.push_back(fmt::format("{} {}", cell_of(*row), row->metric));
+  }
+  return fmt::format("\n{}: the session has {}. Names resolve by spelling.\n", section.title,
+                     fmt::join(parts, ", "));
+}
+
+}  // namespace
+
+std::string retention_tables(const Section& section) {
+  std::string text = session_line(section);
+  for (const Heading& heading : policy_headings) text += policy_table(section, heading);
+  text += owner_tables(section, "policy", "under");
+  Table stale;
+  section.for_each_with("diagnostics", [&](const Row& row, const std::string& held) {
+    if (row.variant.contains("owner")) return;
+    if (row.metric == "retained_bytes") stale.add(row, fmt::format("holding a {}: B", held));
+    if (row.metric == "growth_bytes") stale.add(row, fmt::format("{}: B per reparse", held));
+    if (row.metric == "old_tokens_resolved") stale.add(row, "old tokens resolved");
+  });
+  return text + section.text(stale, "diagnostics over 100 reparses") +
+         owner_tables(section, "diagnostics", "where diagnostics hold a");
+}
+
+std::string type_tables(const Section& section) {
+  Table causes;
+  section.for_each_with("cause",
+                        [&](const Row& row, const std::string& cause) { causes.add(row, cause); });
+  const std::string per = " per node (compact, decompact, load), pair or edit";
+  return section.text(section.plain(sharing_headings), "sharing, files and one edited module") +
+         section.text(causes, "bytes saved against type-tree, by cause") +
+         section.text(section.plain(type_phases, "_ns"), "CPU ns" + per) +
+         section.text(section.plain(type_phases, "_instructions"), "instructions" + per);
+}
+
+}  // namespace locbench
