@@ -159,6 +159,7 @@ class Reader {
     const bool awaited = !frames_.empty() && frames_.back().level > 0 && !infix.partner.empty() &&
                          frames_.back().text == infix.partner;
     if (infix.bracketed && depth_ == 0 && !awaited) return false;
+    if (infix.after_parameters && depth_ == 0 && words_[at_ - 1].text != ")") return false;
     if (infix.chains && !frames_.empty() && frames_.back().text == infix.text) {
       has_operand_ = false;
     } else {

@@ -29,6 +29,8 @@ struct Dialect {
     /// It ends a type, unless it stands within brackets or its `partner` waits for it.
     bool bracketed = false;
     std::string_view partner;
+    /// It ends a type unless it follows a parenthesis: in `(): T => body` the arrow is a value's.
+    bool after_parameters = false;
   };
 
   std::vector<Operator> infix;

@@ -51,6 +51,7 @@ class Events final : public Json::json_sax_t {
   }
   bool key(std::string& name) override {
     key_ = name;
+    std::ranges::replace_if(key_, [](char byte) { return byte < ' '; }, '?');
     const auto* found = std::ranges::find(columns, name, [](auto pair) { return pair.first; });
     column_ = found != columns.end() ? &(image.*found->second) : nullptr;
     return true;

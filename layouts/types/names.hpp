@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "layouts/parts/id_set.hpp"
+#include "layouts/parts/hashed_ids.hpp"
 #include "layouts/records.hpp"
 
 namespace locbench {
@@ -64,7 +64,7 @@ class InternedNames {
 
   std::vector<char> letters_;
   std::vector<uint32_t> ends_;
-  IdSet index_;
+  HashedIds index_;
 };
 
 }  // namespace locbench

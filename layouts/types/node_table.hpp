@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "layouts/host.hpp"
-#include "layouts/parts/id_set.hpp"
+#include "layouts/parts/hashed_ids.hpp"
 #include "layouts/types/contract.hpp"
 #include "layouts/types/names.hpp"
 
@@ -128,7 +128,7 @@ class NodeTable {
   std::vector<uint32_t> words_;
   [[no_unique_address]] std::conditional_t<Names::interned, Nothing, std::vector<std::string>>
       strings_;
-  IdSet index_;
+  HashedIds index_;
 };
 
 }  // namespace locbench

@@ -9,7 +9,7 @@
 
 namespace locbench {
 
-class IdSet {
+class HashedIds {
  public:
   bool empty() const { return size_ == 0; }
 
