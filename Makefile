@@ -1,7 +1,8 @@
 # A thin front over CMake.
 #
 #   make bench       the headline layouts and ours: a table, results, a report and charts
-#   make bench-all   every layout, line index, study and scenario
+#   make bench-all   every layout, line index and scenario
+#   make bench-keeping  keeping less and sharing more: the retention and types studies
 #   make report      draws the last results again, without measuring
 #   make test        all tests that need no other runtime; it names those that it skips
 #   make test-all    installs the runtimes, parsers and corpora, and skips no test
@@ -12,17 +13,21 @@
 #   make parsers     installs the real parsers, for `locbench export`
 #   make runtimes    installs Node, Chromium, Ruby and Java, for `locbench probe`
 #   make fuzz        fuzzes the tape reader, the lexer and the parser for SECONDS=60
-#   make reference   refreshes reports/
+#   make deb         packs a Debian package; make install puts the same under PREFIX=/usr/local
+#   make test-install  uses the last commit from outside: fetched, installed and packed
+#   make reference   refreshes reports/, or only some PARTS of it
 #   make lint, make sanitize, make clean
 #
 #   CORPUS=path      your own code, instead of the default corpora
 #   LAYOUT=mine.hpp  your own layout, beside the rest
 #   ARGS='...'       more options for `locbench run`
+#   REPORT='...'     options for `locbench report`, such as --baseline four-ints
 #   SETUP=off        never install a package
 #   BUILD=folder     instead of build
 
 BUILD ?= build
 SECONDS ?= 60
+PREFIX ?= /usr/local
 SETUP ?= $(or $(LOCBENCH_SETUP),on)
 
 # Paths go through the environment as they were typed, so that no character in them is syntax.
@@ -33,6 +38,7 @@ export LOCBENCH_LAYOUT := $(call from_home,LAYOUT)
 export LOCBENCH_SETUP := $(SETUP)
 corpus = -- $${LOCBENCH_CORPUS:+"$$LOCBENCH_CORPUS"}
 results = $(BUILD)/results.json
+locations = --studies spans --studies children --studies indexes
 
 # $(call configure,FOLDER,OPTIONS)
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) >/dev/null
@@ -43,11 +49,11 @@ define measure
 @touch $(BUILD)/started; $(BUILD)/$(1) run -o $(results) $(2) $(ARGS) $(corpus); status=$$?; \
 if [ $(results) -nt $(BUILD)/started ]; then $(draw) || exit; fi; exit $$status
 endef
-draw = $(BUILD)/locbench report $(results) -o $(BUILD)/report && \
+draw = $(BUILD)/locbench report $(results) -o $(BUILD)/report $(REPORT) && \
   echo "Results: $(results). Report: $(BUILD)/report/report.md and index.html."
 
 .PHONY: all bench bench-all report test test-all check calibrate peers corpora parsers runtimes fuzz \
-  reference lint sanitize clean peer-program outside
+  bench-keeping install deb test-install reference lint sanitize clean peer-program outside
 .NOTPARALLEL:
 
 all:
@@ -56,10 +62,13 @@ all:
 	@cmake --build $(BUILD) --target locbench
 
 bench: all
-	$(call measure,locbench,--one-encoding $(if $(findstring --studies,$(ARGS)),,--studies spans --studies children --studies indexes))
+	$(call measure,locbench,--one-encoding $(if $(findstring --studies,$(ARGS)),,$(locations)))
 
 bench-all: all
-	$(call measure,locbench,--studies all --layouts all --indexes all --scenarios all)
+	$(call measure,locbench,$(locations) --layouts all --indexes all --scenarios all)
+
+bench-keeping: all
+	$(call measure,locbench,--studies retention --studies types)
 
 report:
 	@test -x $(BUILD)/locbench || $(MAKE) --no-print-directory all
@@ -91,16 +100,27 @@ outside: corpora parsers runtimes
 
 reference: peer-program outside
 	@scripts/setup.sh heaptrack
-	scripts/reference.sh $(BUILD) reports
+	PYTHONPATH=scripts python3 -B -m locbench_targets $(BUILD) reports $(PARTS)
 
 check: all
-	$(BUILD)/locbench run vox-generated --studies all --meters heap,instructions --layouts \
+	$(BUILD)/locbench run vox-generated $(locations) --meters heap,instructions --layouts \
 	  object-tree,four-ints,pos-end-source,chunk-index,succinct,children-list,children-array,children-packed \
 	  -o $(BUILD)/check.json >/dev/null
 	$(BUILD)/locbench run long-line --indexes rank,checkpoint --meters heap,instructions \
 	  -o $(BUILD)/check-long-line.json >/dev/null
 	$(BUILD)/locbench check harness/design_rules/vox-generated.json $(BUILD)/check.json
 	$(BUILD)/locbench check harness/design_rules/long-line.json $(BUILD)/check-long-line.json
+
+install: all
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+deb: all
+	@scripts/setup.sh package
+	cd $(BUILD) && cpack
+
+test-install:
+	@scripts/setup.sh build node package
+	scripts/try_install.sh
 
 calibrate: all
 	@cmake --build $(BUILD) --target locbench-calibration

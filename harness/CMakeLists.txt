@@ -6,8 +6,8 @@ add_library(locbench_oracle STATIC
 target_link_libraries(locbench_oracle PUBLIC locbench_registry fmt::fmt)
 
 add_library(locbench_results STATIC
-  results/json.cpp results/keeping_tables.cpp results/table.cpp results/tables.cpp
-  results/timing.cpp results/whole_file.cpp
+  results/json.cpp results/keeping_tables.cpp results/profile.cpp results/table.cpp
+  results/tables.cpp results/timing.cpp results/whole_file.cpp
   statistics/intervals.cpp)
 target_link_libraries(locbench_results PUBLIC locbench::layouts
   PRIVATE locbench_corpora fmt::fmt nlohmann_json::nlohmann_json)
@@ -31,20 +31,16 @@ add_subdirectory(runtimes)
 add_subdirectory(types)
 add_subdirectory(cli)
 
-# The command line, with the contenders of the given libraries.
-function(locbench_program name)
-  add_executable(${name})
-  target_link_libraries(${name} PRIVATE locbench_cli ${ARGN})
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-endfunction()
-
 locbench_program(locbench locbench_field locbench_type_field)
+if(LOCBENCH_INSTALL)
+  add_subdirectory(package)
+endif()
 add_subdirectory(calibration)
 if(LOCBENCH_PEERS)
   add_subdirectory(peers)
 endif()
 
-locbench_test(conformance_test SOURCES conformance/conformance_test.cpp conformance/samples.cpp
+locbench_test(conformance_test HALVED SOURCES conformance/conformance_test.cpp conformance/samples.cpp
   LIBRARIES locbench_field locbench_oracle locbench_tape nlohmann_json::nlohmann_json)
 locbench_test(harness_test METERED
   SOURCES heap/holdings_test.cpp meters/heap_meter_test.cpp meters/site_classes_test.cpp statistics/intervals_test.cpp
@@ -57,6 +53,7 @@ if(LOCBENCH_TESTS)
   foreach(folder harness corpora layouts scripts)
     add_test(NAME ${folder}_pytest WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
       COMMAND ${LOCBENCH_PYTHON} -B -m pytest -q -rsf -p no:cacheprovider ${folder})
+    set_tests_properties(${folder}_pytest PROPERTIES COST 3)
     set_property(TEST ${folder}_pytest PROPERTY ENVIRONMENT
       LOCBENCH=$<TARGET_FILE:locbench> LOCBENCH_FAULTS=$<TARGET_FILE:locbench-faults>
       LOCBENCH_CALIBRATION=$<TARGET_FILE:locbench-calibration>

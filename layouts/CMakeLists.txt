@@ -8,17 +8,19 @@ target_include_directories(locbench_layouts INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/locbench>)
 
-include(CMakePackageConfigHelpers)
-set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/locbench)
-write_basic_package_version_file(locbenchConfigVersion.cmake
-  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
-install(TARGETS locbench_layouts EXPORT locbench)
-install(EXPORT locbench NAMESPACE locbench:: FILE locbenchConfig.cmake
-  DESTINATION ${package_folder} COMPONENT layouts)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/locbenchConfigVersion.cmake
-  DESTINATION ${package_folder} COMPONENT layouts)
-install(DIRECTORY ./ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/locbench/layouts COMPONENT layouts
-  FILES_MATCHING PATTERN "*.hpp")
+if(LOCBENCH_INSTALL)
+  include(CMakePackageConfigHelpers)
+  set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/locbench)
+  write_basic_package_version_file(locbenchConfigVersion.cmake
+    COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+  install(TARGETS locbench_layouts EXPORT locbench)
+  install(EXPORT locbench NAMESPACE locbench:: FILE layouts_targets.cmake
+    DESTINATION ${package_folder} COMPONENT layouts)
+  install(FILES locbenchConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/locbenchConfigVersion.cmake
+    DESTINATION ${package_folder} COMPONENT layouts)
+  install(DIRECTORY ./ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/locbench/layouts COMPONENT layouts
+    FILES_MATCHING PATTERN "*.hpp")
+endif()
 
 if(LOCBENCH_HARNESS)
   file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)

@@ -2,7 +2,7 @@
 # Installs the Debian packages that locbench needs and this machine lacks.
 #
 #   scripts/setup.sh [GROUP...]     groups: build (the default), heaptrack, test, lint, peers, node,
-#                                   ruby, runtimes, sources, fuzz
+#                                   ruby, runtimes, sources, package, fuzz
 #   LOCBENCH_SETUP=off              install nothing, whatever is missing
 set -euo pipefail
 
@@ -20,6 +20,7 @@ packages_of() {
     ruby) echo ruby ;;
     runtimes) echo chromium default-jdk-headless ;;
     sources) echo rust-src golang-1.19-src ;;
+    package) echo git dpkg-dev file ;;
     fuzz) echo clang-19 libclang-rt-19-dev ;;
     *) echo "setup: unknown group '$1'; the top of $0 lists them" >&2; return 2 ;;
   esac

@@ -22,13 +22,6 @@ fs::path variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-/// As scripts/fetch_corpora.py finds it.
-fs::path cache_folder() {
-  if (fs::path named = variable("LOCBENCH_CACHE"); !named.empty()) return named;
-  const fs::path caches = variable("XDG_CACHE_HOME");
-  return (caches.empty() ? variable("HOME") / ".cache" : caches) / "locbench";
-}
-
 std::vector<PinnedCorpus> read_pins() {
   std::vector<PinnedCorpus> corpora;
   for (const json& pin : json::parse(pins_text)) {
@@ -46,6 +39,12 @@ std::vector<PinnedCorpus> read_pins() {
 
 }  // namespace
 
+fs::path cache_folder() {
+  if (fs::path named = variable("LOCBENCH_CACHE"); !named.empty()) return named;
+  const fs::path caches = variable("XDG_CACHE_HOME");
+  return (caches.empty() ? variable("HOME") / ".cache" : caches) / "locbench";
+}
+
 std::span<const PinnedCorpus> pinned_corpora() {
   static const std::vector<PinnedCorpus> corpora = read_pins();
   return corpora;
@@ -58,8 +57,9 @@ bool is_fetched(const PinnedCorpus& corpus) {
 
 fs::path fetched_folder(const PinnedCorpus& corpus) {
   if (!is_fetched(corpus)) {
-    throw InputError(fmt::format("{}: this version of it isn't in {}; run `make corpora`",
-                                 corpus.name, printable(cache_folder().native())));
+    throw InputError(fmt::format(
+        "{}: this version of it isn't in {}; run `make corpora` or `locbench fetch corpora`",
+        corpus.name, printable(cache_folder().native())));
   }
   return cache_folder() / "corpora" / corpus.name / "files";
 }

@@ -15,6 +15,9 @@ struct PinnedCorpus {
   std::string pin;
 };
 
+/// As scripts/fetch_corpora.py finds it.
+std::filesystem::path cache_folder();
+
 std::span<const PinnedCorpus> pinned_corpora();
 
 bool is_fetched(const PinnedCorpus& corpus);

@@ -52,7 +52,8 @@ const Dialect rbs{
     .qualifier = "::",
     .labelling = ":",
     .optionals = true,
-    .juxtaposition = 6};
+    .juxtaposition = 6,
+    .marks_as_types = true};
 
 const Dialect purescript{.infix = {{"|", 1, false, true},
                                    {"::", 2, false, true},
@@ -60,14 +61,14 @@ const Dialect purescript{.infix = {{"|", 1, false, true},
                                    {"=>", 3},
                                    {"->", 3},
                                    {"~>", 3},
-                                   {"+", 4},
-                                   {"/\\", 4},
-                                   {"<>", 4}},
+                                   {"⇒", 3},
+                                   {"→", 3}},
                          .prefix = {{"forall", 4}, {"∀", 4}, {"@", 6}},
                          .brackets = {{"(", ")"}, {"{", "}"}},
                          .qualifier = ".",
                          .labelling = "::",
-                         .juxtaposition = 5};
+                         .juxtaposition = 5,
+                         .any_operator = 4};
 
 bool among(std::string_view text, std::initializer_list<std::string_view> known) {
   return std::ranges::find(known, text) != known.end();
@@ -108,13 +109,18 @@ class Annotations {
     Level& level = levels_.back();
     if (words[at].sort == Sort::literal || among(before.text, {".", "?."})) return false;
     if (among(text, {"(", "[", "{", "${", "<"}) && (text != "<" || level.alias)) {
-      levels_.push_back({text == "{" && opens_object(before), text == "<"});
+      const bool cases = text == "{" && std::exchange(level.switches, false);
+      levels_.push_back({.object = text == "{" && opens_object(before),
+                         .parameters = text == "<",
+                         .cases = cases});
     } else if (among(text, {")", "]", "}", "}`"}) || (text == ">" && level.parameters)) {
       if (levels_.size() > 1) levels_.pop_back();
     } else if (text == "<" && level.parameters) {
       levels_.push_back({false, true});
     } else if (text == "type" && at + 2 < words.size() && words[at + 1].sort == Sort::word) {
       level.alias = among(words[at + 2].text, {"=", "<"});
+    } else if (text == "switch") {
+      level.switches = after == "(";
     } else if (text == "=" && level.alias) {
       level.alias = false;
       return true;
@@ -143,6 +149,8 @@ class Annotations {
     bool parameters = false;
     /// After `type Name`.
     bool alias = false;
+    /// After `switch`, and within its braces.
+    bool switches = false;
     bool cases = false;
     /// Those that a conditional or a `case` is owed.
     uint32_t colons = 0;
@@ -151,7 +159,7 @@ class Annotations {
   bool opens_object(const Lexeme& before) const {
     if (before.text == ":") return !was_case_;
     return among(before.text, {"=", "(", "[", ",", "?", "...", "||", "&&", "??", "${", "return",
-                               "yield", "default", "const", "let", "var"});
+                               "yield", "throw", "default", "const", "let", "var"});
   }
 
   std::vector<Level> levels_{1};
@@ -173,8 +181,9 @@ TypeRecords typescript_types(Lexemes words, TypeKinds& kinds) {
 TypeRecords rbs_types(Lexemes words, TypeKinds& kinds) {
   TypeRecords records;
   for (size_t at = 0; at + 1 < words.size(); ++at) {
-    if (!among(words[at].text, {":", "="}) || words[at].span.end == words[at + 1].span.start)
-      continue;
+    const bool is_symbol = words[at].span.end == words[at + 1].span.start &&
+                           (at == 0 || words[at - 1].span.end != words[at].span.start);
+    if (!among(words[at].text, {":", "="}) || is_symbol) continue;
     size_t end = at + 1;
     for (int depth = 0; end < words.size(); ++end) {
       const Lexeme& word = words[end];
@@ -202,6 +211,10 @@ TypeRecords purescript_types(const SourceFile& file, Lexemes words, TypeKinds& k
   size_t line = 0;
   bool alias = false;
   for (size_t at = 0; at < words.size();) {
+    if (among(words[at].text, {"let", "where"}) && at + 1 < words.size() &&
+        !words[at + 1].starts_line) {
+      line = indent(words[++at]);
+    }
     const bool follows = among(words[at].text, {"::", "∷"}) || (alias && words[at].text == "=");
     if (words[at].starts_line && !follows) {
       line = at == 0 ? 0 : indent(words[at]);
@@ -233,7 +246,8 @@ TypeRecords written_types(const SourceFile& file, TypeKinds& kinds) {
   std::string extension = std::filesystem::path(file.uri).extension();
   for (char& letter : extension)
     letter = static_cast<char>(std::tolower(static_cast<uint8_t>(letter)));
-  if (language != "javascript" || among(extension, {".js", ".mjs", ".cjs", ".jsx"})) return {};
+  if (language != "javascript" || among(extension, {".js", ".mjs", ".cjs", ".jsx", ".tsx"}))
+    return {};
   return typescript_types(lexemes_of(file, true), kinds);
 }
 

@@ -129,10 +129,22 @@ class Reader {
          {first.text.data(), span.width()}, span);
   }
 
+  /// RBS's `...` for further overloads, `(?)` for any parameters, and an operator as a symbol.
+  bool is_mark_alone() const {
+    if (word().sort != Lexeme::Sort::mark || !dialect_.marks_as_types) return false;
+    return word().text == "..." || (word().text == "?" && ahead(1) == ")") ||
+           (!frames_.empty() && frames_.back().kind == "prefix :" &&
+            closer_of(word().text).empty());
+  }
+
   bool before_operand() {
     const std::string_view text = word().text;
     const bool in_bracket = depth_ > 0 && frames_.back().level == 0;
     if (label()) return true;
+    if (is_mark_alone()) {
+      leaf();
+      return true;
+    }
     if (const Operator* prefix = find(dialect_.prefix, text);
         prefix != nullptr && at_ + 1 < words_.size() &&
         (word().sort == Lexeme::Sort::mark || starts_operand(words_[at_ + 1]))) {
@@ -171,14 +183,38 @@ class Reader {
 
   bool after_operand() {
     const Lexeme& next = word();
+    // A mapped type's `-?` and `+?`.
+    if (depth_ > 0 && ahead(1) == "?" && (next.text == "-" || next.text == "+")) {
+      emit("optional " + std::string(next.text), operands_.size() - 1, {},
+           {operands_.back().start, words_[at_ + 1].span.end});
+      at_ += 2;
+      return true;
+    }
     if (next.text == "?" && dialect_.optionals && next.span.start == operands_.back().end) {
       emit("optional", operands_.size() - 1, {}, {operands_.back().start, next.span.end});
       ++at_;
       return true;
     }
-    if (const Operator* infix = find(dialect_.infix, next.text)) return take_infix(*infix);
-    if (!next.starts_line && std::ranges::count(dialect_.applying, next.text) > 0)
+    if (const Operator* infix = find(dialect_.infix, next.text)) {
+      // At the start of a line, `is:` is a member's name.
+      if (!next.starts_line || next.sort != Lexeme::Sort::word ||
+          (ahead(1) != ":" && ahead(1) != "?"))
+        return take_infix(*infix);
+    } else if (next.text == dialect_.qualifier && next.span.start == operands_.back().end &&
+               dialect_.juxtaposition == 0) {
+      // As in `import("m").T`.
+      reduce_above(UINT8_MAX - 1);
+      push("member", UINT8_MAX, true, "");
+      ++at_;
+      return true;
+    } else if (dialect_.any_operator > 0 && next.sort == Lexeme::Sort::mark &&
+               !starts_operand(next) && !is_closer(next.text) && next.text != ",") {
+      return take_infix({next.text, dialect_.any_operator});
+    }
+    if (!next.starts_line && std::ranges::count(dialect_.applying, next.text) > 0) {
+      reduce_above(UINT8_MAX - 1);
       return open(true);
+    }
     if (dialect_.juxtaposition > 0 && starts_operand(next)) {
       reduce_above(dialect_.juxtaposition - 1);
       push("apply", dialect_.juxtaposition, true, "");

@@ -47,6 +47,9 @@ struct Dialect {
   bool optionals = false;
   /// The level at which two types side by side are an application, or 0.
   uint8_t juxtaposition = 0;
+  /// The level of any other mark between two types, or 0.
+  uint8_t any_operator = 0;
+  bool marks_as_types = false;
 };
 
 /// Adds the longest type at the start of `words` to `records`, and returns how many words it has

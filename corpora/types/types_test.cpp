@@ -67,6 +67,19 @@ TEST(Types, PureScriptSignatures) {
                   "U"));
 }
 
+TEST(Types, RarerForms) {
+  EXPECT_THAT(outlines("a.ts", "type R = { -readonly [P in K]-?: V }; let a: import('m').B<C>"),
+              ElementsAre(testing::HasSubstr("(infix in P K)"),
+                          "(apply < (member (apply ( import 'm') B) C)"));
+  EXPECT_THAT(outlines("a.ts", "interface I {\na: A\nis: B\n}"), ElementsAre("A", "B"));
+  EXPECT_THAT(outlines("a.ts", "switch (a) { default: f(); } throw {code: v}"), IsEmpty());
+  EXPECT_THAT(
+      outlines("a.rbs", "def f:(?) -> T | ...\ndef g: (:+) -> U"),
+      ElementsAre("(infix | (infix -> (group ( ?) T) ...)", "(infix -> (group ( (prefix : +)) U)"));
+  EXPECT_THAT(outlines("a.purs", "f :: S a ⇒ a \\/ b → c\nf = let y :: Int\n        y = 1 in y"),
+              ElementsAre("(infix ⇒ (apply S a) (infix → (infix \\/ a b) c))", "Int"));
+}
+
 TEST(Types, ANodeSpansItsText) {
   const Corpus corpus = corpus_of("a.ts", "let a: Set<B>[] = 1");
   std::vector<std::string> texts;

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/cli/build_facts.hpp"
+#include "harness/cli/scripts.hpp"
 
 namespace locbench {
 namespace {
@@ -88,8 +88,12 @@ std::vector<Study> choose_studies(const RunOptions& options) {
   }
   Names words = options.studies;
   if (words.empty()) {
-    for (const auto& home : homes) words.emplace_back(study_names[raw(home.second)]);
-    if (!options.policies.empty() || !options.script.empty()) words.emplace_back("retention");
+    const bool replays = !options.policies.empty() || !options.script.empty();
+    for (const auto& home : homes) {
+      if (!replays || home.second != Study::spans)
+        words.emplace_back(study_names[raw(home.second)]);
+    }
+    if (replays) words.emplace_back("retention");
     if (!options.type_files.empty()) words.emplace_back("types");
     if (words.empty() || !options.scenarios.empty()) words.emplace_back("spans");
   }
@@ -165,7 +169,8 @@ std::vector<Runtime> choose_runtimes(const Names& words) {
 
 Probes choose_probes(const Names& files) {
   Probes probes;
-  if (std::filesystem::exists(build_facts::probes)) probes.read(build_facts::probes);
+  const auto reference = home_folder() / "reports/probes.json";
+  if (std::filesystem::exists(reference)) probes.read(reference);
   for (const std::string& file : files) probes.read(file);
   return probes;
 }

@@ -108,6 +108,8 @@ int heap(const HeapOptions& options);
 int run(const RunOptions& options);
 int inspect(const InspectOptions& options);
 int list(const std::string& what);
-int report(const std::string& results, const std::string& folder);
+int fetch(const std::string& what);
+/// The report's own program reads the arguments.
+int report(const Names& arguments);
 
 }  // namespace locbench

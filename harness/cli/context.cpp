@@ -28,6 +28,19 @@ std::string operating_system() {
   return fmt::format("{} {}, glibc {}", system.sysname, system.machine, gnu_get_libc_version());
 }
 
+/// Two runs replay the same requests if they have the same of this, corpus and seed.
+std::string session_of(const RunPlan& plan) {
+  if (plan.script.empty()) return fmt::format("seeded, on at most {} items", plan.project_items);
+  uint64_t hash = 0xCBF29CE484222325;
+  for (const WrittenStep& step : plan.script) {
+    for (const char byte : fmt::format("{} {} {} {}\n", raw(step.request), raw(step.position.line),
+                                       raw(step.position.column), step.file)) {
+      hash = (hash ^ static_cast<uint8_t>(byte)) * 0x100000001B3;
+    }
+  }
+  return fmt::format("a script of {} steps, {:016x}", plan.script.size(), hash);
+}
+
 }  // namespace
 
 Context machine_context() {
@@ -56,6 +69,7 @@ Context context_of(const RunOptions& options, const RunPlan& plan) {
                   {"trivia", options.reading.trivia},
                   {"meters", meters},
                   {"allocators", allocators}};
+  if (plan.has(Study::retention)) context["session"] = session_of(plan);
   context.merge(machine_context());
   return context;
 }
@@ -69,6 +83,7 @@ void add_corpus(Results& results, Corpus& corpus) {
   results.corpora.push_back({corpus.name, corpus.description, corpus.generated, corpus.digest,
                              corpus.files.size(), corpus.bytes, corpus.lines, corpus.tokens,
                              corpus.nodes});
+  results.corpora.back().profile = profile_of(corpus);
   if (corpus.tape) results.corpora.back().normalised = corpus.tape->changes.named();
 }
 

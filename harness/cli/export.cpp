@@ -39,18 +39,25 @@ Exporter exporter_of(const std::string& word) {
       word));
 }
 
+/// One that imports packages stands beside them.
+fs::path own_script(std::string_view name) {
+  for (const fs::path& folder : {home_folder() / "scripts", fetched_parsers()}) {
+    if (name.ends_with(".rb") || fs::exists(folder / "node_modules" / "typescript")) {
+      return folder / "exporters" / name;
+    }
+  }
+  throw InputError(
+      "the real parsers aren't installed; run `make parsers` or `locbench fetch parsers`");
+}
+
 Command command_of(const Exporter& exporter, const ExportOptions& options) {
   const bool ours = !exporter.name.empty();
-  const fs::path script =
-      ours ? scripts_folder() / "exporters" / exporter.script : fs::absolute(exporter.script);
+  const fs::path script = ours ? own_script(exporter.script) : fs::absolute(exporter.script);
   const fs::path ending = script.extension();
   Command command{script};
   if (ending == ".rb") command.insert(command.begin(), find_tool("ruby", "export", "ruby"));
   if (ending == ".mjs" || ending == ".js" || ending == ".cjs") {
     command.insert(command.begin(), find_tool("node", "export", "nodejs"));
-    if (ours && !fs::exists(scripts_folder() / "node_modules" / "typescript")) {
-      throw InputError("the real parsers aren't installed; run `make parsers`");
-    }
   }
   if (ours && (exporter.name == "tree-sitter") == options.grammar.empty()) {
     throw InputError("tree-sitter, and no other parser, needs --grammar FILE.wasm");

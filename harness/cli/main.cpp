@@ -129,17 +129,20 @@ int dispatch(int count, char** arguments) {
   RunOptions run_options{.arguments = {arguments + 1, arguments + count}};
   const CLI::App* running = add_run(app, run_options);
 
-  std::string results;
-  std::string folder;
-  CLI::App* reporting = app.add_subcommand("report", "Write a report and charts from results");
-  reporting->footer("Example:\n  locbench report results.json -o out");
-  reporting->add_option("RESULTS", results, "A file that `run -o` wrote")->required();
-  reporting->add_option("-o,--output", folder, "The folder to write into")->required();
+  app.add_subcommand("report", "Say which layout to choose, in a report with charts");
+  if (count > 1 && arguments[1] == std::string_view("report")) {
+    return report({arguments + 2, arguments + count});
+  }
 
   std::string what;
   CLI::App* listing = app.add_subcommand("list", "Name what there is, one a line");
   listing->footer("Example:\n  locbench list layouts");
   listing->add_option("WHAT", what, "layouts, indexes, studies, languages or corpora")->required();
+
+  CLI::App* fetching =
+      app.add_subcommand("fetch", "Fetch the pinned corpora or the real parsers, with npm");
+  fetching->footer("Example:\n  locbench fetch corpora");
+  fetching->add_option("WHAT", what, "corpora or parsers")->required();
 
   InspectOptions inspect_options;
   const CLI::App* inspecting = add_inspect(app, inspect_options);
@@ -155,7 +158,7 @@ int dispatch(int count, char** arguments) {
     throw InputError(fmt::format("{}; see --help", error.what()));
   }
   if (running->parsed()) return run(run_options);
-  if (reporting->parsed()) return report(results, folder);
+  if (fetching->parsed()) return fetch(what);
   if (listing->parsed()) return list(what);
   if (inspecting->parsed()) return inspect(inspect_options);
   if (!app.get_subcommands().empty()) return status;

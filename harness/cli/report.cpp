@@ -3,9 +3,9 @@
 
 namespace locbench {
 
-int report(const std::string& results, const std::string& folder) {
+int report(const Names& arguments) {
   Command command = python_module("locbench_report");
-  command.insert(command.end(), {"-o" + folder, "--", results});
+  command.insert(command.end(), arguments.begin(), arguments.end());
   become(command);
 }
 

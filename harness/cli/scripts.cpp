@@ -9,15 +9,26 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "corpora/input/pinned.hpp"
 #include "harness/cli/build_facts.hpp"
 #include "harness/cli/commands.hpp"
 
 namespace locbench {
 
-std::filesystem::path scripts_folder() { return build_facts::scripts; }
+extern const char* const built_home;
+
+std::filesystem::path home_folder() {
+  const auto prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+  const auto installed = prefix / build_facts::data_folder / "locbench";
+  return std::filesystem::exists(installed / "scripts") ? installed : built_home;
+}
+
+std::filesystem::path fetched_parsers() {
+  return cache_folder() / "parsers" / build_facts::version;
+}
 
 Command python_module(const std::string& name) {
-  setenv("PYTHONPATH", build_facts::scripts, 1);
+  setenv("PYTHONPATH", (home_folder() / "scripts").c_str(), 1);
   // The working folder may be a Python project, whose modules must not be imported.
   setenv("PYTHONSAFEPATH", "1", 1);
   if (access(build_facts::python, X_OK) != 0) {
@@ -25,7 +36,7 @@ Command python_module(const std::string& name) {
         "this needs a Python with matplotlib and Jinja2; install python3-matplotlib and "
         "python3-jinja2, and build again");
   }
-  return {build_facts::python, "-m", name};
+  return {build_facts::python, "-B", "-m", name};
 }
 
 std::string run_script(const Command& command, const std::string& input) {

@@ -8,8 +8,12 @@
 
 namespace locbench {
 
-/// Where they are.
-std::filesystem::path scripts_folder();
+/// The folder that holds `scripts/` and the data that it needs: `share/locbench` of an installed
+/// program, or else the checkout or the package that it was built from.
+std::filesystem::path home_folder();
+
+/// Where `fetch parsers` puts the exporters and the packages that they import.
+std::filesystem::path fetched_parsers();
 
 /// The command for one of our Python packages.
 Command python_module(const std::string& name);

@@ -3,19 +3,13 @@ target_link_libraries(locbench_registry PUBLIC locbench::layouts locbench_front_
 # Line tables, from which the heap meter reads each block's class. Valgrind 3.19 can't read Clang's
 # DWARF 5, and GCC would fold the functions of two classes of one size.
 target_compile_options(locbench_registry INTERFACE -gdwarf-4 -g1 $<$<CXX_COMPILER_ID:GNU>:-fno-ipa-icf>)
-
-# Writes the translation unit `name`, which includes the headers and enrols the entries.
-function(locbench_unit target name headers entries)
-  list(TRANSFORM headers REPLACE "(.+)" "#include \"\\1\"")
-  list(JOIN headers "\n" includes)
-  list(JOIN entries " &&\n    " enrolments)
-  set(source "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
-  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/unit.cpp.in" "${source}" @ONLY)
-  target_sources(${target} PRIVATE "${source}")
-endfunction()
+# A layout in another project is built as those here are.
+target_compile_options(locbench_registry INTERFACE ${locbench_flags})
+target_compile_definitions(locbench_registry INTERFACE ${locbench_definitions})
 
 # Objects, not an archive: nothing refers to a contender, so a linker would leave it out.
 add_library(locbench_field OBJECT)
+add_library(locbench::field ALIAS locbench_field)
 target_link_libraries(locbench_field PUBLIC locbench_registry)
 
 macro(contender role header type)
@@ -39,20 +33,10 @@ add_library(locbench_whole_field OBJECT EXCLUDE_FROM_ALL)
 target_link_libraries(locbench_whole_field PUBLIC locbench_registry)
 locbench_unit(locbench_whole_field whole_field "${all_headers}" "${all_entries}")
 
-# Adds a header from outside the tree, which names its layout `locbench_layout`. The unit includes the
-# field's headers too: an edited copy of one that kept its type's name must not compile, or the linker
-# would measure the original in its place.
-set_property(GLOBAL PROPERTY locbench_field_headers ${all_headers})
-function(locbench_own_layout target header)
-  cmake_path(ABSOLUTE_PATH header BASE_DIRECTORY "${CMAKE_SOURCE_DIR}")
-  if(NOT EXISTS "${header}" OR IS_DIRECTORY "${header}")
-    message(FATAL_ERROR "${header}: no such header; give LAYOUT the path of one")
-  endif()
-  get_property(field GLOBAL PROPERTY locbench_field_headers)
-  locbench_unit(${target} units/own "${header};${field}"
-    "enrol(as::spans<::locbench_layout>(), 500, true)")
-endfunction()
+set_target_properties(locbench_field PROPERTIES locbench_headers "${all_headers}"
+  EXPORT_PROPERTIES locbench_headers)
 
 if(LOCBENCH_LAYOUT)
-  locbench_own_layout(locbench_field "${LOCBENCH_LAYOUT}")
+  cmake_path(ABSOLUTE_PATH LOCBENCH_LAYOUT BASE_DIRECTORY "${CMAKE_SOURCE_DIR}" OUTPUT_VARIABLE header)
+  locbench_own_layout(locbench_field "${header}")
 endif()

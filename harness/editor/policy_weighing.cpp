@@ -17,11 +17,12 @@ constexpr std::chrono::seconds longest_session{10};
 struct Replay {
   HeapFigures heap;
   Server::Work work;
+  int64_t text_bytes = 0;
   bool slow = false;
   std::vector<Reading> readings;
   std::vector<OwnerFigures> owners;
 
-  auto parts() { return std::tie(heap, work, slow, readings, owners); }
+  auto parts() { return std::tie(heap, work, text_bytes, slow, readings, owners); }
 };
 
 Replay replay(const Trial& trial, const Entry& entry, const Job& job,
@@ -50,6 +51,7 @@ Replay replay(const Trial& trial, const Entry& entry, const Job& job,
   }
   replay.heap = meter.figures();
   replay.work = server.work();
+  replay.text_bytes = entry.about.needs.text ? server.text_bytes() : 0;
   replay.slow = std::chrono::steady_clock::now() - start > longest_session;
   if (surveyed) {
     replay.owners = survey_owners(meter, server.shelf(), trial.plan.time_limit,
@@ -79,6 +81,7 @@ void add_rows(Trial& trial, const Subject& subject, const Build& build, const Re
     if (policy.entries) row.notes["most_entries"] = static_cast<int64_t>(*policy.entries);
     if (policy.bytes) row.notes["most_bytes"] = static_cast<int64_t>(*policy.bytes);
   }
+  trial.add(subject, "text_bytes", "B", variant).value = own.text_bytes;
   trial.add(subject, "checks", "files", variant).value = own.work.checks;
   trial.add(subject, "rechecks", "files", variant).value = own.work.rechecks;
   trial.add(subject, "reparses", "files", variant).value = own.work.reparses;

@@ -108,7 +108,9 @@ class Retention final : public Syllabus {
             const auto shelf = static_cast<ServerContender&>(*contender).kind.shelve();
             const int64_t before = meter.figures().bytes;
             const auto parse = shelf->parse(*file.versions[0].source, trial_.job);
-            bytes.push_back(meter.figures().bytes - before);
+            const std::string_view text =
+                subject.entry->about.needs.text ? file.versions[0].source->text.view() : "";
+            bytes.push_back(meter.figures().bytes - before + std::ssize(text));
           }
           return bytes;
         });

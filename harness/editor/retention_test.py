@@ -150,6 +150,17 @@ def test_every_meter_and_a_comparison(locbench, project, folder):
     assert run.row("four-ints", "retained_bytes", study="retention", runtime="jemalloc",
                    variant={"policy": "lean"})["series"]
     assert locbench("compare", "results.json", "results.json").returncode == 0
+    (folder / "results.json").rename(folder / "old.json")
+    retention(locbench, *project({"open": "d.js"}), "--policies", "lean")
+    done = locbench("compare", "old.json", "results.json")
+    assert done.returncode == 2 and "session differs" in done.stderr
+
+
+def test_text_that_a_layout_keeps_is_shown(locbench, project):
+    run = retention(locbench, *project({"open": "b.js"}), "--layouts", "chunk-index")
+    assert [figure(run, layout, "text_bytes", policy="keep-all") for layout in
+            ("four-ints", "chunk-index")] == [0, len(FILES["a.js"] + FILES["b.js"])]
+    assert "source text kept besides" in run.table
 
 
 def test_what_it_cannot_measure_is_said(locbench):

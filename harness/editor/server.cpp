@@ -36,6 +36,15 @@ void Server::list(Lister lister) const {
   lister("file states", files_);
 }
 
+int64_t Server::text_bytes() const {
+  int64_t bytes = 0;
+  for (uint32_t file = 0; file < files_.size(); ++file) {
+    if (files_[file].entry || documents_[file])
+      bytes += std::ssize(version(file).source->text.view());
+  }
+  return bytes;
+}
+
 const Project::Version& Server::version(uint32_t file) const {
   return project_.files[file].versions[files_[file].edited ? 1 : 0];
 }

@@ -10,7 +10,8 @@
 
 namespace locbench {
 
-/// By a layout's name: the heap bytes of each file's parse. A bound on bytes goes by them.
+/// By a layout's name: the heap bytes of each file's parse, with its text if the layout needs
+/// that. A bound on bytes goes by them.
 using ParseBytes = std::map<std::string_view, std::vector<int64_t>>;
 
 struct Session {
@@ -46,6 +47,8 @@ class Server {
   uint64_t serve(const Step& step);
 
   const Work& work() const { return work_; }
+  /// Of the files whose parses it holds.
+  int64_t text_bytes() const;
   Shelf& shelf() { return *shelf_; }
   void list(Lister lister) const;
 

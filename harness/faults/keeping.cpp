@@ -52,25 +52,25 @@ struct LinesByFile {
   std::map<Uri, Rank> lines;
 };
 
-using Table = TypeTable<Sharing::all, Locations::side, InternedNames>;
+using Honest = TypeTable<Sharing::all, Locations::side, InternedNames>;
 
-struct LosesEnds : Table {
+struct LosesEnds : Honest {
   static constexpr About about{.name = "loses-ends"};
 
-  struct Writer : Table::Writer {
-    using Table::Writer::Writer;
+  struct Writer : Honest::Writer {
+    using Honest::Writer::Writer;
     void add(TypeRecord record) {
       if (record.arity > 1) record.span.end = record.span.start;
-      Table::Writer::add(record);
+      Honest::Writer::add(record);
     }
   };
 };
 
-struct AllEqual : Table {
+struct AllEqual : Honest {
   static constexpr About about{.name = "all-equal"};
 
-  struct Walker : Table::Walker {
-    using Table::Walker::Walker;
+  struct Walker : Honest::Walker {
+    using Honest::Walker::Walker;
     static bool equal(const auto&... /*types*/) { return true; }
   };
 };

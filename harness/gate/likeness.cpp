@@ -30,7 +30,7 @@ std::string corpora_of(const Measurements& results) {
 
 void refuse_other_work(const Measurements& old, const Measurements& now) {
   std::vector<std::string> causes;
-  for (const char* key : {"encoding", "seed", "keep", "host", "trivia"}) {
+  for (const char* key : {"encoding", "seed", "keep", "host", "trivia", "session"}) {
     if (auto cause = difference(old, now, key); !cause.empty()) causes.push_back(std::move(cause));
   }
   bool shared = false;

@@ -60,14 +60,38 @@ Json json_of(const CorpusFacts& corpus) {
             {"nodes", corpus.nodes}};
   if (!corpus.normalised.empty()) json["replayed"] = true;
   for (const auto& [change, count] : corpus.normalised) json["normalised"][change] = count;
+  if (const auto& profile = corpus.profile) {
+    json["profile"] = {{"tokens_per_line", profile->tokens_per_line},
+                       {"token_widths", profile->token_widths},
+                       {"node_widths", profile->node_widths},
+                       {"depths", profile->depths},
+                       {"children", profile->children},
+                       {"deepest", profile->deepest},
+                       {"non_ascii_bytes", profile->non_ascii_bytes},
+                       {"longest_line", profile->longest_line}};
+  }
+  return json;
+}
+
+/// What the item embeds, and then each object that it owns.
+Json json_of(const Shape& shape) {
+  const auto counts = [](Slots slots) { return Json{slots.pointers, slots.words, slots.halves}; };
+  Json json = Json::array({counts(shape.embedded)});
+  for (const Slots object : shape.objects) {
+    if (object.bytes() > 0) json.push_back(counts(object));
+  }
   return json;
 }
 
 Json json_of(const SubjectFacts& subject) {
   const About& about = subject.about;
-  return {{"study", subject.study},        {"name", about.name},     {"summary", about.summary},
-          {"origin", about.origin},        {"limits", about.limits}, {"lossy", about.lossy},
-          {"needs", names_of(about.needs)}};
+  Json json{{"study", subject.study},        {"name", about.name},     {"summary", about.summary},
+            {"origin", about.origin},        {"limits", about.limits}, {"lossy", about.lossy},
+            {"needs", names_of(about.needs)}};
+  if (subject.study == "spans" || subject.study == "children") {
+    json["slots"] = {{"token", json_of(about.token)}, {"node", json_of(about.node)}};
+  }
+  return json;
 }
 
 std::string dump(const Json& json) {

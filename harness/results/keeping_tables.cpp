@@ -10,10 +10,11 @@ namespace {
 /// Each is a table, with a column for each policy.
 constexpr auto policy_headings = std::to_array<Heading>({
     {"retained_bytes", "live bytes at the end"},
+    {"text_bytes", "source text kept besides"},
     {"peak_bytes", "peak bytes"},
     {"effect_bytes", "the most bytes that a policy moved after any request"},
     {"heaptrack_retained_bytes", "live bytes at the end, as heaptrack counts them"},
-    {"peak_resident_bytes", "peak resident bytes"},
+    {"peak_resident_bytes", "peak resident bytes, and how far three processes were apart"},
     {"rechecks", "files checked again"},
     {"request_median_ns", "CPU ns per request, at the median"},
     {"request_p99_ns", "CPU ns per request, at the 99th percentile"},
@@ -26,6 +27,7 @@ constexpr auto sharing_headings = std::to_array<Heading>({
     {"shared_share", "share shared"},
     {"file_bytes", "CBOR B"},
     {"edit_bytes", "an edit: B"},
+    {"edit_index_bytes", "hash sets B"},
     {"edit_nodes", "nodes added"},
     {"edit_file_bytes", "B to write"},
 });
@@ -49,7 +51,8 @@ std::string policy_table(const Section& section, const Heading& heading) {
   section.for_each_with("policy", [&](const Row& row, const std::string& policy) {
     if (row.metric != heading.metric || row.variant.contains("owner")) return;
     std::string cell = moved_nothing(row) ? "no effect" : cell_of(row);
-    if (row.spread) cell += fmt::format(" (+-{}k)", (row.spread->high - row.spread->low) / 2000);
+    if (row.spread)
+      cell += fmt::format(" ({})", grouped(std::get<int64_t>(row.notes.at("spread"))));
     table.add(row.subject, policy, cell);
   });
   return section.text(table, heading.words);
@@ -81,8 +84,9 @@ std::string session_line(const Section& section) {
     if (!row->variant.empty() || row->runtime != section.runtime) continue;
     parts.push_back(fmt::format("{} {}", cell_of(*row), row->metric));
   }
-  return fmt::format("\n{}: the session has {}. Names resolve by spelling.\n", section.title,
-                     fmt::join(parts, ", "));
+  return fmt::format(
+      "\n{}: the session has {}; --project-items sets the most. Names resolve by spelling.\n",
+      section.title, fmt::join(parts, ", "));
 }
 
 }  // namespace
@@ -96,6 +100,7 @@ std::string retention_tables(const Section& section) {
     if (row.variant.contains("owner")) return;
     if (row.metric == "retained_bytes") stale.add(row, fmt::format("holding a {}: B", held));
     if (row.metric == "growth_bytes") stale.add(row, fmt::format("{}: B per reparse", held));
+    if (row.metric == "text_bytes" && held == "node") stale.add(row, "node: text kept B");
     if (row.metric == "old_tokens_resolved") stale.add(row, "old tokens resolved");
   });
   return text + section.text(stale, "diagnostics over 100 reparses") +
@@ -108,7 +113,7 @@ std::string type_tables(const Section& section) {
                         [&](const Row& row, const std::string& cause) { causes.add(row, cause); });
   const std::string per = " per node (compact, decompact, load), pair or edit";
   return section.text(section.plain(sharing_headings), "sharing, files and one edited module") +
-         section.text(causes, "bytes saved against type-tree, by cause") +
+         section.text(causes, "bytes saved against type-tree, by each change in turn") +
          section.text(section.plain(type_phases, "_ns"), "CPU ns" + per) +
          section.text(section.plain(type_phases, "_instructions"), "instructions" + per);
 }

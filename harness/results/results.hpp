@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "harness/meters/frozen.hpp"
+#include "harness/results/profile.hpp"
 #include "harness/statistics/intervals.hpp"
 #include "layouts/about.hpp"
 
@@ -93,6 +94,7 @@ struct CorpusFacts {
   uint64_t nodes = 0;
   /// Only a tape has these.
   std::vector<std::pair<std::string, uint64_t>> normalised;
+  std::optional<Profile> profile;
 };
 
 struct SubjectFacts {

@@ -57,7 +57,8 @@ std::string confirmation_of(const Row& row) {
 std::string legend_of(std::span<const Row> rows) {
   std::set<std::string> reasons;
   for (const Row& row : rows) {
-    if (row.verdict.status == Status::unverified) reasons.insert(row.verdict.reason);
+    if (row.verdict.status == Status::unverified && row.value != Figure{})
+      reasons.insert(row.verdict.reason);
   }
   std::string text;
   if (std::ranges::any_of(rows, [](const Row& row) { return row.timing.has_value(); })) {

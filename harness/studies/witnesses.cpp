@@ -146,6 +146,7 @@ void measure_residence(Trial& trial, const Build& build) {
           Row& row = trial.add(subject, metric, unit, build.variant);
           row.value = median - floor_median;
           row.spread = {least - floor_most - slack, most - floor_least + slack};
+          row.notes["spread"] = most - least;
         };
         add("peak_resident_bytes", "B", &Residences::peak_bytes,
             slack_pages * sysconf(_SC_PAGESIZE));

@@ -210,6 +210,10 @@ TypeImage from_cbor(std::string_view bytes, std::string_view file, std::vector<u
                            : image.locations == "key" ? image.heads.size()
                                                       : 0;
   inspect.count("spans", image.spans.size(), 2 * located);
+  for (size_t at = 0; at < image.spans.size(); at += 2) {
+    if (image.spans[at + 1] < image.spans[at])
+      refuse(file, fmt::format("spans[{}]: ends before it starts", at));
+  }
   return image;
 }
 

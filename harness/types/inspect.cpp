@@ -33,6 +33,11 @@ std::string type_file_lines(const std::string& path) {
   const auto keeper = entry->make({});
   static_cast<Keeper&>(*keeper).load(files, names);
   std::string lines;
+  if (form == "table" && from_cbor(files[0], path, sizes).roots.empty() && !sizes.empty()) {
+    throw InputError(fmt::format(
+        "{}: a whole shared table of {} nodes, with no type of its own; inspect a module beside it",
+        path, sizes.size()));
+  }
   for (const TypeRecord& record : static_cast<Keeper&>(*keeper).records(0)) {
     nlohmann::ordered_json line{{"kind", record.kind}, {"arity", record.arity}};
     if (!record.name.empty()) line["name"] = record.name;

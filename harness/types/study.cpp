@@ -14,13 +14,15 @@ namespace {
 constexpr auto causes = std::to_array<std::pair<std::string_view, std::string_view>>(
     {{"", "type-tree"},
      {"indexes", "module-table-key"},
-     {"sharing", "shared-table-side"},
+     {"sharing", "module-table-side"},
+     {"sharing across modules", "shared-table-side"},
      {"names", "shared-table-side-interned"}});
 
 struct Survey {
   struct Counts {
     int64_t nodes = 0;
     int64_t edit_bytes = 0;
+    int64_t edit_index_bytes = 0;
     int64_t edit_nodes = 0;
     int64_t edit_file_bytes = 0;
   } counts;
@@ -42,7 +44,10 @@ Survey survey(const Entry& entry, const Job& job, const TypeOracle& oracle,
 
   const int64_t before = meter.figures().bytes;
   keeper.replace(oracle.edited_module, oracle.edited_types);
+  const int64_t open = meter.figures().bytes;
+  keeper.seal();
   survey.counts.edit_bytes = meter.figures().bytes - before;
+  survey.counts.edit_index_bytes = open - meter.figures().bytes;
   oracle.check(keeper, "after an edit", true);
   survey.counts.edit_nodes = keeper.nodes() - survey.counts.nodes;
   const std::vector<std::string> files = keeper.files();
@@ -102,6 +107,7 @@ class Types final : public Syllabus {
     for (const std::string& file : found.files) file_bytes += std::ssize(file);
     add("file_bytes", "B", file_bytes);
     add("edit_bytes", "B", found.counts.edit_bytes);
+    add("edit_index_bytes", "B", found.counts.edit_index_bytes);
     add("edit_nodes", "nodes", found.counts.edit_nodes);
     add("edit_file_bytes", "B", found.counts.edit_file_bytes);
   }

@@ -30,7 +30,7 @@ def test_without_a_corpus_it_runs_on_generated_declarations(locbench, folder):
     assert run.status == 0 and corpus["generated"] and "types-generated (generated)" in run.table
     assert len({row["subject"] for row in run.rows(status="ok")}) == 16
     saved = [figure(run, BEST, "saved_bytes", cause=name)
-             for name in ("indexes", "sharing", "names")]
+             for name in ("indexes", "sharing", "sharing across modules", "names")]
     assert sum(saved) == figure(run, "type-tree", "retained_bytes") - figure(
         run, BEST, "retained_bytes")
 

@@ -1,4 +1,4 @@
-"""Turns a results file into report.md, index.html and charts. It measures nothing.
+"""Turns results files into report.md, summary.md, index.html and charts. It measures nothing.
 
-results -> tables, questions -> outline (a list of blocks) -> render -> publish
+results -> runs -> answer, claims, profile, studies -> outline (blocks) -> render -> publish
 """

@@ -1,5 +1,6 @@
 """What a report is made of. Every string is plain text, and each template escapes it."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 
@@ -13,6 +14,13 @@ class Heading:
 @dataclass(frozen=True)
 class Paragraph:
     text: str
+    # Before the text, in bold.
+    lead: str = ""
+
+
+@dataclass(frozen=True)
+class Bullets:
+    lines: list[str]
 
 
 @dataclass(frozen=True)
@@ -37,7 +45,8 @@ class Chart:
     slug: str
     title: str
     caption: str
-    svg: str
+    # Gives the SVG.
+    draw: Callable[[], str]
 
 
 @dataclass(frozen=True)
@@ -53,4 +62,44 @@ class Folded:
     tables: list[Table]
 
 
-Block = Heading | Paragraph | Table | Gallery | Folded
+@dataclass(frozen=True)
+class Diagram:
+    """A layout's bytes, on the page alone."""
+
+    name: str
+    # For a token and a node: what it embeds and then each object, as the bytes of their slots.
+    items: dict[str, list[list[int]]]
+    note: str
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Blocks about one corpus, which the page can show or hide. An answer has a runtime too."""
+
+    blocks: list["Block"]
+    corpus: str
+    runtime: str = ""
+    page_only: bool = False
+
+
+Block = Heading | Paragraph | Bullets | Table | Gallery | Folded | Diagram | Scope
+
+
+@dataclass(frozen=True)
+class Report:
+    blocks: list[Block]
+    # For a comment on a pull request.
+    summary: list[Block]
+
+
+def cells(*texts: str) -> list[Cell]:
+    return [Cell(text) for text in texts]
+
+
+def flattened(blocks: Iterable[Block], page: bool) -> Iterator[Block]:
+    """Without scopes: as the page has them, or as Markdown does."""
+    for block in blocks:
+        if not isinstance(block, Scope):
+            yield block
+        elif page or not block.page_only:
+            yield from block.blocks

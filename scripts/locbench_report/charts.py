@@ -20,6 +20,7 @@ from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 
 from .results import Estimate, Row, group
+from .svg import minified
 from .text import brief, visible
 
 # Six of Okabe and Ito's colours, and two of Paul Tol's. None stands without a name or a marker.
@@ -107,11 +108,11 @@ def fit(text: str, room: float) -> str:
 class Page:
     """A figure whose coordinates are points from its top left corner."""
 
-    def __init__(self, plot: Plot, height: float) -> None:
+    def __init__(self, title: str, subtitle: str, height: float) -> None:
         self.height = height
         self.figure = Figure(figsize=(WIDTH / 72, height / 72))
-        self.text(MARGIN, 14, plot.title, size=FONT + 2, weight="bold")
-        self.text(MARGIN, 30, fit(plot.subtitle, WIDTH - 2 * MARGIN), color=MUTED)
+        self.text(MARGIN, 14, title, size=FONT + 2, weight="bold")
+        self.text(MARGIN, 30, fit(subtitle, WIDTH - 2 * MARGIN), color=MUTED)
 
     def text(self, x: float, y: float, text: str, **style: Any) -> None:
         """`y` is the middle of the line."""
@@ -121,6 +122,10 @@ class Page:
         point = [x / WIDTH], [1 - y / self.height]
         self.figure.add_artist(Line2D(*point, marker=marker, color=colour, markersize=5))
 
+    def line(self, points: list[tuple[float, float]], colour: str) -> None:
+        xs, ys = [x / WIDTH for x, _ in points], [1 - y / self.height for _, y in points]
+        self.figure.add_artist(Line2D(xs, ys, color=colour, linewidth=0.5, linestyle=":"))
+
     def axes(self, left: float, top: float, right: float, bottom: float) -> Any:
         box = (left / WIDTH, 1 - bottom / self.height)
         return self.figure.add_axes((*box, (right - left) / WIDTH, (bottom - top) / self.height))
@@ -129,15 +134,13 @@ class Page:
         stream = io.StringIO()
         unstamped = dict.fromkeys(("Creator", "Date", "Format", "Type"))
         self.figure.savefig(stream, format="svg", metadata=unstamped)
-        drawing = stream.getvalue()
-        # Nothing refers to a group's id, and in one page of many charts they would clash.
-        return SIGNATURE + "\n" + re.sub('<g id="[^"]*"', "<g", drawing[drawing.index("<svg"):])
+        return f"{SIGNATURE}\n{minified(stream.getvalue())}"
 
 
 @contextmanager
-def settings(plot: Plot) -> Iterator[None]:
+def settings(slug: str) -> Iterator[None]:
     """The same on every machine, whatever a user's matplotlibrc says."""
-    with matplotlib.style.context(["default", SETTINGS | {"svg.hashsalt": plot.slug}]):
+    with matplotlib.style.context(["default", SETTINGS | {"svg.hashsalt": slug}]):
         with warnings.catch_warnings():
             # Text stays text in the SVG, so the reader's fonts supply what ours lacks.
             warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
@@ -241,7 +244,7 @@ def column_texts(rows: list[Row], order: list[str]) -> list[str]:
 
 def draw_ranking(plot: Plot) -> str:
     """A row per subject: its name, its marks, and its figures in a column per series."""
-    with settings(plot):
+    with settings(plot.slug):
         order, scale = ranked(plot), Scale.of(plot.figures())
         labels = [fit(plot.labels[subject], LABEL_WIDTH) for subject in order]
         columns = [column_texts(rows, order) for rows in plot.series.values()]
@@ -249,7 +252,7 @@ def draw_ranking(plot: Plot) -> str:
         top = legend_places(names)[-1][1] + 24 if names else 44
         pitch = LINE + 2.5 * (len(columns) - 1)
         bottom = top + pitch * len(order)
-        page = Page(plot, bottom + 40)
+        page = Page(plot.title, plot.subtitle, bottom + 40)
         draw_legend(page, names, [(marker, INK) for marker in MARKERS])
         right = float(WIDTH - MARGIN)
         for marker, texts in reversed(list(zip(MARKERS, columns))):
@@ -273,14 +276,14 @@ def draw_ranking(plot: Plot) -> str:
 
 def draw_curves(plot: Plot, along: str) -> str:
     """A line per subject, with the series along the x axis."""
-    with settings(plot):
+    with settings(plot.slug):
         # No column of figures stands beside a curve to show a zero.
         scale = Scale.of(plot.figures(), show_all=True)
         names = [fit(label, LABEL_WIDTH) for label in plot.labels.values()]
         looks = [(MARKERS[plot.styles[name] % len(MARKERS)], plot.colour(name))
                  for name in plot.labels]
         top = legend_places(names)[-1][1] + 16
-        page = Page(plot, top + 230)
+        page = Page(plot.title, plot.subtitle, top + 230)
         draw_legend(page, names, looks)
         axes = page.axes(56, top, WIDTH - MARGIN, top + 190)
         placed = [(x, row) for x, rows in enumerate(plot.series.values()) for row in rows]

@@ -47,6 +47,19 @@ STUDIES = {
     "indexes": Study(
         "Line indexes", "Index", "How an offset turns into a line and a column, and back."
     ),
+    "retention": Study(
+        "Keeping less",
+        "Layout",
+        "A small language server replays an editor's session under each policy. Names resolve by "
+        "spelling, and a file depends on those that declare its names. Bytes are the server's whole "
+        "heap. “ignores-options” is a cache that stores its options and never reads them.",
+    ),
+    "types": Study(
+        "Sharing more",
+        "Contender",
+        "Type expressions as pointer trees and as tables of hash-consed nodes. Locations are in the "
+        "key, in a side array, or dropped: compare those that keep the same.",
+    ),
     "parsers": Study("Real parsers", "Parser", "The built-in front end beside a tape's parser."),
     "heap": Study("Heap snapshots"),
 }
@@ -65,6 +78,20 @@ METRICS = {
     "checked_share": Metric("Checked", MEMORY, "", "Items compared with the oracle's answers."),
     "wrong_share": Metric("Wrong answers", MEMORY, "", "What a lossy layout gets wrong."),
     "overflow_share": Metric("Overflow", MEMORY, "", "Items too large for their packed fields."),
+    "retained_share": Metric("Of what keep-all retains", MEMORY),
+    "effect_bytes": Metric(
+        "Effect", MEMORY, "", "The most that a policy moved the live bytes, after any request."
+    ),
+    "growth_bytes": Metric("Growth", MEMORY, "reparse"),
+    "old_tokens_resolved": Metric("Old tokens resolved", MEMORY),
+    "rechecks": Metric("Files checked again", MEMORY),
+    "reparses": Metric("Texts parsed again", MEMORY),
+    "shared_share": Metric("Shared", MEMORY, "", "Nodes that need no record of their own."),
+    "saved_bytes": Metric("Saved against the tree", MEMORY),
+    "file_bytes": Metric("CBOR", MEMORY),
+    "edit_bytes": Metric("An edit: heap added", MEMORY, "", "With hash sets that are built again."),
+    "edit_nodes": Metric("An edit: nodes added", MEMORY),
+    "edit_file_bytes": Metric("An edit: files to write", MEMORY),
     "shallow_bytes": Metric("Own bytes", MEMORY),
     "heap_share": Metric("Of the heap", MEMORY),
     "holders": Metric("Holders", MEMORY, "", "Properties that hold a location."),
@@ -101,6 +128,16 @@ METRICS = {
     ),
     "gc_ns": Metric("Major GC", BUILD, "item", "One full collection on the real runtime."),
     "total_ns": Metric("Total time", BUILD, "item"),
+    "compact_ns": Metric("Compact", BUILD, "node"),
+    "decompact_ns": Metric("Decompact", BUILD, "node"),
+    "load_ns": Metric("Load", BUILD, "node"),
+    "first_edit_ns": Metric("First edit", BUILD),
+    "next_edit_ns": Metric("Next edit", BUILD),
+    "equal_ns": Metric("In one module", QUERY, "pair"),
+    "equal_across_ns": Metric("Across modules", QUERY, "pair"),
+    "request_median_ns": Metric("Median request", QUERY),
+    "request_p99_ns": Metric("99th percentile", QUERY),
+    "session_ns": Metric("Session", QUERY),
     "convert_ordered_ns": Metric(
         "Convert in order", QUERY, "item", "To lines and columns, in runs of consecutive items."
     ),
@@ -154,7 +191,8 @@ def metric_of(row: Row) -> Metric:
 
 def unit_of(row: Row) -> str:
     """Such as "ns per token". A count has none, and a share's cells say %."""
-    if row.unit in ("", "count", "allocations", "blocks", "nodes", "tokens", "faults", "share"):
+    if row.unit in ("", "count", "allocations", "blocks", "nodes", "tokens", "faults", "share",
+                    "files"):
         return ""
     per = PER.get((row.study, row.metric.rpartition("_")[0]), metric_of(row).per)
     return f"{row.unit} per {per}" if per and "/" not in row.unit else row.unit

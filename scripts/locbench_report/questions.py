@@ -1,9 +1,11 @@
 """The question that each chart answers, and the rows that answer it."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from .blocks import Chart
 from .charts import MAX_SERIES, Plot, draw_curves, draw_ranking
+from .costs import uncounted
 from .metrics import metric_of, unit_of, variant_order
 from .results import Results, Row, group
 from .tables import origins
@@ -79,6 +81,14 @@ QUESTIONS = {
         *per_index("convert", "How does {} change the time to convert?", "convert_random_ns"),
         *per_index("resolve", "How does {} change the time to resolve?", "resolve_ns"),
     ],
+    "types": [
+        ask("bytes", "How many bytes does a node of a type take?", "bytes_per_node"),
+        ask("files", "How large are the CBOR files?", "file_bytes"),
+        ask("time", "How long to compact, decompact and load?", "compact_ns", "decompact_ns",
+            "load_ns"),
+        ask("equal", "How long does it take to compare two types?", "equal_across_ns", "equal_ns"),
+        ask("edit", "What does one edited module cost?", "edit_file_bytes", "edit_bytes"),
+    ],
 }
 
 
@@ -131,12 +141,6 @@ def rarity_note(question: Question, rows: list[Row]) -> str:
     return f" Shared tables weigh heavily where nodes are few: {counts}." if rare else ""
 
 
-def uncounted(row: Row, results: Results) -> list[str]:
-    subject = results.subjects.get((row.study, row.subject))
-    paid = "ordinal" if row.managed or results.context.get("host") == "objects" else ""
-    return [need for need in UNCOUNTED if subject and need in subject.needs and need != paid]
-
-
 def answer(question: Question, rows: list[Row], results: Results, plot: Plot) -> Chart:
     used = [row for same in plot.series.values() for row in same]
     drawn = {row.subject: row for row in used if row.trusted}
@@ -148,26 +152,28 @@ def answer(question: Question, rows: list[Row], results: Results, plot: Plot) ->
     plot = replace(plot, labels=labels, unit="; ".join(units))
     marks = {need for own in needs.values() for need in own}
     if question.along:
-        svg = draw_curves(plot, question.along)
+        draw = partial(draw_curves, plot, question.along)
     else:
-        svg = draw_ranking(plot)
+        draw = partial(draw_ranking, plot)
         marks |= {"tie"} if any(row.tied_with for row in used) else set()
     text = caption(used, marks) + rarity_note(question, rows)
-    return Chart(plot.slug, question.title, text, svg)
+    return Chart(plot.slug, question.title, text, draw)
 
 
 def charts_of(
     results: Results, rows: list[Row], styles: dict[str, int], slugs: Slugs
 ) -> list[Chart]:
-    """For the rows of one study and corpus. A question without a figure gets no chart."""
+    """For the rows of one study and corpus. A question without a figure gets no chart, and nor
+    does a model, which has its frontier."""
     charts = []
     study, corpus = rows[0].study, rows[0].corpus
     requested = {row.runtime for row in rows if row.metric in REQUESTS}
     for runtime, own in group(rows, lambda row: row.runtime).items():
         if runtime == "jemalloc" and "glibc" in requested:
             own = [row for row in own if row.metric not in REQUESTS]
-        modelled = "modelled" if origins(own) == "modelled" else ""
-        subtitle = ", ".join(filter(None, (results.corpus_label(corpus), runtime, modelled)))
+        if origins(own) == "modelled":
+            continue
+        subtitle = ", ".join(filter(None, (results.corpus_label(corpus), runtime)))
         for question in QUESTIONS.get(study, []):
             if question is FOOTPRINT and "jemalloc" not in requested:
                 continue

@@ -1,16 +1,21 @@
 """Blocks into the text of each file."""
 
+import multiprocessing
+import os
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import jinja2
 
-from .blocks import Block, Gallery
+from .blocks import Block, Chart, Gallery, Report, Scope, flattened
 from .text import markdown, visible
 
 TEMPLATES = Path(__file__).with_name("templates")
+# Fewer are drawn in the time that it takes to start a process.
+CHARTS_PER_PROCESS = 16
 
 
-def fill(template: str, blocks: list[Block]) -> str:
+def fill(template: str, **values: object) -> str:
     """Every value is escaped on its way out, so a template can't forget to."""
     is_html = ".html" in template
 
@@ -31,11 +36,38 @@ def fill(template: str, blocks: list[Block]) -> str:
     )
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.filters["visible"] = visible
-    return environment.get_template(template).render(blocks=blocks)
+    return environment.get_template(template).render(values)
 
 
-def render(blocks: list[Block]) -> dict[str, str]:
+def charts_in(blocks: list[Block], page: bool) -> list[Chart]:
+    return [chart for block in flattened(blocks, page) if isinstance(block, Gallery)
+            for chart in block.charts]
+
+
+def draw(chart: Chart) -> str:
+    return chart.draw()
+
+
+def drawings(charts: list[Chart]) -> list[str]:
+    processes = min(len(os.sched_getaffinity(0)), len(charts) // CHARTS_PER_PROCESS)
+    if processes < 2:
+        return list(map(draw, charts))
+    with ProcessPoolExecutor(processes, multiprocessing.get_context("fork")) as pool:
+        return list(pool.map(draw, charts, chunksize=4))
+
+
+def render(report: Report) -> dict[str, str]:
     """By path within the report's folder."""
-    charts = (chart for block in blocks if isinstance(block, Gallery) for chart in block.charts)
-    files = {f"charts/{chart.slug}.svg": chart.svg for chart in charts}
-    return files | {name: fill(f"{name}.j2", blocks) for name in ("report.md", "index.html")}
+    charts = charts_in(report.blocks, page=True)
+    svgs = dict(zip((chart.slug for chart in charts), drawings(charts)))
+    scopes = [block for block in report.blocks if isinstance(block, Scope)]
+    files = {f"charts/{chart.slug}.svg": svgs[chart.slug]
+             for chart in charts_in(report.blocks, page=False)}
+    return files | {
+        "report.md": fill("report.md.j2", blocks=flattened(report.blocks, page=False), level=1),
+        "summary.md": fill("report.md.j2", blocks=report.summary, level=3),
+        "index.html": fill(
+            "index.html.j2", blocks=report.blocks, svgs=svgs,
+            corpora=list(dict.fromkeys(scope.corpus for scope in scopes)),
+            runtimes=list(dict.fromkeys(scope.runtime for scope in scopes if scope.runtime))),
+    }

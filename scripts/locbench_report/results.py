@@ -10,6 +10,7 @@ SCHEMA = 1
 MAX_FILE_BYTES = 256 << 20
 # Beyond any 64-bit count, and far enough inside a float's range to draw.
 MAX_MAGNITUDE = 1e30
+MAX_COUNTS = 256
 CORPUS_COUNTS = ("files", "bytes", "lines", "tokens", "nodes")
 
 Variant = tuple[tuple[str, str], ...]
@@ -47,6 +48,9 @@ class Row:
     replay: bool
     # Whether a probe has confirmed the model, for a modelled row.
     confirmed: bool
+    samples: tuple[float, ...] = ()
+    series: tuple[float, ...] = ()
+    owners: float = 0
 
     @property
     def managed(self) -> bool:
@@ -69,6 +73,8 @@ class Corpus:
     digest: str
     counts: dict[str, float | None]
     normalised: dict[str, float | None]
+    # A lone number is a list of one.
+    profile: dict[str, tuple[float, ...]]
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,8 @@ class Subject:
     limits: str
     lossy: bool
     needs: list[str]
+    # For a token and a node: the pointers, words and halves that it embeds, then each object's.
+    slots: dict[str, list[tuple[float, ...]]]
 
 
 @dataclass(frozen=True)
@@ -88,6 +96,12 @@ class Results:
     corpora: dict[str, Corpus]
     subjects: dict[tuple[str, str], Subject]
     rows: list[Row]
+    # Of its file, where a report has several.
+    name: str = ""
+
+    @property
+    def source(self) -> str:
+        return f", from {self.name}" if self.name else ""
 
     def corpus_label(self, name: str) -> str:
         known = self.corpora.get(name)
@@ -140,6 +154,21 @@ class Fields:
             return value
         raise self.fault(key, f"a number of at most {MAX_MAGNITUDE:g}")
 
+    def numbers(self, key: str, values: object = None) -> tuple[float, ...]:
+        """Those of the key, or `values` that lie within it."""
+        given = self.values.get(key) if values is None else values
+        given = given if isinstance(given, list) else [] if given is None else [given]
+        if not all(type(one) in (int, float) and abs(one) <= MAX_MAGNITUDE for one in given):
+            raise self.fault(key, "a list of numbers")
+        return tuple(given)
+
+    def counts(self, key: str, values: object = None, most: float = MAX_MAGNITUDE
+               ) -> tuple[float, ...]:
+        counts = self.numbers(key, values)
+        if len(counts) > MAX_COUNTS or not all(0 <= count <= most for count in counts):
+            raise self.fault(key, f"at most {MAX_COUNTS} counts, from 0 to {most:g}")
+        return counts
+
     def texts(self, key: str) -> list[str]:
         values = self.get(key, list, "a list of strings", [])
         if not all(isinstance(value, str) for value in values):
@@ -185,6 +214,9 @@ def parse_row(fields: Fields) -> Row:
         tied_with=frozenset(fields.texts("tied_with")),
         replay=fields.flag("replay"),
         confirmed=fields.flag("confirmed"),
+        samples=fields.numbers("samples"),
+        series=fields.numbers("series"),
+        owners=fields.number("owners") or 0,
     )
 
 
@@ -199,7 +231,7 @@ def parse_rows(top: Fields) -> list[Row]:
 
 
 def parse_corpus(fields: Fields) -> Corpus:
-    changes = fields.child("normalised")
+    changes, profile = fields.child("normalised"), fields.child("profile")
     return Corpus(
         name=fields.text("name", None),
         description=fields.text("description"),
@@ -207,10 +239,12 @@ def parse_corpus(fields: Fields) -> Corpus:
         digest=fields.text("digest"),
         counts={key: fields.number(key) for key in CORPUS_COUNTS},
         normalised={key: changes.number(key) for key in changes.values},
+        profile={key: profile.counts(key) for key in profile.values},
     )
 
 
 def parse_subject(fields: Fields) -> Subject:
+    slots = fields.child("slots")
     return Subject(
         study=fields.text("study", None),
         name=fields.text("name", None),
@@ -219,6 +253,8 @@ def parse_subject(fields: Fields) -> Subject:
         limits=fields.text("limits"),
         lossy=fields.flag("lossy"),
         needs=fields.texts("needs"),
+        slots={key: [slots.counts(key, one, 255) for one in slots.get(key, list, "a list", [])]
+               for key in slots.values},
     )
 
 

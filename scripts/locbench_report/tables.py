@@ -34,6 +34,8 @@ def value_cell(row: Row) -> Cell:
         return Cell("no value" if row.status == "ok" else row.status)
     value = row.estimate.value
     text = percent(value) if row.unit == "share" else figure(value)
+    if row.metric == "effect_bytes" and value == 0:
+        text = "no effect"
     status = "" if row.status == "ok" else row.status
     origin = "" if row.origin == "measured" else row.origin
     if origin == "modelled":

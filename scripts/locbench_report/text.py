@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 
+from .intervals import Interval
 from .results import Estimate
 
 # Controls, direction overrides, line separators, and what XML or UTF-8 can't hold.
@@ -78,3 +79,23 @@ def factor(ratio: float) -> str:
 
 def interval(estimate: Estimate, spell: Callable[[float], str] = figure) -> str:
     return "–".join(map(spell, estimate.interval or ()))
+
+
+def times_as(ratio: Interval) -> str:
+    reach = interval(ratio.estimate, factor)
+    return f"{factor(ratio.value)}×" + f" ({reach})" * bool(reach)
+
+
+def size(count: float) -> str:
+    for unit, name in ((1e9, "GB"), (1e6, "MB"), (1e3, "kB")):
+        if count >= unit:
+            return f"{figure(count / unit)} {name}"
+    return f"{count:.0f} B"
+
+
+def quoted(name: str) -> str:
+    return f"“{name}”"
+
+
+def listed(words: list[str], last: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)

@@ -1,19 +1,20 @@
-"""python3 -m locbench_targets BUILD DRAFT, from the root of the checkout."""
+"""Measures the reference run, and only then replaces it. Run nothing else meanwhile.
 
+python3 -m locbench_targets BUILD REPORTS [PART...], from the root of the checkout
+"""
+
+import shutil
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
-from . import costs, ours, parsers, runtimes
+from . import claims, costs, keeping, ours, parsers, runtimes
+from .reference import RESULTS, report_arguments
 
+Part = Callable[[Path, Path], object]
 PINNED = ["roku", "rxjs", "typescript-js", "typescript-dts", "jquery-min", "pinyin-pro"]
-WITNESSES = [
-    "rxjs",
-    "--meters",
-    "heap,resident,heaptrack,instructions",
-    "--allocators",
-    "all",
-    "--classes",
-]
+WITNESSES = ["rxjs", "--meters", "heap,resident,heaptrack,instructions", "--allocators", "all",
+             "--classes"]
 
 
 def printed(path: Path) -> str:
@@ -25,46 +26,72 @@ def printed(path: Path) -> str:
     )
 
 
-def main(build: Path, draft: Path) -> None:
-    program, results, peers = build / "locbench", draft / "results.json", draft / "peers.json"
-    (draft / "runtimes.md").write_text(runtimes.page(program, draft), encoding="utf-8")
-    (draft / "parsers.md").write_text(parsers.page(program, draft), encoding="utf-8")
-    costs.cost_of(
-        program,
-        "run",
-        *PINNED,
-        "--studies",
-        "all",
-        "--scenarios",
-        "all",
-        "--runtimes",
-        "all",
-        "--probes",
-        draft / "probes.json",
-        "-o",
-        results,
-    )
-    costs.cost_of(program, "report", results, "-o", draft)
+def pinned(build: Path, draft: Path) -> None:
+    costs.cost_of(build / "locbench", "run", *PINNED, "--studies", "spans,children,indexes",
+                  "--one-encoding", "--scenarios", "all", "--runtimes", "all",
+                  "--probes", draft / "probes.json", "-o", draft / "results.json")
+
+
+def targets(build: Path, draft: Path) -> None:
+    peers = draft / "peers.json"
     costs.cost_of(build / "locbench-peers", "run", *ours.ARGUMENTS, "-o", peers)
-    page = f"""# Targets
+    (draft / "targets.md").write_text(f"""# Targets
 
 `make reference` measures and writes this page, on the machine that [the report](report.md) names.
 
 {ours.section(peers)}
-{costs.section(build, draft)}"""
-    (draft / "targets.md").write_text(page, encoding="utf-8")
+{costs.section(build, draft)}""", encoding="utf-8")
     (draft / "field.md").write_text(
         "# The whole field\n\nWhat `make bench-all` prints, on the default corpora.\n"
-        + printed(draft / "field.txt"),
-        encoding="utf-8",
-    )
-    costs.cost_of(program, "run", *WITNESSES, "--traces", draft, output=draft / "witnesses.txt")
+        + printed(draft / "field.txt"), encoding="utf-8")
+
+
+def witnesses(build: Path, draft: Path) -> None:
+    costs.cost_of(build / "locbench", "run", *WITNESSES, "--traces", draft,
+                  output=draft / "witnesses.txt")
     (draft / "witnesses.md").write_text(
         f"# Witnesses and instructions\n\nWhat `locbench run {' '.join(WITNESSES)}` prints.\n"
-        + printed(draft / "witnesses.txt"),
-        encoding="utf-8",
-    )
+        + printed(draft / "witnesses.txt"), encoding="utf-8")
+
+
+def calibration(build: Path, draft: Path) -> None:
+    costs.cost_of("make", f"BUILD={build}", "calibrate")
+    shutil.copy(build / "calibration.md", draft)
+
+
+def writing(name: str, page: Callable[[Path, Path], str]) -> Part:
+    return lambda build, draft: (draft / name).write_text(page(build / "locbench", draft), "utf-8")
+
+
+PARTS: dict[str, Part] = {
+    "runtimes": writing("runtimes.md", runtimes.page),
+    "parsers": writing("parsers.md", parsers.page),
+    "pinned": pinned,
+    "keeping": writing("keeping.md", keeping.page),
+    "claims": lambda build, draft: claims.measure(build / "locbench", draft),
+    "targets": targets,
+    "witnesses": witnesses,
+    "calibration": calibration,
+}
+
+
+def main(build: Path, reports: Path, wanted: list[str]) -> None:
+    if unknown := set(wanted) - {*PARTS, "report"}:
+        raise SystemExit(f"unknown part {unknown.pop()}; use report, {', '.join(PARTS)}")
+    draft = build / "reference"
+    shutil.rmtree(draft, ignore_errors=True)
+    shutil.copytree(reports, draft)
+    for name, part in PARTS.items():
+        if name in wanted or not wanted:
+            print(f"reference: {name}", flush=True)
+            part(build, draft)
+    cost = costs.cost_of(build / "locbench", "report", *report_arguments(draft, draft))
+    print(f"reference: the report took {cost.seconds:.1f} s")
+    shutil.rmtree(reports / "charts")
+    shutil.copytree(draft / "charts", reports / "charts")
+    for path in (*draft.glob("*.md"), *(draft / f"{name}.json" for name in RESULTS)):
+        shutil.copy(path, reports)
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:])

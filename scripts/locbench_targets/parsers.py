@@ -34,10 +34,13 @@ class Case:
         return tape
 
 
-def cases() -> list[Case]:
-    signatures = subprocess.check_output(
+def rbs_signatures() -> str:
+    return subprocess.check_output(
         ["ruby", "-rrbs", "-e", "print RBS::EnvironmentLoader::DEFAULT_CORE_ROOT"], text=True
     )
+
+
+def cases() -> list[Case]:
     return [
         Case("rxjs", "typescript", "rxjs", ranked=True),
         *(
@@ -45,7 +48,7 @@ def cases() -> list[Case]:
             for name in ("typescript-js", "typescript-dts", "jquery-min", "pinyin-pro")
         ),
         Case("roku", "brighterscript", "roku", ranked=True),
-        Case("rbs-core", "rbs", signatures, held=False, ranked=True),
+        Case("rbs-core", "rbs", rbs_signatures(), held=False, ranked=True),
         Case(
             "rust-alloc",
             "tree-sitter",

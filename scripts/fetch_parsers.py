@@ -1,0 +1,39 @@
+"""Installs the real parsers beside a copy of the exporters, for a locbench without a checkout.
+
+python3 scripts/fetch_parsers.py FOLDER
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+HERE = Path(__file__).parent
+
+
+def install(folder: Path) -> None:
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".new-", dir=folder.parent) as staging:
+        draft = Path(staging, "new")
+        shutil.copytree(HERE / "exporters", draft / "exporters")
+        for name in ("package.json", "package-lock.json", ".npmrc"):
+            shutil.copy(HERE / name, draft)
+        subprocess.run(["npm", "ci", "--omit=dev", "--loglevel=error"], cwd=draft, check=True)
+        if folder.exists():
+            folder.rename(Path(staging, "old"))
+        draft.rename(folder)
+
+
+def main(folder: str) -> int:
+    try:
+        install(Path(folder))
+    except (OSError, subprocess.CalledProcessError) as error:
+        print(f"parsers: {error}; check npm and its registry. The cache is as it was.",
+              file=sys.stderr)
+        return 2
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,134 @@
+"""A choice in words."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .choice import Choice, choose, gap
+from .costs import SCENARIOS, Layout, View
+from .intervals import Interval
+from .text import figure, listed, percent, quoted, size, times_as
+from .wishes import REQUIREMENTS
+
+CATCHES = {
+    "text": "keeps the source text alive",
+    "file": "must be told an item's file",
+    "ordinal": "must be told an item's place in its array",
+}
+CONVERSIONS = {"random": "at random", "ordered": "in order"}
+
+
+def time_over(choice: Choice, layout: Layout, other: Layout) -> Interval | None:
+    own, theirs = choice.times.get(layout.name), choice.times.get(other.name)
+    return own.over(theirs) if own and theirs and theirs.low > 0 else None
+
+
+def rule(choice: Choice, chosen: Layout) -> str:
+    wishes, baseline = choice.wishes, choice.baseline
+    count = f"of the {len(choice.allowed)} layouts" if len(choice.allowed) > 1 else "layout"
+    if chosen.name not in choice.times:
+        return f"It is the smallest {count} by bytes alone: the results have no time to judge by."
+    if wishes.budget is not None:
+        return (f"None within {figure(wishes.budget)} B an item is clearly faster in "
+                f"{wishes.work}.")
+    limit = choice.times.get(baseline.name)
+    if limit is None or choice.times[chosen.name].low > limit.high * (1 + wishes.slowdown / 100):
+        why = "has no time" if limit is None else "is faster than every one that is allowed"
+        return f"{quoted(baseline.name)} {why}, so this is the fastest in {wishes.work}."
+    slower = f"over {wishes.slowdown:g}% slower" if wishes.slowdown else "slower"
+    return (f"It is the smallest {count} that is not clearly {slower} than "
+            f"{quoted(baseline.name)} in {wishes.work}.")
+
+
+def saving(choice: Choice, chosen: Layout) -> str:
+    view, baseline = choice.view, choice.baseline
+    origin = chosen.size.origin + ", unconfirmed" * (
+        chosen.size.origin == "modelled" and not chosen.size.confirmed)
+    if chosen is baseline:
+        return f"It takes {figure(chosen.bytes)} B an item ({origin})."
+    saved = baseline.bytes - chosen.bytes
+    share = f", or {percent(abs(saved) / baseline.bytes)}" if baseline.bytes > 0 else ""
+    whole = f"; {size(abs(saved) * view.items)} on this corpus" if view.items else ""
+    return (f"It takes {figure(chosen.bytes)} B an item where {quoted(baseline.name)} takes "
+            f"{figure(baseline.bytes)} ({origin}): it {'saves' if saved >= 0 else 'adds'} "
+            f"{figure(abs(saved))} B{share}{whole}.")
+
+
+def price(choice: Choice, chosen: Layout) -> Iterator[str]:
+    view, times = choice.view, choice.times
+    timed = [layout for layout in choice.allowed if layout.name in times]
+    fastest = min(timed, key=lambda layout: times[layout.name].value, default=chosen)
+    for other in dict.fromkeys((choice.baseline.name, fastest.name)):
+        ratio = time_over(choice, chosen, view.layouts[other])
+        name = quoted(other) + ", the fastest" * (other == fastest.name)
+        if ratio is None or other == chosen.name:
+            continue
+        if times[chosen.name].overlaps(times[other]):
+            yield f"On time the data can't choose between it and {name}: {times_as(ratio)}."
+        else:
+            yield f"It takes {times_as(ratio)} the time of {name}."
+    if chosen.name in times and chosen.size.managed:
+        yield f"The times are C++'s, and not those of {view.runtime}."
+    catches = [words for need, words in CATCHES.items() if need in chosen.catches]
+    if "text" in chosen.catches and view.count("bytes"):
+        catches[0] += f" ({size(view.count('bytes'))}, not counted above)"
+    if "lossy" in chosen.catches:
+        share = "some" if chosen.wrong_share is None else percent(chosen.wrong_share)
+        catches.append(f"is lossy, with {share} of its answers wrong here")
+    if catches:
+        yield f"It {listed(catches)}."
+
+
+def verdict(choice: Choice) -> list[str]:
+    """The first sentence is the answer."""
+    view, wishes, chosen = choice.view, choice.wishes, choice.chosen
+    asked = [words for name, (_, words) in REQUIREMENTS.items() if name in wishes.requirements]
+    where = f"For {view.label}" + (f", where {listed(asked)}" if asked else "")
+    if chosen is None:
+        budget = "" if wishes.budget is None else f" in {figure(wishes.budget)} B an item"
+        return [f"{where}, no measured layout will do{budget}."]
+    sentences = [f"{where}, {'keep' if chosen is choice.baseline else 'choose'} "
+                 f"{quoted(chosen.name)}.", rule(choice, chosen)]
+    if choice.rivals:
+        names = listed([quoted(layout.name) for layout in choice.rivals])
+        sentences.append(f"The data can't choose between it and {names}, whose intervals overlap "
+                         "its own.")
+    return [*sentences, saving(choice, chosen), *price(choice, chosen)]
+
+
+def turning_points(choice: Choice, chosen: Layout) -> Iterator[str]:
+    """Conversions that the work doesn't have yet, until the time that was won is spent."""
+    times, baseline = choice.times, choice.baseline
+    if chosen is baseline or not {chosen.name, baseline.name} <= set(times):
+        return
+    won = times[baseline.name].value - times[chosen.name].value
+    for step, words in CONVERSIONS.items():
+        lost = gap(choice.view, step, chosen.name, baseline.name)
+        if won > 0 and lost and lost.low > 0:
+            yield (f"With about {won / lost.value:.2g} more conversions {words} for each item, it "
+                   f"is slower than {quoted(baseline.name)}.")
+
+
+def changes(choice: Choice, views: list[View]) -> list[str]:
+    """Each is the choice made again, with one thing different."""
+    view, wishes, chosen = choice.view, choice.wishes, choice.chosen
+    if chosen is None:
+        smallest = min(view.layouts.values(), key=lambda layout: layout.bytes)
+        return [f"The smallest is {quoted(smallest.label)}, at {figure(smallest.bytes)} B an item."]
+    cases = [(f"if {words}", view, replace(wishes, requirements=wishes.requirements | {name}))
+             for name, (_, words) in REQUIREMENTS.items()]
+    if choice.times:
+        cases += [(f"in the {name} scenario", view, replace(wishes, scenario=name, mix=None))
+                  for name in SCENARIOS]
+        largest = max(layout.bytes for layout in view.layouts.values())
+        cases.append(("if time alone counts", view, replace(wishes, budget=largest)))
+    cases += [(f"on {other.runtime}", other, wishes) for other in views
+              if other.run is view.run and other.corpus == view.corpus]
+    reasons: dict[str, list[str]] = {}
+    for words, other, altered in cases:
+        instead = choose(other, altered).chosen
+        if instead is None or instead.name != chosen.name:
+            outcome = f"Choose {quoted(instead.name)}" if instead else "None will do"
+            reasons.setdefault(outcome, []).append(words)
+    lines = [f"{outcome} {listed(words, 'or')}." for outcome, words in reasons.items()]
+    return lines + list(turning_points(choice, chosen)) or [
+        "No other scenario, requirement or runtime in these results changes it."]

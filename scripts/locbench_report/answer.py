@@ -1,0 +1,164 @@
+"""The top of the report: the choice, and the figures that it rests on."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from .advice import CONVERSIONS, changes, time_over, verdict
+from .blocks import Block, Bullets, Cell, Chart, Gallery, Paragraph, Scope, Table, cells
+from .choice import Choice, choose, gap
+from .costs import Layout, View, views_of
+from .frontier import Point, draw_frontier
+from .intervals import Interval
+from .results import InputError, Results
+from .text import Slugs, factor, figure, interval, listed, percent, quoted
+from .wishes import Wishes
+
+# Of those that store lines and columns as they are, the best first.
+STORING = ("four-ints", "object-tree")
+PROJECTIONS = {"100K": 1e5, "1M": 1e6, "5M": 5e6}
+
+
+def first_view(views: list[View], wishes: Wishes) -> View | None:
+    """The one that the wishes name."""
+    tests = (
+        ("--corpus", wishes.corpus, lambda view: [view.corpus]),
+        ("--runtime", wishes.runtime, lambda view: [view.runtime]),
+        ("--baseline", wishes.baseline, lambda view: list(view.layouts)),
+    )
+    for option, wanted, names_of in tests:
+        known = dict.fromkeys(name for view in views for name in names_of(view))
+        if wanted and wanted not in known:
+            raise InputError(f"{option} {wanted}: the results have no span layouts' bytes to trust "
+                             f"for it; they have {', '.join(known) or 'none'}")
+        views = [view for view in views if not wanted or wanted in names_of(view)]
+    return views[0] if views else None
+
+
+def standing(choice: Choice, layout: Layout) -> str:
+    words = ["chosen"] * (layout is choice.chosen) + ["baseline"] * (layout is choice.baseline)
+    words += ["ruled out"] if layout not in choice.allowed else ["beaten"] * choice.beaten(layout)
+    return ", ".join(words)
+
+
+def ratio_cell(choice: Choice, layout: Layout) -> Cell:
+    ratio = time_over(choice, layout, choice.baseline)
+    if ratio is None or layout is choice.baseline:
+        return Cell("1×" if ratio else "")
+    return Cell(f"{factor(ratio.value)}×", interval(ratio.estimate, factor))
+
+
+def field_table(choice: Choice) -> Table:
+    view = choice.view
+    layouts = sorted(view.layouts.values(), key=lambda layout: layout.bytes)
+    header = [Cell("Layout"), Cell("Standing"), Cell("Bytes", "per item")]
+    header += [Cell("Time", f"over {choice.baseline.name}")] * bool(choice.times)
+    header += [Cell(f"{name} items", "MB") for name in PROJECTIONS]
+    rows = [[*cells(layout.label, standing(choice, layout), figure(layout.bytes)),
+             *[ratio_cell(choice, layout)] * bool(choice.times),
+             *cells(*(figure(layout.bytes * items / 1e6) for items in PROJECTIONS.values()))]
+            for layout in layouts]
+    notes = ["The last columns scale this corpus's bytes per item in proportion. “+” marks what a "
+             "layout needs and isn't charged for."]
+    untimed = {name: "not timed in this work" for name in view.layouts
+               if choice.times and name not in choice.times}
+    if left_out := view.left_out | untimed:
+        names = listed([f"{quoted(name)} ({why})" for name, why in left_out.items()])
+        notes.append(f"Never recommended from these results: {names}.")
+    return Table(f"Bytes ({layouts[0].size.origin}), and time in {choice.wishes.work}", header,
+                 rows, 2, notes)
+
+
+def break_even(dearer: Interval, faster: Interval) -> Cell:
+    """Storing is `dearer` to build, and `faster` for each conversion."""
+    if faster.high <= 0:
+        return Cell("never" if dearer.low >= 0 else "never by converting")
+    if faster.low <= 0:
+        return Cell("can't tell")
+    if dearer.high <= 0:
+        return Cell("at once")
+    point = dearer.over(faster)
+    return Cell(f"{max(point.value, 0):.2g}", f"{max(point.low, 0):.2g}–{point.high:.2g}")
+
+
+def break_even_table(view: View) -> Iterator[Table]:
+    storing = next((view.layouts[name] for name in STORING if name in view.layouts), None)
+    rows = []
+    for layout in sorted(view.layouts.values(), key=lambda layout: layout.bytes):
+        if storing is None or layout.bytes >= storing.bytes:
+            break
+        dearer = gap(view, "build", storing.name, layout.name)
+        gaps = [gap(view, step, layout.name, storing.name) for step in CONVERSIONS]
+        if dearer:
+            rows.append([*cells(layout.name, figure(storing.bytes - layout.bytes)),
+                         *(break_even(dearer, faster) if faster else Cell("") for faster in gaps)])
+    if storing and rows:
+        header = [Cell("Instead of"), Cell("Storing adds", "B per item"),
+                  *(Cell(f"Converting {words}", "times per item") for words in CONVERSIONS.values())]
+        yield Table(f"Break-even: how many conversions until storing lines and columns, as "
+                    f"{quoted(storing.name)} does, pays in time?", header, rows,
+                    notes=["“At once” means that storing is no slower to build and free."])
+
+
+def frontier(choice: Choice, styles: dict[str, int], slugs: Slugs) -> Iterator[Gallery]:
+    view = choice.view
+    points = [Point(layout.label, layout.bytes, choice.times[name].estimate, styles[name],
+                    layout not in choice.allowed or choice.beaten(layout), layout is choice.chosen)
+              for name, layout in view.layouts.items() if name in choice.times]
+    if len(points) < 2:
+        return
+    slug = slugs.take("frontier", view.corpus, view.runtime.removeprefix("glibc"))
+    title = "Which layouts does no other beat?"
+    caption = ("Less is better both ways, and the choice is in bold. Grey is ruled out, or beaten: "
+               "another is no larger, clearly faster and needs no more. Whiskers are 95% intervals "
+               "beside the fastest.")
+    origin = next(iter(view.layouts.values())).size.origin
+    yield Gallery([Chart(slug, title, caption, partial(
+        draw_frontier, slug, title, f"{view.label}, {choice.wishes.work}", origin, points))])
+
+
+def other_choices(choices: list[Choice]) -> Table:
+    rows = []
+    for choice in choices:
+        chosen, baseline = choice.chosen, choice.baseline
+        row = cells(choice.view.run.corpus_label(choice.view.corpus) + choice.view.run.source,
+                    choice.view.runtime, baseline.name, chosen.label if chosen else "none will do")
+        if chosen:
+            saved = percent(1 - chosen.bytes / baseline.bytes) if baseline.bytes > 0 else ""
+            row += [Cell(figure(chosen.bytes), chosen.size.origin * chosen.size.managed),
+                    Cell(saved), ratio_cell(choice, chosen)]
+        rows.append(row + cells("", "", "")[:7 - len(row)])
+    header = [*cells("Corpus", "Runtime", "Baseline", "Choice"), Cell("Bytes", "per item"),
+              Cell("Saved"), Cell("Time", "over the baseline")]
+    return Table("The same choice for every corpus and runtime", header, rows, 4)
+
+
+class Answer:
+    def __init__(self, runs: list[Results], wishes: Wishes) -> None:
+        self.views = views_of(runs)
+        first = first_view(self.views, wishes)
+        ordered = sorted(self.views, key=lambda view: view is not first)
+        self.choices = [choose(view, wishes) for view in ordered]
+
+    def words(self, choice: Choice) -> list[Block]:
+        lead, *rest = verdict(choice)
+        return [Paragraph(" ".join(rest), lead), Paragraph("What would change the advice:"),
+                Bullets(changes(choice, self.views))]
+
+    def short(self) -> list[Block]:
+        if not self.choices:
+            return [Paragraph("These results have no span layouts' bytes to trust, so they choose "
+                              "none.")]
+        return [*self.words(self.choices[0]), field_table(self.choices[0])]
+
+    def scopes(self, styles: dict[str, int], slugs: Slugs) -> Iterator[Block]:
+        """The page has every answer. Markdown has the first."""
+        if not self.choices:
+            yield from self.short()
+        for choice in self.choices:
+            view = choice.view
+            yield Scope([*self.words(choice), *frontier(choice, styles, slugs), field_table(choice),
+                         *break_even_table(view)],
+                        view.corpus, view.runtime, page_only=choice is not self.choices[0])
+
+    def all_choices(self) -> Table:
+        return other_choices(self.choices)

@@ -1,0 +1,134 @@
+"""Published claims beside our figures. claims.json says how each is tested, and has no verdict."""
+
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .blocks import Cell, Table, cells
+from .intervals import Interval, exactly, ratio, total
+from .results import Corpus, Results, Row, group
+from .text import figure, interval, listed
+
+Json = dict[str, Any]
+CLAIMS = Path(__file__).with_name("claims.json")
+CONFIRMED, DIFFERS, UNTESTED = VERDICTS = ("confirmed", "differs", "not tested here")
+
+
+@dataclass(frozen=True)
+class Ground:
+    """One corpus of one run. A figure is made of its rows alone."""
+
+    run: Results
+    corpus: Corpus
+    rows: dict[tuple[Any, ...], Row]
+
+    def row(self, term: Json) -> Row | None:
+        variant = tuple(sorted(term.get("variant", {}).items()))
+        return self.rows.get((term["study"], term["subject"], term["runtime"], variant,
+                              term["metric"]))
+
+    def sum(self, terms: list[Json]) -> Interval | None:
+        parts = []
+        for term in terms:
+            if "count" in term:
+                count = self.corpus.counts[term["count"]]
+                part = None if count is None else exactly(count)
+            else:
+                row = self.row(term)
+                part = Interval.of(row.trusted) if row and row.trusted else None
+            if part is None:
+                return None
+            parts.append(part.times(term.get("times", 1)))
+        return total(parts)
+
+    def figure(self, test: Json) -> Interval | None:
+        shared = {"study": "spans", "runtime": "glibc"} | test.get("each", {})
+        above, below = ([shared | term for term in test.get(key, [])] for key in ("sum", "over"))
+        found, divisor = self.sum(above), self.sum(below) if below else exactly(1)
+        if found is None or divisor is None or divisor.low <= 0:
+            return None
+        rows = [self.row(term) for term in above + below if "count" not in term]
+        if len(above) == len(below) == 1 and len(rows) == 2 and rows[0] and rows[1]:
+            return (ratio(rows[0], rows[1]) or found.over(divisor)).times(test.get("scale", 1))
+        return found.over(divisor).times(test.get("scale", 1))
+
+
+@dataclass(frozen=True)
+class Finding:
+    claim: Json
+    verdict: str
+    ours: Cell
+    where: str
+
+
+def grounds_of(runs: list[Results]) -> list[Ground]:
+    return [Ground(run, run.corpora[name], {
+        (row.study, row.subject, row.runtime, row.variant, row.metric): row for row in rows})
+        for run in runs for name, rows in group(run.rows, lambda row: row.corpus).items()
+        if name in run.corpora]
+
+
+def bounds_of(published: Json) -> tuple[float, float]:
+    if "value" in published:
+        slack = published["value"] * published.get("within", 0)
+        return published["value"] - slack, published["value"] + slack
+    return published.get("min", -math.inf), published.get("max", math.inf)
+
+
+def cell_of(found: Interval, unit: str) -> Cell:
+    value = round(found.value) if found.value == round(found.value) else found.value
+    return Cell(f"{figure(value)}{unit}", interval(found.estimate))
+
+
+def find(claim: Json, grounds: list[Ground]) -> Finding:
+    """On the first corpus that has the figures, the claim's own kind of code before any other."""
+    test = claim.get("test")
+    if test is None:
+        return Finding(claim, UNTESTED, Cell(""), claim["needs"])
+    fitting = [ground for ground in grounds if ground.corpus.name == test.get("corpus", ground.corpus.name)
+               and ground.corpus.description.startswith(test.get("description", ""))]
+    for ground in sorted(fitting, key=lambda ground: ground.corpus.name != test.get("prefer")):
+        if (found := ground.figure(test)) is None:
+            continue
+        low, high = bounds_of(claim["published"])
+        where = ground.run.corpus_label(ground.corpus.name) + ground.run.source
+        verdict = CONFIRMED if low <= found.low and found.high <= high else DIFFERS
+        if verdict == DIFFERS and found.low <= high and low <= found.high:
+            verdict, where = UNTESTED, f"{where}: the interval holds the bound"
+        ours = cell_of(found, claim["unit"])
+        if (beside := claim.get("beside")) and (more := ground.figure(beside)):
+            aside = cell_of(more, beside["unit"])
+            ours = Cell(ours.text, f"{beside['words']} {aside.text}" + f" ({aside.detail})" * bool(aside.detail))
+        return Finding(claim, verdict, ours, where)
+    return Finding(claim, UNTESTED, Cell(""), f"needs {claim['needs']}")
+
+
+def findings_of(runs: list[Results]) -> list[Finding]:
+    grounds = grounds_of(runs)
+    return [find(claim, grounds) for claim in json.loads(CLAIMS.read_text("utf-8"))["claims"]]
+
+
+def published_cell(claim: Json) -> Cell:
+    published, unit = claim.get("published", {}), claim.get("unit", "")
+    if "value" in published:
+        within = published.get("within", 0)
+        return Cell(f"{published['value']:,g}{unit}", f"within {100 * within:g}%" * (within > 0))
+    return Cell(" and ".join(f"{words} {published[key]:,g}{unit}" for key, words in
+                             (("min", "at least"), ("max", "at most")) if key in published))
+
+
+def tally(findings: list[Finding]) -> str:
+    counts = [f"{sum(one.verdict == verdict for one in findings)} {words}" for verdict, words in
+              zip(VERDICTS, ("are confirmed", "differ", "are not tested here"))]
+    return f"Of {len(findings)} published claims, {listed(counts)}."
+
+
+def claim_tables(findings: list[Finding]) -> Iterator[Table]:
+    sources = json.loads(CLAIMS.read_text("utf-8"))["sources"]
+    for source, same in group(findings, lambda one: str(one.claim["source"])).items():
+        rows = [[Cell(one.claim["claim"], one.claim.get("method", "")), Cell(one.verdict, one.where),
+                 published_cell(one.claim), one.ours] for one in same]
+        yield Table(sources[source], cells("Claim", "Verdict", "Published", "Ours"), rows, 2)

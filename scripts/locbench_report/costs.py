@@ -1,0 +1,148 @@
+"""What each span layout costs on one corpus and runtime: its bytes, and its time for some work."""
+
+from dataclasses import dataclass, field
+
+from .intervals import Interval, beside, total
+from .results import Results, Row, Variant, group
+from .wishes import Wishes
+
+SCENARIOS = ("compile", "sourcemap", "editor")
+# The metrics of each step of a mix.
+STEPS = {
+    "build": ("build_ns", "free_ns"),
+    "ordered": ("convert_ordered_ns",),
+    "random": ("convert_random_ns",),
+    "resolve": ("resolve_ns",),
+    "contains": ("contains_ns",),
+    "hover": ("hover_ns",),
+}
+# Two runs with the same of these did the same work.
+SETTINGS = ("encoding", "keep", "host", "trivia")
+# What a layout may rely on without paying for it in its bytes.
+UNCOUNTED = ("text", "file", "ordinal")
+
+Weights = dict[tuple[str, Variant], float]
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    size: Row
+    # Of UNCOUNTED, and "lossy".
+    catches: frozenset[str]
+    wrong_share: float | None
+
+    @property
+    def bytes(self) -> float:
+        assert self.size.trusted
+        return self.size.trusted.value
+
+    @property
+    def label(self) -> str:
+        needs = [need for need in UNCOUNTED if need in self.catches]
+        return " + ".join([self.name + " (lossy)" * ("lossy" in self.catches), *needs])
+
+
+@dataclass(frozen=True)
+class View:
+    """One corpus on one runtime. All its times are of one run."""
+
+    run: Results
+    corpus: str
+    runtime: str
+    layouts: dict[str, Layout]
+    # By metric and variant, and then by layout.
+    times: dict[tuple[str, Variant], dict[str, Row]] = field(repr=False)
+    # Those that have no figure to trust, with their status.
+    left_out: dict[str, str]
+
+    @property
+    def label(self) -> str:
+        return f"{self.run.corpus_label(self.corpus)} on {self.runtime}{self.run.source}"
+
+    def count(self, key: str) -> float:
+        corpus = self.run.corpora.get(self.corpus)
+        return (corpus.counts[key] if corpus else 0) or 0
+
+    @property
+    def items(self) -> float:
+        return self.count("tokens") + self.count("nodes")
+
+    def weights(self, wishes: Wishes) -> Weights:
+        """A scenario's own rows if it was run. Else its steps, as the harness takes them."""
+        whole = ("total_ns", (("scenario", wishes.scenario),))
+        if wishes.mix is None and whole in self.times:
+            return {whole: 1}
+        items = self.items or 1
+        mapped = self.count("nodes" if self.run.context.get("keep") == "nodes" else "tokens")
+        mix = wishes.mix or {"build": 1, "random": 1 / 2000} | {
+            "compile": {},
+            "sourcemap": {"ordered": mapped / items},
+            "editor": {"hover": 8 * self.count("files") / items,
+                       "random": 64 * self.count("files") / items},
+        }[wishes.scenario]
+        return steps(mix)
+
+    def timed(self, weights: Weights) -> dict[str, Interval]:
+        """Nanoseconds per item, of each layout that has every figure, beside the fastest."""
+        rows = {name: [(self.times[key][name], weight) for key, weight in weights.items()]
+                for name in self.layouts
+                if weights and all(name in self.times.get(key, ()) for key in weights)}
+        if not rows:
+            return {}
+        fastest = min(rows.values(), key=lambda own: total(
+            beside(row, row).times(weight) for row, weight in own).value)
+        return {name: total(beside(row, reference).times(weight)
+                            for (row, weight), (reference, _) in zip(own, fastest))
+                for name, own in rows.items()}
+
+
+def steps(mix: dict[str, float]) -> Weights:
+    return {(metric, ()): count for step, count in mix.items() if count for metric in STEPS[step]}
+
+
+def uncounted(row: Row, run: Results) -> list[str]:
+    subject = run.subjects.get((row.study, row.subject))
+    paid = "ordinal" if row.managed or run.context.get("host") == "objects" else ""
+    return [need for need in UNCOUNTED if subject and need in subject.needs and need != paid]
+
+
+def times_of(run: Results, corpus: str, runtime: str) -> dict[tuple[str, Variant], dict[str, Row]]:
+    """Under this allocator if it was timed, and else under the first that was."""
+    timed = group((row for row in run.rows if (row.study, row.corpus, row.unit) ==
+                   ("spans", corpus, "ns") and row.trusted and not row.managed),
+                  lambda row: row.runtime)
+    rows = timed.get(runtime, next(iter(timed.values()), []))
+    return {key: {row.subject: row for row in same}
+            for key, same in group(rows, lambda row: (row.metric, row.variant)).items()}
+
+
+def view_of(runs: list[Results], run: Results, sizes: list[Row]) -> View:
+    corpus, runtime = sizes[0].corpus, sizes[0].runtime
+    wrong = {row.subject: row.trusted.value for row in run.rows if row.trusted
+             and (row.study, row.corpus, row.metric) == ("spans", corpus, "wrong_share")}
+    layouts = {}
+    for row in sizes:
+        known = run.subjects.get(("spans", row.subject))
+        catches = uncounted(row, run) + ["lossy"] * bool(known and known.lossy)
+        if row.trusted:
+            layouts[row.subject] = Layout(row.subject, row, frozenset(catches),
+                                          wrong.get(row.subject))
+    alike = (other for other in [run, *runs]
+             if all(other.context.get(key) == run.context.get(key) for key in SETTINGS))
+    times = next(filter(None, (times_of(other, corpus, runtime) for other in alike)), {})
+    left_out = {row.subject: row.status for row in sizes if not row.trusted}
+    return View(run, corpus, runtime, layouts, times, left_out)
+
+
+def views_of(runs: list[Results]) -> list[View]:
+    """A probe's shapes have no files and no side tables, so nothing is chosen from them."""
+    views = []
+    for run in runs:
+        shapes = {name for name, corpus in run.corpora.items() if corpus.counts["files"] == 0}
+        sizes = (row for row in run.rows
+                 if (row.study, row.metric, row.variant) == ("spans", "bytes_per_item", ())
+                 and row.subject != "none" and row.corpus not in shapes)
+        views += [view_of(runs, run, same)
+                  for same in group(sizes, lambda row: (row.corpus, row.runtime)).values()]
+    return [view for view in views if view.layouts]

@@ -1,0 +1,24 @@
+"""The committed reference run."""
+
+from pathlib import Path
+
+from locbench_report.__main__ import main
+from locbench_targets.reference import MOST_BYTES, report_arguments
+
+REPORTS = Path(__file__).parents[2] / "reports"
+
+
+def drawn(folder):
+    paths = [folder / "report.md", folder / "summary.md", *folder.glob("charts/*")]
+    return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+
+
+def test_the_committed_report_is_what_the_committed_results_give(tmp_path):
+    assert main(report_arguments(REPORTS, tmp_path)) == 0
+    fresh, committed = drawn(tmp_path), drawn(REPORTS)
+    stale = sorted(name for name in fresh | committed if fresh.get(name) != committed.get(name))
+    assert not stale, "run `make reference PARTS=report`"
+
+
+def test_it_is_small_enough():
+    assert sum(path.stat().st_size for path in REPORTS.rglob("*") if path.is_file()) < MOST_BYTES
