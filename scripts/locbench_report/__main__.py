@@ -37,7 +37,10 @@ def mix(words: str) -> dict[str, float]:
     pairs = [word.strip().partition("=") for word in words.split(",")]
     if any(step not in STEPS for step, _, _ in pairs):
         raise argparse.ArgumentTypeError(f"expected STEP=N, with the steps {', '.join(STEPS)}")
-    return {"build": 1.0} | {step: amount(count) for step, _, count in pairs}
+    counts = {"build": 1.0} | {step: amount(count) for step, _, count in pairs}
+    if not any(counts.values()):
+        raise argparse.ArgumentTypeError("it has no work in it")
+    return counts
 
 
 def requirements(words: str) -> list[str]:

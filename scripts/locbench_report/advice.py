@@ -5,21 +5,15 @@ from dataclasses import replace
 
 from .choice import Choice, choose, gap
 from .costs import SCENARIOS, Layout, View
-from .intervals import Interval
 from .text import figure, listed, percent, quoted, size, times_as
 from .wishes import REQUIREMENTS
 
 CATCHES = {
     "text": "keeps the source text alive",
     "file": "must be told an item's file",
-    "ordinal": "must be told an item's place in its array",
+    "ordinal": "needs an item's place in its array",
 }
 CONVERSIONS = {"random": "at random", "ordered": "in order"}
-
-
-def time_over(choice: Choice, layout: Layout, other: Layout) -> Interval | None:
-    own, theirs = choice.times.get(layout.name), choice.times.get(other.name)
-    return own.over(theirs) if own and theirs and theirs.low > 0 else None
 
 
 def rule(choice: Choice, chosen: Layout) -> str:
@@ -30,10 +24,9 @@ def rule(choice: Choice, chosen: Layout) -> str:
     if wishes.budget is not None:
         return (f"None within {figure(wishes.budget)} B an item is clearly faster in "
                 f"{wishes.work}.")
-    limit = choice.times.get(baseline.name)
-    if limit is None or choice.times[chosen.name].low > limit.high * (1 + wishes.slowdown / 100):
-        why = "has no time" if limit is None else "is faster than every one that is allowed"
-        return f"{quoted(baseline.name)} {why}, so this is the fastest in {wishes.work}."
+    if baseline.name not in choice.times or choice.slower(chosen, baseline, 1 + wishes.slowdown / 100):
+        why = "is faster than all that are allowed" if baseline.name in choice.times else "has no time"
+        return f"{quoted(baseline.name)} {why}, and no other is clearly faster in {wishes.work}."
     slower = f"over {wishes.slowdown:g}% slower" if wishes.slowdown else "slower"
     return (f"It is the smallest {count} that is not clearly {slower} than "
             f"{quoted(baseline.name)} in {wishes.work}.")
@@ -54,15 +47,13 @@ def saving(choice: Choice, chosen: Layout) -> str:
 
 
 def price(choice: Choice, chosen: Layout) -> Iterator[str]:
-    view, times = choice.view, choice.times
-    timed = [layout for layout in choice.allowed if layout.name in times]
-    fastest = min(timed, key=lambda layout: times[layout.name].value, default=chosen)
-    for other in dict.fromkeys((choice.baseline.name, fastest.name)):
-        ratio = time_over(choice, chosen, view.layouts[other])
-        name = quoted(other) + ", the fastest" * (other == fastest.name)
-        if ratio is None or other == chosen.name:
+    view, times, fastest = choice.view, choice.times, choice.fastest or chosen
+    for other in {one.name: one for one in (choice.baseline, fastest)}.values():
+        ratio = choice.ratio(chosen, other)
+        name = quoted(other.name) + ", the fastest" * (other is fastest)
+        if ratio is None or other is chosen:
             continue
-        if times[chosen.name].overlaps(times[other]):
+        if ratio.holds(1):
             yield f"On time the data can't choose between it and {name}: {times_as(ratio)}."
         else:
             yield f"It takes {times_as(ratio)} the time of {name}."
@@ -76,6 +67,9 @@ def price(choice: Choice, chosen: Layout) -> Iterator[str]:
         catches.append(f"is lossy, with {share} of its answers wrong here")
     if catches:
         yield f"It {listed(catches)}."
+    known = view.run.subjects.get(("spans", chosen.name))
+    if known and known.limits:
+        yield f"Its limits: {known.limits[0].lower()}{known.limits[1:]}."
 
 
 def verdict(choice: Choice) -> list[str]:
@@ -90,8 +84,8 @@ def verdict(choice: Choice) -> list[str]:
                  f"{quoted(chosen.name)}.", rule(choice, chosen)]
     if choice.rivals:
         names = listed([quoted(layout.name) for layout in choice.rivals])
-        sentences.append(f"The data can't choose between it and {names}, whose intervals overlap "
-                         "its own.")
+        sentences.append(f"The data can't choose between it and {names}: their times' "
+                         "intervals overlap.")
     return [*sentences, saving(choice, chosen), *price(choice, chosen)]
 
 
@@ -127,7 +121,7 @@ def changes(choice: Choice, views: list[View]) -> list[str]:
     for words, other, altered in cases:
         instead = choose(other, altered).chosen
         if instead is None or instead.name != chosen.name:
-            outcome = f"Choose {quoted(instead.name)}" if instead else "None will do"
+            outcome = f"Choose {quoted(instead.label)}" if instead else "None will do"
             reasons.setdefault(outcome, []).append(words)
     lines = [f"{outcome} {listed(words, 'or')}." for outcome, words in reasons.items()]
     return lines + list(turning_points(choice, chosen)) or [

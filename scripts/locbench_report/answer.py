@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from .advice import CONVERSIONS, changes, time_over, verdict
+from .advice import CONVERSIONS, changes, verdict
 from .blocks import Block, Bullets, Cell, Chart, Gallery, Paragraph, Scope, Table, cells
 from .choice import Choice, choose, gap
 from .costs import Layout, View, views_of
@@ -41,7 +41,7 @@ def standing(choice: Choice, layout: Layout) -> str:
 
 
 def ratio_cell(choice: Choice, layout: Layout) -> Cell:
-    ratio = time_over(choice, layout, choice.baseline)
+    ratio = choice.ratio(layout, choice.baseline)
     if ratio is None or layout is choice.baseline:
         return Cell("1×" if ratio else "")
     return Cell(f"{factor(ratio.value)}×", interval(ratio.estimate, factor))
@@ -70,10 +70,8 @@ def field_table(choice: Choice) -> Table:
 
 def break_even(dearer: Interval, faster: Interval) -> Cell:
     """Storing is `dearer` to build, and `faster` for each conversion."""
-    if faster.high <= 0:
-        return Cell("never" if dearer.low >= 0 else "never by converting")
     if faster.low <= 0:
-        return Cell("can't tell")
+        return Cell("never" if faster.high <= 0 else "can't tell")
     if dearer.high <= 0:
         return Cell("at once")
     point = dearer.over(faster)
@@ -96,7 +94,8 @@ def break_even_table(view: View) -> Iterator[Table]:
                   *(Cell(f"Converting {words}", "times per item") for words in CONVERSIONS.values())]
         yield Table(f"Break-even: how many conversions until storing lines and columns, as "
                     f"{quoted(storing.name)} does, pays in time?", header, rows,
-                    notes=["“At once” means that storing is no slower to build and free."])
+                    notes=["“At once”: storing is no slower to build and free. “Never”: it converts "
+                           "no faster. “Can't tell”: the intervals of converting overlap."])
 
 
 def frontier(choice: Choice, styles: dict[str, int], slugs: Slugs) -> Iterator[Gallery]:
@@ -109,8 +108,8 @@ def frontier(choice: Choice, styles: dict[str, int], slugs: Slugs) -> Iterator[G
     slug = slugs.take("frontier", view.corpus, view.runtime.removeprefix("glibc"))
     title = "Which layouts does no other beat?"
     caption = ("Less is better both ways, and the choice is in bold. Grey is ruled out, or beaten: "
-               "another is no larger, clearly faster and needs no more. Whiskers are 95% intervals "
-               "beside the fastest.")
+               "another is no larger, clearly faster and needs no more. Whiskers are the "
+               "intervals of each time's ratio to the fastest's.")
     origin = next(iter(view.layouts.values())).size.origin
     yield Gallery([Chart(slug, title, caption, partial(
         draw_frontier, slug, title, f"{view.label}, {choice.wishes.work}", origin, points))])
@@ -120,7 +119,7 @@ def other_choices(choices: list[Choice]) -> Table:
     rows = []
     for choice in choices:
         chosen, baseline = choice.chosen, choice.baseline
-        row = cells(choice.view.run.corpus_label(choice.view.corpus) + choice.view.run.source,
+        row = cells(choice.view.run.corpus_label(choice.view.corpus) + choice.view.source,
                     choice.view.runtime, baseline.name, chosen.label if chosen else "none will do")
         if chosen:
             saved = percent(1 - chosen.bytes / baseline.bytes) if baseline.bytes > 0 else ""

@@ -225,7 +225,7 @@ def draw_marks(axes: Any, plot: Plot, scale: Scale, places: dict[str, int]) -> N
             axes.scatter(values, ys, c=colours, marker=MARKERS[index], s=32, linewidths=0, zorder=4)
         spans = [(y, *figure.interval) for y, figure, _ in shown if figure.interval]
         if spans:
-            xs = [x for _, low, high in spans for x in (low, high, math.nan)]
+            xs = [x for _, low, high in spans for x in (max(low, scale.low), high, math.nan)]
             axes.plot(xs, [y for y, _, _ in spans for _ in range(3)], color=INK, linewidth=0.6,
                       marker="|", markersize=3, markeredgewidth=0.6, zorder=3)
 

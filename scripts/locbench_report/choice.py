@@ -1,6 +1,6 @@
 """Which layout to choose. docs/report.md gives the rule in words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .costs import Layout, View, steps
 from .intervals import Interval, total
@@ -17,17 +17,30 @@ class Choice:
     times: dict[str, Interval]
     # Those that meet the requirements and the budget.
     allowed: list[Layout]
-    chosen: Layout | None
+    chosen: Layout | None = None
     # Those that the data can't rule out in its place.
-    rivals: list[Layout]
+    rivals: tuple[Layout, ...] = ()
+
+    @property
+    def fastest(self) -> Layout | None:
+        return min((layout for layout in self.allowed if layout.name in self.times), default=None,
+                   key=lambda layout: self.times[layout.name].value)
+
+    def ratio(self, layout: Layout, other: Layout) -> Interval | None:
+        """Of their times, in the rounds that they shared. It holds 1 where the data can't tell."""
+        times = self.view.timed(self.view.weights(self.wishes), (layout.name, other.name))
+        own, theirs = times.get(layout.name), times.get(other.name)
+        return own.over(theirs) if own and theirs and theirs.low > 0 else None
+
+    def slower(self, layout: Layout, other: Layout, factor: float = 1) -> bool:
+        """Clearly, by more than the factor."""
+        ratio = self.ratio(layout, other)
+        return ratio is not None and ratio.low > factor
 
     def beaten(self, layout: Layout) -> bool:
         """By one that is no larger, clearly faster, and has no catch that this one lacks."""
-        own = self.times.get(layout.name)
-        return own is not None and any(
-            other.name in self.times and other.bytes <= layout.bytes
-            and other.catches <= layout.catches and self.times[other.name].high < own.low
-            for other in self.allowed)
+        return any(other.bytes <= layout.bytes and other.catches <= layout.catches
+                   and self.slower(layout, other) for other in self.allowed)
 
 
 def is_allowed(layout: Layout, wishes: Wishes) -> bool:
@@ -41,29 +54,24 @@ def choose(view: View, wishes: Wishes) -> Choice:
     layouts = view.layouts
     largest = max(layouts.values(), key=lambda layout: layout.bytes)
     baseline = layouts.get(wishes.baseline) or layouts.get(USUAL_BASELINE, largest)
-    times = view.timed(view.weights(wishes))
     allowed = [layout for layout in layouts.values() if is_allowed(layout, wishes)]
+    choice = Choice(view, wishes, baseline, view.timed(view.weights(wishes), layouts), allowed)
+    times, fastest = choice.times, choice.fastest
+    if fastest is None:
+        return replace(choice, chosen=min(allowed, default=None, key=lambda layout: layout.bytes))
     timed = [layout for layout in allowed if layout.name in times]
-    fit, rivals = allowed, []
-    if timed:
-        fastest = min((times[layout.name] for layout in timed), key=lambda time: time.value)
-        limit = fastest
-        if wishes.budget is None and baseline.name in times:
-            limit = times[baseline.name].times(1 + wishes.slowdown / 100)
-        fit = [layout for layout in timed if times[layout.name].low <= limit.high] or [
-            layout for layout in timed if times[layout.name].overlaps(fastest)]
-    chosen = min(fit, default=None, key=lambda layout: (
-        layout.bytes, layout is not baseline, times[layout.name].value if timed else 0))
-    if chosen and timed:
-        rivals = [layout for layout in fit if layout is not chosen
-                  and times[layout.name].overlaps(times[chosen.name])
-                  and (wishes.budget is not None or layout.bytes == chosen.bytes)]
-    return Choice(view, wishes, baseline, times, allowed, chosen, rivals)
+    fit = []
+    if wishes.budget is None and baseline.name in times:
+        fit = [one for one in timed if not choice.slower(one, baseline, 1 + wishes.slowdown / 100)]
+    by_time = not fit
+    fit = fit or [layout for layout in timed if not choice.slower(layout, fastest)]
+    chosen = min(fit, key=lambda one: (one.bytes, one is not baseline, times[one.name].value))
+    return replace(choice, chosen=chosen, rivals=tuple(
+        one for one in fit if one is not chosen and (by_time or one.bytes == chosen.bytes)
+        and not choice.slower(one, chosen) and not choice.slower(chosen, one)))
 
 
 def gap(view: View, step: str, first: str, second: str) -> Interval | None:
     """How much longer a step takes in the first layout than in the second."""
-    pair = View(view.run, view.corpus, view.runtime,
-                {name: view.layouts[name] for name in (first, second)}, view.times, {})
-    times = pair.timed(steps({step: 1}))
+    times = view.timed(steps({step: 1}), (first, second))
     return total([times[first], times[second].times(-1)]) if len(times) == 2 else None

@@ -10,7 +10,7 @@ from typing import Any
 from .blocks import Cell, Table, cells
 from .intervals import Interval, exactly, ratio, total
 from .results import Corpus, Results, Row, group
-from .text import figure, interval, listed
+from .text import figure, interval, listed, times_as
 
 Json = dict[str, Any]
 CLAIMS = Path(__file__).with_name("claims.json")
@@ -88,7 +88,7 @@ def find(claim: Json, grounds: list[Ground]) -> Finding:
     test = claim.get("test")
     if test is None:
         return Finding(claim, UNTESTED, Cell(""), claim["needs"])
-    fitting = [ground for ground in grounds if ground.corpus.name == test.get("corpus", ground.corpus.name)
+    fitting = [ground for ground in grounds if test.get("corpus") in (None, ground.corpus.name)
                and ground.corpus.description.startswith(test.get("description", ""))]
     for ground in sorted(fitting, key=lambda ground: ground.corpus.name != test.get("prefer")):
         if (found := ground.figure(test)) is None:
@@ -100,8 +100,8 @@ def find(claim: Json, grounds: list[Ground]) -> Finding:
             verdict, where = UNTESTED, f"{where}: the interval holds the bound"
         ours = cell_of(found, claim["unit"])
         if (beside := claim.get("beside")) and (more := ground.figure(beside)):
-            aside = cell_of(more, beside["unit"])
-            ours = Cell(ours.text, f"{beside['words']} {aside.text}" + f" ({aside.detail})" * bool(aside.detail))
+            aside = f"{beside['words']} {times_as(more)}"
+            ours = Cell(ours.text, "; ".join(filter(None, (ours.detail, aside))))
         return Finding(claim, verdict, ours, where)
     return Finding(claim, UNTESTED, Cell(""), f"needs {claim['needs']}")
 

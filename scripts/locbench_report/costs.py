@@ -1,6 +1,7 @@
 """What each span layout costs on one corpus and runtime: its bytes, and its time for some work."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
 from .intervals import Interval, beside, total
 from .results import Results, Row, Variant, group
@@ -55,10 +56,12 @@ class View:
     times: dict[tuple[str, Variant], dict[str, Row]] = field(repr=False)
     # Those that have no figure to trust, with their status.
     left_out: dict[str, str]
+    # Names the run, where another has the same corpus and runtime.
+    source: str = ""
 
     @property
     def label(self) -> str:
-        return f"{self.run.corpus_label(self.corpus)} on {self.runtime}{self.run.source}"
+        return f"{self.run.corpus_label(self.corpus)} on {self.runtime}{self.source}"
 
     def count(self, key: str) -> float:
         corpus = self.run.corpora.get(self.corpus)
@@ -83,10 +86,10 @@ class View:
         }[wishes.scenario]
         return steps(mix)
 
-    def timed(self, weights: Weights) -> dict[str, Interval]:
-        """Nanoseconds per item, of each layout that has every figure, beside the fastest."""
+    def timed(self, weights: Weights, names: Iterable[str]) -> dict[str, Interval]:
+        """Nanoseconds per item, of each that has every figure, beside the fastest of them."""
         rows = {name: [(self.times[key][name], weight) for key, weight in weights.items()]
-                for name in self.layouts
+                for name in names
                 if weights and all(name in self.times.get(key, ()) for key in weights)}
         if not rows:
             return {}
@@ -145,4 +148,6 @@ def views_of(runs: list[Results]) -> list[View]:
                  and row.subject != "none" and row.corpus not in shapes)
         views += [view_of(runs, run, same)
                   for same in group(sizes, lambda row: (row.corpus, row.runtime)).values()]
-    return [view for view in views if view.layouts]
+    alike = group((view for view in views if view.layouts), lambda view: (view.corpus, view.runtime))
+    return [replace(view, source=view.run.source * (len(same) > 1))
+            for same in alike.values() for view in same]

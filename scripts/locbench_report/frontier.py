@@ -38,7 +38,7 @@ def share_of(scale: Scale, value: float) -> float:
 
 def draw_frontier(slug: str, title: str, subtitle: str, origin: str, points: list[Point]) -> str:
     with settings(slug):
-        points = sorted(points, key=lambda point: (-point.bytes, -point.time.value))
+        points = sorted(points, key=lambda point: (-point.bytes, point.time.value))
         labels = [fit(point.label, LABEL_WIDTH) for point in points]
         top, left = 46, 46
         bottom = top + max(190, (LINE - 2) * len(points))
@@ -52,7 +52,7 @@ def draw_frontier(slug: str, title: str, subtitle: str, origin: str, points: lis
         for point, label, height, place in zip(points, labels, heights, places):
             colour = GREY if point.greyed else COLOURS[point.style % len(COLOURS)]
             start = left + (right - left) * share_of(across, point.time.value)
-            page.line([(start, height), (right, height), (right + 11, place)], colour)
+            page.line([(start, height), (right + 11, place)], colour)
             if point.time.interval:
                 axes.plot(point.time.interval, [point.bytes] * 2, color=GREY if point.greyed else INK,
                           linewidth=0.8, marker="|", markersize=4)

@@ -24,8 +24,8 @@ class Interval:
     def estimate(self) -> Estimate:
         return Estimate(self.value, (self.low, self.high) if self.low < self.high else None)
 
-    def overlaps(self, other: "Interval") -> bool:
-        return self.low <= other.high and other.low <= self.high
+    def holds(self, value: float) -> bool:
+        return self.low <= value <= self.high
 
     def times(self, factor: float) -> "Interval":
         return Interval(self.value * factor, *sorted((self.low * factor, self.high * factor)))
@@ -72,7 +72,7 @@ def ratio(row: Row, other: Row) -> Interval | None:
         below = Interval.of(other.trusted)
         return Interval.of(row.trusted).over(below) if below.low > 0 else None
     found = median_interval([own / theirs for own, theirs in zip(row.samples, other.samples)])
-    slack = 1 + luck(row) + (0 if row is other else luck(other))
+    slack = 1 if row is other else 1 + luck(row) + luck(other)
     return Interval(found.value, found.low / slack, found.high * slack)
 
 

@@ -15,7 +15,7 @@ from .text import Slugs, figure, listed, percent, quoted
 
 KEEP_ALL = "keep-all"
 # In the open. The rest is folded away.
-HEADLINE = ("retained_bytes", "effect_bytes", "rechecks", "request_p99_ns")
+HEADLINE = ("retained_bytes", "text_bytes", "effect_bytes", "rechecks", "request_p99_ns")
 UNSHOWN = ("retained_blocks", "footprint_bytes", "allocated_bytes", "checks")
 
 
@@ -43,6 +43,10 @@ class Retention:
         return (self.slugs.take("retention", first.corpus, slug, first.runtime.removeprefix("glibc")),
                 f"{self.results.corpus_label(first.corpus)}, {first.runtime}, {detail}")
 
+    def label(self, name: str) -> str:
+        known = self.results.subjects.get(("retention", name))
+        return name + " + text" * bool(known and "text" in known.needs)
+
     def ranking(self, slug: str, title: str, detail: str, series: dict[str, list[Row]],
                 styles: dict[str, int]) -> Iterator[Chart]:
         rows = [row for same in series.values() for row in same if row.trusted]
@@ -50,8 +54,9 @@ class Retention:
             slug, subtitle = self.names(slug, detail)
             drawn = {name: same for name, same in series.items() if any(r.trusted for r in same)}
             plot = Plot(slug, title, subtitle, drawn, styles,
-                        {row.subject: row.subject for row in rows}, rows[0].unit)
-            yield Chart(slug, title, caption(rows, set()), partial(draw_ranking, plot))
+                        {row.subject: self.label(row.subject) for row in rows}, rows[0].unit)
+            yield Chart(slug, title, caption(rows, {"text"} if any(
+                "+ text" in label for label in plot.labels.values()) else set()), partial(draw_ranking, plot))
 
     def timelines(self, slug: str, title: str, detail: str, rows: list[Row], styles: dict[str, int],
                   along: str, length: float) -> Iterator[Chart]:
@@ -102,7 +107,7 @@ class Retention:
         if whole := kept.get((self.focus, KEEP_ALL)):
             layout = min((key for key in kept if key[1] == KEEP_ALL), key=kept.__getitem__)[0]
             yield (f"With {quoted(self.focus)} and everything kept, it ends with {figure(whole)} B. "
-                   f"The smallest layout, {quoted(layout)}, saves "
+                   f"The smallest layout, {quoted(self.label(layout))}, saves "
                    f"{percent(1 - kept[layout, KEEP_ALL] / whole)} of that.")
             savings = [f"{policy} {percent(1 - value / whole)}"
                        for (name, policy), value in kept.items()
@@ -117,15 +122,16 @@ class Retention:
 
     def owners(self) -> Iterator[Table]:
         owned = [row for row in self.rows if value_of(row, "owner")]
-        for case, rows in group(owned, lambda row: row.variant[0][::-1]
-                                if row.variant[0][0] != "owner" else row.variant[-1][::-1]).items():
+        cases = group(owned, lambda row: "; ".join(
+            f"{key}: {value}" for key, value in row.variant if key != "owner"))
+        for case, rows in cases.items():
             layouts = list(group(rows, lambda row: row.subject))
             lines = []
             for path, same in sorted(group(rows, lambda row: value_of(row, "owner")).items()):
                 found = {row.subject: replace(value_cell(row), detail=f"in {figure(row.owners)}")
                          if row.owners > 1 and row.trusted else value_cell(row) for row in same}
                 lines.append([Cell(path), *(found.get(name, Cell("")) for name in layouts)])
-            yield Table(f"Retained bytes by owner; {case[1]}: {case[0]}", cells("Owner", *layouts),
+            yield Table(f"Retained bytes by owner; {case}", cells("Owner", *layouts),
                         lines, notes=Tables(self.results, rows).notes(rows))
 
     def blocks(self) -> Iterator[Block]:
@@ -172,6 +178,6 @@ def types_words(rows: list[Row]) -> Iterator[Paragraph]:
     words = (f"With every location, {quoted(best)} keeps {percent(kept[best] / tree)} of the tree's "
              f"bytes. Of the tree's bytes, each change saves in turn: {parts}.")
     if interned := kept.get("type-tree-interned"):
-        words += (" Against a tree whose names are interned too, it keeps "
-                  f"{percent(kept[best] / interned)}.")
+        words += (f" The order matters: interning alone saves {percent(1 - interned / tree)}, and "
+                  f"against that tree it keeps {percent(kept[best] / interned)}.")
     yield Paragraph(words)

@@ -89,7 +89,10 @@ METRICS = {
     "shared_share": Metric("Shared", MEMORY, "", "Nodes that need no record of their own."),
     "saved_bytes": Metric("Saved against the tree", MEMORY),
     "file_bytes": Metric("CBOR", MEMORY),
-    "edit_bytes": Metric("An edit: heap added", MEMORY, "", "With hash sets that are built again."),
+    "edit_bytes": Metric("An edit: lasting", MEMORY),
+    "edit_index_bytes": Metric(
+        "An edit: hash sets", MEMORY, "", "What a sealed table takes back to accept an edit."
+    ),
     "edit_nodes": Metric("An edit: nodes added", MEMORY),
     "edit_file_bytes": Metric("An edit: files to write", MEMORY),
     "shallow_bytes": Metric("Own bytes", MEMORY),

@@ -36,6 +36,7 @@ SETTINGS = {
     "allocators": "Allocators",
     "confidence": "Confidence",
     "seed": "Seed",
+    "session": "The editor's session",
 }
 
 

@@ -87,7 +87,8 @@ QUESTIONS = {
         ask("time", "How long to compact, decompact and load?", "compact_ns", "decompact_ns",
             "load_ns"),
         ask("equal", "How long does it take to compare two types?", "equal_across_ns", "equal_ns"),
-        ask("edit", "What does one edited module cost?", "edit_file_bytes", "edit_bytes"),
+        ask("edit", "What does one edited module cost?", "edit_file_bytes", "edit_bytes",
+            "edit_index_bytes"),
     ],
 }
 

@@ -14,10 +14,10 @@ from .samples import Json, full_results, results, row
 SVG_TEXT = "{http://www.w3.org/2000/svg}text"
 
 
-def report(folder: Path, content: Json) -> dict[str, str]:
+def report(folder: Path, content: Json, *options: str) -> dict[str, str]:
     folder.mkdir(exist_ok=True)
     (folder / "results.json").write_text(json.dumps(content))
-    assert main([str(folder / "results.json"), "-o", str(folder / "out")]) == 0
+    assert main([str(folder / "results.json"), "-o", str(folder / "out"), *options]) == 0
     paths = (path for path in (folder / "out").rglob("*") if path.is_file())
     return {path.relative_to(folder / "out").as_posix(): path.read_text("utf-8") for path in paths}
 
@@ -38,7 +38,8 @@ def test_every_question_gets_a_chart_and_the_bytes_repeat(tmp_path: Path) -> Non
     }
     charts = {f"charts/{study}-c-{slug}.svg" for study in expected
               for slug in expected[study].split()}
-    assert set(files) == charts | {"report.md", "index.html"}
+    charts.add("charts/frontier-c.svg")
+    assert set(files) == charts | {"report.md", "summary.md", "index.html"}
     assert set(re.findall(r"\]\((.*?)\)", files["report.md"])) == charts
     page = files["index.html"]
     assert page.count("<svg") == len(charts)
@@ -157,14 +158,14 @@ def test_names_stay_text(tmp_path: Path, name: str, shown: str) -> None:
         context={name: name},
     ))
     page, text = files.pop("index.html"), files.pop("report.md")
-    assert "<b>" not in page
+    assert "<b>|" not in page
     assert shown in [html.unescape(th) for th in re.findall('<th scope="row">(.*?)</th>', page)]
     first_cells = re.findall(r"^\| (.*?) \|", text, re.MULTILINE)
     assert shown in (html.unescape(re.sub(r"\\(.)", r"\1", cell)) for cell in first_cells)
     assert "<b>" not in text
     # A summary's line is HTML, in which Markdown means nothing.
     assert not re.search(r"\$|\*a\*|\[b\]", re.sub("<details>.*", "", text))
-    assert len(files) == 2
+    assert "<b>" not in files.pop("summary.md") and len(files) == 2
     for path, svg in files.items():
         assert re.fullmatch(r"charts/[a-z0-9-]+\.svg", path)
         assert shown in labels(svg)
@@ -172,4 +173,4 @@ def test_names_stay_text(tmp_path: Path, name: str, shown: str) -> None:
 
 def test_names_that_differ_only_in_punctuation_get_their_own_files(tmp_path: Path) -> None:
     rows = [row("a", "lex_ns", 1.0, corpus=name) for name in ("c++", "C#", "c" * 300, "c" * 301)]
-    assert len(report(tmp_path, results(*rows))) == 2 + 4
+    assert len(report(tmp_path, results(*rows))) == 3 + 4

@@ -2,10 +2,11 @@
 
 import json
 import math
-import statistics
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
+
+from locbench_report import intervals
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,7 @@ def exactly(value: float) -> Interval:
 
 def median_interval(samples: list[float]) -> Interval:
     """The median, in the sign test's 95% interval."""
-    ordered, count = sorted(samples), len(samples)
-    outside = 0
-    while 40 * sum(math.comb(count, below) for below in range(outside + 2)) <= 2**count:
-        outside += 1
-    return Interval(statistics.median(ordered), ordered[outside], ordered[-1 - outside])
+    return Interval(*astuple(intervals.median_interval(samples)))
 
 
 def verdict(figure: Interval, least: float = -math.inf, most: float = math.inf) -> str:

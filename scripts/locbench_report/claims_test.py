@@ -1,0 +1,44 @@
+"""A verdict follows from the figures."""
+
+import json
+
+import pytest
+
+from .claims import CLAIMS
+from .report_test import report
+from .samples import results, row
+
+TRANSPILING = "| Transpiling with the last-hit cache"
+
+
+def line_of(text, start):
+    (line,) = (line for line in text.splitlines() if line.startswith(start))
+    return line
+
+
+@pytest.mark.parametrize("flat, verdict", [
+    (50, "confirmed"), (200, "differs"), (101, "not tested here"), (None, "not tested here")])
+def test_the_verdict_moves_with_the_time(tmp_path, flat, verdict):
+    rows = [row(name, "total_ns", value, low=value - 5, high=value + 5,
+                variant={"scenario": "sourcemap"})
+            for name, value in (("object-tree", 100), ("pos-end-source", flat)) if value]
+    text = report(tmp_path, results(*rows, corpora=[{"name": "demo"}]))["report.md"]
+    assert f"| {verdict}<br>" in line_of(text, TRANSPILING)
+
+
+def test_a_chunk_has_its_cost_of_relexing_beside_it(tmp_path):
+    rows = [row("chunk-index", "side_table_bytes", 125), row("chunk-index", "convert_random_ns", 90),
+            row("token-table", "convert_random_ns", 30), row("chunk-index-128", "side_table_bytes", 80)]
+    text = report(tmp_path, results(*(one | {"corpus": "vox-generated"} for one in rows),
+                                    corpora=[{"name": "vox-generated", "bytes": 1000}]))["report.md"]
+    line = line_of(text, "| Chunks of 64")
+    assert "| confirmed<br>" in line and "12.5%<br><sub>converting at random" in line
+    assert "3.00×" in line and "| differs<br>" in line_of(text, "| Chunks of 128")
+
+
+def test_the_data_has_sources_and_no_verdict():
+    data = json.loads(CLAIMS.read_text("utf-8"))
+    for claim in data["claims"]:
+        assert claim["source"] in data["sources"] and claim["needs"]
+        assert set(claim) <= {"source", "claim", "method", "published", "unit", "needs", "test",
+                              "beside"}
