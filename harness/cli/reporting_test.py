@@ -12,7 +12,8 @@ SHOWN = NAME.replace("\n", "\\n")
 
 def test_the_profile_counts_what_is_there(locbench, folder):
     (folder / "p.js").write_bytes("\ufefff(a, 'é');\r\n\r\n// none\rx".encode())
-    (corpus,) = locbench.run("p.js", "--meters", "heap", "--layouts", "four-ints").results["corpora"]
+    run = locbench.run("p.js", "--meters", "heap", "--layouts", "four-ints")
+    (corpus,) = run.results["corpora"]
     profile = corpus["profile"]
     assert profile["tokens_per_line"] == [2, 1, 0, 0, 0, 0, 0, 1] + [0] * 56
     assert profile["token_widths"][:4] == [0, 7, 0, 1]

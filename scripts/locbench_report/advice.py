@@ -24,8 +24,9 @@ def rule(choice: Choice, chosen: Layout) -> str:
     if wishes.budget is not None:
         return (f"None within {figure(wishes.budget)} B an item is clearly faster in "
                 f"{wishes.work}.")
-    if baseline.name not in choice.times or choice.slower(chosen, baseline, 1 + wishes.slowdown / 100):
-        why = "is faster than all that are allowed" if baseline.name in choice.times else "has no time"
+    untimed = baseline.name not in choice.times
+    if untimed or choice.slower(chosen, baseline, 1 + wishes.slowdown / 100):
+        why = "has no time" if untimed else "is faster than all that are allowed"
         return f"{quoted(baseline.name)} {why}, and no other is clearly faster in {wishes.work}."
     slower = f"over {wishes.slowdown:g}% slower" if wishes.slowdown else "slower"
     return (f"It is the smallest {count} that is not clearly {slower} than "
@@ -114,7 +115,7 @@ def changes(choice: Choice, views: list[View]) -> list[str]:
         cases += [(f"in the {name} scenario", view, replace(wishes, scenario=name, mix=None))
                   for name in SCENARIOS]
         largest = max(layout.bytes for layout in view.layouts.values())
-        cases.append(("if time alone counts", view, replace(wishes, budget=largest)))
+        cases.append(("if none may be clearly faster", view, replace(wishes, budget=largest)))
     cases += [(f"on {other.runtime}", other, wishes) for other in views
               if other.run is view.run and other.corpus == view.corpus]
     reasons: dict[str, list[str]] = {}
@@ -123,6 +124,6 @@ def changes(choice: Choice, views: list[View]) -> list[str]:
         if instead is None or instead.name != chosen.name:
             outcome = f"Choose {quoted(instead.label)}" if instead else "None will do"
             reasons.setdefault(outcome, []).append(words)
-    lines = [f"{outcome} {listed(words, 'or')}." for outcome, words in reasons.items()]
+    lines = [f"{outcome} {'; or '.join(words)}." for outcome, words in reasons.items()]
     return lines + list(turning_points(choice, chosen)) or [
         "No other scenario, requirement or runtime in these results changes it."]

@@ -1,6 +1,6 @@
 """The top of the report: the choice, and the figures that it rests on."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from .advice import CONVERSIONS, changes, verdict
@@ -20,7 +20,7 @@ PROJECTIONS = {"100K": 1e5, "1M": 1e6, "5M": 5e6}
 
 def first_view(views: list[View], wishes: Wishes) -> View | None:
     """The one that the wishes name."""
-    tests = (
+    tests: tuple[tuple[str, str, Callable[[View], list[str]]], ...] = (
         ("--corpus", wishes.corpus, lambda view: [view.corpus]),
         ("--runtime", wishes.runtime, lambda view: [view.runtime]),
         ("--baseline", wishes.baseline, lambda view: list(view.layouts)),
@@ -91,11 +91,11 @@ def break_even_table(view: View) -> Iterator[Table]:
                          *(break_even(dearer, faster) if faster else Cell("") for faster in gaps)])
     if storing and rows:
         header = [Cell("Instead of"), Cell("Storing adds", "B per item"),
-                  *(Cell(f"Converting {words}", "times per item") for words in CONVERSIONS.values())]
+                  *(Cell(f"Converting {how}", "times per item") for how in CONVERSIONS.values())]
         yield Table(f"Break-even: how many conversions until storing lines and columns, as "
                     f"{quoted(storing.name)} does, pays in time?", header, rows,
-                    notes=["“At once”: storing is no slower to build and free. “Never”: it converts "
-                           "no faster. “Can't tell”: the intervals of converting overlap."])
+                    notes=["“At once”: storing is no slower to build and free. “Never”: it "
+                           "converts no faster. “Can't tell”: the intervals overlap."])
 
 
 def frontier(choice: Choice, styles: dict[str, int], slugs: Slugs) -> Iterator[Gallery]:

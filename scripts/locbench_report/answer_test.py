@@ -51,7 +51,8 @@ def test_the_choice_follows_the_wishes(tmp_path, options, layout):
 
 def test_the_answer_has_its_saving_its_price_and_what_would_change_it(tmp_path):
     files = report(tmp_path, field(), "--require", "exact")
-    for words in ("it saves 50 B, or 89.3%; 50.0 kB on this corpus", "It takes 0.311× (0.281–0.344)",
+    for words in ("it saves 50 B, or 89.3%; 50.0 kB on this corpus",
+                  "It takes 0.311× (0.281–0.344)",
                   "On time the data can't choose between it and “offsets”, the fastest",
                   "keeps the source text alive (5.00 kB, not counted above)",
                   "Choose “offsets” if the source text is not kept",

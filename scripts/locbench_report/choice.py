@@ -23,8 +23,8 @@ class Choice:
 
     @property
     def fastest(self) -> Layout | None:
-        return min((layout for layout in self.allowed if layout.name in self.times), default=None,
-                   key=lambda layout: self.times[layout.name].value)
+        timed = [layout for layout in self.allowed if layout.name in self.times]
+        return min(timed, key=lambda layout: self.times[layout.name].value) if timed else None
 
     def ratio(self, layout: Layout, other: Layout) -> Interval | None:
         """Of their times, in the rounds that they shared. It holds 1 where the data can't tell."""
@@ -53,12 +53,14 @@ def choose(view: View, wishes: Wishes) -> Choice:
     those that the data can't tell from the fastest."""
     layouts = view.layouts
     largest = max(layouts.values(), key=lambda layout: layout.bytes)
-    baseline = layouts.get(wishes.baseline) or layouts.get(USUAL_BASELINE, largest)
+    usual = layouts.get(USUAL_BASELINE, largest)
+    baseline = layouts.get(wishes.baseline, usual)
     allowed = [layout for layout in layouts.values() if is_allowed(layout, wishes)]
     choice = Choice(view, wishes, baseline, view.timed(view.weights(wishes), layouts), allowed)
     times, fastest = choice.times, choice.fastest
     if fastest is None:
-        return replace(choice, chosen=min(allowed, default=None, key=lambda layout: layout.bytes))
+        by_size = sorted(allowed, key=lambda one: (one.bytes, one is not baseline))
+        return replace(choice, chosen=by_size[0] if by_size else None)
     timed = [layout for layout in allowed if layout.name in times]
     fit = []
     if wishes.budget is None and baseline.name in times:

@@ -90,7 +90,8 @@ def find(claim: Json, grounds: list[Ground]) -> Finding:
         return Finding(claim, UNTESTED, Cell(""), claim["needs"])
     fitting = [ground for ground in grounds if test.get("corpus") in (None, ground.corpus.name)
                and ground.corpus.description.startswith(test.get("description", ""))]
-    for ground in sorted(fitting, key=lambda ground: ground.corpus.name != test.get("prefer")):
+    preferred: str = test.get("prefer", "")
+    for ground in sorted(fitting, key=lambda ground: ground.corpus.name != preferred):
         if (found := ground.figure(test)) is None:
             continue
         low, high = bounds_of(claim["published"])
@@ -98,6 +99,8 @@ def find(claim: Json, grounds: list[Ground]) -> Finding:
         verdict = CONFIRMED if low <= found.low and found.high <= high else DIFFERS
         if verdict == DIFFERS and found.low <= high and low <= found.high:
             verdict, where = UNTESTED, f"{where}: the interval holds the bound"
+        if claim.get("analogy"):
+            verdict, where = UNTESTED, f"{where}: another program, shown for scale"
         ours = cell_of(found, claim["unit"])
         if (beside := claim.get("beside")) and (more := ground.figure(beside)):
             aside = f"{beside['words']} {times_as(more)}"
@@ -129,6 +132,6 @@ def tally(findings: list[Finding]) -> str:
 def claim_tables(findings: list[Finding]) -> Iterator[Table]:
     sources = json.loads(CLAIMS.read_text("utf-8"))["sources"]
     for source, same in group(findings, lambda one: str(one.claim["source"])).items():
-        rows = [[Cell(one.claim["claim"], one.claim.get("method", "")), Cell(one.verdict, one.where),
-                 published_cell(one.claim), one.ours] for one in same]
+        rows = [[Cell(one.claim["claim"], one.claim.get("method", "")),
+                 Cell(one.verdict, one.where), published_cell(one.claim), one.ours] for one in same]
         yield Table(sources[source], cells("Claim", "Verdict", "Published", "Ours"), rows, 2)

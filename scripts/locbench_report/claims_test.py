@@ -27,10 +27,11 @@ def test_the_verdict_moves_with_the_time(tmp_path, flat, verdict):
 
 
 def test_a_chunk_has_its_cost_of_relexing_beside_it(tmp_path):
-    rows = [row("chunk-index", "side_table_bytes", 125), row("chunk-index", "convert_random_ns", 90),
-            row("token-table", "convert_random_ns", 30), row("chunk-index-128", "side_table_bytes", 80)]
-    text = report(tmp_path, results(*(one | {"corpus": "vox-generated"} for one in rows),
-                                    corpora=[{"name": "vox-generated", "bytes": 1000}]))["report.md"]
+    rows = [row(subject, metric, value, corpus="vox-generated") for subject, metric, value in (
+        ("chunk-index", "side_table_bytes", 125), ("chunk-index", "convert_random_ns", 90),
+        ("token-table", "convert_random_ns", 30), ("chunk-index-128", "side_table_bytes", 80))]
+    content = results(*rows, corpora=[{"name": "vox-generated", "bytes": 1000}])
+    text = report(tmp_path, content)["report.md"]
     line = line_of(text, "| Chunks of 64")
     assert "| confirmed<br>" in line and "12.5%<br><sub>converting at random" in line
     assert "3.00×" in line and "| differs<br>" in line_of(text, "| Chunks of 128")
@@ -41,4 +42,4 @@ def test_the_data_has_sources_and_no_verdict():
     for claim in data["claims"]:
         assert claim["source"] in data["sources"] and claim["needs"]
         assert set(claim) <= {"source", "claim", "method", "published", "unit", "needs", "test",
-                              "beside"}
+                              "beside", "analogy"}

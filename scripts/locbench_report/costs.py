@@ -23,6 +23,8 @@ SETTINGS = ("encoding", "keep", "host", "trivia")
 UNCOUNTED = ("text", "file", "ordinal")
 
 Weights = dict[tuple[str, Variant], float]
+# By metric and variant, and then by layout.
+Times = dict[tuple[str, Variant], dict[str, Row]]
 
 
 @dataclass(frozen=True)
@@ -52,8 +54,7 @@ class View:
     corpus: str
     runtime: str
     layouts: dict[str, Layout]
-    # By metric and variant, and then by layout.
-    times: dict[tuple[str, Variant], dict[str, Row]] = field(repr=False)
+    times: Times = field(repr=False)
     # Those that have no figure to trust, with their status.
     left_out: dict[str, str]
     # Names the run, where another has the same corpus and runtime.
@@ -78,13 +79,13 @@ class View:
             return {whole: 1}
         items = self.items or 1
         mapped = self.count("nodes" if self.run.context.get("keep") == "nodes" else "tokens")
-        mix = wishes.mix or {"build": 1, "random": 1 / 2000} | {
-            "compile": {},
-            "sourcemap": {"ordered": mapped / items},
-            "editor": {"hover": 8 * self.count("files") / items,
-                       "random": 64 * self.count("files") / items},
-        }[wishes.scenario]
-        return steps(mix)
+        edits = self.count("files") / items
+        asking: dict[str, dict[str, float]] = {
+            "compile": {"random": 1 / 2000},
+            "sourcemap": {"random": 1 / 2000, "ordered": mapped / items},
+            "editor": {"hover": 8 * edits, "random": 64 * edits},
+        }
+        return steps(wishes.mix or {"build": 1, **asking[wishes.scenario]})
 
     def timed(self, weights: Weights, names: Iterable[str]) -> dict[str, Interval]:
         """Nanoseconds per item, of each that has every figure, beside the fastest of them."""
@@ -110,12 +111,12 @@ def uncounted(row: Row, run: Results) -> list[str]:
     return [need for need in UNCOUNTED if subject and need in subject.needs and need != paid]
 
 
-def times_of(run: Results, corpus: str, runtime: str) -> dict[tuple[str, Variant], dict[str, Row]]:
+def times_of(run: Results, corpus: str, runtime: str) -> Times:
     """Under this allocator if it was timed, and else under the first that was."""
     timed = group((row for row in run.rows if (row.study, row.corpus, row.unit) ==
                    ("spans", corpus, "ns") and row.trusted and not row.managed),
                   lambda row: row.runtime)
-    rows = timed.get(runtime, next(iter(timed.values()), []))
+    rows = timed.get(runtime, [*timed.values(), []][0])
     return {key: {row.subject: row for row in same}
             for key, same in group(rows, lambda row: (row.metric, row.variant)).items()}
 
@@ -133,7 +134,8 @@ def view_of(runs: list[Results], run: Results, sizes: list[Row]) -> View:
                                           wrong.get(row.subject))
     alike = (other for other in [run, *runs]
              if all(other.context.get(key) == run.context.get(key) for key in SETTINGS))
-    times = next(filter(None, (times_of(other, corpus, runtime) for other in alike)), {})
+    found = (times_of(other, corpus, runtime) for other in alike)
+    times: Times = next((one for one in found if one), {})
     left_out = {row.subject: row.status for row in sizes if not row.trusted}
     return View(run, corpus, runtime, layouts, times, left_out)
 
@@ -148,6 +150,6 @@ def views_of(runs: list[Results]) -> list[View]:
                  and row.subject != "none" and row.corpus not in shapes)
         views += [view_of(runs, run, same)
                   for same in group(sizes, lambda row: (row.corpus, row.runtime)).values()]
-    alike = group((view for view in views if view.layouts), lambda view: (view.corpus, view.runtime))
+    alike = group((one for one in views if one.layouts), lambda one: (one.corpus, one.runtime))
     return [replace(view, source=view.run.source * (len(same) > 1))
             for same in alike.values() for view in same]

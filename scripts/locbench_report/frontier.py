@@ -54,8 +54,8 @@ def draw_frontier(slug: str, title: str, subtitle: str, origin: str, points: lis
             start = left + (right - left) * share_of(across, point.time.value)
             page.line([(start, height), (right + 11, place)], colour)
             if point.time.interval:
-                axes.plot(point.time.interval, [point.bytes] * 2, color=GREY if point.greyed else INK,
-                          linewidth=0.8, marker="|", markersize=4)
+                axes.plot(point.time.interval, [point.bytes] * 2, linewidth=0.8, marker="|",
+                          markersize=4, color=GREY if point.greyed else INK)
             axes.plot([point.time.value], [point.bytes], marker="o", color=colour, clip_on=False,
                       markersize=8 if point.chosen else 5.5)
             page.text(right + 14, place, label, size=8.5, color=MUTED if point.greyed else INK,

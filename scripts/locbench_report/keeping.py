@@ -40,7 +40,8 @@ class Retention:
 
     def names(self, slug: str, detail: str) -> tuple[str, str]:
         first = self.rows[0]
-        return (self.slugs.take("retention", first.corpus, slug, first.runtime.removeprefix("glibc")),
+        runtime = first.runtime.removeprefix("glibc")
+        return (self.slugs.take("retention", first.corpus, slug, runtime),
                 f"{self.results.corpus_label(first.corpus)}, {first.runtime}, {detail}")
 
     def label(self, name: str) -> str:
@@ -53,10 +54,10 @@ class Retention:
         if rows:
             slug, subtitle = self.names(slug, detail)
             drawn = {name: same for name, same in series.items() if any(r.trusted for r in same)}
-            plot = Plot(slug, title, subtitle, drawn, styles,
-                        {row.subject: self.label(row.subject) for row in rows}, rows[0].unit)
-            yield Chart(slug, title, caption(rows, {"text"} if any(
-                "+ text" in label for label in plot.labels.values()) else set()), partial(draw_ranking, plot))
+            labels = {row.subject: self.label(row.subject) for row in rows}
+            marks = {"text" for name, label in labels.items() if label != name}
+            plot = Plot(slug, title, subtitle, drawn, styles, labels, rows[0].unit)
+            yield Chart(slug, title, caption(rows, marks), partial(draw_ranking, plot))
 
     def timelines(self, slug: str, title: str, detail: str, rows: list[Row], styles: dict[str, int],
                   along: str, length: float) -> Iterator[Chart]:
@@ -106,7 +107,7 @@ class Retention:
                 if row.trusted and row.subject != "none"}
         if whole := kept.get((self.focus, KEEP_ALL)):
             layout = min((key for key in kept if key[1] == KEEP_ALL), key=kept.__getitem__)[0]
-            yield (f"With {quoted(self.focus)} and everything kept, it ends with {figure(whole)} B. "
+            yield (f"With {quoted(self.focus)} and all kept, it ends with {figure(whole)} B. "
                    f"The smallest layout, {quoted(self.label(layout))}, saves "
                    f"{percent(1 - kept[layout, KEEP_ALL] / whole)} of that.")
             savings = [f"{policy} {percent(1 - value / whole)}"
@@ -175,8 +176,8 @@ def types_words(rows: list[Row]) -> Iterator[Paragraph]:
     best, tree = causes[0].subject, kept["type-tree"]
     parts = listed([f"{value_of(row, 'cause')} {percent(row.trusted.value / tree)}"
                     for row in causes if row.trusted])
-    words = (f"With every location, {quoted(best)} keeps {percent(kept[best] / tree)} of the tree's "
-             f"bytes. Of the tree's bytes, each change saves in turn: {parts}.")
+    words = (f"With every location, {quoted(best)} keeps {percent(kept[best] / tree)} of the "
+             f"tree's bytes. Of those, each change saves in turn: {parts}.")
     if interned := kept.get("type-tree-interned"):
         words += (f" The order matters: interning alone saves {percent(1 - interned / tree)}, and "
                   f"against that tree it keeps {percent(kept[best] / interned)}.")

@@ -51,13 +51,13 @@ STUDIES = {
         "Keeping less",
         "Layout",
         "A small language server replays an editor's session under each policy. Names resolve by "
-        "spelling, and a file depends on those that declare its names. Bytes are the server's whole "
-        "heap. “ignores-options” is a cache that stores its options and never reads them.",
+        "spelling, and a file depends on those that declare its names. Bytes are the server's "
+        "whole heap. “ignores-options” is a cache that stores its options and never reads them.",
     ),
     "types": Study(
         "Sharing more",
         "Contender",
-        "Type expressions as pointer trees and as tables of hash-consed nodes. Locations are in the "
+        "Type expressions as pointer trees, and as hash-consed tables. Locations are in the "
         "key, in a side array, or dropped: compare those that keep the same.",
     ),
     "parsers": Study("Real parsers", "Parser", "The built-in front end beside a tape's parser."),

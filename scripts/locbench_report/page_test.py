@@ -55,8 +55,9 @@ def test_the_page_sorts_chooses_darkens_and_fits_a_phone(tmp_path):
     report(tmp_path, content)
     (tmp_path / "visit.html").write_text(VISIT)
     dom = subprocess.run(
-        ["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--allow-file-access-from-files",
-         f"--user-data-dir={tmp_path / 'profile'}", "--dump-dom", (tmp_path / "visit.html").as_uri()],
+        ["chromium", "--headless", "--no-sandbox", "--allow-file-access-from-files",
+         "--disable-gpu", f"--user-data-dir={tmp_path / 'profile'}", "--dump-dom",
+         (tmp_path / "visit.html").as_uri()],
         capture_output=True, text=True, timeout=120, check=True).stdout
     seen = json.loads(html.unescape(re.search("<body>(.*)</body>", dom, re.DOTALL)[1]))
     assert seen.pop("light") != seen.pop("dark")
