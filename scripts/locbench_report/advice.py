@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from .choice import Choice, choose, gap
-from .costs import SCENARIOS, Layout, View
-from .text import figure, listed, percent, quoted, size, times_as
+from .costs import SCENARIOS, STEPS, Layout, View
+from .intervals import ratio as ratio_of
+from .text import figure, listed, percent, quoted, rough, size, times_as
 from .wishes import REQUIREMENTS
 
 CATCHES = {
@@ -14,6 +15,12 @@ CATCHES = {
     "ordinal": "needs an item's place in its array",
 }
 CONVERSIONS = {"random": "at random", "ordered": "in order"}
+QUERIES = {
+    **{step: f"conversions {how}" for step, how in CONVERSIONS.items()},
+    "resolve": "positions turned into cursors",
+    "contains": "containment tests",
+    "hover": "hovers",
+}
 
 
 def rule(choice: Choice, chosen: Layout) -> str:
@@ -28,23 +35,48 @@ def rule(choice: Choice, chosen: Layout) -> str:
     if untimed or choice.slower(chosen, baseline, 1 + wishes.slowdown / 100):
         why = "has no time" if untimed else "is faster than all that are allowed"
         return f"{quoted(baseline.name)} {why}, and no other is clearly faster in {wishes.work}."
+    if chosen is baseline:
+        allowance = f"over {wishes.slowdown:g}% " * (wishes.slowdown > 0)
+        if all(layout.bytes >= chosen.bytes for layout in choice.allowed):
+            return "No layout that is allowed is smaller."
+        return f"Every smaller one is clearly {allowance}slower in {wishes.work}, or wasn't timed."
     slower = f"over {wishes.slowdown:g}% slower" if wishes.slowdown else "slower"
     return (f"It is the smallest {count} that is not clearly {slower} than "
             f"{quoted(baseline.name)} in {wishes.work}.")
 
 
-def saving(choice: Choice, chosen: Layout) -> str:
+def saving(choice: Choice, chosen: Layout) -> Iterator[str]:
     view, baseline = choice.view, choice.baseline
     origin = chosen.size.origin + ", unconfirmed" * (
         chosen.size.origin == "modelled" and not chosen.size.confirmed)
+    takes = "takes" if chosen.size.managed else "asks for"
     if chosen is baseline:
-        return f"It takes {figure(chosen.bytes)} B an item ({origin})."
+        yield f"It {takes} {figure(chosen.bytes)} B an item ({origin})."
+        return
     saved = baseline.bytes - chosen.bytes
     share = f", or {percent(abs(saved) / baseline.bytes)}" if baseline.bytes > 0 else ""
     whole = f"; {size(abs(saved) * view.items)} on this corpus" if view.items else ""
-    return (f"It takes {figure(chosen.bytes)} B an item where {quoted(baseline.name)} takes "
-            f"{figure(baseline.bytes)} ({origin}): it {'saves' if saved >= 0 else 'adds'} "
-            f"{figure(abs(saved))} B{share}{whole}.")
+    yield (f"It {takes} {figure(chosen.bytes)} B an item where {quoted(baseline.name)} {takes} "
+           f"{figure(baseline.bytes)} ({origin}): it {'saves' if saved >= 0 else 'adds'} "
+           f"{figure(abs(saved))} B{share}{whole}.")
+    if view.items and chosen.footprint is not None and baseline.footprint is not None:
+        yield (f"With the allocator's overhead, they take {figure(chosen.footprint / view.items)} "
+               f"and {figure(baseline.footprint / view.items)}.")
+
+
+def on_the_runtime(choice: Choice, chosen: Layout) -> Iterator[str]:
+    view, baseline = choice.view, choice.baseline
+    yield f"The times are C++'s, and not those of {view.runtime}."
+    found: dict[str, list[str]] = {}
+    for step, words in QUERIES.items():
+        rows = view.probed.get((STEPS[step][0], ()), {})
+        if chosen is not baseline and {chosen.name, baseline.name} <= set(rows):
+            if ratio := ratio_of(rows[chosen.name], rows[baseline.name]):
+                corpus = rows[chosen.name].corpus
+                found.setdefault(corpus, []).append(f"{times_as(ratio)} for {words}")
+    for corpus, parts in found.items():
+        yield (f"Probed on {view.runtime} itself, with {corpus}, it takes this much of the time of "
+               f"{quoted(baseline.name)}: {listed(parts)}.")
 
 
 def price(choice: Choice, chosen: Layout) -> Iterator[str]:
@@ -59,7 +91,7 @@ def price(choice: Choice, chosen: Layout) -> Iterator[str]:
         else:
             yield f"It takes {times_as(ratio)} the time of {name}."
     if chosen.name in times and chosen.size.managed:
-        yield f"The times are C++'s, and not those of {view.runtime}."
+        yield from on_the_runtime(choice, chosen)
     catches = [words for need, words in CATCHES.items() if need in chosen.catches]
     if "text" in chosen.catches and view.count("bytes"):
         catches[0] += f" ({size(view.count('bytes'))}, not counted above)"
@@ -87,20 +119,34 @@ def verdict(choice: Choice) -> list[str]:
         names = listed([quoted(layout.name) for layout in choice.rivals])
         sentences.append(f"The data can't choose between it and {names}: their times' "
                          "intervals overlap.")
-    return [*sentences, saving(choice, chosen), *price(choice, chosen)]
+    return [*sentences, *saving(choice, chosen), *price(choice, chosen)]
 
 
 def turning_points(choice: Choice, chosen: Layout) -> Iterator[str]:
-    """Conversions that the work doesn't have yet, until the time that was won is spent."""
-    times, baseline = choice.times, choice.baseline
-    if chosen is baseline or not {chosen.name, baseline.name} <= set(times):
+    """Queries that the work doesn't have yet, until the time that was won is spent."""
+    view, times, baseline = choice.view, choice.times, choice.baseline
+    lead = choice.ratio(chosen, baseline)
+    if chosen is baseline or lead is None:
         return
-    won = times[baseline.name].value - times[chosen.name].value
-    for step, words in CONVERSIONS.items():
-        lost = gap(choice.view, step, chosen.name, baseline.name)
-        if won > 0 and lost and lost.low > 0:
-            yield (f"With about {won / lost.value:.2g} more conversions {words} for each item, it "
-                   f"is slower than {quoted(baseline.name)}.")
+    losses = {words: lost.value for step, words in QUERIES.items()
+              if (lost := gap(view, step, chosen.name, baseline.name)) and lost.low > 0}
+    won = times[baseline.name].value * (1 - lead.value)
+    if losses and lead.high < 1:
+        counts = [f"{rough(won / lost)} more {words}"
+                  for words, lost in sorted(losses.items(), key=lambda loss: -loss[1])]
+        yield (f"It is slower than {quoted(baseline.name)} with, for each item, about "
+               f"{'; or '.join(counts)}.")
+    elif losses:
+        yield (f"It has no clear lead over {quoted(baseline.name)} to spend, and is slower at "
+               f"{listed(list(losses))}.")
+
+
+def for_more_time(choice: Choice, chosen: Layout) -> Iterator[str]:
+    smallest = min(choice.allowed, key=lambda layout: layout.bytes)
+    ratio = choice.ratio(smallest, choice.baseline)
+    if smallest.bytes < chosen.bytes and ratio and ratio.low > 1:
+        yield (f"Choose {quoted(smallest.label)}, at {figure(smallest.bytes)} B an item, if "
+               f"{times_as(ratio)} the time of {quoted(choice.baseline.name)} will do.")
 
 
 def changes(choice: Choice, views: list[View]) -> list[str]:
@@ -111,11 +157,15 @@ def changes(choice: Choice, views: list[View]) -> list[str]:
         return [f"The smallest is {quoted(smallest.label)}, at {figure(smallest.bytes)} B an item."]
     cases = [(f"if {words}", view, replace(wishes, requirements=wishes.requirements | {name}))
              for name, (_, words) in REQUIREMENTS.items()]
+    cases += [(f"without the requirement {name}", view,
+               replace(wishes, requirements=wishes.requirements - {name}))
+              for name in sorted(wishes.requirements)]
+    cases.append(("without the budget", view, replace(wishes, budget=None)))
     if choice.times:
         cases += [(f"in the {name} scenario", view, replace(wishes, scenario=name, mix=None))
                   for name in SCENARIOS]
         largest = max(layout.bytes for layout in view.layouts.values())
-        cases.append(("if none may be clearly faster", view, replace(wishes, budget=largest)))
+        cases.append(("if it must tie with the fastest", view, replace(wishes, budget=largest)))
     cases += [(f"on {other.runtime}", other, wishes) for other in views
               if other.run is view.run and other.corpus == view.corpus]
     reasons: dict[str, list[str]] = {}
@@ -125,5 +175,5 @@ def changes(choice: Choice, views: list[View]) -> list[str]:
             outcome = f"Choose {quoted(instead.label)}" if instead else "None will do"
             reasons.setdefault(outcome, []).append(words)
     lines = [f"{outcome} {'; or '.join(words)}." for outcome, words in reasons.items()]
-    return lines + list(turning_points(choice, chosen)) or [
+    return [*lines, *for_more_time(choice, chosen), *turning_points(choice, chosen)] or [
         "No other scenario, requirement or runtime in these results changes it."]

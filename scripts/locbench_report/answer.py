@@ -10,7 +10,7 @@ from .costs import Layout, View, views_of
 from .frontier import Point, draw_frontier
 from .intervals import Interval
 from .results import InputError, Results
-from .text import Slugs, factor, figure, interval, listed, percent, quoted
+from .text import Slugs, factor, figure, interval, listed, percent, quoted, rough
 from .wishes import Wishes
 
 # Of those that store lines and columns as they are, the best first.
@@ -29,8 +29,12 @@ def first_view(views: list[View], wishes: Wishes) -> View | None:
         known = dict.fromkeys(name for view in views for name in names_of(view))
         if wanted and wanted not in known:
             raise InputError(f"{option} {wanted}: the results have no span layouts' bytes to trust "
-                             f"for it; they have {', '.join(known) or 'none'}")
+                             f"for it; they have {', '.join(known) or 'none'}. `locbench run` "
+                             "takes --layouts and --runtimes")
         views = [view for view in views if not wanted or wanted in names_of(view)]
+    if views and wishes.requirements and not views[0].run.subjects:
+        raise InputError("--require: the results have no `subjects`, which say what each layout "
+                         "needs; measure again")
     return views[0] if views else None
 
 
@@ -40,9 +44,14 @@ def standing(choice: Choice, layout: Layout) -> str:
     return ", ".join(words)
 
 
-def ratio_cell(choice: Choice, layout: Layout) -> Cell:
-    ratio = choice.ratio(layout, choice.baseline)
-    if ratio is None or layout is choice.baseline:
+def yardstick(choice: Choice) -> Layout:
+    timed = choice.baseline.name in choice.times
+    return choice.baseline if timed else choice.fastest or choice.baseline
+
+
+def ratio_cell(choice: Choice, layout: Layout, other: Layout) -> Cell:
+    ratio = choice.ratio(layout, other)
+    if ratio is None or layout is other:
         return Cell("1×" if ratio else "")
     return Cell(f"{factor(ratio.value)}×", interval(ratio.estimate, factor))
 
@@ -50,15 +59,19 @@ def ratio_cell(choice: Choice, layout: Layout) -> Cell:
 def field_table(choice: Choice) -> Table:
     view = choice.view
     layouts = sorted(view.layouts.values(), key=lambda layout: layout.bytes)
+    spent = view.items > 0 and all(layout.footprint is not None for layout in layouts)
     header = [Cell("Layout"), Cell("Standing"), Cell("Bytes", "per item")]
-    header += [Cell("Time", f"over {choice.baseline.name}")] * bool(choice.times)
+    header += [Cell("With overhead", f"of {view.runtime}")] * spent
+    header += [Cell("Time", f"over {yardstick(choice).name}")] * bool(choice.times)
     header += [Cell(f"{name} items", "MB") for name in PROJECTIONS]
     rows = [[*cells(layout.label, standing(choice, layout), figure(layout.bytes)),
-             *[ratio_cell(choice, layout)] * bool(choice.times),
+             *[Cell(figure((layout.footprint or 0) / (view.items or 1)))] * spent,
+             *[ratio_cell(choice, layout, yardstick(choice))] * bool(choice.times),
              *cells(*(figure(layout.bytes * items / 1e6) for items in PROJECTIONS.values()))]
             for layout in layouts]
-    notes = ["The last columns scale this corpus's bytes per item in proportion. “+” marks what a "
-             "layout needs and isn't charged for."]
+    notes = ["The last columns scale the bytes per item in proportion"
+             + ", without the overhead" * spent
+             + ". “+” marks what a layout needs and isn't charged for."]
     untimed = {name: "not timed in this work" for name in view.layouts
                if choice.times and name not in choice.times}
     if left_out := view.left_out | untimed:
@@ -75,7 +88,7 @@ def break_even(dearer: Interval, faster: Interval) -> Cell:
     if dearer.high <= 0:
         return Cell("at once")
     point = dearer.over(faster)
-    return Cell(f"{max(point.value, 0):.2g}", f"{max(point.low, 0):.2g}–{point.high:.2g}")
+    return Cell(rough(max(point.value, 0)), f"{rough(max(point.low, 0))}–{rough(point.high)}")
 
 
 def break_even_table(view: View) -> Iterator[Table]:
@@ -124,7 +137,7 @@ def other_choices(choices: list[Choice]) -> Table:
         if chosen:
             saved = percent(1 - chosen.bytes / baseline.bytes) if baseline.bytes > 0 else ""
             row += [Cell(figure(chosen.bytes), chosen.size.origin * chosen.size.managed),
-                    Cell(saved), ratio_cell(choice, chosen)]
+                    Cell(saved), ratio_cell(choice, chosen, baseline)]
         rows.append(row + cells("", "", "")[:7 - len(row)])
     header = [*cells("Corpus", "Runtime", "Baseline", "Choice"), Cell("Bytes", "per item"),
               Cell("Saved"), Cell("Time", "over the baseline")]

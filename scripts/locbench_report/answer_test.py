@@ -56,7 +56,8 @@ def test_the_answer_has_its_saving_its_price_and_what_would_change_it(tmp_path):
                   "On time the data can't choose between it and “offsets”, the fastest",
                   "keeps the source text alive (5.00 kB, not counted above)",
                   "Choose “offsets” if the source text is not kept",
-                  "With about 0.36 more conversions at random for each item",
+                  "for each item, about 0.36 more conversions at random; or",
+                  "Choose “packed (lossy)” without the requirement exact",
                   "| 0.600 | 6.00 | 30.0 |", "| object-tree | baseline, beaten |",
                   "| packed (lossy) | ruled out |"):
         assert words in files["summary.md"]
@@ -65,6 +66,29 @@ def test_the_answer_has_its_saving_its_price_and_what_would_change_it(tmp_path):
     assert re.search(r"\| offsets \| 8 \| 0.5<br>.*? \| 1<br>", files["report.md"])
     assert "| packed | 20 | at once | at once |" in files["report.md"]
     assert "relex + text" in labels(files["charts/frontier-demo.svg"])
+
+
+def test_a_lead_that_the_data_doesnt_show_is_not_spent(tmp_path):
+    text = report(tmp_path, field(), "--baseline", "offsets")["summary.md"]
+    assert "It has no clear lead over “offsets” to spend" in text
+    assert "Choose “packed (lossy)”, at 4 B an item, if 2.00× (1.810–2.21) the time of" in text
+
+
+def test_overhead_and_a_probes_own_times_are_in_the_answer(tmp_path):
+    content = field()
+    for name, (size, _, _) in FIELD.items():
+        content["measurements"] += [
+            row(name, "footprint_bytes", size * 3000),
+            row(name, "bytes_per_item", size, runtime="v8", origin="modelled"),
+            row(name, "convert_ordered_ns", 112 / size, runtime="v8")]
+    assert "overhead, they take 12.0 and 168." in report(tmp_path, content)["summary.md"]
+    assert "“object-tree”: 14.0× for conversions in order." in report(
+        tmp_path, content, "--runtime", "v8")["summary.md"]
+
+
+def test_a_requirement_needs_to_know_the_layouts(tmp_path):
+    (tmp_path / "r.json").write_text(json.dumps(field() | {"subjects": []}))
+    assert main([str(tmp_path / "r.json"), "-o", str(tmp_path), "--require", "exact"]) == 2
 
 
 def test_overlapping_intervals_are_said_not_to_choose(tmp_path):

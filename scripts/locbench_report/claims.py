@@ -10,11 +10,12 @@ from typing import Any
 from .blocks import Cell, Table, cells
 from .intervals import Interval, exactly, ratio, total
 from .results import Corpus, Results, Row, group
-from .text import figure, interval, listed, times_as
+from .text import figure, interval, times_as
 
 Json = dict[str, Any]
 CLAIMS = Path(__file__).with_name("claims.json")
-CONFIRMED, DIFFERS, UNTESTED = VERDICTS = ("confirmed", "differs", "not tested here")
+CONFIRMED, DIFFERS, UNDECIDED, UNTESTED = VERDICTS = (
+    "confirmed", "differs", "can't tell", "not tested here")
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,8 @@ def bounds_of(published: Json) -> tuple[float, float]:
 
 def cell_of(found: Interval, unit: str) -> Cell:
     value = round(found.value) if found.value == round(found.value) else found.value
-    return Cell(f"{figure(value)}{unit}", interval(found.estimate))
+    text = f"{value:.1f}" if 100 <= value < 1000 and value != round(value) else figure(value)
+    return Cell(f"{text}{unit}", interval(found.estimate))
 
 
 def find(claim: Json, grounds: list[Ground]) -> Finding:
@@ -98,7 +100,7 @@ def find(claim: Json, grounds: list[Ground]) -> Finding:
         where = ground.run.corpus_label(ground.corpus.name) + ground.run.source
         verdict = CONFIRMED if low <= found.low and found.high <= high else DIFFERS
         if verdict == DIFFERS and found.low <= high and low <= found.high:
-            verdict, where = UNTESTED, f"{where}: the interval holds the bound"
+            verdict, where = UNDECIDED, f"{where}: the interval holds the bound"
         if claim.get("analogy"):
             verdict, where = UNTESTED, f"{where}: another program, shown for scale"
         ours = cell_of(found, claim["unit"])
@@ -124,9 +126,9 @@ def published_cell(claim: Json) -> Cell:
 
 
 def tally(findings: list[Finding]) -> str:
-    counts = [f"{sum(one.verdict == verdict for one in findings)} {words}" for verdict, words in
-              zip(VERDICTS, ("are confirmed", "differ", "are not tested here"))]
-    return f"Of {len(findings)} published claims, {listed(counts)}."
+    counts = [f"{verdict}: {count}" for verdict in VERDICTS
+              if (count := sum(one.verdict == verdict for one in findings))]
+    return f"Of {len(findings)} published claims, {'; '.join(counts)}."
 
 
 def claim_tables(findings: list[Finding]) -> Iterator[Table]:

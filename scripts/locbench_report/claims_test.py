@@ -17,7 +17,7 @@ def line_of(text, start):
 
 
 @pytest.mark.parametrize("flat, verdict", [
-    (50, "confirmed"), (200, "differs"), (101, "not tested here"), (None, "not tested here")])
+    (50, "confirmed"), (200, "differs"), (101, "can't tell"), (None, "not tested here")])
 def test_the_verdict_moves_with_the_time(tmp_path, flat, verdict):
     rows = [row(name, "total_ns", value, low=value - 5, high=value + 5,
                 variant={"scenario": "sourcemap"})

@@ -1,6 +1,6 @@
 """What each span layout costs on one corpus and runtime: its bytes, and its time for some work."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from .intervals import Interval, beside, total
@@ -34,6 +34,8 @@ class Layout:
     # Of UNCOUNTED, and "lossy".
     catches: frozenset[str]
     wrong_share: float | None
+    # All its bytes as the allocator spends them. `size` has those that it asks for.
+    footprint: float | None
 
     @property
     def bytes(self) -> float:
@@ -55,6 +57,8 @@ class View:
     runtime: str
     layouts: dict[str, Layout]
     times: Times = field(repr=False)
+    # What a probe timed on this very runtime.
+    probed: Times = field(repr=False)
     # Those that have no figure to trust, with their status.
     left_out: dict[str, str]
     # Names the run, where another has the same corpus and runtime.
@@ -111,33 +115,51 @@ def uncounted(row: Row, run: Results) -> list[str]:
     return [need for need in UNCOUNTED if subject and need in subject.needs and need != paid]
 
 
-def times_of(run: Results, corpus: str, runtime: str) -> Times:
-    """Under this allocator if it was timed, and else under the first that was."""
-    timed = group((row for row in run.rows if (row.study, row.corpus, row.unit) ==
-                   ("spans", corpus, "ns") and row.trusted and not row.managed),
-                  lambda row: row.runtime)
-    rows = timed.get(runtime, [*timed.values(), []][0])
+def by_metric(rows: Iterable[Row]) -> Times:
     return {key: {row.subject: row for row in same}
             for key, same in group(rows, lambda row: (row.metric, row.variant)).items()}
 
 
+def timed_rows(run: Results) -> Iterator[Row]:
+    return (row for row in run.rows if row.study == "spans" and row.unit == "ns" and row.trusted)
+
+
+def times_of(run: Results, corpus: str, runtime: str) -> Times:
+    """Under this allocator if it was timed, and else under the first that was."""
+    timed = group((row for row in timed_rows(run) if row.corpus == corpus and not row.managed),
+                  lambda row: row.runtime)
+    return by_metric(timed.get(runtime) or next(iter(timed.values()))) if timed else {}
+
+
+def probed_of(runs: list[Results], corpus: str, runtime: str) -> Times:
+    """Of one run, on this corpus or else on the first that a probe converted."""
+    found = [rows for run in runs for rows in group(
+        (row for row in timed_rows(run) if row.managed and row.runtime == runtime
+         and row.metric != "gc_ns"), lambda row: row.corpus).values()]
+    found.sort(key=lambda rows: rows[0].corpus != corpus)
+    return by_metric(found[0]) if found else {}
+
+
 def view_of(runs: list[Results], run: Results, sizes: list[Row]) -> View:
     corpus, runtime = sizes[0].corpus, sizes[0].runtime
-    wrong = {row.subject: row.trusted.value for row in run.rows if row.trusted
-             and (row.study, row.corpus, row.metric) == ("spans", corpus, "wrong_share")}
+    plain = [(row, row.trusted.value) for row in run.rows
+             if row.trusted and (row.study, row.corpus, row.variant) == ("spans", corpus, ())]
+    wrong = {row.subject: value for row, value in plain if row.metric == "wrong_share"}
+    spent = {row.subject: value for row, value in plain
+             if (row.metric, row.runtime) == ("footprint_bytes", runtime)}
     layouts = {}
     for row in sizes:
         known = run.subjects.get(("spans", row.subject))
         catches = uncounted(row, run) + ["lossy"] * bool(known and known.lossy)
         if row.trusted:
             layouts[row.subject] = Layout(row.subject, row, frozenset(catches),
-                                          wrong.get(row.subject))
+                                          wrong.get(row.subject), spent.get(row.subject))
     alike = (other for other in [run, *runs]
              if all(other.context.get(key) == run.context.get(key) for key in SETTINGS))
     found = (times_of(other, corpus, runtime) for other in alike)
     times: Times = next((one for one in found if one), {})
     left_out = {row.subject: row.status for row in sizes if not row.trusted}
-    return View(run, corpus, runtime, layouts, times, left_out)
+    return View(run, corpus, runtime, layouts, times, probed_of(runs, corpus, runtime), left_out)
 
 
 def views_of(runs: list[Results]) -> list[View]:

@@ -7,7 +7,7 @@ from .charts import (COLOURS, INK, LABEL_WIDTH, LINE, MARGIN, MUTED, WIDTH, Page
                      settings, width_of)
 from .results import Estimate
 
-GREY = "#b0b0b0"
+GREY = "#a0a0a0"
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def share_of(scale: Scale, value: float) -> float:
 
 def draw_frontier(slug: str, title: str, subtitle: str, origin: str, points: list[Point]) -> str:
     with settings(slug):
-        points = sorted(points, key=lambda point: (-point.bytes, point.time.value))
+        points = sorted(points, key=lambda point: (-point.bytes, -point.time.value))
         labels = [fit(point.label, LABEL_WIDTH) for point in points]
         top, left = 46, 46
         bottom = top + max(190, (LINE - 2) * len(points))

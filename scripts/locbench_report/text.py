@@ -86,6 +86,11 @@ def times_as(ratio: Interval) -> str:
     return f"{factor(ratio.value)}×" + f" ({reach})" * bool(reach)
 
 
+def rough(value: float) -> str:
+    """To two digits, and never with an exponent above 1."""
+    return f"{float(f'{value:.2g}'):,.0f}" if value >= 10 else f"{value:.2g}"
+
+
 def size(count: float) -> str:
     for unit, name in ((1e9, "GB"), (1e6, "MB"), (1e3, "kB")):
         if count >= unit:

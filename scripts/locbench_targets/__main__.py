@@ -9,6 +9,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from . import claims, costs, keeping, ours, parsers, runtimes
+from .figures import exactly
+from .page import TARGET_HEADINGS, beside, table, target
 from .reference import RESULTS, report_arguments
 
 Part = Callable[[Path, Path], object]
@@ -59,6 +61,18 @@ def calibration(build: Path, draft: Path) -> None:
     shutil.copy(build / "calibration.md", draft)
 
 
+def drawing(program: Path, draft: Path) -> str:
+    cost = costs.cost_of(program, "report", *report_arguments(draft, draft))
+    rows = [target("Seconds, in one run", exactly(cost.seconds), most=20),
+            beside("Charts", (draft / "index.html").read_text("utf-8").count("<svg"))]
+    return f"""# Drawing the report
+
+`make reference` measures and writes this page: `locbench report` on all the results here.
+
+{table(TARGET_HEADINGS, rows)}
+"""
+
+
 def writing(name: str, page: Callable[[Path, Path], str]) -> Part:
     return lambda build, draft: (draft / name).write_text(page(build / "locbench", draft), "utf-8")
 
@@ -72,6 +86,7 @@ PARTS: dict[str, Part] = {
     "targets": targets,
     "witnesses": witnesses,
     "calibration": calibration,
+    "drawing": writing("drawing.md", drawing),
 }
 
 
@@ -85,8 +100,7 @@ def main(build: Path, reports: Path, wanted: list[str]) -> None:
         if name in wanted or not wanted:
             print(f"reference: {name}", flush=True)
             part(build, draft)
-    cost = costs.cost_of(build / "locbench", "report", *report_arguments(draft, draft))
-    print(f"reference: the report took {cost.seconds:.1f} s")
+    costs.cost_of(build / "locbench", "report", *report_arguments(draft, draft))
     shutil.rmtree(reports / "charts")
     shutil.copytree(draft / "charts", reports / "charts")
     for path in (*draft.glob("*.md"), *(draft / f"{name}.json" for name in RESULTS)):
