@@ -4,8 +4,6 @@
 #include <cctype>
 #include <map>
 
-#include <strings.h>
-
 namespace locbench {
 namespace {
 
@@ -42,8 +40,8 @@ void find_symbols(std::span<SourceFile> files) {
   std::map<uint16_t, Kind> kinds;
   for_each_word(files, [&](const TokenRecord& token, std::string_view spelling) {
     auto& [first, varies] = kinds.try_emplace(token.kind, spelling).first->second;
-    varies = varies || first.size() != spelling.size() ||
-             strncasecmp(first.data(), spelling.data(), first.size()) != 0;
+    const auto folded = [](uint8_t byte) { return std::tolower(byte); };
+    varies = varies || !std::ranges::equal(first, spelling, {}, folded, folded);
   });
   for_each_word(files, [&](TokenRecord& token, std::string_view spelling) {
     if (kinds[token.kind].varies) token.symbol = symbol_of(spelling);

@@ -126,7 +126,7 @@ class Reader {
     }
     const Span span{first.span.start, words_[at_++].span.end};
     emit(first.sort == Lexeme::Sort::literal ? "literal" : "name", operands_.size(),
-         {first.text.data(), span.width()}, span);
+         {first.text.begin(), first.text.begin() + span.width()}, span);
   }
 
   /// RBS's `...` for further overloads, `(?)` for any parameters, and an operator as a symbol.

@@ -77,7 +77,10 @@ def test_exact_figures_repeat_wherever_the_corpus_lies(locbench, folder):
 def test_everything_runs_with_matching_checksums_and_unique_keys(locbench, folder):
     (folder / "large.js").write_text((folder / "a.js").read_text() * 40)
     (folder / "empty.js").touch()
-    run = locbench.run(".", "--studies", "all", "--layouts", "all", "--indexes", "all")
+    run = locbench.run(".", "--studies", "spans,children,indexes", "--layouts", "all",
+                       "--indexes", "all")
+    keeping = locbench.run(".", "--studies", "retention,types", "--meters", "heap")
+    assert keeping.status == 0, keeping.errors
     assert run.status == 0, run.errors
     keys = [(row["study"], row["subject"], row["runtime"], str(row["variant"]), row["metric"])
             for row in run.rows()]

@@ -23,7 +23,7 @@ def validator(name):
 
 
 def test_what_we_write_fits_the_schemas(locbench, faulty):
-    run = locbench.run("a.js", "--studies", "all", "--scenarios", "compile")
+    run = locbench.run("a.js", "--studies", "all", "--scenarios", "compile", "--policies", "lean")
     validator("results").validate(run.results)
     assert locbench("compare", "results.json", "results.json").returncode == 0
     broken = faulty.run("a.js", "--layouts", "off-by-one,crashes")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-EVERY = ("--studies", "all", "--layouts", "all", "--indexes", "all")
+EVERY = ("--studies", "spans,children,indexes", "--layouts", "all", "--indexes", "all")
 PARTS = ("payload_bytes", "pointer_bytes", "padding_bytes", "side_table_bytes", "spare_bytes",
          "overhead_bytes")
 

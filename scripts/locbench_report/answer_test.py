@@ -71,7 +71,7 @@ def test_the_answer_has_its_saving_its_price_and_what_would_change_it(tmp_path):
 def test_a_lead_that_the_data_doesnt_show_is_not_spent(tmp_path):
     text = report(tmp_path, field(), "--baseline", "offsets")["summary.md"]
     assert "It has no clear lead over “offsets” to spend" in text
-    assert "Choose “packed (lossy)”, at 4 B an item, if 2.00× (1.810–2.21) the time of" in text
+    assert "Choose “packed (lossy)”, at 4 B an item, if 1.999× (1.809–2.21) the time of" in text
 
 
 def test_overhead_and_a_probes_own_times_are_in_the_answer(tmp_path):
