@@ -116,7 +116,7 @@ class LayoutShelf final : public Shelf {
       }
     }
 
-    int64_t bytes() const override { return sizeof *this + sites_.size() * sizeof(Site); }
+    int64_t bytes() const override { return sizeof *this + std::span(sites_).size_bytes(); }
     void list(Lister lister) const override { lister(sites_); }
 
    private:

@@ -101,7 +101,8 @@ class Holdings::Lister {
     if constexpr (std::is_same_v<T, bool>) {
       // The standard gives no address for it. This is libstdc++'s.
       holdings_->reach(holder_, values.begin()._M_p);
-    } else if (const Id block = holdings_->reach(holder_, values.data())) {
+    } else if (const Id block =
+                   holdings_->reach(holder_, static_cast<const void*>(values.data()))) {
       for (const T& value : values) Lister(*holdings_, block)(value);
     }
   }
