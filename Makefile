@@ -112,7 +112,7 @@ check: all
 	$(BUILD)/locbench check harness/design_rules/long-line.json $(BUILD)/check-long-line.json
 
 install: all
-	cmake --install $(BUILD) --prefix "$(PREFIX)"
+	cmake --install $(BUILD) --prefix "$(call from_home,PREFIX)"
 
 deb: all
 	@scripts/setup.sh package
