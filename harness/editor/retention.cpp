@@ -30,9 +30,6 @@ double percentile(std::vector<double>& times, size_t percent) {
   return *rank;
 }
 
-/// Gives the sum of the right answers. It has no server.
-struct AlwaysRight final : Contender {};
-
 class Retention final : public Syllabus {
  public:
   explicit Retention(Trial& trial)
@@ -45,7 +42,7 @@ class Retention final : public Syllabus {
     if (!refusal_.has_figures()) return;
     prepare_files();
     answers_ = right_answers(project_, steps_, encoding);
-    trial.reference = [](const Job& /*job*/) { return std::make_unique<AlwaysRight>(); };
+    trial.reference = [](const Job& /*job*/) { return std::make_unique<Contender>(); };
     for (Subject& subject : trial.subjects) {
       if (subject.mute) subject.verdict = {Status::unverified, std::string(mute_reason)};
     }

@@ -21,6 +21,10 @@ constexpr auto describing_metrics = std::to_array<std::string_view>(
 /// own here, or loosening a total's threshold would start to judge them.
 constexpr const char* by_class = "class";
 
+bool is_part(const Measurement& row) {
+  return row.variant.contains(by_class) || row.variant.contains("owner");
+}
+
 Threshold default_of(const Measurement& row, Kind kind) {
   if (kind == Kind::instructions) return {instructions_threshold};
   if (kind == Kind::time) return {time_threshold, row.metric == "free_ns" ? least_free_time : 0};
@@ -33,8 +37,7 @@ Threshold default_of(const Measurement& row, Kind kind) {
 bool only_describes(const Measurement& row) {
   // A sample's size hangs on the clock, and a share of it with that.
   if (row.unit == "share" && row.verdict.status == Status::sampled) return true;
-  return row.variant.contains(by_class) || row.variant.contains("owner") ||
-         std::ranges::count(describing_metrics, row.metric) > 0;
+  return is_part(row) || std::ranges::count(describing_metrics, row.metric) > 0;
 }
 
 Thresholds::Thresholds(const std::vector<std::string>& arguments,
@@ -70,8 +73,7 @@ Thresholds::Thresholds(const std::vector<std::string>& arguments,
 }
 
 std::optional<Threshold> Thresholds::of(const Measurement& row, Kind kind) const {
-  const bool is_part = row.variant.contains(by_class) || row.variant.contains("owner");
-  auto given = given_.find(is_part ? by_class : row.metric);
+  auto given = given_.find(is_part(row) ? by_class : row.metric);
   if (given == given_.end()) {
     if (only_describes(row)) return std::nullopt;
     given = given_.find(std::string(kind_names[static_cast<size_t>(kind)]));

@@ -21,7 +21,8 @@ std::string type_file_lines(const std::string& path) {
     names.insert(names.begin(), std::filesystem::path(path).replace_filename(shared_table_file));
     files.insert(files.begin(), gate::text_of_file(names[0]));
   }
-  const std::string locations = from_cbor(files[0], names[0], sizes).locations;
+  const auto image = from_cbor(files[0], names[0], sizes);
+  const std::string& locations = image.locations;
   // One with interned names reads either kind of file.
   const std::string reader =
       form != "tree"
@@ -33,7 +34,7 @@ std::string type_file_lines(const std::string& path) {
   const auto keeper = entry->make({});
   static_cast<Keeper&>(*keeper).load(files, names);
   std::string lines;
-  if (form == "table" && from_cbor(files[0], path, sizes).roots.empty() && !sizes.empty()) {
+  if (form == "table" && image.roots.empty() && !sizes.empty()) {
     throw InputError(fmt::format(
         "{}: a whole shared table of {} nodes, with no type of its own; inspect a module beside it",
         path, sizes.size()));
