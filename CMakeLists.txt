@@ -9,7 +9,7 @@ option(LOCBENCH_FUZZ "With Clang and LOCBENCH_SANITIZE, build for libFuzzer" OFF
 option(LOCBENCH_PORTABLE "Use the portable kernel, even where this CPU has AVX2" OFF)
 option(LOCBENCH_UNITY "Compile each folder as one translation unit, which is faster from scratch" ON)
 option(LOCBENCH_INSTALL "Install, and pack with CPack" ${PROJECT_IS_TOP_LEVEL})
-set(LOCBENCH_LAYOUT "" CACHE STRING "The header of your own layout, to measure beside the rest")
+set(LOCBENCH_LAYOUT "" CACHE STRING "The headers of your own layouts, to measure beside the rest")
 
 include(GNUInstallDirs)
 if(LOCBENCH_HARNESS)

@@ -1,13 +1,13 @@
 # A thin front over CMake.
 #
-#   make bench       the default layouts: a table, results, a report and charts
+#   make bench       measures the default layouts, prints the advice, and writes a report
 #   make bench-all   every layout, line index and scenario
 #   make bench-retention  the retention and types studies
 #   make report      draws the last results again, without measuring
 #   make test        all tests that need no other runtime; it names those that it skips
 #   make test-all    installs the runtimes, parsers and corpora, and skips no test
 #   make check       this project's own design rules, on generated corpora
-#   make calibrate   measures the gate's false alarms, and the regressions that it finds
+#   make calibrate   measures the gate's false alarms and catches, and whether the advice repeats
 #   make peers       Clang's SourceManager and raw lexer beside ours
 #   make corpora     fetches the pinned corpora into a cache
 #   make parsers     installs the real parsers, for `locbench export`
@@ -20,7 +20,8 @@
 #   make lint, make sanitize, make clean
 #
 #   CORPUS=path      your own code, instead of the default corpora
-#   LAYOUT=mine.hpp  your own layout, beside the rest
+#   COMPILER=mine.json  a description of your compiler, or a preset's name
+#   LAYOUT=mine.hpp  your own layout, beside the rest; or several, as LAYOUT='mine.hpp idea.hpp'
 #   ARGS='...'       more options for `locbench run`
 #   REPORT='...'     options for `locbench report`, such as --baseline four-ints
 #   SETUP=off        never install a package
@@ -32,26 +33,32 @@ PREFIX ?= /usr/local
 SETUP ?= $(or $(LOCBENCH_SETUP),on)
 
 # Paths go through the environment as they were typed, so that no character in them is syntax.
-unexport CORPUS LAYOUT
+unexport COMPILER CORPUS LAYOUT
 from_home = $(subst <start>,,$(subst <start>~/,$(HOME)/,<start>$(value $(1))))
+export LOCBENCH_COMPILER := $(call from_home,COMPILER)
 export LOCBENCH_CORPUS := $(call from_home,CORPUS)
 export LOCBENCH_LAYOUT := $(call from_home,LAYOUT)
 export LOCBENCH_SETUP := $(SETUP)
 corpus = -- $${LOCBENCH_CORPUS:+"$$LOCBENCH_CORPUS"}
+compiler = $${LOCBENCH_COMPILER:+--compiler="$$LOCBENCH_COMPILER"}
 results = $(BUILD)/results.json
+tables = $(BUILD)/tables.txt
 locations = --studies spans --studies children --studies indexes
 
 # $(call configure,FOLDER,OPTIONS)
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) >/dev/null
+# A terminal shows a build's progress on one line. A log would get a line for each file.
+quiet = $$(test -t 1 || echo -- --quiet)
 with_layout = -DLOCBENCH_LAYOUT="$$LOCBENCH_LAYOUT"
 
-# $(call measure,PROGRAM,OPTIONS). Where one subject fails, the others still get their report.
+# $(call measure,PROGRAM,OPTIONS,REPORT OPTIONS). Where one subject fails, the others still get their
+# report.
 define measure
-@touch $(BUILD)/started; $(BUILD)/$(1) run -o $(results) $(2) $(ARGS) $(corpus); status=$$?; \
-if [ $(results) -nt $(BUILD)/started ]; then $(draw) || exit; fi; exit $$status
+@touch $(BUILD)/started; $(BUILD)/$(1) run -o $(results) $(2) $(compiler) $(ARGS) $(corpus); status=$$?; \
+if [ $(results) -nt $(BUILD)/started ]; then $(call draw,$(3)) || exit; fi; exit $$status
 endef
-draw = $(BUILD)/locbench report $(results) -o $(BUILD)/report $(REPORT) && \
-  echo "Results: $(results). Report: $(BUILD)/report/report.md and index.html."
+draw = $(BUILD)/locbench report $(results) -o $(BUILD)/report $(1) $(REPORT) && \
+  echo "Results: $(results). Report: summary.md and index.html in $(BUILD)/report."
 
 .PHONY: all bench bench-all report test test-all check calibrate peers corpora parsers runtimes fuzz \
   bench-retention bench-keeping install deb test-install reference lint sanitize toolchains clean peer-program outside
@@ -60,10 +67,14 @@ draw = $(BUILD)/locbench report $(results) -o $(BUILD)/report $(REPORT) && \
 all:
 	@scripts/setup.sh build $(findstring heaptrack,$(ARGS))
 	@$(call configure,$(BUILD),$(with_layout))
-	@cmake --build $(BUILD) --target locbench
+	@cmake --build $(BUILD) --target locbench $(quiet)
 
+# Advice for one compiler needs only the spans study. The presets' advice rests on a timed compile.
+bench_studies = $(if $(value COMPILER)$(findstring --compiler,$(ARGS)),,$(locations) --scenarios compile)
 bench: all
-	$(call measure,locbench,--one-encoding $(if $(findstring --studies,$(ARGS)),,$(locations)))
+	$(call measure,locbench,--one-encoding $(if $(findstring --tables,$(ARGS)),,--tables $(tables)) \
+	  $(if $(findstring --studies,$(ARGS)),,$(bench_studies)),--print)
+	@$(if $(findstring --tables,$(ARGS)),,echo "Every table of measurements: $(tables).")
 
 bench-all: all
 	$(call measure,locbench,$(locations) --layouts all --indexes all --scenarios all)
@@ -73,7 +84,7 @@ bench-retention bench-keeping: all
 
 report:
 	@test -x $(BUILD)/locbench || $(MAKE) --no-print-directory all
-	@$(draw)
+	@$(call draw,--print $(compiler))
 
 peer-program:
 	@scripts/setup.sh build peers
@@ -126,6 +137,7 @@ test-install:
 calibrate: all
 	@cmake --build $(BUILD) --target locbench-calibration
 	PYTHONPATH=scripts python3 -B -m locbench_targets.calibration $(BUILD)
+	PYTHONPATH=scripts python3 -B -m locbench_targets.stability $(BUILD)
 
 test:
 	@scripts/setup.sh build test

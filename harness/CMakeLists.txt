@@ -2,8 +2,11 @@
 
 set(json nlohmann_json::nlohmann_json)
 locbench_embed(results/metrics.json)
+locbench_embed(compiler/presets.json)
+locbench_embed(compiler/rule.json)
 
 locbench_library(options options)
+locbench_library(compiler compiler LINKS json)
 locbench_library(statistics statistics)
 locbench_library(results results LINKS input statistics PACKAGES ${json})
 locbench_library(gate gate LINKS results)
@@ -11,11 +14,12 @@ locbench_library(heap heap LINKS input PACKAGES ${json})
 locbench_library(parsers parsers LINKS front_end)
 locbench_library(subjects subjects LINKS front_end)
 locbench_library(oracle oracle LINKS subjects)
+locbench_library(edge_cases edge_cases LINKS oracle tape)
 locbench_library(meters meters TIMED)
 # The replaced `operator new` must not be inlined, and the reference workload must never change.
 set_source_files_properties(meters/heap_meter.cpp meters/reference_workload.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-locbench_library(engine engine LINKS meters options results subjects)
+locbench_library(engine engine LINKS compiler meters options results subjects)
 locbench_library(locations locations TIMED LINKS engine oracle)
 locbench_library(runtimes runtimes LINKS engine oracle PACKAGES ${json})
 
@@ -43,9 +47,9 @@ endif()
 # The meters replace `operator new`, as the sanitizers do. So a sanitized test takes single files of a
 # study, and not its library.
 locbench_test(conformance_test HALVED
-  SOURCES conformance/*.cpp studies/spans/oracle.cpp studies/children/oracle.cpp studies/indexes/oracle.cpp
-    studies/retention/ownership_graph.cpp
-  LINKS heap oracle PACKAGES locbench::layout_units ${json})
+  SOURCES conformance/*.cpp studies/spans/oracle.cpp studies/spans/edge_check.cpp studies/children/oracle.cpp
+    studies/indexes/oracle.cpp studies/retention/ownership_graph.cpp
+  LINKS edge_cases heap PACKAGES locbench::layout_units ${json})
 locbench_test(harness_test
   SOURCES gate/*_test.cpp heap/*_test.cpp statistics/*_test.cpp runtimes/models*.cpp
     studies/types/types_test.cpp studies/types/image.cpp
@@ -56,6 +60,9 @@ locbench_test(metered_test METERED
 
 if(LOCBENCH_TESTS)
   add_subdirectory(faults)
+  add_executable(locbench-real-trees compiler/real_trees_test.cpp)
+  locbench_link(locbench-real-trees input meters)
+  target_compile_options(locbench-real-trees PRIVATE -O0)
   # Tests in Python drive the programs as a user does.
   foreach(folder harness corpora layouts scripts)
     add_test(NAME ${folder}_pytest WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
@@ -64,6 +71,7 @@ if(LOCBENCH_TESTS)
     set_property(TEST ${folder}_pytest PROPERTY ENVIRONMENT
       LOCBENCH=$<TARGET_FILE:locbench> LOCBENCH_FAULTS=$<TARGET_FILE:locbench-faults>
       LOCBENCH_CALIBRATION=$<TARGET_FILE:locbench-calibration>
+      LOCBENCH_REAL_TREES=$<TARGET_FILE:locbench-real-trees>
       CXX=${CMAKE_CXX_COMPILER} PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts)
   endforeach()
 endif()

@@ -16,6 +16,10 @@
 //   cursor(position, host) -> any default-constructible type
 //   side(item, id, host, cursor) -> Side
 //
+//   offsets(item, id, host)   optional   -> std::optional<Span>, the item's bytes in its file
+//   unit_offsets(item, id, host)  or     -> std::optional<Span>, in the columns' units
+//   edit(parse, source, edit) optional   -> bool, whether it has updated the parse in place
+//
 //   Walker{store, host}       optional
 //     locate(item, id, host)  optional   called with consecutive ordinals of one kind
 //     hover(cursor, host)     optional   -> std::optional<NodeId>, the innermost node
@@ -101,6 +105,21 @@ concept side = requires(const L& store, const HostFile<L>& host, Id id) {
   { store.side(host[id], id, host, store.cursor(Position{}, host)) } -> std::same_as<Side>;
 };
 
+template <class L, class Id>
+concept offsets = requires(const L& store, const HostFile<L>& host, Id id) {
+  { store.offsets(host[id], id, host) } -> std::same_as<std::optional<Span>>;
+};
+
+template <class L, class Id>
+concept unit_offsets = requires(const L& store, const HostFile<L>& host, Id id) {
+  { store.unit_offsets(host[id], id, host) } -> std::same_as<std::optional<Span>>;
+};
+
+template <class L>
+concept edit = requires(L& store, FileEdit<L>& parse, const Source& source, const TokenEdit& edit) {
+  { store.edit(parse, source, edit) } -> std::same_as<bool>;
+};
+
 template <class L>
 concept child = requires(const L& store, const HostFile<L>& host, NodeId id) {
   { store.child(host[id], id, host, ChildName{}) } -> std::same_as<Location>;
@@ -119,6 +138,14 @@ concept Layout = Buildable<L> && part::locate<L, TokenId> && part::locate<L, Nod
 
 template <class L>
 concept ChildrenLayout = Buildable<L> && part::locate<L, NodeId> && part::child<L>;
+
+/// Gives an item's byte offsets without the help of a line index of the caller's.
+template <class L>
+concept HasOffsets = part::offsets<L, TokenId> && part::offsets<L, NodeId>;
+
+/// Gives offsets that count the columns' units, from the file's first column.
+template <class L>
+concept HasUnitOffsets = part::unit_offsets<L, TokenId> && part::unit_offsets<L, NodeId>;
 
 /// Whether L is a Layout. If it is not, the compiler's first message names the part that it misses.
 template <class L>

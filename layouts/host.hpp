@@ -130,6 +130,8 @@ using FileOf = typename detail::FileOf<L>::type;
 
 template <class L>
 class FileBuild;
+template <class L>
+class FileEdit;
 
 /// One parsed file. A layout sees it through a const reference, always called `host`.
 template <class L>
@@ -157,11 +159,29 @@ class HostFile {
 
  private:
   friend class FileBuild<L>;
+  friend class FileEdit<L>;
 
   const Uri* uri_ = nullptr;
   Tokens tokens_;
   Nodes nodes_;
   [[no_unique_address]] FileOf<L> file_{};
+};
+
+/// A finished parse, for a layout's `edit` to change in place.
+template <class L>
+class FileEdit {
+ public:
+  explicit FileEdit(HostFile<L>& host) : host_(&host) {}
+
+  const HostFile<L>& host() const { return *host_; }
+  FileOf<L>& file() { return host_->file_; }
+
+  // The host is not const, so neither are its items.
+  typename L::Token& operator[](TokenId id) { return const_cast<typename L::Token&>(host()[id]); }
+  typename L::Node& operator[](NodeId id) { return const_cast<typename L::Node&>(host()[id]); }
+
+ private:
+  HostFile<L>* host_;
 };
 
 /// A node's children from the last to the first, which is the way that post-order links them.

@@ -21,6 +21,7 @@
 #include "layouts/spans/packed_line_column.hpp"
 #include "layouts/spans/parent_walk.hpp"
 #include "layouts/spans/pos_end_source.hpp"
+#include "layouts/spans/relative_widths.hpp"
 #include "layouts/spans/rustc_span.hpp"
 #include "layouts/spans/token_starts.hpp"
 #include "layouts/walk.hpp"
@@ -300,6 +301,21 @@ TEST(TokenStarts, ALongWayDownIsCutShort) {
   EXPECT_EQ(host.file()->overflow.size(), depth / 65);
   for (uint32_t id = 0; id < depth; ++id) {
     ASSERT_EQ(locate(store, host, NodeId{id}), words.at(0, 2 * (depth - 1 - id), 2 * depth - 1));
+  }
+}
+
+TEST(RelativeWidths, AKeystrokeChangesOnlyTheWidthsOnThePathToItsToken) {
+  Words before(repeated("a ", 100));
+  const Words after(repeated("a ", 40) + "aa " + repeated("a ", 59));
+  for (uint32_t token = 0; token < 100; ++token) before.add_node(token, token + 1);
+  RelativeWidths<LazyLastHit> store;
+  auto host = before.build(store);
+  FileEdit parse(host);
+  ASSERT_TRUE(store.edit(parse, {&before.uri, after.text}, {TokenId{40}, Offset{81}, 1}));
+  for (uint32_t id = 1; id < 100; ++id) {
+    EXPECT_EQ(host[NodeId{id}].full, id == 40 ? 3 : 2);
+    EXPECT_EQ(store.offsets(host[NodeId{id}], NodeId{id}, host), after.tokens[id].span);
+    EXPECT_EQ(store.offsets(host[TokenId{id}], TokenId{id}, host), after.tokens[id].span);
   }
 }
 

@@ -83,6 +83,14 @@ struct NodeRecord {
   std::span<const NamedChild> named;
 };
 
+/// A keystroke that makes one token longer, and changes neither its kind nor the tree's shape.
+struct TokenEdit {
+  TokenId token{};
+  /// Where the token ended. Every offset from here on grows by `growth`.
+  Offset end{};
+  uint32_t growth = 0;
+};
+
 /// Thrown by a layout that can't hold the input. The run reports it and goes on.
 struct LimitReached : std::length_error {
   using std::length_error::length_error;

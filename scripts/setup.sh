@@ -12,7 +12,7 @@ packages_of() {
       libfmt-dev libxxhash-dev libjemalloc2 valgrind binutils python3 python3-matplotlib python3-jinja2 ;;
     heaptrack) echo heaptrack ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-jsonschema \
-      heaptrack ;;
+      python3-yaml git heaptrack ;;
     lint) echo git clang-format-19 clang-tidy-19 flake8 mypy shellcheck rubocop ;;
     peers) echo libclang-14-dev libclang-cpp14-dev llvm-14-dev libvulkan-dev ;;
     # Many have Node from its makers, whose package holds npm and conflicts with Debian's.
@@ -57,4 +57,4 @@ if [[ $(id -u) != 0 ]]; then
   apt=(sudo "${apt[@]}")
 fi
 "${apt[@]}" update
-"${apt[@]}" install --yes --no-install-recommends "${missing[@]}"
+"${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >/dev/null

@@ -39,6 +39,15 @@ cmake -S examples/measured -B found -G Ninja --log-level=WARNING -DCMAKE_PREFIX_
 cmake --build found | tail -n 1
 measures found/my-bench
 
+echo "== Several headers, of which one breaks on an edge case"
+sed 's/start-width/narrow-width/; s/record.span.width()/record.span.width() % 65536/' \
+  examples/start_width.hpp >examples/narrow_width.hpp
+sed -i 's|LAYOUT ../start_width.hpp|& ../narrow_width.hpp|' examples/measured/CMakeLists.txt
+cmake --build found | tail -n 1
+if found/my-bench run src --meters heap --tables own.txt 2>refusal; then exit 1; fi
+grep 'narrow-width on src: wrong: in the edge case' refusal
+grep -qE '^start-width +[0-9]' own.txt
+
 echo "== The package"
 package=$(echo "$work"/packed/locbench_*.deb)
 for needed in libbenchmark libfmt python3-matplotlib; do

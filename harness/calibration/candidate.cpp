@@ -66,6 +66,10 @@ class Candidate final : public SpanInstance {
   uint64_t parse() override {
     return slowed([&] { return inner_->parse(); });
   }
+  void replay(uint32_t file, const SourceFile& version) override { inner_->replay(file, version); }
+  void edit(uint32_t file, const SourceFile& version, const TokenEdit& edit) override {
+    inner_->edit(file, version, edit);
+  }
   uint64_t walk() const override { return inner_->walk(); }
   uint64_t run(SpanQuery kind, std::span<const Query> queries, uint32_t count) override {
     if (kind == SpanQuery::random)
@@ -75,6 +79,7 @@ class Candidate final : public SpanInstance {
   void answer(SpanQuery kind, const Query& query, std::span<Answer> answers) const override {
     inner_->answer(kind, query, answers);
   }
+  void build_lazy_tables() const override { inner_->build_lazy_tables(); }
   ItemCounts item_counts() const override { return inner_->item_counts(); }
 
  private:

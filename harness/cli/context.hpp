@@ -5,6 +5,11 @@
 
 namespace locbench {
 
+/// Changes when a benchmark does other work under its old name, so that `compare` doesn't set its
+/// times beside older ones. Results without the key are of method 1. In method 2, each query reads
+/// its item, and the scenarios ask for offsets and make edits.
+inline constexpr uint64_t method_version = 2;
+
 /// Without the settings of a run.
 Context machine_context();
 

@@ -24,7 +24,7 @@ void list_subjects(std::string_view study, const std::string& prefix = "") {
 int list(const std::string& what) {
   choose("list", what,
          std::to_array<std::string_view>(
-             {"layouts", "indexes", "studies", "languages", "corpora", "metrics"}));
+             {"layouts", "indexes", "studies", "languages", "corpora", "metrics", "compilers"}));
   if (what == "layouts") list_subjects("spans");
   if (what == "indexes") list_subjects("indexes");
   if (what == "studies") {
@@ -41,6 +41,9 @@ int list(const std::string& what) {
     for (const CatalogueEntry& entry : catalogue())
       print_line(entry.name, entry.summary, entry.is_default);
   }
+  if (what == "compilers") {
+    for (const Preset& preset : presets()) print_line(preset.description.name, preset.summary);
+  }
   if (what == "metrics") {
     for (const Metric& metric : metrics()) {
       print_line(metric.name,
@@ -55,12 +58,12 @@ int list(const std::string& what) {
 
 Subcommand list_command() {
   const auto what = std::make_shared<std::string>();
-  return {
-      "list",
-      "Name what there is, one a line",
-      "Example:\n  locbench list layouts",
-      {{"WHAT", what.get(), "layouts, indexes, studies, languages, corpora or metrics", "", true}},
-      [what] { return list(*what); }};
+  return {"list",
+          "Name what there is, one a line",
+          "Example:\n  locbench list layouts",
+          {{"WHAT", what.get(),
+            "layouts, indexes, studies, languages, corpora, metrics or compilers", "", true}},
+          [what] { return list(*what); }};
 }
 
 }  // namespace locbench

@@ -23,7 +23,8 @@ def test_the_profile_counts_what_is_there(locbench, folder):
     assert profile["depths"][0] == 1 and profile["depths"][profile["deepest"]] > 0
     assert locbench("report", "results.json", "-o", "out").returncode == 0
     per_line = (8 + corpus["nodes"]) / 4
-    assert f"There are {per_line:.2f} items to a line" in (folder / "out/report.md").read_text()
+    text = (folder / "out/report-corpora.md").read_text()
+    assert f"There are {per_line:.2f} items to a line" in text
 
 
 def test_a_name_stays_text_in_every_file(locbench, folder):
@@ -42,11 +43,11 @@ def test_a_name_stays_text_in_every_file(locbench, folder):
     with (folder / "r.csv").open(newline="") as stream:
         assert {line["corpus"] for line in csv.DictReader(stream)} == {"'" + NAME}
     assert ElementTree.parse(folder / "j.xml").find(".//testcase").get("name").startswith("=1+<b>|")
-    for name in ("j.md", "out/report.md", "out/summary.md"):
+    for name in ("j.md", "out/report.md", "out/summary.md", "out/report-spans.md"):
         text = (folder / name).read_text()
-        assert "=1+" in text and not re.search(r"<b>|(?<!\\)[$`]|b&gt;\|", text)
+        assert "=1+" in text and not re.search(r"<b>|(?<!\\)\$|`a`|b&gt;\|", text)
     page = (folder / "out/index.html").read_text()
-    assert "+<b>" not in page and f"For {SHOWN} on glibc" in html.unescape(page)
+    assert "+<b>" not in page and f"The corpus is {SHOWN}:" in html.unescape(page)
     charts = list((folder / "out/charts").iterdir())
     assert {path.name.split("-")[0] for path in charts} == {
         "frontier", "profile", "spans", "children", "indexes", "retention", "types"}

@@ -6,6 +6,7 @@
 
 #include "corpora/input/catalogue.hpp"
 #include "corpora/input/encoding.hpp"
+#include "harness/cli/compiler_option.hpp"
 #include "harness/cli/context.hpp"
 #include "harness/cli/inputs.hpp"
 #include "harness/cli/progress.hpp"
@@ -19,12 +20,14 @@
 #include "harness/meters/site_classes.hpp"
 #include "harness/meters/stopwatch.hpp"
 #include "harness/results/output_file.hpp"
+#include "harness/studies/spans/own_layouts.hpp"
 
 namespace locbench {
 namespace {
 
 constexpr const char* run_examples = R"(Examples:
   locbench run                                     the default corpora
+  locbench run src --compiler mine.json -o r.json  for advice; then `locbench report r.json -o out`
   locbench run src --exclude '*.min.js' -o r.json
   locbench run src --layouts object-tree,succinct --scenarios all
   locbench run src --layouts all --meters heap --keep nodes --host objects
@@ -45,8 +48,10 @@ struct RunOptions {
   std::string traces;
   bool classes = false;
   ReadingOptions reading;
-  std::string keep = "tokens+nodes";
-  std::string host = "arrays";
+  std::optional<std::string> keep;
+  std::optional<std::string> host;
+  std::optional<std::string> compiler;
+  std::optional<std::string> tables;
   std::string seed = "1";
   uint32_t rounds = 0;
   uint32_t time_limit = 600;
@@ -54,14 +59,36 @@ struct RunOptions {
   Names arguments;
 };
 
-RunPlan plan_of(const RunOptions& options) {
-  using Two = std::array<std::string_view, 2>;
+constexpr std::array<std::string_view, 2> keep_names{"tokens+nodes", "nodes"};
+constexpr std::array<std::string_view, 2> host_names{"arrays", "objects"};
+
+void take_settings(RunOptions& options, const CompilerDescription& compiler) {
+  options.keep =
+      described_setting("--keep", options.keep, "token", keep_names[compiler.keeps_tokens ? 0 : 1]);
+  options.host = described_setting("--host", options.host, "storage",
+                                   host_names[compiler.has_objects ? 1 : 0]);
+  if (options.reading.trivia && !compiler.trivia) {
+    throw InputError(
+        "--trivia contradicts the description of the compiler; give it \"trivia\": true");
+  }
+  options.reading.trivia = compiler.trivia;
+  if (!compiler.is_native()) options.runtimes.push_back(compiler.runtime);
+}
+
+/// Also gives the options the settings of the compiler that they name.
+RunPlan plan_of(RunOptions& options) {
+  if (options.compiler && options.selection.studies.empty()) options.selection.with_spans = true;
   RunPlan plan = choose_plan(options.selection);
+  if (options.compiler) {
+    const CompilerDescription compiler = read_compiler_option(*options.compiler);
+    take_settings(options, compiler);
+    add_compiler(plan, compiler);
+  }
   plan.arguments = options.arguments;
   plan.settings = {
       options.reading.chosen_encoding(),
-      choose("--keep", options.keep, Two{"tokens+nodes", "nodes"}) == 0,
-      static_cast<ItemStorage>(choose("--host", options.host, Two{"arrays", "objects"}))};
+      choose("--keep", options.keep.value_or("tokens+nodes"), keep_names) == 0,
+      static_cast<ItemStorage>(choose("--host", options.host.value_or("arrays"), host_names))};
   plan.allocators = choose_many<Allocator>("allocator", options.allocators, allocator_names);
   if ((plan.meters.instructions || plan.meters.heaptrack) && !plan.uses(Allocator::glibc)) {
     throw InputError(
@@ -94,11 +121,13 @@ Context context_of(const RunOptions& options, const RunPlan& plan) {
     allocators.emplace_back(allocator_names[raw(allocator)]);
   Context context{{"encoding", options.reading.encoding},
                   {"seed", plan.seed},
-                  {"keep", options.keep},
-                  {"host", options.host},
+                  {"method", method_version},
+                  {"keep", std::string(keep_names[plan.settings.keeps_tokens ? 0 : 1])},
+                  {"host", std::string(host_names[raw(plan.settings.storage)])},
                   {"trivia", options.reading.trivia},
                   {"meters", meters},
                   {"allocators", allocators}};
+  if (plan.compiler) context["description"] = plan.compiler->name;
   context.merge(build_context());
   return context;
 }
@@ -126,17 +155,8 @@ std::vector<Assignment> assignments_of(const RunOptions& options, const RunPlan&
   return assignments;
 }
 
-std::vector<SubjectFacts> subject_facts(const RunPlan& plan) {
-  std::vector<SubjectFacts> facts;
-  for (const Study* study : plan.studies) {
-    for (const Subject* subject : plan.subjects_of(*study)) {
-      facts.push_back({std::string(study->name), subject->about, study->counts_above_baseline});
-    }
-  }
-  return facts;
-}
-
 void protect_inputs(const RunOptions& options, const RunPlan& plan, const OutputFile& output) {
+  if (options.compiler) output.protect(*options.compiler);
   for (const std::string& corpus : options.corpora) {
     if (is_tape(corpus)) output.protect(corpus);
   }
@@ -178,10 +198,19 @@ void require_tools(const RunPlan& plan) {
   }
 }
 
+/// A layout of the spans study is also one of the retention study, under the same name.
+void check_own_layouts(RunPlan& plan) {
+  for (const Subject* subject : plan.subjects) {
+    const std::string_view name = subject->about.name;
+    if (!subject->is_own || plan.verdicts.contains(name)) continue;
+    plan.verdicts[name] = verdict_on_edge_cases(*find_subject("spans", name), plan.time_limit);
+  }
+}
+
 void measure(std::span<const Assignment> assignments, Languages& languages,
              const LoadOptions& loading, RunPlan& plan, std::span<const Runtime> runtimes,
-             const Probes& probes, Results& results) {
-  Progress progress;
+             const Probes& probes, bool brief, Results& results) {
+  Progress progress(brief);
   const auto passes = static_cast<double>(assignments.size() * plan.allocators.size());
   double done = 0;
   for (plan.corpus_place = 0; plan.corpus_place < assignments.size(); ++plan.corpus_place) {
@@ -190,7 +219,7 @@ void measure(std::span<const Assignment> assignments, Languages& languages,
     Corpus corpus = load_corpus(assignments[plan.corpus_place].corpus, languages, loading);
     add_corpus(results, corpus);
     plan.progress = [&](std::string_view step, double share) {
-      progress.show(fmt::format("{}: {}", printable(corpus.name), step), (done + share) / passes);
+      progress.show(printable(corpus.name), step, (done + share) / passes);
     };
     for (const Allocator allocator : plan.allocators) {
       std::ranges::move(allocator == Allocator::glibc ? run_studies(plan, corpus)
@@ -204,25 +233,35 @@ void measure(std::span<const Assignment> assignments, Languages& languages,
   }
 }
 
-int run(const RunOptions& options) {
+int run(RunOptions options) {
   Command again = options.arguments;
   again.insert(again.begin(), own_program());
   ignore_benchmark_environment(again);
   RunPlan plan = plan_of(options);
   const OutputFile output("-o", options.output, OutputFile::Holds::results);
+  const OutputFile tables("--tables", options.tables, OutputFile::Holds::text);
   protect_inputs(options, plan, output);
+  protect_inputs(options, plan, tables);
+  if (options.output) tables.protect(*options.output);
   Results results{.context = context_of(options, plan), .subjects = subject_facts(plan)};
+  if (plan.compiler) results.compiler = plan.compiler->json;
   for (const Study* study : plan.studies) {
     if (study->read_options) study->read_options(options.corpora.size(), results.context);
   }
   Languages languages(options.reading.trivia);
   LoadOptions loading = options.reading.load_options(languages, &output);
+  loading.before_reading = [&](const auto& source) {
+    output.protect_source(source);
+    tables.protect_source(source);
+  };
   loading.seed = plan.seed;
   const std::vector<Assignment> assignments = assignments_of(options, plan);
   if (const auto parent = reexec_channel()) {
     loading.warn = [](std::string_view /*told already*/) {};
     serve_reexec(*parent, plan, [&](size_t place, RunPlan& own) {
       own.studies = assignments.at(place).studies;
+      // Under callgrind, the parent asks only about the subjects that have passed.
+      if (malloc_is(Allocator::jemalloc)) check_own_layouts(own);
       return load_corpus(assignments[place].corpus, languages, loading);
     });
     return 0;
@@ -234,10 +273,14 @@ int run(const RunOptions& options) {
   plan.jemalloc_classes = jemalloc_size_classes();
   require_tools(plan);
 
-  measure(assignments, languages, loading, plan, runtimes, probes, results);
+  check_own_layouts(plan);
+  measure(assignments, languages, loading, plan, runtimes, probes, options.tables.has_value(),
+          results);
   // The file first: it must not wait for whoever reads the table.
   output.write(to_json(results));
-  fmt::print("{}", to_tables(results, options.classes));
+  const std::string text = to_tables(results, options.classes);
+  tables.write(text);
+  if (!options.tables) fmt::print("{}", text);
   std::fflush(stdout);
   return tell_of_failures(results.rows);
 }
@@ -252,6 +295,11 @@ Subcommand run_command(const Names& arguments) {
   std::vector<Option> options{
       {"CORPUS", &own->corpora, "Files, folders, tapes or names from `list corpora`"},
       results_option(own->output),
+      {"--compiler", &own->compiler,
+       "A description of your compiler, or a name from `list compilers`. It sets --keep, --host, "
+       "--trivia and the scenario, and is stored for `report`",
+       "FILE|PRESET"},
+      {"--tables", &own->tables, "Write the tables to this file, and don't print them"},
       {"--studies", List{&own->selection.studies},
        fmt::format("{}, or all. Default: {}", fmt::join(studies, ", "), studies[0])},
       {"--layouts", List{&own->selection.layouts},
@@ -266,8 +314,9 @@ Subcommand run_command(const Names& arguments) {
       {"--traces", &own->traces,
        "The folder for heaptrack's traces. Default: `traces` beside the results", "DIR"},
       {"--classes", &own->classes, "Also print the bytes by class of object"},
-      {"--keep", &own->keep, "What the host keeps after parsing: tokens+nodes or nodes"},
-      {"--host", &own->host, "How the host holds its items: arrays or objects"},
+      {"--keep", &own->keep,
+       "What the host keeps after parsing: tokens+nodes (the default) or nodes"},
+      {"--host", &own->host, "How the host holds its items: arrays (the default) or objects"},
       own->reading.language_option(),
       own->reading.encoding_option(),
       own->reading.source_encoding_option(),
@@ -275,7 +324,7 @@ Subcommand run_command(const Names& arguments) {
       own->reading.exclude_option(),
       {"--seed", &own->seed, "For queries and generated corpora", "UINT"},
       {"--rounds", Option::Number{&own->rounds, fewest_rounds, 10000},
-       "Timed rounds. Default: 12 to 40, as time allows"},
+       "Timed rounds. Default: 10 to 40, as time allows"},
       {"--time-limit", Option::Number{&own->time_limit, 1, 1000000},
        "Seconds after which a subject counts as hung"}};
   for (const Study& study : all_studies())

@@ -8,9 +8,10 @@ import pytest
 
 HEAP = ("--meters", "heap")
 DEFAULT_LAYOUTS = ["none", "object-tree", "four-ints", "pos-end-source", "chunk-index",
-                   "children-array"]
+                   "children-array", "succinct", "file-start-end", "offset-pair", "rustc-span",
+                   "clang-offset", "token-starts"]
 TIMES = ["lex_ns", "parse_ns", "free_ns", "convert_ordered_ns", "convert_random_ns",
-         "convert_chained_ns", "resolve_ns", "contains_ns", "hover_ns"]
+         "convert_chained_ns", "offsets_ns", "resolve_ns", "contains_ns", "hover_ns"]
 
 
 def counts(run):
@@ -101,9 +102,27 @@ def test_scenarios_give_time_and_peak(locbench, host):
         assert run.value("token-table", "total_ns", variant={"scenario": name}) > 0
     if not host:
         once = 24 * sum(counts(run))
-        assert run.value("four-ints", "peak_bytes", variant={"scenario": "compile"}) == once
+        lines = run.value("four-ints", "recovery_bytes")
+        compile_peak, editor_peak = (
+            run.value("four-ints", "peak_bytes", variant={"scenario": name})
+            for name in ("compile", "editor"))
+        assert once + lines <= compile_peak < once + lines + 100
         # The new parse stands before the old one goes.
-        assert run.value("four-ints", "peak_bytes", variant={"scenario": "editor"}) == 2 * once
+        assert editor_peak == compile_peak + once
+
+
+def test_a_lazy_line_table_is_built_only_on_use_and_counts_in_full(locbench, folder):
+    for number in range(10):
+        (folder / f"{number}.js").write_text("a" + "\n" * 10000)
+    lazy = ["offset-pair", "file-start-end", "clang-offset", "parent-walk", "relative-widths",
+            "children-compact"]
+    run = locbench.run(".", "--layouts", ",".join([*lazy, "rustc-span"]), "--scenarios", "compile",
+                       *HEAP)
+    for layout in [*lazy, "rustc-span"]:
+        assert run.value(layout, "retained_bytes") > 10 * 40000
+        # A compile of so few items has one diagnostic, and so asks about one file.
+        peak = run.value(layout, "peak_bytes", variant={"scenario": "compile"})
+        assert (peak < 3 * 40000) == (layout in lazy), layout
 
 
 def test_dropping_tokens_charges_a_token_table_to_its_layout(locbench):
@@ -194,6 +213,7 @@ def test_report_draws_what_run_wrote(locbench, folder):
     done = locbench("report", "results.json", "-o", "out")
     assert done.returncode == 0, done.stderr
     assert "pos-end-source" in (folder / "out/report.md").read_text()
+    assert len(locbench("report", "results.json", "-o", "out", "--print").stdout.splitlines()) <= 50
     assert len(list((folder / "out/charts").iterdir())) >= 4
     assert locbench("report", "missing.json", "-o", "out").returncode == 2
 

@@ -62,7 +62,7 @@ const Option* given_option(const Study& study) {
 }
 
 /// Those whose options are given, and those that the named subjects need besides. Else the first.
-Names implied_studies(std::span<const Named> subjects) {
+Names implied_studies(std::span<const Named> subjects, bool with_spans) {
   std::vector<const Study*> by_option;
   Names words;
   for (const Study& study : all_studies()) {
@@ -73,7 +73,7 @@ Names implied_studies(std::span<const Named> subjects) {
   for (const Named& subject : subjects) {
     if (!subject.is_measured_by(by_option)) words.emplace_back(subject.home->name);
   }
-  if (words.empty()) words.emplace_back(all_studies()[0].name);
+  if (words.empty() || with_spans) words.emplace_back(all_studies()[0].name);
   return words;
 }
 
@@ -84,9 +84,11 @@ std::vector<const Study*> choose_studies(const Selection& selection) {
   std::vector<std::string_view> known;
   for (const Study& study : all_studies()) known.push_back(study.name);
   std::vector<const Study*> studies;
-  for (const size_t place : choose_many(
-           "study", selection.studies.empty() ? implied_studies(subjects) : selection.studies,
-           known)) {
+  for (const size_t place :
+       choose_many("study",
+                   selection.studies.empty() ? implied_studies(subjects, selection.with_spans)
+                                             : selection.studies,
+                   known)) {
     studies.push_back(&all_studies()[place]);
   }
   // What no chosen study has would be left out in silence.

@@ -16,6 +16,8 @@ struct Selection {
   Names layouts;
   Names indexes;
   Names meters{"heap", "time"};
+  /// Where no study is named, `spans` is among those that the subjects imply.
+  bool with_spans = false;
 };
 
 const Subject& choose_subject(std::string_view study, std::string_view name);

@@ -120,3 +120,12 @@ def test_the_script_replays_as_the_same_session(locbench, recorded):
     assert run.status == 0, run.errors
     assert run.results["context"]["session"] == expected["session"]
     assert {row["value"] for row in run.rows(metric="requests")} == {expected["requests"]}
+
+
+def test_times_of_an_earlier_method_are_not_comparable(locbench, recorded):
+    succeed(locbench, "run", "source", "--layouts", "object-tree,four-ints", "--scenarios",
+            "compile", "--rounds", 6, "-o", "fresh.json")
+    lines = succeed(locbench, "compare", "results.json", "fresh.json", "--all",
+                    "--threshold", "noisy=1e12")
+    assert "the method of measurement differs: 1 in results.json, 2 in fresh.json" in lines
+    assert re.search(r"^not comparable +four-ints convert_random_ns ", lines, re.MULTILINE), lines

@@ -6,156 +6,49 @@
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
-#include "corpora/front_end/front_end.hpp"
-#include "corpora/front_end/languages.hpp"
-#include "corpora/front_end/parser.hpp"
-#include "corpora/tape/untidy.hpp"
-#include "harness/conformance/samples.hpp"
+#include "harness/edge_cases/cases.hpp"
 #include "harness/studies/children/oracle.hpp"
 #include "harness/studies/indexes/oracle.hpp"
-#include "harness/studies/spans/oracle.hpp"
+#include "harness/studies/spans/edge_check.hpp"
+#include "harness/studies/spans/instance.hpp"
 
 namespace locbench {
 namespace {
 
-constexpr std::array encodings{Encoding::utf8, Encoding::utf16, Encoding::utf32};
-
-const Language& javascript(bool trivia = false) {
-  static Languages plain(false);
-  static Languages with_trivia(true);
-  return (trivia ? with_trivia : plain).resolve("javascript");
-}
-
-Corpus corpus_of(const std::vector<std::string>& texts, bool trivia = false) {
-  Corpus corpus;
-  for (const std::string& text : texts) {
-    const std::string uri = "file" + std::to_string(corpus.files.size());
-    corpus.files.push_back(parse_file(uri, text, javascript(trivia)));
-  }
-  return corpus;
-}
-
-Corpus sample_corpus(Random& random) {
-  std::vector<std::string> texts(1 + random.below(3));
-  for (std::string& text : texts) text = sample_text(random);
-  return corpus_of(texts, random.below(4) == 0);
-}
-
-HostSettings sample_settings(Random& random) {
-  return {encodings[random.below(3)], random.below(3) != 0,
-          random.below(3) == 0 ? ItemStorage::objects : ItemStorage::arrays};
-}
-
 class Conformance : public testing::TestWithParam<const Subject*> {
  protected:
-  /// The first mismatch, after a build in stages and again after every file is reparsed.
-  static std::string mismatch(const Corpus& corpus, const HostSettings& settings,
-                              bool lossy = GetParam()->about.lossy) {
+  static std::string mismatch(const Corpus& corpus, const HostSettings& settings, bool lossy) {
     const Subject& subject = *GetParam();
-    std::vector<const SourceFile*> files;
-    size_t items = 0;
-    for (const SourceFile& file : corpus.files) {
-      files.push_back(&file);
-      items += file.tokens.size() + file.nodes.size();
-    }
-    Parser parser;
-    const Job job{files, settings, corpus.replayed ? nullptr : &parser};
-    const auto stride = static_cast<uint32_t>(1 + items / 300);
-    // Only a subject that rescans the file for each answer runs out of these seconds.
-    const CheckTerms terms{2, 1 + stride / 20, stride, lossy};
-    const auto check = [&](const auto& oracle, const auto& instance) {
-      const TextWithheld withheld(job, subject.about.needs);
-      Checker checker(job, terms);
-      oracle.check(instance, checker);
-      return checker.report.mismatch;
-    };
-    const auto check_layout = [&](const auto& oracle, auto layout) -> std::string {
-      const uint64_t lexed = layout->lex();
-      if (lexed + layout->parse() != build_checksum(job)) return "another checksum";
-      if (std::string first = check(oracle, *layout); !first.empty()) return first;
-      layout->build(0);
-      const std::string second = check(oracle, *layout);
-      return second.empty() ? "" : "after a reparse: " + second;
-    };
-    if (subject.study == spans_study) {
-      return check_layout(SpanOracle(corpus, settings.encoding), subject.make<SpanInstance>(job));
-    }
+    const Needs& needs = subject.about.needs;
+    if (subject.study == spans_study) return span_mismatch(subject, corpus, settings, needs, lossy);
+    const EdgeCaseJob run(corpus, settings, lossy);
     if (subject.study == children_study) {
-      return check_layout(ChildrenOracle(corpus, settings.encoding),
-                          subject.make<ChildrenInstance>(job));
+      const ChildrenOracle oracle(corpus, settings.encoding);
+      const auto layout = subject.make<ChildrenInstance>(run.job);
+      return run.layout_mismatch(*layout, needs,
+                                 [&](Checker& checker) { oracle.check(*layout, checker); });
     }
-    const auto indexes = subject.make<IndexInstance>(job);
+    const IndexOracle oracle(corpus, settings.encoding);
+    const auto indexes = subject.make<IndexInstance>(run.job);
     indexes->build();
-    return check(IndexOracle(corpus, settings.encoding), *indexes);
-  }
-
-  static void expect_right(const std::vector<std::string>& texts) {
-    const Corpus corpus = corpus_of(texts);
-    for (const Encoding encoding : encodings) {
-      EXPECT_EQ(mismatch(corpus, {encoding}), "") << "encoding " << +raw(encoding);
-    }
+    return run.mismatch(needs, [&](Checker& checker) { oracle.check(*indexes, checker); });
   }
 };
 
 TEST_P(Conformance, IsExactOnAPlainFile) {
-  EXPECT_EQ(mismatch(corpus_of({"let x = f(1, 'é')\r\nif (x) {\n  g()\n}"}), {}, false), "");
+  EXPECT_EQ(mismatch(corpus_of_texts({"let x = f(1, 'é')\r\nif (x) {\n  g()\n}"}), {}, false), "");
 }
 
-TEST_P(Conformance, FilesWithLittleInThem) {
-  expect_right({"", "x", "\n", "\r", "\r\n", "\xEF\xBB\xBF", "\xEF\xBB\xBFx", "// c", "😀", ""});
-}
-
-TEST_P(Conformance, SampledFiles) {
-  for (uint64_t seed = 1; seed <= 40; ++seed) {
-    Random random(seed);
-    const Corpus corpus = sample_corpus(random);
-    ASSERT_EQ(mismatch(corpus, sample_settings(random)), "") << "seed " << seed;
+TEST_P(Conformance, EdgeCases) {
+  const About& about = GetParam()->about;
+  for (const EdgeCase& edge : edge_cases()) {
+    if (edge.is_tape && about.needs.lexer) continue;
+    int number = 0;
+    edge.each([&](const Corpus& corpus, const HostSettings& settings) {
+      EXPECT_EQ(mismatch(corpus, settings, about.lossy), "") << edge.name << ", corpus " << number;
+      ++number;
+    });
   }
-}
-
-TEST_P(Conformance, SyntheticAndEmptyItems) {
-  for (uint64_t seed = 101; seed <= 140; ++seed) {
-    Random random(seed);
-    Corpus corpus = sample_corpus(random);
-    corpus.replayed = true;
-    for (SourceFile& file : corpus.files) file = made_untidy(std::move(file), random);
-    ASSERT_EQ(mismatch(corpus, sample_settings(random)), "") << "seed " << seed;
-  }
-}
-
-TEST_P(Conformance, UntidyTapes) {
-  // Our lexer can't re-lex a tape's tokens.
-  for (uint64_t seed = 1; seed <= 60 && !GetParam()->about.needs.lexer; ++seed) {
-    Random random(seed);
-    const Corpus corpus = tape_of(untidy_tape(random));
-    ASSERT_EQ(mismatch(corpus, sample_settings(random)), "") << "seed " << seed;
-  }
-}
-
-TEST_P(Conformance, AcrossChunkEdges) {
-  std::vector<std::string> texts;
-  for (const size_t edge : {64, 512}) {
-    for (size_t gap = edge - 12; gap <= edge + 1; ++gap) {
-      texts.push_back(std::string(gap, ' ') + "a😀\r\n/é/\r>>>=");
-      texts.push_back("x" + std::string(gap - 1, '\n') + "`${é}`");
-    }
-  }
-  expect_right(texts);
-}
-
-TEST_P(Conformance, TokensLongerThanAChunk) {
-  expect_right(
-      {"a = ['" + std::string(33000, 's') + "é', b]; c = `" + std::string(600, '\n') + "`"});
-}
-
-TEST_P(Conformance, Column65536) {
-  std::string dense = "é";
-  while (dense.size() < 66000) dense += "+f(a_rather_long_name,'😀')";
-  expect_right({"f('é" + std::string(65526, 's') + "',a,b,c,d,e,f)\ng()", dense});
-}
-
-TEST_P(Conformance, Line70000) {
-  expect_right({"f(a," + std::string(69999, '\n') + "b,\r\né,\rc)\ng()"});
 }
 
 std::vector<const Subject*> all_but_the_baseline() {
@@ -185,7 +78,7 @@ TEST(Vectors, BindTheOracleAndEveryLineIndex) {
     const Encoding encoding = vector["encoding"] == "utf-8"    ? Encoding::utf8
                               : vector["encoding"] == "utf-16" ? Encoding::utf16
                                                                : Encoding::utf32;
-    const Corpus corpus = corpus_of({vector["text"].get<std::string>()});
+    const Corpus corpus = corpus_of_texts({vector["text"].get<std::string>()});
     const std::array files{corpus.files.data()};
     const Job job{files, {encoding}};
     const auto expect_vector = [&](std::string_view name, const auto& answer) {

@@ -100,13 +100,13 @@ struct ResidentSamples {
 
 ResidentSamples sample_resident(const StudyRun& run, SubjectState& state, const Builder& builder) {
   ResidentSamples all{};
-  for (size_t i = 0; i < ResidentSamples::processes; ++i) {
-    release_free_pages();
-    const ResidentMemory one = in_child(
-        run, state, [&] { return resident_memory_of([&] { build_and_keep(builder, state); }); });
-    all.peak_bytes[i] = one.peak_bytes;
-    all.page_faults[i] = one.page_faults;
-  }
+  release_free_pages();
+  const std::vector<ResidentMemory> found = in_children(
+      run, std::vector(ResidentSamples::processes, &state), [&](const SubjectState& own) {
+        return resident_memory_of([&] { build_and_keep(builder, own); });
+      });
+  std::ranges::transform(found, all.peak_bytes.begin(), &ResidentMemory::peak_bytes);
+  std::ranges::transform(found, all.page_faults.begin(), &ResidentMemory::page_faults);
   std::ranges::sort(all.peak_bytes);
   std::ranges::sort(all.page_faults);
   return all;

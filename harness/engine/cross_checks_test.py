@@ -131,7 +131,7 @@ def test_instruction_counts_repeat_exactly_wherever_the_corpus_lies(locbench, fo
     far.mkdir()
     shutil.copy(folder / "a.js", far)
     first = counts("a.js", "object-tree")
-    assert len(first) == 11 and min(first.values()) > 1
+    assert len(first) == 12 and min(first.values()) > 1
     assert counts(far / "a.js", "object-tree", "four-ints") == first
 
 

@@ -19,15 +19,26 @@ struct HeapReading {
 /// Throws WrongAnswer if memory was taken past the meter.
 void refuse_bypass(const Bypass& bypass);
 
-/// What `measure` makes of a new meter. Empty for a subject that has failed, or fails now.
-template <class Measure, class Figures = std::invoke_result_t<Measure, const HeapMeter&>>
-Figures under_heap_meter(const StudyRun& run, SubjectState& state, const Measure& measure) {
-  return in_child(run, state, [&] {
+/// What `measure` makes of a new meter, for each of the subjects. Empty for one that has failed, or
+/// fails now.
+template <class Measure>
+auto each_under_heap_meter(const StudyRun& run, std::span<SubjectState* const> states,
+                           const Measure& measure) {
+  return in_children(run, states, [&](const SubjectState& state) {
     const HeapMeter meter(run.plan.jemalloc_classes);
-    Figures figures = measure(meter);
+    auto figures = measure(state, meter);
     refuse_bypass(meter.bypass());
     return figures;
   });
+}
+
+/// The same for one subject.
+template <class Measure, class Figures = std::invoke_result_t<Measure, const HeapMeter&>>
+Figures under_heap_meter(const StudyRun& run, SubjectState& state, const Measure& measure) {
+  const auto own = [&](const SubjectState& /*state*/, const HeapMeter& meter) {
+    return measure(meter);
+  };
+  return std::move(each_under_heap_meter(run, std::array{&state}, own)[0]);
 }
 
 /// Under the meter: builds, and holds the meter against jemalloc's own counters where that is the

@@ -6,10 +6,14 @@
 #include <chrono>
 #include <filesystem>
 #include <functional>
+#include <map>
+#include <optional>
 #include <string_view>
 #include <vector>
 
+#include "harness/compiler/description.hpp"
 #include "harness/meters/allocator.hpp"
+#include "harness/results/row.hpp"
 #include "harness/subjects/subject.hpp"
 
 namespace locbench {
@@ -41,6 +45,9 @@ struct RunPlan {
   /// Of all studies, each in the order of its tables.
   std::vector<const Subject*> subjects;
   HostSettings settings;
+  std::optional<CompilerDescription> compiler;
+  /// By name, the verdicts on subjects that were checked before any corpus was read.
+  std::map<std::string_view, Verdict> verdicts;
   Meters meters;
   /// Those of the whole run, and that of this process.
   std::vector<Allocator> allocators{Allocator::glibc};

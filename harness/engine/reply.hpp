@@ -1,8 +1,12 @@
 // How a forked process tells the parent what came of a subject's work.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <exception>
+#include <memory>
+#include <span>
+#include <vector>
 
 #include "harness/engine/study_run.hpp"
 #include "harness/meters/child.hpp"
@@ -52,14 +56,38 @@ Reply<Payload> request(Child& child, std::chrono::seconds limit, const auto&... 
   }
 }
 
-/// What `work` returns in a fork of its own. Empty for a subject that has failed, or fails now.
+/// Forks at a time, in a pass that times nothing. One more than two cores can run keeps both busy
+/// while the parent waits for the oldest.
+inline constexpr size_t concurrent_forks = 3;
+
+/// What `work` returns for each of the subjects, in a fork of its own. Empty for a subject that has
+/// failed, or fails now. A subject may stand in the list several times.
+template <class Work, class Payload = std::invoke_result_t<Work, const SubjectState&>>
+std::vector<Payload> in_children(const StudyRun& run, std::span<SubjectState* const> states,
+                                 const Work& work) {
+  std::vector<Payload> payloads(states.size());
+  std::vector<std::unique_ptr<Child>> children(states.size());
+  for (size_t started = 0, done = 0; done < states.size(); ++done) {
+    for (; started < std::min(done + concurrent_forks, states.size()); ++started) {
+      const SubjectState& state = *states[started];
+      if (!state.running()) continue;
+      children[started] = std::make_unique<Child>(
+          [&](Channel& parent) { reply_with(parent, [&] { return work(state); }); });
+    }
+    const std::unique_ptr<Child> child = std::move(children[done]);
+    if (!child || !states[done]->running()) continue;
+    auto reply = request<Payload>(*child, run.plan.time_limit);
+    states[done]->verdict = std::move(reply.verdict);
+    payloads[done] = std::move(reply.payload);
+  }
+  return payloads;
+}
+
+/// The same for one subject.
 template <class Work, class Payload = std::invoke_result_t<Work>>
 Payload in_child(const StudyRun& run, SubjectState& state, const Work& work) {
-  if (!state.running()) return {};
-  Child child([&](Channel& parent) { reply_with(parent, work); });
-  auto reply = request<Payload>(child, run.plan.time_limit);
-  state.verdict = std::move(reply.verdict);
-  return std::move(reply.payload);
+  const auto own = [&](const SubjectState& /*state*/) { return work(); };
+  return std::move(in_children(run, std::array{&state}, own)[0]);
 }
 
 }  // namespace locbench

@@ -13,8 +13,9 @@ namespace locbench {
 namespace {
 
 constexpr uint32_t most_rounds = 40;
+constexpr uint32_t most_rounds_to_decide = 640;
 /// Past the least number, rounds go on while a benchmark has taken less than this for each subject.
-constexpr std::chrono::duration<double> time_budget{0.1};
+constexpr std::chrono::duration<double> time_budget{0.07};
 /// A subject whose sample would take longer answers fewer queries.
 constexpr double longest_sample_seconds = 0.03;
 
@@ -29,6 +30,8 @@ struct Series {
   /// For each of the benchmark's metrics.
   std::array<WorkerSamples, 4> samples;
   std::array<Checksums, 2> latest;
+  /// It takes no more extra rounds. Those that it took are the first of every other subject's.
+  bool settled = false;
 
   bool running() const { return state->running() && verdict.has_figures(); }
 };
@@ -76,6 +79,21 @@ class BenchmarkRounds {
     spent_ += std::chrono::steady_clock::now() - start;
   }
 
+  /// Gives extra rounds to the subjects of the open decisions. It looks at their intervals only
+  /// when the rounds have doubled, since each look is one more chance of a false result.
+  void decide() {
+    if (benchmark_.decisions.empty() || run_.plan.rounds > 0) return;
+    const auto deadline = std::chrono::steady_clock::now() + benchmark_.time_to_decide;
+    const auto has_time = [&] { return std::chrono::steady_clock::now() < deadline; };
+    size_t done = rounds_;
+    while (2 * done <= most_rounds_to_decide && has_time() && settle()) {
+      run_.announce("timing the layouts that decide the advice", 1);
+      for (const size_t goal = 2 * done; done < goal && (has_time() || done % 2 == 1); ++done) {
+        sample_all(benchmark_.make_batch(random_), done);
+      }
+    }
+  }
+
   void add_rows() {
     for (size_t metric = 0; metric < benchmark_.metrics.size(); ++metric) add_rows(metric);
   }
@@ -113,10 +131,35 @@ class BenchmarkRounds {
     reference_rounds_.samples.push_back(mean_time(pace));
     for (size_t part = 0; part < pace.size(); ++part) reference_parts_[part].push_back(pace[part]);
 
+    sample_all(batch, number);
+  }
+
+  /// Marks the subjects that no open decision needs. Whether any is left.
+  bool settle() {
+    std::vector<const Series*> needed;
+    const auto active = [](const Series& series) { return series.running() && !series.settled; };
+    for (const Decision& decision : benchmark_.decisions) {
+      const auto present = std::ranges::find(series_, decision.present,
+                                             [](const Series& one) { return one.state->subject; });
+      if (present == series_.end() || !active(*present)) continue;
+      const Rounds below = rounds_of(present->samples[0]);
+      const double limit = decision.limit(static_cast<double>(median_of(below.samples).value));
+      for (const Series& series : series_) {
+        if (active(series) && decision.is_candidate(*series.state->subject) &&
+            paired_ratio(rounds_of(series.samples[0]), below).holds(limit)) {
+          needed.insert(needed.end(), {&series, &*present});
+        }
+      }
+    }
+    for (Series& series : series_) series.settled = std::ranges::count(needed, &series) == 0;
+    return !needed.empty();
+  }
+
+  void sample_all(const Batch& batch, size_t number) {
     for (const size_t place : worker_order(2 * series_.size(), number)) {
       Series& series = series_[place % series_.size()];
       const size_t worker = place / series_.size();
-      if (!series.running()) continue;
+      if (!series.running() || series.settled) continue;
       const Sample sample = take_sample(series, worker, batch).sample;
       series.latest[worker] = sample.sums;
       for (size_t metric = 0; metric < benchmark_.metrics.size(); ++metric) {
@@ -125,7 +168,7 @@ class BenchmarkRounds {
     }
     std::map<uint32_t, Checksums> expected;
     for (Series& series : series_) {
-      if (!series.running()) continue;
+      if (!series.running() || series.settled) continue;
       if (!expected.contains(series.count)) {
         expected[series.count] = benchmark_.expected(batch, series.count);
       }
@@ -154,7 +197,7 @@ class BenchmarkRounds {
       if (!measures(*series.state->subject, name)) continue;
       Row& row = run_.add(*series.state, name, {}, benchmark_.variant);
       row.verdict = series.verdict;
-      if (series.running()) row.set_times(series.samples[metric]);
+      if (series.running()) row.set_times(series.samples[metric], rounds_);
     }
     const std::span<Row> rows = std::span(run_.rows).subspan(first);
     compare_times(rows);
@@ -237,6 +280,7 @@ void time_benchmarks(StudyRun& run, const Suite& suite) {
   const double share = 0.5 * per(single, all.size());
   interleave(run, std::span(all).first(single), 0.5, share);
   interleave(run, std::span(all).subspan(single), 0.5 + share, 0.5 - share);
+  for (BenchmarkRounds& one : all) one.decide();
   for (BenchmarkRounds& one : all) one.add_rows();
 }
 

@@ -22,6 +22,9 @@ StudyRun::StudyRun(const RunPlan& run_plan, const Corpus& source, const Job& fil
   for (const Subject* subject : plan.subjects_of(study)) {
     SubjectState& state = subjects.emplace_back(SubjectState{subject});
     state.unchecked = corpus.tape && subject->about.needs.lexer;
+    if (const auto known = plan.verdicts.find(subject->about.name); known != plan.verdicts.end()) {
+      state.verdict = known->second;
+    }
     const std::string_view declined = subject->peer != nullptr ? subject->peer->declines(job) : "";
     if (!declined.empty()) state.verdict = {Status::unsupported, std::string(declined)};
   }
@@ -64,7 +67,7 @@ std::vector<Row> StudyRun::close() {
       if (!state.running()) {
         row.verdict = state.verdict;
         row.figure.reset();
-        row.rounds = {};
+        row.rounds = row.extra_rounds = {};
         row.series.clear();
       } else if (state.unchecked && row.verdict.has_figures()) {
         row.verdict = {Status::unverified, std::string(unchecked_reason)};

@@ -9,7 +9,7 @@ namespace {
 
 /// No further warm-up starts after this. A subject that slow spends its time computing, and a
 /// colder cache adds little to it.
-constexpr double longest_warm_up_seconds = 0.015;
+constexpr double longest_warm_up_seconds = 0.008;
 
 double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 

@@ -6,6 +6,7 @@
 #include "harness/registry/register.hpp"
 #include "layouts/indexes/rank.hpp"
 #include "layouts/spans/none.hpp"
+#include "layouts/spans/offset_pair.hpp"
 
 namespace locbench {
 namespace {
@@ -52,15 +53,30 @@ struct ReadsTokens : FourInts {
   }
 };
 
+struct WrongOffsets : OffsetPair<Rank> {
+  static constexpr About about{.name = "wrong-offsets", .needs = {.file = true}};
+
+  static std::optional<Span> offsets(ByteSpan item, auto /*id*/, const auto& /*host*/) {
+    return Span{item.start, item.start};
+  }
+};
+
+/// One that leaves a need undeclared stands for a user's, and so meets the edge cases.
+template <class L>
+bool register_fault(int order) {
+  return register_as::in_spans_and_retention<L>(
+      {.order = order, .is_own = L::about.name.starts_with("undeclared")}, false);
+}
+
 template <size_t... Faults>
 bool register_faults(std::index_sequence<Faults...> /*all*/) {
-  return (register_as::spans<Planted<static_cast<Fault>(Faults)>>(10 + Faults) && ...);
+  return (register_fault<Planted<static_cast<Fault>(Faults)>>(10 + Faults) && ...);
 }
 
 [[maybe_unused]] const bool registered =
     register_as::baseline<None>(0, true) && register_as::spans<FourInts>(1, true) &&
     register_as::indexes<IndexOffByOne>(2, true) && register_as::spans<ReadsTokens<true>>(3) &&
-    register_as::spans<ReadsTokens<false>>(4) &&
+    register_fault<ReadsTokens<false>>(4) && register_fault<WrongOffsets>(5) &&
     register_faults(std::make_index_sequence<fault_names.size()>());
 
 }  // namespace

@@ -22,6 +22,8 @@ enum class Fault : uint8_t {
   off_when_timed,
   undeclared_file,
   undeclared_text,
+  undeclared_ordinal,
+  stale_after_edit,
   crashes,
   crashes_when_timed,
   hangs,
@@ -44,6 +46,8 @@ inline constexpr auto fault_names = std::to_array<std::string_view>({"off-by-one
                                                                      "off-when-timed",
                                                                      "undeclared-file",
                                                                      "undeclared-text",
+                                                                     "undeclared-ordinal",
+                                                                     "stale-after-edit",
                                                                      "crashes",
                                                                      "crashes-when-timed",
                                                                      "hangs",
@@ -104,9 +108,17 @@ class Planted : public FourInts {
     if (F == Fault::off_by_one && item.range.start.line == Line{1}) widen(item);
     if (F == Fault::off_when_timed && timed()) widen(item);
     if (F == Fault::undeclared_file) item.uri = host.uri();
+    if (F == Fault::undeclared_ordinal && raw(id) == 0 && item.range.start.line > Line{1000})
+      std::abort();
     if (F == Fault::crashes_when_timed && timed()) std::abort();
     if (F == Fault::slow) spin(raw(id));
     return item;
+  }
+
+  static bool edit(auto& /*parse*/, const Source& /*source*/, const TokenEdit& /*edit*/)
+    requires(F == Fault::stale_after_edit)
+  {
+    return true;
   }
 
   struct Walker {

@@ -8,8 +8,12 @@ import pytest
     ("off-in-order", "wrong", ["a.js: ", "converted in order"]),
     ("closed-ranges", "wrong", ["answered"]),
     ("off-when-timed", "wrong", ["checksum of convert_random_ns"]),
-    ("undeclared-file", "wrong", ["another URI"]),
-    ("undeclared-text", "wrong", ["converted in order"]),
+    ("wrong-offsets", "wrong", ["the offsets of ", "answered bytes"]),
+    ("undeclared-file", "wrong", ["add `.file = true` to", "answered"]),
+    ("undeclared-text", "wrong", ["add `.text = true` to", "converted in order"]),
+    ("undeclared-ordinal", "crashed", ["add `.ordinal = true` to", "signal 6"]),
+    ("undeclared-tokens", "wrong", ["add `.tokens = true` to"]),
+    ("narrow-width", "wrong", ["wrong: in the edge case of", "answered"]),
     ("crashes", "crashed", ["signal 11"]),
     ("crashes-when-timed", "crashed", ["signal 6"]),
     ("hangs", "crashed", ["no answer in 5 s"]),
@@ -93,10 +97,25 @@ def test_a_layout_that_needs_the_tokens_keeps_them_and_pays_for_them(faulty):
     assert modelled["status"] == "unsupported" and "the host's tokens" in modelled["reason"]
 
 
-def test_the_tutorial_layout_is_measured_beside_the_rest(faulty):
+def test_a_parse_that_an_edit_leaves_stale_fails_the_editor_scenario(faulty, folder):
+    (folder / "b.js").write_text("first(second, third);")
+    run = faulty.run("b.js", "--layouts", "stale-after-edit", "--scenarios", "editor")
+    assert run.status == 1 and "checksum of total_ns" in run.errors
+
+
+def test_several_headers_are_measured_beside_the_rest(faulty):
     run = faulty.run("a.js")
-    assert run.status == 0
     assert [subject["name"] for subject in run.results["subjects"]] == [
-        "none", "four-ints", "start-width"]
+        "none", "four-ints", "start-width", "narrow-width"]
+    assert run.status == 1 and "start-width" not in run.errors
     assert run.value("start-width", "checked_share") == 1
     assert run.value("start-width", "hover_ns") > 0
+
+
+def test_a_users_layout_meets_the_edge_cases_in_every_study_and_process(faulty):
+    run = faulty.run("a.js", "--layouts", "narrow-width", "--studies", "spans,retention",
+                     "--meters", "heap", "--allocators", "all", "--policies", "lean")
+    rows = run.rows(subject="narrow-width")
+    assert {(row["study"], row["runtime"], row["status"]) for row in rows} == {
+        (study, runtime, "wrong") for study in ("spans", "retention")
+        for runtime in ("glibc", "jemalloc")}

@@ -23,6 +23,11 @@ std::string difference(const Measurements& old, const Measurements& now, const s
   return fmt::format("{} differs: {}", key, both(old, before->second, now, after->second));
 }
 
+std::string method_of(const Measurements& results) {
+  const auto method = results.context.find("method");
+  return method != results.context.end() ? method->second : "1";
+}
+
 std::string corpora_of(const Measurements& results) {
   std::set<std::string> names;
   for (const auto& entry : results.digests) names.insert(entry.first);
@@ -88,6 +93,14 @@ Comparability comparability_of(const Measurements& old, const Measurements& now)
     if (build.empty()) continue;
     found.same_build = false;
     found.notes.push_back(build + "; times and instructions are not comparable");
+  }
+  if (method_of(old) != method_of(now)) {
+    found.same_method = false;
+    found.notes.push_back(
+        fmt::format("the method of measurement differs: {}; times, instructions and the scenarios' "
+                    "peaks are not "
+                    "comparable, so measure both with one version of locbench",
+                    both(old, method_of(old), now, method_of(now))));
   }
   return found;
 }

@@ -144,7 +144,10 @@ class Comparison {
           title_of(after), before.unit, old_.file, after.unit, now_.file));
     }
     const Kind kind = std::max(kind_of(before), kind_of(after));
-    if ((kind == Kind::time && !(comparability_.same_cpu && comparability_.same_build)) ||
+    const bool is_work =
+        kind == Kind::time || kind == Kind::instructions || after.variant.contains("scenario");
+    if ((is_work && !comparability_.same_method) ||
+        (kind == Kind::time && !(comparability_.same_cpu && comparability_.same_build)) ||
         (kind == Kind::instructions && !comparability_.same_build)) {
       return add(not_comparable, after, movement(before, after));
     }

@@ -1,12 +1,8 @@
-"""The gate's files: bad input, the schemas, CSV, and the manual's workflow."""
+"""The gate's files: bad input, the schemas, and CSV."""
 
 import csv
 import io
 import json
-import os
-import re
-import shutil
-import subprocess
 
 import pytest
 from handwritten import DOCS, assert_refused, results, row, rule, rules, save, timed
@@ -104,27 +100,6 @@ def test_csv_keeps_numbers_and_disarms_formulas(locbench):
     assert [float(time[key]) for key in ("value", "low", "high")] == [0.3, 0.3 - 0.25, 0.3 + 0.25]
     assert (limited["variant"], limited["value"], limited["reason"]) == ("a=1;b=2", "", "'=x")
     assert text.endswith("\r\n") and None not in time and None not in time.values()
-
-
-def test_the_gate_commands_of_the_workflow(locbench, folder):
-    commands = re.findall(r"run: (locbench/build/locbench .*)", (DOCS / "ci.md").read_text())
-    (folder / "locbench/build").mkdir(parents=True)
-    (folder / "locbench/build/locbench").symlink_to(locbench.path)
-    (folder / "head").mkdir()
-    shutil.copy(DOCS / "examples" / "rules.json", folder / "head/locbench-rules.json")
-    measured = locbench.run("vox-generated", "--meters", "heap")
-    save(locbench, "base.json", measured.results)
-
-    def statuses():
-        save(locbench, "head.json", measured.results)
-        environment = {**os.environ, "GITHUB_STEP_SUMMARY": str(folder / "summary")}
-        return [subprocess.run(command, shell=True, cwd=folder, env=environment).returncode
-                for command in commands]
-
-    assert statuses() == [0, 0, 0]
-    measured.row("chunk-index", "bytes_per_item")["value"] = 8.01
-    assert statuses() == [3, 3, 0]
-    assert "**WORSE**" in (folder / "summary").read_text()
 
 
 @pytest.mark.parametrize("command", ["check", "compare", "csv"])

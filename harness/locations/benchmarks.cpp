@@ -10,6 +10,8 @@ Builder layout_builder(const Job& job) {
     if (subject.peer != nullptr) return std::unique_ptr<LayoutInstance>();
     auto instance = subject.make<LayoutInstance>(job);
     instance->build_all(job);
+    // Our lexer can't lex another parser's tokens again.
+    if (job.parser != nullptr || !subject.about.needs.lexer) instance->build_lazy_tables();
     return instance;
   };
 }

@@ -9,14 +9,14 @@ namespace locbench {
 // A sample takes from 50 microseconds to a few milliseconds: long beside the clock's own cost, and
 // short beside the drift of a shared machine.
 inline constexpr uint64_t items_in_a_sample = 60000;
-inline constexpr uint32_t many_queries = 32768;
 inline constexpr uint32_t some_queries = 16384;
 inline constexpr uint32_t few_queries = 4096;
 /// Queries enough to touch nearly every cache line of a few megabytes. With fewer, a figure would
 /// tell how long the sample is and who ran before it.
 inline constexpr uint32_t scattered_warm_up = 131072;
 
-/// Builds all files of the job in a layout. A peer that only lexes keeps nothing, and gives null.
+/// Builds all files of the job in a layout, with the tables that it builds on first use. A peer
+/// that only lexes keeps nothing, and gives null.
 Builder layout_builder(const Job& job);
 
 /// Lexes, parses and frees some files in a layout. It refers to the sampler.
@@ -63,7 +63,8 @@ Benchmark query_benchmark(const QueryLoop<Kind>& loop, const auto& oracle, const
               [loop](Random& random) { return Batch{{}, loop.make_queries(random, loop.count)}; },
           .run = run,
           .expected = expected,
-          .warm_ups = loop.warm_up / loop.count};
+          .warm_ups = loop.warm_up / loop.count,
+          .least_rounds = 10};
 }
 
 }  // namespace locbench

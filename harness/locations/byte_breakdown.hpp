@@ -7,12 +7,6 @@
 
 namespace locbench {
 
-struct MeasuredSubject {
-  const SubjectState* state;
-  CheckedBuild own;
-  CheckedBuild baseline;
-};
-
 void add_byte_breakdown(StudyRun& run, std::span<const MeasuredSubject> measured);
 
 }  // namespace locbench

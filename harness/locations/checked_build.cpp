@@ -16,7 +16,7 @@ constexpr uint64_t items_probed_in_full = 20000;
 /// A fixed number, since such a query may pass every child of the root.
 constexpr uint64_t items_with_costly_queries = 100;
 
-using Check = std::function<void(const Instance&, Checker&)>;
+using Check = std::function<void(const Subject&, const Instance&, Checker&)>;
 
 CheckReport report_of(const StudyRun& run, const Subject& subject, const Instance& instance,
                       const Check& check) {
@@ -26,7 +26,7 @@ CheckReport report_of(const StudyRun& run, const Subject& subject, const Instanc
       run.job, {check_seconds + check_seconds_per_item * static_cast<double>(items),
                 items <= items_probed_in_full ? 1 : probe_stride,
                 static_cast<uint32_t>(1 + items / items_with_costly_queries), subject.about.lossy});
-  check(instance, checker);
+  check(subject, instance, checker);
   if (!checker.report.mismatch.empty()) throw WrongAnswer(checker.report.mismatch);
   return checker.report;
 }
@@ -45,20 +45,17 @@ void update_retained(HeapReading& reading, const HeapMeter& meter) {
   }
 }
 
-CheckedBuild build_and_check(const StudyRun& run, SubjectState& state, const Builder& build,
-                             const Check& check) {
+CheckedBuild build_and_check(const StudyRun& run, const SubjectState& state, const Builder& build,
+                             const Check& check, const HeapMeter& meter) {
   const Subject& subject = *state.subject;
-  return under_heap_meter(run, state, [&](const HeapMeter& meter) {
-    auto [reading, instance] = read_build(run, subject, build, meter);
-    const CheckReport report = subject.is_baseline || state.unchecked
-                                   ? CheckReport{}
-                                   : report_of(run, subject, *instance, check);
-    update_retained(reading, meter);
-    const auto* layout = dynamic_cast<const LayoutInstance*>(instance);
-    return CheckedBuild{
-        reading,      meter.spare_bytes(), layout ? layout->item_counts() : ItemCounts{},
-        report.items, report.checked,      report.wrong};
-  });
+  auto [reading, instance] = read_build(run, subject, build, meter);
+  const CheckReport report = subject.is_baseline || state.unchecked
+                                 ? CheckReport{}
+                                 : report_of(run, subject, *instance, check);
+  update_retained(reading, meter);
+  const auto* layout = dynamic_cast<const LayoutInstance*>(instance);
+  return {reading,      meter.spare_bytes(), layout ? layout->item_counts() : ItemCounts{},
+          report.items, report.checked,      report.wrong};
 }
 
 void add_size_rows(StudyRun& run, const MeasuredSubject& one, std::span<const BytesPer> quotients) {
@@ -87,14 +84,22 @@ void add_check_rows(StudyRun& run, const SubjectState& state, const CheckedBuild
 
 }  // namespace
 
-void check_and_measure(StudyRun& run, const Build& build, const std::vector<BytesPer>& quotients,
-                       const Check& check) {
+std::vector<MeasuredSubject> check_and_measure(StudyRun& run, const Build& build,
+                                               const std::vector<BytesPer>& quotients,
+                                               const Check& check) {
   CheckedBuild baseline;
   std::vector<MeasuredSubject> measured;
+  std::vector<SubjectState*> states;
   for (SubjectState& state : run.subjects) {
-    if (state.subject->peer != nullptr) continue;
-    run.announce_heap(state);
-    const CheckedBuild own = build_and_check(run, state, build.full, check);
+    if (state.subject->peer == nullptr) states.push_back(&state);
+  }
+  run.announce_heap(run.subjects.at(0));
+  const std::vector<CheckedBuild> builds =
+      each_under_heap_meter(run, states, [&](const SubjectState& state, const HeapMeter& meter) {
+        return build_and_check(run, state, build.full, check, meter);
+      });
+  for (const CheckedBuild& own : builds) {
+    SubjectState& state = *states[&own - builds.data()];
     require_baseline(run, state);
     if (state.subject->is_baseline) baseline = own;
     if (build.empty) baseline = {measure_build(run, state, build.empty)};
@@ -104,6 +109,7 @@ void check_and_measure(StudyRun& run, const Build& build, const std::vector<Byte
     if (!state.subject->is_baseline) add_check_rows(run, state, own);
   }
   if (run.plan.meters.heap && run.plain()) add_byte_breakdown(run, measured);
+  return measured;
 }
 
 }  // namespace locbench

@@ -18,11 +18,18 @@ struct CheckedBuild : HeapReading {
   uint64_t wrong = 0;
 };
 
+struct MeasuredSubject {
+  SubjectState* state;
+  CheckedBuild own;
+  CheckedBuild baseline;
+};
+
 /// A metric that is the retained bytes over so many units.
 using BytesPer = std::pair<std::string_view, uint64_t>;
 
 /// `check` asks about all of a built subject's items.
-void check_and_measure(StudyRun& run, const Build& build, const std::vector<BytesPer>& quotients,
-                       const std::function<void(const Instance&, Checker&)>& check);
+std::vector<MeasuredSubject> check_and_measure(
+    StudyRun& run, const Build& build, const std::vector<BytesPer>& quotients,
+    const std::function<void(const Subject&, const Instance&, Checker&)>& check);
 
 }  // namespace locbench

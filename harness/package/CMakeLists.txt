@@ -12,7 +12,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts DESTINATION ${home} FILES_MATCHI
   REGEX "/(locbench_report|locbench_probes|exporters)/|/fetch_[a-z]+\\.py$|/package.*\\.json$|/\\.npmrc$"
   REGEX "_test\\.py$|/samples\\.py$|node_modules|__pycache__|locbench_targets" EXCLUDE)
 foreach(file reports/probes.json corpora/input/pins.json harness/results/metrics.json
-    harness/studies/spans/scenarios.json)
+    harness/studies/spans/scenarios.json harness/compiler/presets.json harness/compiler/rule.json)
   cmake_path(GET file PARENT_PATH folder)
   install(FILES ${PROJECT_SOURCE_DIR}/${file} DESTINATION ${home}/${folder})
 endforeach()

@@ -3,8 +3,9 @@ add_library(locbench_unit_options INTERFACE)
 locbench_export(unit_options)
 target_link_libraries(locbench_unit_options INTERFACE locbench::layouts)
 target_compile_definitions(locbench_unit_options INTERFACE ${locbench_definitions})
-# The heap meter reads each block's class from line tables. Valgrind 3.19 can't read Clang's DWARF 5,
-# which is much the smaller. GCC would fold the functions of two classes of one size.
+# The heap meter reads each block's class from line tables. DWARF 5 is much smaller than DWARF 4, but
+# Valgrind 3.19 can read only GCC's. Without -fno-ipa-icf, GCC would merge the functions that allocate
+# two classes of one size.
 target_compile_options(locbench_unit_options INTERFACE ${locbench_flags}
   -gdwarf-$<IF:$<CXX_COMPILER_ID:GNU>,5,4> -g1 -gz $<$<CXX_COMPILER_ID:GNU>:-fno-ipa-icf>)
 
@@ -22,12 +23,14 @@ target_precompile_headers(locbench_layout_units REUSE_FROM locbench_unit_header)
 
 macro(subject role header type)
   list(LENGTH all_calls order)
-  set(is_default false)
+  set(defaults false)
   if("${ARGN}" STREQUAL DEFAULT)
-    set(is_default true)
+    set(defaults true)
+  elseif("${ARGN}" STREQUAL DEFAULT_IN_SPANS)
+    set(defaults "true, false")
   endif()
   string(MAKE_C_IDENTIFIER "${role}_${type}" unit)
-  set(call "register_as::${role}<${type}>(${order}, ${is_default})")
+  set(call "register_as::${role}<${type}>(${order}, ${defaults})")
   locbench_unit(locbench_layout_units units/${unit} layouts/${header} "${call}")
   list(APPEND all_calls "${call}")
   list(APPEND all_headers layouts/${header})
@@ -43,6 +46,6 @@ target_link_libraries(locbench_all_layouts PRIVATE locbench::unit_options)
 locbench_unit(locbench_all_layouts all_layouts "${all_headers}" "${all_calls}")
 
 if(LOCBENCH_LAYOUT)
-  cmake_path(ABSOLUTE_PATH LOCBENCH_LAYOUT BASE_DIRECTORY "${CMAKE_SOURCE_DIR}" OUTPUT_VARIABLE header)
-  locbench_own_layout(locbench_layout_units "${header}")
+  locbench_headers_in(headers "${LOCBENCH_LAYOUT}" "${CMAKE_SOURCE_DIR}")
+  locbench_own_layouts(locbench_layout_units ${headers})
 endif()

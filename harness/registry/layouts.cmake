@@ -1,5 +1,6 @@
 # The built-in layouts and line indexes, in the order of the tables. Each has a role, a header under
-# layouts/ and a type. A DEFAULT subject is measured when none is named.
+# layouts/ and a type. A DEFAULT subject is measured when none is named. A DEFAULT_IN_SPANS layout
+# is too, but not in the retention study, which takes much longer for each.
 
 subject(baseline spans/none.hpp None DEFAULT)
 subject(spans spans/object_tree.hpp ObjectTree DEFAULT)
@@ -8,30 +9,31 @@ subject(spans spans/pos_end_source.hpp PosEndSource DEFAULT)
 subject(spans spans/chunk_index.hpp "ChunkIndex<Lexer>" DEFAULT)
 subject(spans children/children_array.hpp "ChildrenArray<false>" DEFAULT)
 subject(spans children/children_list.hpp "ChildrenList<false>")
-subject(spans children/children_compact.hpp "ChildrenCompact<false>")
+subject(spans children/children_compact.hpp "ChildrenCompact<false, LazyUnitLines>")
 subject(spans spans/chunk_index.hpp "ChunkIndex<Lexer, 128>")
 subject(spans spans/chunk_index.hpp "ChunkIndex<Lexer, 256>")
 subject(spans spans/chunk_index.hpp "ChunkIndex<Lexer, 512>")
 subject(spans spans/pos_end_source_bytes.hpp "PosEndSourceBytes<>")
 subject(spans spans/pos_end_uri_lines.hpp PosEndUriLines)
-subject(spans spans/parent_walk.hpp ParentWalk)
+subject(spans spans/parent_walk.hpp "BasicParentWalk<LazyUnitLines>")
 subject(spans spans/closure_getter.hpp ClosureGetter)
 subject(spans spans/token_table.hpp TokenTable)
 subject(spans spans/line_tokens.hpp "LineTokens<Lexer, 16>")
 subject(spans spans/line_tokens.hpp "LineTokens<Lexer, 32>")
 subject(spans spans/line_tokens.hpp "LineTokensCompact<Lexer>")
-subject(spans spans/offset_pair.hpp "OffsetPair<>")
-subject(spans spans/clang_offset.hpp "ClangOffset<Lexer>")
-subject(spans spans/rustc_span.hpp "RustcSpan<>")
-subject(spans spans/token_starts.hpp "TokenStarts<Lexer>")
-subject(spans spans/relative_widths.hpp "RelativeWidths<>")
+subject(spans spans/file_start_end.hpp "FileStartEnd<>" DEFAULT_IN_SPANS)
+subject(spans spans/offset_pair.hpp "OffsetPair<LazyLastHit>" DEFAULT_IN_SPANS)
+subject(spans spans/clang_offset.hpp "ClangOffset<Lexer, LazyLastHit>" DEFAULT_IN_SPANS)
+subject(spans spans/rustc_span.hpp "RustcSpan<>" DEFAULT_IN_SPANS)
+subject(spans spans/token_starts.hpp "TokenStarts<Lexer>" DEFAULT_IN_SPANS)
+subject(spans spans/relative_widths.hpp "RelativeWidths<LazyLastHit>")
 subject(spans spans/packed_line_column.hpp PackedLineColumn)
 subject(spans spans/succinct.hpp Succinct DEFAULT)
 
 # Named children.
 subject(children children/children_list.hpp "ChildrenList<true>" DEFAULT)
 subject(children children/children_array.hpp "ChildrenArray<true>" DEFAULT)
-subject(children children/children_compact.hpp "ChildrenCompact<true>")
+subject(children children/children_compact.hpp "ChildrenCompact<true, LazyUnitLines>")
 subject(children children/children_packed.hpp ChildrenPacked DEFAULT)
 
 # Line indexes.

@@ -11,21 +11,38 @@ namespace locbench::register_as {
 
 /// A span layout is a subject of two studies.
 template <class L>
-bool in_spans_and_retention(int order, bool is_default, bool is_baseline) {
-  const Subject subject{spans_study, L::about,   factory_of<SpanInstanceOf<L>>,
-                        order,       is_default, is_baseline};
-  return register_subject(subject) && register_store(subject, factory_of<LayoutStore<L>>);
+bool in_spans_and_retention(Subject subject, bool is_default_in_retention) {
+  subject.study = spans_study;
+  subject.about = L::about;
+  subject.factory = factory_of<SpanInstanceOf<L>>;
+  subject.storage = storage_of<L>();
+  register_subject(subject);
+  subject.is_default = subject.is_default && is_default_in_retention;
+  return register_store(subject, factory_of<LayoutStore<L>>);
 }
 
 template <class L>
 bool baseline(int order, bool is_default) {
   static_assert(sizeof(SpanInstanceOf<L>) == layout_instance_bytes);
-  return in_spans_and_retention<L>(order, is_default, true);
+  return in_spans_and_retention<L>({.order = order, .is_default = is_default, .is_baseline = true},
+                                   true);
 }
 
 template <class L>
-bool spans(int order, bool is_default = false) {
-  if constexpr (check_layout<L>()) return in_spans_and_retention<L>(order, is_default, false);
+bool spans(int order, bool is_default = false, bool is_default_in_retention = true) {
+  if constexpr (check_layout<L>()) {
+    return in_spans_and_retention<L>({.order = order, .is_default = is_default},
+                                     is_default_in_retention);
+  }
+  return false;
+}
+
+/// A user's layout.
+template <class L>
+bool own(int order) {
+  if constexpr (check_layout<L>()) {
+    return in_spans_and_retention<L>({.order = order, .is_default = true, .is_own = true}, true);
+  }
   return false;
 }
 

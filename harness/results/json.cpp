@@ -37,6 +37,9 @@ void add_timing(Json& json, const Row& row) {
   json["control"] = json_of(row.rounds.control);
   json["tied_with"] = row.tied_with;
   json["samples"] = row.rounds.samples;
+  if (const Rounds& extra = row.extra_rounds; !extra.samples.empty()) {
+    json["extra"] = {{"samples", extra.samples}, {"control", json_of(extra.control)}};
+  }
 }
 
 Json json_of(const Row& row) {
@@ -86,6 +89,12 @@ Json json_of(const Shape& shape) {
   return json;
 }
 
+Json json_of(const ItemFacts& item) {
+  Json json{{"bytes", item.bytes}, {"align", item.align}};
+  for (const auto& [runtime, bytes] : item.managed) json["managed"][runtime] = bytes;
+  return json;
+}
+
 Json json_of(const SubjectFacts& subject) {
   const About& about = subject.about;
   Json json{{"study", subject.study},        {"name", about.name},     {"summary", about.summary},
@@ -93,6 +102,11 @@ Json json_of(const SubjectFacts& subject) {
             {"needs", names_of(about.needs)}};
   if (subject.with_slots) {
     json["slots"] = {{"token", json_of(about.token)}, {"node", json_of(about.node)}};
+  }
+  if (const auto& span = subject.span) {
+    json["embedded"] = {{"token", json_of(span->token)}, {"node", json_of(span->node)}};
+    json["offsets"] = span->offsets;
+    if (span->is_own) json["own"] = true;
   }
   return json;
 }
@@ -129,10 +143,13 @@ std::string to_json(const Results& results) {
   for (const auto& entry : results.context) {
     std::visit([&](const auto& value) { context[entry.first] = value; }, entry.second);
   }
+  const std::string compiler =
+      results.compiler.empty() ? "" : fmt::format(" \"compiler\": {},\n", results.compiler);
   return fmt::format(
-      "{{\"schema\": 1,\n \"context\": {},\n \"corpora\": {},\n \"subjects\": {},\n"
+      "{{\"schema\": 1,\n \"context\": {},\n{} \"corpora\": {},\n \"subjects\": {},\n"
       " \"measurements\": {}}}\n",
-      dump(context), lines_of(results.corpora), lines_of(results.subjects), lines_of(results.rows));
+      dump(context), compiler, lines_of(results.corpora), lines_of(results.subjects),
+      lines_of(results.rows));
 }
 
 }  // namespace locbench

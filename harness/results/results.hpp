@@ -22,11 +22,28 @@ struct CorpusFacts {
   std::optional<Profile> profile;
 };
 
+/// What a span layout adds to a token, or to a node.
+struct ItemFacts {
+  uint64_t bytes = 0;
+  uint64_t align = 1;
+  /// With the objects that it owns, by managed runtime. Empty if the layout declares no shape.
+  std::vector<std::pair<std::string, int64_t>> managed;
+};
+
+struct SpanFacts {
+  ItemFacts token;
+  ItemFacts node;
+  /// The unit of the offsets that it gives: `bytes`, `columns` or `none`.
+  std::string offsets;
+  bool is_own = false;
+};
+
 struct SubjectFacts {
   std::string study;
   About about;
   /// Whether the file gives the slots of its tokens and nodes.
   bool with_slots = false;
+  std::optional<SpanFacts> span;
 };
 
 /// The machine, the build and the settings.
@@ -39,6 +56,8 @@ struct Results {
   std::vector<CorpusFacts> corpora;
   std::vector<SubjectFacts> subjects;
   std::vector<Row> rows;
+  /// The description of the user's compiler as JSON, if the run had one.
+  std::string compiler;
 };
 
 std::vector<std::string> names_of(const Needs& needs);

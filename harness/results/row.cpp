@@ -18,15 +18,30 @@ Row Row::with(std::string_view name, std::optional<Amount> value) const {
   return row;
 }
 
-void Row::set_times(const WorkerSamples& workers) {
-  figure = time_of(workers);
-  ranged = true;
-  // Rounded as the file holds them, so that its readers compute the same ratios.
-  rounds = rounds_of(workers);
+namespace {
+
+/// Rounded as the file holds them, so that its readers compute the same ratios.
+Rounds stored_rounds(const WorkerSamples& workers) {
+  Rounds rounds = rounds_of(workers);
   for (double& sample : rounds.samples) sample = five_digits(sample);
   for (Amount* end : {&rounds.control.value, &rounds.control.low, &rounds.control.high}) {
     *end = five_digits(*end);
   }
+  return rounds;
+}
+
+}  // namespace
+
+void Row::set_times(WorkerSamples workers, size_t shared) {
+  if (workers[0].size() > shared) {
+    extra_rounds = stored_rounds(workers);
+    Samples& extra = extra_rounds.samples;
+    extra.erase(extra.begin(), extra.begin() + static_cast<std::ptrdiff_t>(shared));
+    for (Samples& worker : workers) worker.resize(shared);
+  }
+  figure = time_of(workers);
+  ranged = true;
+  rounds = stored_rounds(workers);
 }
 
 void compare_times(std::span<Row> rows) {

@@ -64,6 +64,8 @@ struct Row {
 
   // Only a time has the rest.
   Rounds rounds;
+  /// Later rounds that only some subjects took. Its control is of all the subject's rounds.
+  Rounds extra_rounds;
   /// To the first subject of the same rounds.
   std::optional<Ratio> ratio;
   std::vector<std::string> tied_with;
@@ -74,8 +76,8 @@ struct Row {
   /// A copy for a metric of the catalogue, with that metric's unit.
   Row with(std::string_view name, std::optional<Amount> value = {}) const;
 
-  /// Sets the figure and the rounds.
-  void set_times(const WorkerSamples& workers);
+  /// Sets the figure and the rounds. Those past the first `shared` are extra.
+  void set_times(WorkerSamples workers, size_t shared = SIZE_MAX);
 
   bool timed() const { return !rounds.samples.empty(); }
   /// Whether it has a figure that its status vouches for.
@@ -83,8 +85,8 @@ struct Row {
 
   auto parts() {
     return std::tie(study, corpus, subject, runtime, variant, metric, unit, origin, verdict, figure,
-                    ranged, notes, series, rounds.samples, rounds.control, ratio, tied_with,
-                    reference, pace);
+                    ranged, notes, series, rounds.samples, rounds.control, extra_rounds.samples,
+                    extra_rounds.control, ratio, tied_with, reference, pace);
   }
 };
 

@@ -68,9 +68,12 @@ std::string Section::table_by(const std::string& key, std::string_view metric,
 }
 
 std::string Section::heap_tables(std::string_view what) const {
+  // Dropped tokens hold no location, so a mean over all items would describe none of them.
+  const bool by_node = std::ranges::count(rows, "bytes_per_kept_node", &Row::metric) > 0;
   Table heap = columns(std::to_array<std::string_view>(
-      {"bytes_per_item", "bytes_per_node", "bytes_per_source_byte", "retained_bytes",
-       "footprint_bytes", "allocations", "text_bytes", "wrong_share"}));
+      {by_node ? "bytes_per_kept_node" : "bytes_per_item", "bytes_per_node",
+       "bytes_per_source_byte", "retained_bytes", "footprint_bytes", "allocations", "text_bytes",
+       "recovery_bytes", "wrong_share"}));
   for (const About& about : subjects) {
     const auto needs = names_of(about.needs);
     if (heap.empty() || needs.empty()) continue;

@@ -97,6 +97,7 @@ struct Modeller {
       rows.push_back(row.with(metric, known ? std::optional(value) : std::nullopt));
     };
     add("bytes_per_item", per(cost.bytes, corpus.tokens + corpus.nodes));
+    if (!plan.settings.keeps_tokens) add("bytes_per_kept_node", per(cost.bytes, corpus.nodes));
     add("retained_bytes", cost.bytes);
     add("retained_blocks", cost.objects);
   }
@@ -186,8 +187,9 @@ std::vector<Row> modelled_rows(std::span<const Row> measured, const Corpus& corp
 std::string model_table(const Section& section) {
   Table table;
   std::map<std::string, std::string> confirmations;
+  const bool by_node = std::ranges::count(section.rows, "bytes_per_kept_node", &Row::metric) > 0;
   for (const Row* row : section.rows) {
-    if (row->runtime != section.runtime) continue;
+    if (row->runtime != section.runtime || (by_node && row->metric == "bytes_per_item")) continue;
     confirmations.try_emplace(row->subject, confirmation_of(*row));
     if (row->variant.empty()) {
       table.add(*row,
@@ -198,7 +200,7 @@ std::string model_table(const Section& section) {
   }
   for (const auto& [subject, words] : confirmations) table.add(subject, "model", words);
   return section.text(table, section.rows[0]->study == "spans"
-                                 ? "modelled, above none; a trap's column is B/item"
+                                 ? "modelled, above none; a trap's column has the unit of the first"
                                  : "modelled bytes per node, by number of children");
 }
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -35,6 +36,8 @@ class LayoutInstance : public StagedBuild {
   /// Builds one file, and returns a checksum. An earlier parse is dropped once the new one stands.
   virtual uint64_t build(uint32_t file) = 0;
   virtual ItemCounts item_counts() const = 0;
+  /// Asks about each file once, so that the tables that a layout builds on first use exist.
+  virtual void build_lazy_tables() const = 0;
 
   uint64_t build_all(const Job& job) {
     uint64_t sum = 0;
@@ -56,17 +59,7 @@ class BuiltLayout : public Interface {
     for (HostFile<L>& host : hosts_) drop(host);
   }
 
-  uint64_t build(uint32_t file) final {
-    const SourceFile& source = *job_.files[file];
-    HostFile<L> fresh;
-    FileBuild<L> build(store_, source_of(source, job_.settings), plan_of(source, job_.settings),
-                       fresh);
-    const uint64_t lexed = feed_tokens(build, source, job_);
-    const uint64_t parsed = feed_nodes(build, source, job_);
-    drop(hosts_[file]);
-    hosts_[file] = std::move(fresh);
-    return lexed + parsed;
-  }
+  uint64_t build(uint32_t file) override { return build_version(file, *job_.files[file], job_); }
 
   uint64_t lex() final {
     uint64_t sum = 0;
@@ -90,6 +83,14 @@ class BuiltLayout : public Interface {
     return sum;
   }
 
+  void build_lazy_tables() const final {
+    for ([[maybe_unused]] const HostFile<L>& host : hosts_) {
+      if constexpr (part::cursor<L>) std::ignore = store_.cursor(Position{}, host);
+      if constexpr (part::locate<L, NodeId>)
+        std::ignore = store_.locate(host[host.root()], host.root(), host);
+    }
+  }
+
   ItemCounts item_counts() const final {
     ItemCounts counts;
     for (const HostFile<L>& host : hosts_) {
@@ -103,16 +104,36 @@ class BuiltLayout : public Interface {
   }
 
  protected:
+  /// A version of a file has that file's URI.
+  Source source_of_version(uint32_t file, const SourceFile& version) const {
+    Source source = source_of(version, job_.settings);
+    source.uri = &job_.files[file]->uri;
+    return source;
+  }
+
+  /// `job` says whether the version is parsed or replayed.
+  uint64_t build_version(uint32_t file, const SourceFile& version, const Job& job) {
+    HostFile<L> fresh;
+    FileBuild<L> build(store_, source_of_version(file, version), plan_of(version, job.settings),
+                       fresh);
+    const uint64_t lexed = feed_tokens(build, version, job);
+    const uint64_t parsed = feed_nodes(build, version, job);
+    drop(hosts_[file]);
+    hosts_[file] = std::move(fresh);
+    return lexed + parsed;
+  }
+
   /// The item's ordinal, or 0 for a layout that says it needs none.
   template <class Id>
-  static Id declared(Id id) {
-    return L::about.needs.ordinal ? id : Id{};
+  Id declared(Id id) const {
+    return L::about.needs.ordinal || job_.settings.gives_ordinal ? id : Id{};
   }
 
   /// The item's file, or an empty one for a layout that says it needs nothing of it.
   const HostFile<L>& declared(const Query& query) const {
     constexpr Needs needs = L::about.needs;
-    return needs.file || needs.tokens || needs.tree ? hosts_[query.file] : empty_file;
+    const bool given = needs.file || needs.tokens || needs.tree || job_.settings.gives_file;
+    return given ? hosts_[query.file] : empty_file;
   }
 
   /// Where the shape declares no slot, all that is embedded is payload.
@@ -139,8 +160,8 @@ class BuiltLayout : public Interface {
   }
 
   Job job_;
-  /// With a derived class's own 24 bytes, this makes `layout_instance_bytes`.
-  std::array<std::byte, 32> reserved_{};
+  /// With a derived class's own 32 bytes, this makes `layout_instance_bytes`.
+  std::array<std::byte, 24> reserved_{};
   [[no_unique_address]] L store_{};
   std::vector<HostFile<L>> hosts_;
   std::unique_ptr<std::optional<FileBuild<L>>[]> staged_;

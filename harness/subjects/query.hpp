@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -28,10 +29,11 @@ inline std::span<const Query> first_of(std::span<const Query> queries, uint32_t 
   return queries.first(std::min<size_t>(count, queries.size()));
 }
 
-/// A location, or a number: an offset, a Side, or a node's ordinal plus one.
+/// A location, a span, or a number: an offset, a Side, or a node's ordinal plus one.
 struct Answer {
   Location location;
   uint32_t number = 0;
+  std::optional<Span> span;
 
   bool operator==(const Answer&) const = default;
 };
@@ -48,7 +50,13 @@ inline uint64_t fold(const Location& location) {
          2 * fold(location.range.end);
 }
 
-inline uint64_t fold(const Answer& answer) { return fold(answer.location) + answer.number; }
+inline uint64_t fold(std::optional<Span> span) {
+  return span ? 1 + raw(span->start) + (uint64_t{raw(span->end)} << 32) : 0;
+}
+
+inline uint64_t fold(const Answer& answer) {
+  return fold(answer.location) + answer.number + fold(answer.span);
+}
 inline uint64_t fold(const TokenRecord& token) {
   return uint64_t{token.kind} + raw(token.span.end);
 }

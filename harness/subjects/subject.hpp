@@ -3,11 +3,13 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "corpora/corpus.hpp"
+#include "harness/subjects/layout_storage.hpp"
 #include "layouts/about.hpp"
 #include "layouts/host.hpp"
 
@@ -19,6 +21,9 @@ struct HostSettings {
   Encoding encoding = Encoding::utf16;
   bool keeps_tokens = true;
   ItemStorage storage = ItemStorage::arrays;
+  /// Whether a checked query gets these even if the layout doesn't declare that it needs them.
+  bool gives_file = false;
+  bool gives_ordinal = false;
 };
 
 /// The files that a subject is to build, and how.
@@ -59,6 +64,10 @@ struct Subject {
   /// It is `none`, which builds and can't be queried.
   bool is_baseline = false;
   const Peer* peer = nullptr;
+  /// It is a user's layout, which no test of ours has seen.
+  bool is_own = false;
+  /// Only a span layout has it.
+  std::optional<LayoutStorage> storage;
 
   /// `Interface` is its study's.
   template <class Interface>

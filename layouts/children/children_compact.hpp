@@ -5,12 +5,13 @@
 //   buffer   | uri | line starts, 32 bits each |                                       per file
 //
 // Offsets count the columns' units, and a line is found by binary search. rbs keeps the text and
-// splits it into lines at the first query; here the line starts are made with the file, and the
-// text can go.
+// splits it into lines at the first query, as LazyUnitLines does. With UnitLines the line starts
+// are made with the file, and the text can go.
 #pragma once
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "layouts/contract.hpp"
@@ -21,7 +22,7 @@
 namespace locbench {
 
 /// Without children it is a span layout, with a record for each token too.
-template <bool HoldsChildren>
+template <bool HoldsChildren, class Lines = UnitLines>
 struct ChildrenCompact {
   static constexpr Shape shape{
       .embedded = {.pointers = 1}, .objects = {{{.pointers = 2, .words = 2}}}, .native = true};
@@ -30,22 +31,23 @@ struct ChildrenCompact {
       .summary = "A pointer to a 24-byte record of two offsets; children in 8 + 12n bytes",
       .origin = "rbs 3.10",
       .limits = "32 named children a node",
+      .needs = {.text = Lines::needs_text},
       .token = HoldsChildren ? Shape{} : shape,
       .node = shape,
   };
 
   struct Record {
-    const UnitLines* buffer;
+    const Lines* buffer;
     UnitSpan range;
     ChildBlock<uint32_t, UnitSpan> children;
   };
   static_assert(sizeof(Record) == shape.objects[0].bytes());
 
-  using File = std::unique_ptr<const UnitLines>;
+  using File = std::unique_ptr<const Lines>;
 
   class Builder : public RbsBuilder<Record, UnitCounter, HoldsChildren> {
    public:
-    explicit Builder(const Source& source) : Builder(source, std::make_unique<UnitLines>(source)) {}
+    explicit Builder(const Source& source) : Builder(source, std::make_unique<Lines>(source)) {}
 
     File finish(const auto& /*host*/) { return std::move(buffer_); }
 
@@ -62,6 +64,10 @@ struct ChildrenCompact {
     return item ? item->buffer->locate(item->range) : Location{};
   }
 
+  static std::optional<Span> unit_offsets(const Node& item, auto /*id*/, const auto& /*host*/) {
+    return item ? item->range.offsets() : std::nullopt;
+  }
+
   static Location child(const Node& node, NodeId /*id*/, const auto& /*host*/, ChildName name)
     requires HoldsChildren
   {
@@ -70,7 +76,7 @@ struct ChildrenCompact {
   }
 
   static uint32_t cursor(Position position, const auto& host) {
-    return unit_cursor(host.file()->starts, position);
+    return unit_cursor(host.file()->line_starts(), position);
   }
 
   static Side side(const Node& item, auto /*id*/, const auto& /*host*/, uint32_t cursor) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 
 #include "layouts/position.hpp"
 
@@ -17,6 +18,10 @@ struct ByteSpan : Span {
 
   constexpr bool located() const { return start != nowhere; }
   constexpr Side side(Offset cursor) const { return side_of(start, end, cursor); }
+
+  constexpr std::optional<Span> offsets() const {
+    return located() ? std::optional<Span>(*this) : std::nullopt;
+  }
 };
 
 }  // namespace locbench

@@ -17,11 +17,21 @@ namespace locbench {
 class LineTable {
  public:
   LineTable() = default;
-  LineTable(std::string_view text, Encoding encoding) : text_(text), encoding_(encoding) {
-    const TextSummary summary = summarise(text);
-    starts_ = line_starts(text, summary.lines);
+  LineTable(std::string_view text, Encoding encoding) : text_(text), encoding_(encoding) { scan(); }
+
+  /// A table that has no lines until `scan` is called.
+  static LineTable unscanned(std::string_view text, Encoding encoding) {
+    LineTable table;
+    table.text_ = text;
+    table.encoding_ = encoding;
+    return table;
+  }
+
+  void scan() {
+    const TextSummary summary = summarise(text_);
+    starts_ = line_starts(text_, summary.lines);
     snaps_ = !summary.ascii || summary.has_cr;
-    decodes_ = !summary.ascii && encoding != Encoding::utf8;
+    decodes_ = !summary.ascii && encoding_ != Encoding::utf8;
   }
 
   std::span<const uint32_t> starts() const { return starts_; }

@@ -46,6 +46,9 @@ struct Marks {
 constexpr Marks marks_of(Mark token) { return {token, token}; }
 constexpr Marks marks_of(Marks node) { return node; }
 
+template <class Item>
+concept MarkedItem = requires(const Item& item) { marks_of(item); };
+
 /// The building half of a layout whose marks lie in one space for all files. `Table` is what it
 /// keeps per file, and is made by:
 ///

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <type_traits>
 #include <vector>
 
@@ -128,6 +129,11 @@ class RbsRangeLayout {
 
   static Location locate(const Node& item, auto /*id*/, const auto& /*host*/) {
     return item ? item->range.in(item->buffer) : Location{};
+  }
+
+  static std::optional<Span> offsets(const Node& item, auto /*id*/, const auto& /*host*/) {
+    if (!item) return {};
+    return Span{Offset{item->range.start.byte}, Offset{item->range.end.byte}};
   }
 
   static Location child(const Node& node, NodeId /*id*/, const auto& /*host*/, ChildName name)

@@ -99,6 +99,7 @@ struct MarkCursor {
 /// Besides what MarkStore asks, in the file's own offsets and values:
 ///
 ///   Table::Reader{table}.range(first, last) -> Range      may go on from the query before
+///   Table::Reader{table}.span(first, last) -> Span        optional, for `offsets`
 ///   table.cursor(position) -> MarkCursor
 template <class Table>
 class RestartingLayout : public MarkStore<Table> {
@@ -122,6 +123,16 @@ class RestartingLayout : public MarkStore<Table> {
     const Marks marks = marks_of(item);
     if (!marks.first.located()) return {};
     return Pass(this->space().find(marks.first.value())).read(marks);
+  }
+
+  template <MarkedItem Item>
+  std::optional<Span> offsets(const Item& item, auto /*id*/, const auto& /*host*/) const
+    requires requires(typename Table::Reader reader) { reader.span(Mark{}, Mark{}); }
+  {
+    const auto [first, last] = marks_of(item);
+    if (!first.located()) return {};
+    const auto& file = this->space().find(first.value());
+    return typename Table::Reader(file.table).span(first.from(file.base), last.from(file.base));
   }
 
   /// A pass in order keeps the lexer running.

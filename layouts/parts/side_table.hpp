@@ -34,6 +34,7 @@ class SideTable {
 
   /// The value of a key that was added.
   const Value& at(uint32_t key) const { return search(key).value; }
+  Value& at(uint32_t key) { return entries_[&search(key) - entries_.data()].value; }
 
   auto owned() const { return std::tie(entries_); }
 

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <memory>
+#include <optional>
 #include <span>
 #include <tuple>
 #include <vector>
@@ -26,6 +28,10 @@ struct UnitSpan {
 
   constexpr bool located() const { return start != nowhere; }
   constexpr Side side(uint32_t cursor) const { return side_of(start, end, cursor); }
+
+  constexpr std::optional<Span> offsets() const {
+    return located() ? std::optional(Span{Offset{start}, Offset{end}}) : std::nullopt;
+  }
 };
 
 /// Converts spans that come in order.
@@ -69,15 +75,57 @@ inline Range range_by_search(std::span<const uint32_t> starts, UnitSpan span) {
 
 /// What turns one parse's offsets into locations.
 struct UnitLines {
+  static constexpr bool needs_text = false;
+
   explicit UnitLines(const Source& source)
       : uri(source.uri), starts(line_starts_in_units(source)) {}
 
   Location locate(UnitSpan span) const { return {uri, range_by_search(starts, span)}; }
+  std::span<const uint32_t> line_starts() const { return starts; }
 
   auto owned() const { return std::tie(starts); }
 
   const Uri* uri;
   std::vector<uint32_t> starts;
+};
+
+/// The same, with the line starts found at the first query, as in TypeScript and rbs.
+class LazyUnitLines {
+ public:
+  static constexpr bool needs_text = true;
+
+  explicit LazyUnitLines(const Source& source)
+      : uri(source.uri),
+        text_(source.text.data()),
+        size_(source.text.size()),
+        encoding_(source.encoding) {}
+
+  Location locate(UnitSpan span) const { return {uri, range_by_search(line_starts(), span)}; }
+
+  std::span<const uint32_t> line_starts() const {
+    if (!starts_) [[unlikely]] {
+      scan();
+    }
+    return {starts_.get(), size_};
+  }
+
+  auto owned() const { return std::tie(starts_); }
+
+  const Uri* uri;
+
+ private:
+  [[gnu::noinline]] void scan() const {
+    const std::vector<uint32_t> found = line_starts_in_units({uri, {text_, size_}, encoding_});
+    starts_ = std::make_unique_for_overwrite<uint32_t[]>(found.size());
+    std::ranges::copy(found, starts_.get());
+    size_ = found.size();
+  }
+
+  const char* text_;
+  mutable std::unique_ptr<uint32_t[]> starts_;
+  /// Of the text, and after the scan of the line starts. So it is no larger than UnitLines.
+  mutable uint32_t size_;
+  Encoding encoding_;
 };
 
 /// The last-hit cache: tries the line on which the range before started.
@@ -110,6 +158,11 @@ struct UnitContainment {
 
   static Side side(const auto& item, auto /*id*/, const auto& /*host*/, uint32_t cursor) {
     return item.span.side(cursor);
+  }
+
+  static auto unit_offsets(const auto& item, auto /*id*/, const auto& /*host*/)
+      -> decltype(item.span.offsets()) {
+    return item.span.offsets();
   }
 };
 

@@ -147,6 +147,10 @@ class ChunkTable<Lexer, Size>::Reader {
     return {start, position(last.is_point() ? last.value() : end_of(last.value()))};
   }
 
+  Span span(Mark first, Mark last) {
+    return {Offset{first.value()}, Offset{last.is_point() ? last.value() : end_of(last.value())}};
+  }
+
  private:
   Position position(uint32_t offset) {
     const Place anchor = table_.anchor_before(offset);

@@ -1,20 +1,22 @@
-// clang-offset: Clang's SourceLocation and go/token's Pos. One offset in a space for all files.
+// clang-offset: Clang's SourceLocation. One offset in a space for all files.
 //
 //   token | start 32 |                     0 is synthetic
 //   node  | first token 32 | last token 32 |
 //
 // An end is found by lexing one token again. The file is the last one found, or else is searched
 // for. Clang gives the top bit to macro expansions; here it marks an item without width. Clang
-// builds a file's line table at the first query, and counts columns in bytes; here it is built with
-// the file, as go/token's is.
+// builds a file's line table at the first query, so the layout is measured with LazyLastHit.
+// Clang counts columns in bytes; here they count the run's units, as every layout's do.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <tuple>
 #include <utility>
 
 #include "layouts/contract.hpp"
 #include "layouts/indexes/last_hit.hpp"
+#include "layouts/indexes/lazy_last_hit.hpp"
 #include "layouts/line_index.hpp"
 #include "layouts/parts/indexed_summary.hpp"
 #include "layouts/parts/marks.hpp"
@@ -65,7 +67,7 @@ class ClangOffset : public MarkStore<ClangFile<Lexer, Index>> {
   static constexpr About about{
       .name = "clang-offset",
       .summary = summary.view(),
-      .origin = "Clang, go/token",
+      .origin = "Clang",
       .limits = "2 GiB of source in all",
       .needs = {.text = true, .lexer = true},
       .token = {.embedded = {.words = 1}},
@@ -77,6 +79,14 @@ class ClangOffset : public MarkStore<ClangFile<Lexer, Index>> {
     if (!first.located()) return {};
     const auto& [uri, base, file] = this->space().find_near_last(first.value());
     return {uri, file.lines.range({Offset{first.value() - base}, file.end_of(last.from(base))})};
+  }
+
+  template <MarkedItem Item>
+  std::optional<Span> offsets(const Item& item, auto /*id*/, const auto& /*host*/) const {
+    const auto [first, last] = marks_of(item);
+    if (!first.located()) return {};
+    const auto& [uri, base, file] = this->space().find_near_last(first.value());
+    return Span{Offset{first.value() - base}, file.end_of(last.from(base))};
   }
 
   static uint32_t cursor(Position position, const auto& host) {

@@ -177,6 +177,11 @@ class LineTokenTable<Lexer, PerRecord, Records>::Scan {
     return position(span(value % PerRecord).end);
   }
 
+  Span span_of(uint32_t value) {
+    enter(value / PerRecord);
+    return span(value % PerRecord);
+  }
+
  private:
   void enter(uint32_t index) {
     if (index == index_) return;
@@ -213,6 +218,11 @@ class LineTokenTable<Lexer, PerRecord, Records>::Reader {
   Range range(Mark first, Mark last) {
     const Position start = start_of(first, last);
     return {start, last.is_point() ? table_.position(last.value()) : ends_.end_of(last.value())};
+  }
+
+  Span span(Mark first, Mark last) {
+    return {first.is_point() ? Offset{first.value()} : ends_.span_of(first.value()).start,
+            last.is_point() ? Offset{last.value()} : ends_.span_of(last.value()).end};
   }
 
  private:

@@ -21,6 +21,10 @@ struct None {
     static Token token(const TokenRecord& /*token*/) { return {}; }
     static Node node(const NodeRecord& /*node*/, const auto& /*host*/) { return {}; }
   };
+
+  static bool edit(auto& /*parse*/, const Source& /*source*/, const TokenEdit& /*edit*/) {
+    return true;
+  }
 };
 
 }  // namespace locbench

@@ -1,14 +1,18 @@
-// offset-pair: two byte offsets, as in oxc, ruff, Prism and rust-analyzer.
+// offset-pair: two byte offsets, as in oxc, ruff and rust-analyzer.
 //
 //   item | start 32 | end 32 |
 //
 // The item doesn't know its file: whoever asks does. The parser hands a node its offsets.
+// ruff builds a file's line table at the first query, and oxc only for a source map or a
+// diagnostic, so the layout is measured with LazyLastHit.
 #pragma once
 
+#include <optional>
 #include <utility>
 
 #include "layouts/contract.hpp"
 #include "layouts/indexes/last_hit.hpp"
+#include "layouts/indexes/lazy_last_hit.hpp"
 #include "layouts/line_index.hpp"
 #include "layouts/parts/byte_span.hpp"
 #include "layouts/parts/indexed_summary.hpp"
@@ -23,7 +27,7 @@ struct OffsetPair {
   static constexpr About about{
       .name = "offset-pair",
       .summary = summary.view(),
-      .origin = "oxc, ruff, Prism, rust-analyzer",
+      .origin = "oxc, ruff, rust-analyzer",
       .needs = {.text = Index::about.needs.text, .file = true},
       .token = shape,
       .node = shape,
@@ -49,6 +53,10 @@ struct OffsetPair {
 
   static Location locate(ByteSpan item, auto /*id*/, const auto& host) {
     return item.located() ? Location{host.uri(), host.file().range(item)} : Location{};
+  }
+
+  static std::optional<Span> offsets(ByteSpan item, auto /*id*/, const auto& /*host*/) {
+    return item.offsets();
   }
 
   static Offset cursor(Position position, const auto& host) { return host.file().offset(position); }

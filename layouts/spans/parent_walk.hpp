@@ -6,11 +6,12 @@
 // them anyway pays for the offsets alone. As in TypeScript, a pass over the finished tree sets
 // them, and a pass in order is handed its file, as the emitter is. Offsets, the search and the
 // last-hit cache are those of pos-end-source, so `pos` leaves out the trivia that TypeScript's
-// takes in.
+// takes in. TypeScript finds a file's line starts at the first query, as LazyUnitLines does.
 #pragma once
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <utility>
 
 #include "layouts/contract.hpp"
@@ -18,12 +19,14 @@
 
 namespace locbench {
 
-struct ParentWalk : UnitContainment {
+template <class Lines>
+struct BasicParentWalk : UnitContainment {
   static constexpr Shape shape{.embedded = {.pointers = 1, .words = 2}};
   static constexpr About about{
       .name = "parent-walk",
       .summary = "Two offsets and a parent link, which is followed up to the file",
       .origin = "TypeScript",
+      .needs = {.text = Lines::needs_text},
       .token = shape,
       .node = shape,
   };
@@ -33,8 +36,8 @@ struct ParentWalk : UnitContainment {
     /// Set after the host has taken the item. Only the source file has none.
     mutable const Linked* parent = nullptr;
   };
-  struct SourceFile : Linked, UnitLines {
-    explicit SourceFile(const Source& source) : Linked{{0, UnitSpan::nowhere}}, UnitLines(source) {}
+  struct SourceFile : Linked, Lines {
+    explicit SourceFile(const Source& source) : Linked{{0, UnitSpan::nowhere}}, Lines(source) {}
   };
   using Token = Linked;
   using Node = Linked;
@@ -99,19 +102,28 @@ struct ParentWalk : UnitContainment {
     return static_cast<const SourceFile*>(top)->locate(item.span);
   }
 
+  static uint32_t cursor(Position position, const auto& host) {
+    return unit_cursor(host.file()->line_starts(), position);
+  }
+
   class Walker {
    public:
-    Walker(const ParentWalk& /*store*/, const auto& host) : file_(*host.file()) {}
+    Walker(const BasicParentWalk& /*store*/, const auto& host)
+        : uri_(host.file()->uri), starts_(host.file()->line_starts()) {}
 
     Location locate(const Linked& item, auto /*id*/, const auto& /*host*/) {
       if (!item.span.located()) return {};
-      return {file_.uri, cache_.range(file_.starts, item.span)};
+      return {uri_, cache_.range(starts_, item.span)};
     }
 
    private:
-    const UnitLines& file_;
+    const Uri* uri_;
+    std::span<const uint32_t> starts_;
     LastHit cache_;
   };
 };
+
+/// Finds the line starts with the file, and so needs no text.
+struct ParentWalk : BasicParentWalk<UnitLines> {};
 
 }  // namespace locbench

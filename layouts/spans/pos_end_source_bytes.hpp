@@ -7,6 +7,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <tuple>
 #include <utility>
 
@@ -65,6 +66,10 @@ struct PosEndSourceBytes {
   static Location locate(const Locatable& item, auto /*id*/, const auto& /*host*/) {
     if (item.source == nullptr) return {};
     return {item.source->uri, item.source->lines.range(item.span)};
+  }
+
+  static std::optional<Span> offsets(const Locatable& item, auto /*id*/, const auto& /*host*/) {
+    return item.span.offsets();
   }
 
   static Offset cursor(Position position, const auto& host) {

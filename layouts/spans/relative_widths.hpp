@@ -10,7 +10,9 @@
 // Where it differs: the host doesn't link nodes to tokens, so the tokens are one more long list,
 // and a node's own tokens count as leading its next child. It links children from the last, so
 // finding one sums all that are not noted. Small widths share a word, as in tree-sitter's leaves.
-// Equal subtrees are not shared, and no red tree remembers positions between queries.
+// Equal subtrees are not shared, and no red tree remembers positions between queries. An
+// edit changes the widths on the path to its token in place, where Roslyn copies that path. Roslyn
+// builds a text's line table at the first query, so the layout is measured with LazyLastHit.
 #pragma once
 
 #include <algorithm>
@@ -23,6 +25,7 @@
 
 #include "layouts/contract.hpp"
 #include "layouts/indexes/last_hit.hpp"
+#include "layouts/indexes/lazy_last_hit.hpp"
 #include "layouts/line_index.hpp"
 #include "layouts/parts/expected_tokens.hpp"
 #include "layouts/parts/indexed_summary.hpp"
@@ -53,6 +56,19 @@ class WidthTable {
   }
 
   void shrink() { large_.shrink(); }
+
+  /// False if the item no longer fits the form that it has.
+  bool grow(Packed& item, auto id, uint32_t full, uint32_t leading) {
+    if (item.full == large) {
+      large_.at(raw(id)).full += full;
+      large_.at(raw(id)).leading += leading;
+      return true;
+    }
+    if (full >= uint32_t{large} - item.full || (item.leading + leading) >> 14 != 0) return false;
+    item.full += full;
+    item.leading += leading;
+    return true;
+  }
 
   uint32_t full(Packed item, auto id) const {
     return item.full != large ? item.full : large_.at(raw(id)).full;
@@ -185,6 +201,18 @@ class RelativeWidths {
     return item.located ? location(span(id, origin_of(id, host), host), host) : Location{};
   }
 
+  static std::optional<Span> offsets(WidthTable::Packed item, auto id, const auto& host) {
+    if (!item.located) return {};
+    return span(id, origin_of(id, host), host);
+  }
+
+  /// Keeps every subtree that doesn't hold the token.
+  static bool edit(auto& parse, const Source& source, const TokenEdit& edit) {
+    Table& table = *parse.file();
+    table.lines = Index(source.text, source.encoding);
+    return grow_nodes(parse, edit) && (!source.keeps_tokens || grow_token(parse, edit));
+  }
+
   static Offset cursor(Position position, const auto& host) {
     return host.file()->lines.offset(position);
   }
@@ -239,6 +267,34 @@ class RelativeWidths {
     NodeId id;
     uint32_t origin;
   };
+
+  static bool grow_token(auto& parse, const TokenEdit& edit) {
+    Table& table = *parse.file();
+    for (size_t i = raw(edit.token) / stride + 1; i < table.token_origins.size(); ++i) {
+      table.token_origins[i] += edit.growth;
+    }
+    return table.tokens.grow(parse[edit.token], edit.token, edit.growth, 0);
+  }
+
+  /// Widens the nodes whose full width holds the token's last byte, from the root down.
+  static bool grow_nodes(auto& parse, const TokenEdit& edit) {
+    Table& table = *parse.file();
+    const auto& host = parse.host();
+    const auto holds = [&](NodeId /*child*/, uint32_t end) { return end >= raw(edit.end); };
+    for (Placed node{host.root(), 0};;) {
+      const auto [start, end] = span(node.id, node.origin, host);
+      if (end < edit.end) return true;
+      const bool leaf = host.fixed(node.id).descendants == 0;
+      const Placed child = leaf ? node : first_child_that(holds, node, host);
+      for (Note& note : std::ranges::equal_range(table.notes, node.id, {}, &Note::parent)) {
+        if (holds(note.child, node.origin + note.end)) note.end += edit.growth;
+      }
+      const uint32_t leading = start >= edit.end ? edit.growth : 0;
+      if (!table.nodes.grow(parse[node.id], node.id, edit.growth, leading)) return false;
+      if (leaf) return true;
+      node = child;
+    }
+  }
 
   static Location location(Span span, const auto& host) {
     return {host.uri(), host.file()->lines.range(span)};

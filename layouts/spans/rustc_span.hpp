@@ -8,11 +8,14 @@
 // and is always 0 here, as is the parent.
 //
 // Where it differs: equal spans are neighbours in post-order, so one compare does the work of the
-// interner's hash; and a dropped file gives its entries back, where rustc drops nothing.
+// interner's hash; and a dropped file gives its entries back, where rustc drops nothing. The
+// line index is not rustc's either. rustc finds a column in one list of the file's multibyte
+// characters, and counts characters only. WideChars is rust-analyzer's index, with a list per line.
 #pragma once
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -56,7 +59,7 @@ class RustcSpan {
   static constexpr About about{
       .name = "rustc-span",
       .summary = summary.view(),
-      .origin = "rustc",
+      .origin = "rustc, with rust-analyzer's line index",
       .limits = "4 GiB of source in all",
       .needs = {.text = Index::about.needs.text},
       .token = shape,
@@ -126,6 +129,13 @@ class RustcSpan {
   Location locate(Packed item, auto /*id*/, const auto& /*host*/) const {
     const SpanData span = unpack(item);
     return span.start != 0 ? location(span, space_.find(span.start)) : Location{};
+  }
+
+  std::optional<Span> offsets(Packed item, auto /*id*/, const auto& /*host*/) const {
+    const SpanData span = unpack(item);
+    if (span.start == 0) return {};
+    const uint32_t base = space_.find(span.start).base;
+    return Span{Offset{span.start - base}, Offset{span.end - base}};
   }
 
   class Walker {

@@ -17,6 +17,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -150,6 +151,13 @@ class TokenStarts {
     return {host.uri(), host.file()->lines.range({start(item, id, host), end(item, id, host)})};
   }
 
+  static std::optional<Span> offsets(Mark token, TokenId id, const auto& host) {
+    return span_of(token, id, host);
+  }
+  static std::optional<Span> offsets(Node node, NodeId id, const auto& host) {
+    return span_of(node, id, host);
+  }
+
   static Offset cursor(Position position, const auto& host) {
     return host.file()->lines.offset(position);
   }
@@ -162,6 +170,11 @@ class TokenStarts {
  private:
   static bool located(Mark token) { return token.located(); }
   static bool located(Node node) { return node.main != no_token; }
+
+  static std::optional<Span> span_of(const auto& item, auto id, const auto& host) {
+    if (!located(item)) return {};
+    return Span{start(item, id, host), end(item, id, host)};
+  }
 
   static Mark mark(TokenId id, const auto& host) {
     const Table& table = *host.file();

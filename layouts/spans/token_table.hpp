@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <tuple>
@@ -114,6 +115,13 @@ class TokenTable {
              advance(file.text, last.start, last.end, last.position, file.encoding)}};
   }
 
+  static std::optional<Span> offsets(Token token, TokenId id, const auto& host) {
+    return span_of(indexes_of(token, id, host.file()), host.file());
+  }
+  static std::optional<Span> offsets(Node node, NodeId /*id*/, const auto& host) {
+    return span_of(node, host.file());
+  }
+
   static uint32_t cursor(Position wanted, const auto& host) {
     const File& file = host.file();
     const auto is_after = [wanted](const Entry& entry) { return entry.position > wanted; };
@@ -132,6 +140,11 @@ class TokenTable {
   }
 
  private:
+  static std::optional<Span> span_of(Node indexes, const File& file) {
+    if (indexes.first == nowhere) return {};
+    return Span{Offset{file.entries[indexes.first].start}, Offset{file.entries[indexes.last].end}};
+  }
+
   static Node indexes_of(Node node, NodeId /*id*/, const File& /*file*/) { return node; }
 
   static Node indexes_of(Token /*token*/, TokenId id, const File& file) {

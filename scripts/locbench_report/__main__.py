@@ -6,17 +6,20 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from .costs import SCENARIOS, STEPS
+from .compiler import WORKLOADS, read_compiler
 from .criteria import REQUIREMENTS, Criteria
 from .outline import outline
 from .publish import publish
 from .render import render
 from .results import InputError
 from .runs import read_runs
+from .terminal import terminal_text
 from .text import visible
+from .timing import STEPS, Mix
 
 EXAMPLES = """Examples:
-  locbench report results.json -o out
+  locbench report results.json -o out --print
+  locbench report results.json -o out --compiler mine.json
   locbench report results.json -o out --baseline four-ints --scenario editor --require exact,no-text
   locbench report results.json probe.json -o out --runtime v8 --mix ordered=2,random=0.1 --budget 16
 """
@@ -39,14 +42,14 @@ def folder(word: str) -> Path:
     return Path(word)
 
 
-def mix(words: str) -> dict[str, float]:
+def mix(words: str) -> Mix:
     pairs = [word.strip().partition("=") for word in words.split(",")]
     if any(step not in STEPS for step, _, _ in pairs):
         raise argparse.ArgumentTypeError(f"expected STEP=N, with the steps {', '.join(STEPS)}")
     counts = {"build": 1.0} | {step: amount(count) for step, _, count in pairs}
     if not any(counts.values()):
         raise argparse.ArgumentTypeError("it has no work in it")
-    return counts
+    return tuple(counts.items())
 
 
 def requirements(words: str) -> list[str]:
@@ -60,31 +63,41 @@ def parser() -> Parser:
     command = Parser(
         prog="locbench report", epilog=EXAMPLES, allow_abbrev=False,
         formatter_class=argparse.RawDescriptionHelpFormatter,
-        description="Says which layout to choose, in report.md, summary.md and index.html.")
+        description="Says which layout to choose, in summary.md, advice.json, report.md and "
+                    "index.html.")
     add = command.add_argument
     add("results", metavar="RESULTS", type=Path, nargs="+", help="from run, probe or heap")
     add("-o", "--output", metavar="DIR", type=folder, required=True)
-    add("--baseline", metavar="LAYOUT", default="", help="your present one. Default: object-tree")
+    add("--compiler", metavar="FILE|PRESET",
+        help="your compiler. Default: the one that `run` was given, or else each preset")
+    add("--print", action="store_true", help="also print the answer")
+    add("--baseline", metavar="LAYOUT", default="", help="your present one, if not the compiler's")
     add("--corpus", metavar="NAME", default="", help="to answer for. Default: the first")
-    add("--runtime", metavar="NAME", default="", help="to answer for. Default: the first")
+    add("--runtime", metavar="NAME", default="", help="to answer for, if not the compiler's")
     work = command.add_mutually_exclusive_group().add_argument
-    work("--scenario", choices=SCENARIOS, default=SCENARIOS[0], help="default: %(default)s")
+    work("--scenario", choices=WORKLOADS, help="the workload, if not the compiler's")
     work("--mix", metavar="STEP=N,...", type=mix, help=f"times per item: {', '.join(STEPS)}")
     add("--require", metavar="LIST", type=requirements, action="extend", default=[],
         help=", ".join(REQUIREMENTS))
     goal = command.add_mutually_exclusive_group().add_argument
     goal("--budget", metavar="BYTES", type=amount, help="choose the fastest within so many an item")
-    goal("--slowdown", metavar="PERCENT", type=amount, default=0,
-         help="how much slower than the baseline the smallest may be")
+    goal("--slowdown", metavar="PERCENT", type=amount,
+         help="how much slower than the present layout the choice may be. Default: 10")
     return command
 
 
 def main(arguments: list[str]) -> int:
     try:
         given = parser().parse_args(arguments)
-        criteria = Criteria(given.baseline, given.corpus, given.runtime, given.scenario,
-                            given.mix, frozenset(given.require), given.budget, given.slowdown)
-        publish(render(outline(read_runs(given.results), criteria)), given.output, given.results)
+        compiler = None if given.compiler is None else read_compiler(given.compiler)
+        criteria = Criteria(compiler, given.baseline, given.corpus, given.runtime,
+                            given.scenario or "", given.mix, frozenset(given.require), given.budget,
+                            given.slowdown)
+        report = outline(read_runs(given.results), criteria)
+        inputs = [*given.results, *map(Path, filter(None, [given.compiler]))]
+        publish(render(report), given.output, inputs)
+        if given.print:
+            print(terminal_text(report.answer), end="")
     except InputError as error:
         print(f"locbench: {visible(str(error))}", file=sys.stderr)
         return 2

@@ -1,174 +1,235 @@
-"""A choice in words."""
+"""A choice in words. They say nothing that advice.json doesn't hold."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from .choice import Choice, choose, gap
-from .costs import SCENARIOS, STEPS, UNCOUNTED, Layout, View
-from .criteria import REQUIREMENTS
-from .text import figure, listed, percent, quoted, rough, size, times_as
+from .choice import KEEP, MEASURE_AGAIN, RULE, SWITCH, Candidate, Case, Choice
+from .intervals import Interval
+from .labels import WORKLOADS, runtime_label
+from .text import code, figure, listed, megabytes, sentence, signed, times_as
+from .timing import STEPS
 
-CONVERSIONS = {"random": "at random", "ordered": "in order"}
 QUERIES = {
-    **{step: f"conversions {how}" for step, how in CONVERSIONS.items()},
-    "resolve": "positions turned into cursors",
+    "random": "conversions to lines and columns at random",
+    "ordered": "conversions to lines and columns in order",
+    "offsets": "requests for byte offsets",
+    "resolve": "lookups of a line and column",
     "contains": "containment tests",
     "hover": "hovers",
 }
 
 
-def rule(choice: Choice, chosen: Layout) -> str:
-    criteria, baseline = choice.criteria, choice.baseline
-    count = f"of the {len(choice.allowed)} layouts" if len(choice.allowed) > 1 else "layout"
-    if chosen.name not in choice.times:
-        return f"It is the smallest {count} by bytes alone: the results have no time to judge by."
-    if criteria.budget is not None:
-        return (f"None within {figure(criteria.budget)} B an item is clearly faster in "
-                f"{criteria.work}.")
-    untimed = baseline.name not in choice.times
-    if untimed or choice.slower(chosen, baseline, criteria.most_time):
-        why = "has no time" if untimed else "is faster than all that are allowed"
-        return f"{quoted(baseline.name)} {why}, and no other is clearly faster in {criteria.work}."
-    if chosen is baseline:
-        allowance = f"over {criteria.slowdown:g}% " * (criteria.slowdown > 0)
-        if all(layout.bytes >= chosen.bytes for layout in choice.allowed):
-            return "No layout that is allowed is smaller."
-        return (f"Every smaller one is clearly {allowance}slower in {criteria.work}, or wasn't "
-                "timed.")
-    slower = f"over {criteria.slowdown:g}% slower" if criteria.slowdown else "slower"
-    return (f"It is the smallest {count} that is not clearly {slower} than "
-            f"{quoted(baseline.name)} in {criteria.work}.")
+def share_text(share: float) -> str:
+    return f"{100 * abs(share):.1f}%"
 
 
-def saving(choice: Choice, chosen: Layout) -> Iterator[str]:
-    view, baseline = choice.view, choice.baseline
-    origin = chosen.size.origin + ", unconfirmed" * (
-        chosen.size.origin == "modelled" and not chosen.size.confirmed)
-    takes = "takes" if chosen.size.managed else "asks for"
-    if chosen is baseline:
-        yield f"It {takes} {figure(chosen.bytes)} B an item ({origin})."
-        return
-    saved = baseline.bytes - chosen.bytes
-    share = f", or {percent(abs(saved) / baseline.bytes)}" if baseline.bytes > 0 else ""
-    whole = f"; {size(abs(saved) * view.items)} on this corpus" if view.items else ""
-    yield (f"It {takes} {figure(chosen.bytes)} B an item where {quoted(baseline.name)} {takes} "
-           f"{figure(baseline.bytes)} ({origin}): it {'saves' if saved >= 0 else 'adds'} "
-           f"{figure(abs(saved))} B{share}{whole}.")
-    if view.items and chosen.footprint is not None and baseline.footprint is not None:
-        yield (f"With the allocator's overhead, they take {figure(chosen.footprint / view.items)} "
-               f"and {figure(baseline.footprint / view.items)}.")
+def change_text(share: float) -> str:
+    return signed(share_text(share), round(share, 3))
 
 
-def on_the_runtime(choice: Choice, chosen: Layout) -> Iterator[str]:
-    view, baseline = choice.view, choice.baseline
-    yield f"The times are C++'s, and not those of {view.runtime}."
-    found: dict[str, list[str]] = {}
+def work_words(case: Case) -> str:
+    if isinstance(case.work, str):
+        return WORKLOADS[case.work]
+    return f"your mix ({', '.join(f'{step} {count:g}' for step, count in case.work)})"
+
+
+def whole_words(choice: Choice) -> str:
+    return "your heap" if choice.whole_bytes > choice.present.tree_bytes else "the tree"
+
+
+def saving_words(choice: Choice, one: Candidate) -> str:
+    saved = choice.saved(one)
+    return (f"{megabytes(abs(saved))} MB, {share_text(saved / choice.whole_bytes)} of "
+            f"{whole_words(choice)}")
+
+
+def added_ms(choice: Choice, one: Candidate) -> Interval | None:
+    return one.time.added_ns.times(choice.case.view.items / 1e6) if one.time else None
+
+
+def time_cell(choice: Choice, one: Candidate) -> tuple[str, str]:
+    """The figure, and its interval."""
+    added = added_ms(choice, one)
+    if one.time is None or added is None:
+        return "", ""
+    ratio = one.time.ratio
+    if choice.case.view.on_tape:
+        ends = [signed(figure(abs(end)), end) + " ms" for end in (added.value, *added.ends)]
+    else:
+        ends = [change_text(end - 1) for end in (ratio.value, *ratio.ends)]
+    return ends[0], " to ".join(ends[1:])
+
+
+def limit_words(choice: Choice) -> str:
+    view, time = choice.case.view, choice.present.time
+    if view.on_tape and time:
+        return f"+{figure((choice.limit - 1) * time.other_ns * view.items / 1e6)} ms"
+    return f"+{100 * (choice.limit - 1):g}%"
+
+
+def probe_words(case: Case, one: Candidate) -> Iterator[str]:
+    parts, corpus = [], ""
     for step, words in QUERIES.items():
-        rows = view.probed.get((STEPS[step][0], ()), {})
-        if chosen is not baseline and {chosen.name, baseline.name} <= set(rows):
-            if ratio := rows[chosen.name].over(rows[baseline.name]):
-                corpus = rows[chosen.name].corpus
-                found.setdefault(corpus, []).append(f"{times_as(ratio)} for {words}")
-    for corpus, parts in found.items():
-        yield (f"Probed on {view.runtime} itself, with {corpus}, it takes this much of the time of "
-               f"{quoted(baseline.name)}: {listed(parts)}.")
+        rows = case.view.probed.get(case.runtime, {}).get((STEPS[step][0], ()), {})
+        own, present = rows.get(one.name), rows.get(case.compiler.present)
+        if own and present and (ratio := own.over(present)):
+            parts.append(f"{times_as(ratio)} as long for {words}")
+            corpus = own.corpus
+    if parts:
+        yield f"A probe timed single queries there, on {corpus}: it takes {listed(parts)}."
 
 
-def price(choice: Choice, chosen: Layout) -> Iterator[str]:
-    view, times, fastest = choice.view, choice.times, choice.fastest or chosen
-    for other in {one.name: one for one in (choice.baseline, fastest)}.values():
-        ratio = choice.ratio(chosen, other)
-        name = quoted(other.name) + ", the fastest" * (other is fastest)
-        if ratio is None or other is chosen:
-            continue
-        if ratio.holds(1):
-            yield f"On time the data can't choose between it and {name}: {times_as(ratio)}."
-        else:
-            yield f"It takes {times_as(ratio)} the time of {name}."
-    if chosen.name in times and chosen.size.managed:
-        yield from on_the_runtime(choice, chosen)
-    caveats = [words for need, words in UNCOUNTED.items() if need in chosen.caveats]
-    if "text" in chosen.caveats and view.count("bytes"):
-        caveats[0] += f" ({size(view.count('bytes'))}, not counted above)"
-    if "lossy" in chosen.caveats:
-        share = "some" if chosen.wrong_share is None else percent(chosen.wrong_share)
-        caveats.append(f"is lossy, with {share} of its answers wrong here")
-    if caveats:
-        yield f"It {listed(caveats)}."
-    known = view.run.subjects.get(("spans", chosen.name))
-    if known and known.limits:
-        yield f"Its limits: {known.limits[0].lower()}{known.limits[1:]}."
+def time_words(choice: Choice, one: Candidate) -> str:
+    case = choice.case
+    if case.compiler.managed:
+        return " ".join([f"not known. locbench has no time of {work_words(case)} on "
+                         f"{runtime_label(case.runtime)}, and C++ times don't carry over.",
+                         *probe_words(case, one)])
+    if one.time is None:
+        return f"not known. These results have no time of {work_words(case)} for it."
+    value, ends = time_cell(choice, one)
+    reach = f" (95% confidence interval {ends})" if ends else ""
+    if case.view.on_tape:
+        return (f"{value} in {work_words(case)} of this whole corpus{reach}. That is the time to "
+                "store and read locations. A tape has no time of your own lexer and parser, so "
+                "there is no ratio to give.")
+    return (f"{value} in {work_words(case)}{reach}. That covers only lexing, parsing and reading "
+            "locations, in locbench's own front end. Your later phases are not in it, so a whole "
+            "run changes by less.")
 
 
-def verdict(choice: Choice) -> list[str]:
-    """The first sentence is the answer."""
-    view, criteria, chosen = choice.view, choice.criteria, choice.chosen
-    asked = [words for name, (_, words) in REQUIREMENTS.items() if name in criteria.requirements]
-    where = f"For {view.label}" + (f", where {listed(asked)}" if asked else "")
-    if chosen is None:
-        budget = "" if criteria.budget is None else f" in {figure(criteria.budget)} B an item"
-        return [f"{where}, no measured layout will do{budget}."]
-    sentences = [f"{where}, {'keep' if chosen is choice.baseline else 'choose'} "
-                 f"{quoted(chosen.name)}.", rule(choice, chosen)]
-    if choice.rivals:
-        names = listed([quoted(layout.name) for layout in choice.rivals])
-        sentences.append(f"The data can't choose between it and {names}: their times' "
-                         "intervals overlap.")
-    return [*sentences, *saving(choice, chosen), *price(choice, chosen)]
+def memory_words(choice: Choice, one: Candidate) -> str:
+    now, then = choice.present.price, one.price
+    assert now and then
+    grows = then.total > now.total
+    verb = ("grows" if grows else "shrinks") if choice.action == SWITCH else (
+        "would grow" if grows else "would shrink")
+    sizes = [f"a {item} goes from {figure(round(size))} to {figure(round(then.item_bytes[item]))} "
+             "bytes" for item, size in now.item_bytes.items() if size != then.item_bytes[item]]
+    for words, before, after in (
+            ("tables and objects outside the items", now.outside + now.recovery,
+             then.outside + then.recovery),
+            ("copies of locations", now.copies, then.copies),
+            ("the source text that must be kept", now.text, then.text)):
+        if abs(after - before) > 0.005 * now.total:
+            go = "goes" if words.startswith("the") else "go"
+            sizes.append(f"{words} {go} from {megabytes(before)} to {megabytes(after)} MB")
+    return (f"your tree {verb} from {megabytes(now.total)} MB to {megabytes(then.total)} MB. That "
+            f"{'adds' if grows else 'saves'} {saving_words(choice, one)}."
+            + f" {sentence(listed(sizes))}" * bool(sizes))
 
 
-def break_even_points(choice: Choice, chosen: Layout) -> Iterator[str]:
-    """Queries that the work doesn't have yet, until the time that was won is spent."""
-    view, times, baseline = choice.view, choice.times, choice.baseline
-    lead = choice.ratio(chosen, baseline)
-    if chosen is baseline or lead is None:
+def change_words(choice: Choice, one: Candidate) -> str:
+    fields = [", ".join(name for name, _ in layout.entry.node) or "no field"
+              for layout in (choice.present.layout, one.layout)]
+    first = f"a node's location goes from ({fields[0]}) to ({fields[1]})."
+    return " ".join([first, *(sentence(words) for _, words in one.changes)])
+
+
+def keep_reason(choice: Choice) -> str:
+    if choice.present.obstacle:
+        return ("No measured layout meets your options, and nor does this one: "
+                f"{choice.present.obstacle}.")
+    smaller = [one for one in choice.usable if choice.saved(one) > 0]
+    if not smaller:
+        return "No layout that your compiler can use would make the tree smaller."
+    if not choice.saves_enough(smaller[0]):
+        return (f"The smallest layout that you could use, {code(smaller[0].name)}, would save only "
+                f"{saving_words(choice, smaller[0])}. Below {100 * RULE['least_saving']:g}%, a "
+                "change isn't worth it.")
+    if choice.case.criteria.budget is not None:
+        return "No smaller layout within your budget is as fast."
+    one = next(one for one in smaller if choice.saves_enough(one))
+    return (f"{code(one.name)} would save {saving_words(choice, one)}, but it is too slow: its "
+            f"time is {time_cell(choice, one)[0]}, and the limit is {limit_words(choice)}. No "
+            f"faster layout saves {100 * RULE['least_saving']:g}%.")
+
+
+def headline(choice: Choice) -> tuple[str, str]:
+    """What to do, and the sentence after it."""
+    present, best = code(choice.present.name), choice.best
+    if choice.action == KEEP or best is None:
+        return f"Keep {present}.", keep_reason(choice)
+    name = code(best.name) + " (locbench's own design)" * (best.layout.label != best.name)
+    if choice.action == SWITCH:
+        return f"Switch from {present} to {name}:", f"{best.layout.entry.idea}."
+    why = ("its time has not been measured" if best.time is None else
+           f"this run couldn't show that its time is within the limit of {limit_words(choice)}")
+    return (f"Keep {present} for now, and measure again.",
+            f"{name} is the layout to try, but {why}. In it, {best.layout.entry.idea}.")
+
+
+def next_step(choice: Choice, one: Candidate) -> str:
+    case = choice.case
+    if case.compiler.managed:
+        return (f"time a prototype in your own compiler. {code(f'locbench probe {case.runtime}')} "
+                "times single queries on that runtime.")
+    if one.time is None:
+        return f"run again with {code('--meters heap --meters time')}, which is the default."
+    allow = ("" if case.view.on_tape else
+             f" If {change_text(one.time.ratio.high - 1)} would do, give the report "
+             f"{code(f'--slowdown {int(100 * one.time.ratio.high) - 99}')}.")
+    options = code(f"--rounds {max(40, 2 * one.time.rounds)} --layouts {one.name}")
+    return f"run again on a quiet machine, with {options}.{allow}"
+
+
+def facts(choice: Choice) -> Iterator[tuple[str, str]]:
+    """Each has a label."""
+    best, price = choice.best, choice.present.price
+    if best is None:
+        assert price
+        sizes = listed([f"a {item} {figure(round(size))} bytes"
+                        for item, size in price.item_bytes.items()])
+        yield "Memory:", f"your tree takes {megabytes(price.total)} MB, and {sizes}."
         return
-    losses = {words: lost.value for step, words in QUERIES.items()
-              if (lost := gap(view, step, chosen.name, baseline.name)) and lost.low > 0}
-    won = times[baseline.name].value * (1 - lead.value)
-    if losses and lead.high < 1:
-        counts = [f"{rough(won / lost)} more {words}"
-                  for words, lost in sorted(losses.items(), key=lambda loss: -loss[1])]
-        yield (f"It would be slower overall than {quoted(baseline.name)} if each item needed about "
-               f"{'; or '.join(counts)}.")
-    elif losses:
-        yield (f"It has no clear lead over {quoted(baseline.name)} to spend, and is slower at "
-               f"{listed(list(losses))}.")
+    yield "Memory:", memory_words(choice, best)
+    yield "Time:", time_words(choice, best)
+    if choice.action == MEASURE_AGAIN:
+        yield "To settle it:", next_step(choice, best)
+    yield "You must change:" if choice.action == SWITCH else "You would change:", change_words(
+        choice, best)
+    if limits := best.layout.subject.limits:
+        yield "Limits:", f"{limits[0].lower()}{limits[1:]}."
+    if header := best.layout.entry.header:
+        language = ", which is C++" * choice.case.compiler.managed
+        yield "Start from:", f"{code(f'layouts/{header}')} in locbench{language}."
 
 
-def for_more_time(choice: Choice, chosen: Layout) -> Iterator[str]:
-    smallest = min(choice.allowed, key=lambda layout: layout.bytes)
-    ratio = choice.ratio(smallest, choice.baseline)
-    if smallest.bytes < chosen.bytes and ratio and ratio.low > 1:
-        yield (f"Choose {quoted(smallest.label)}, at {figure(smallest.bytes)} B an item, if "
-               f"{times_as(ratio)} the time of {quoted(choice.baseline.name)} will do.")
+def standing(choice: Choice, one: Candidate) -> str:
+    """Why a layout is or is not the choice."""
+    best = choice.best
+    if one is choice.present:
+        return "yours today" + f", but {one.obstacle}" * bool(one.obstacle)
+    if one.obstacle:
+        return f"can't be used: {one.obstacle}"
+    if one is best:
+        return "the choice" if choice.action == SWITCH else "the one to try"
+    if choice.saved(one) <= 0:
+        return "larger" if choice.saved(one) < -0.001 * choice.whole_bytes else "saves nothing"
+    if not choice.saves_enough(one) and not choice.present.obstacle:
+        return f"saves under {100 * RULE['least_saving']:g}%"
+    if best is None or choice.is_too_slow(one):
+        return "too slow"
+    if one.tree_bytes > best.tree_bytes * (1 + RULE["near_smallest"]):
+        return "saves less"
+    if choice.by_speed:
+        return "slower, or a larger change"
+    more = sum(size for size, _ in one.changes) > sum(size for size, _ in best.changes)
+    return "about as small, but a larger change" if more else "about as small, and no easier"
 
 
-def changes(choice: Choice, views: list[View]) -> list[str]:
-    """Each is the choice made again, with one thing different."""
-    view, criteria, chosen = choice.view, choice.criteria, choice.chosen
-    if chosen is None:
-        smallest = min(view.layouts.values(), key=lambda layout: layout.bytes)
-        return [f"The smallest is {quoted(smallest.label)}, at {figure(smallest.bytes)} B an item."]
-    cases = [(f"if {words}", view, replace(criteria, requirements=criteria.requirements | {name}))
-             for name, (_, words) in REQUIREMENTS.items()]
-    cases += [(f"without the requirement {name}", view,
-               replace(criteria, requirements=criteria.requirements - {name}))
-              for name in sorted(criteria.requirements)]
-    cases.append(("without the budget", view, replace(criteria, budget=None)))
-    if choice.times:
-        cases += [(f"in the {name} scenario", view, replace(criteria, scenario=name, mix=None))
-                  for name in SCENARIOS]
-        largest = max(layout.bytes for layout in view.layouts.values())
-        cases.append(("if it must tie with the fastest", view, replace(criteria, budget=largest)))
-    cases += [(f"on {other.runtime}", other, criteria) for other in views
-              if other.run is view.run and other.corpus == view.corpus]
-    reasons: dict[str, list[str]] = {}
-    for words, other, altered in cases:
-        instead = choose(other, altered).chosen
-        if instead is None or instead.name != chosen.name:
-            outcome = f"Choose {quoted(instead.label)}" if instead else "None will do"
-            reasons.setdefault(outcome, []).append(words)
-    lines = [f"{outcome} {'; or '.join(words)}." for outcome, words in reasons.items()]
-    return [*lines, *for_more_time(choice, chosen), *break_even_points(choice, chosen)] or [
-        "No other scenario, requirement or runtime in these results changes it."]
+def one_line(choice: Choice) -> str:
+    """The whole advice for a preset."""
+    present, best = code(choice.present.name), choice.best
+    if best is None:
+        return f"keep {present}. {keep_reason(choice)}"
+    saving = f"{'saves' if choice.saved(best) >= 0 else 'adds'} {saving_words(choice, best)}"
+    name = code(best.name) + " (ours)" * (best.layout.label != best.name)
+    value, ends = time_cell(choice, best)
+    what = "Storing and reading locations" if choice.case.view.on_tape else "Lexing and parsing"
+    if choice.action == SWITCH:
+        return (f"switch from {present} to {name}, which {saving}. {what} change by {value} in "
+                f"time{f' ({ends})' * bool(ends)}.")
+    where = f" on {runtime_label(choice.case.runtime)}" * choice.case.compiler.managed
+    why = (f"its time ({ends or value}) may be over the limit of {limit_words(choice)}" if best.time
+           else f"it was not timed{where}")
+    return f"measure again before you leave {present}. {name} {saving}, but {why}."

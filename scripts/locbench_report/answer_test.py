@@ -1,7 +1,6 @@
-"""The choice, from figures whose right answer is plain."""
+"""The advice, from figures whose right answer is plain."""
 
 import json
-import re
 
 import pytest
 
@@ -9,141 +8,208 @@ from .__main__ import main
 from .report_test import labels, report
 from .samples import results, row
 
-# Bytes, and nanoseconds to build and to convert, each give or take 5%.
-LAYOUTS = {"object-tree": (56, 100, 10), "four-ints": (24, 40, 2), "offsets": (16, 30, 22),
-           "relex": (6, 31, 200), "packed": (4, 60, 4)}
+TOKENS, NODES, TEXT = 600_000, 400_000, 5_000_000
+# The bytes in an item and their alignment, the side tables, the needs, and the time.
+LAYOUTS = {
+    "four-ints": (24, 8, 0, [], 1.1),
+    "file-start-end": (12, 4, 400_000, [], 1),
+    "offset-pair": (8, 4, 400_000, ["file"], 1),
+    "clang-offset": (8, 4, 300_000, ["text", "lexer"], 1),
+    "succinct": (0, 1, 1_000_000, ["file", "ordinal"], 1),
+}
+MINE = {"compiler": 1, "present": "file-start-end", "node": {"bytes": 64}, "token": None}
+STEADY, NOISY = (0.99, 1, 1.01) * 4, (0.72, 1, 1.99) * 4
 
 
-def all_layouts(figures=LAYOUTS, **more):
-    rows = []
-    for name, (size, build, convert) in figures.items():
-        rows.append(row(name, "bytes_per_item", size, **more))
-        rows += [row(name, metric, value, low=value * 0.95, high=value * 1.05, **more)
-                 for metric, value in (("build_ns", build), ("free_ns", 0), ("hover_ns", convert),
-                                       ("convert_random_ns", convert),
-                                       ("convert_ordered_ns", convert / 2))]
-    return results(*rows, corpora=[{"name": "demo", "digest": "1", "files": 1, "bytes": 5000,
-                                    "tokens": 600, "nodes": 400}],
-                   subjects=[{"study": "spans", "name": "relex", "needs": ["text"]},
-                             {"study": "spans", "name": "packed", "lossy": True}])
+def timed(name, factor, noise=STEADY, metric="total_ns", **more):
+    samples = [40 * factor * one for one in noise]
+    variant = {"scenario": "compile"} if metric == "total_ns" else {}
+    return row(name, metric, 40 * factor, low=min(samples), high=max(samples), samples=samples,
+               variant=variant, **more)
 
 
-def advised(text):
-    return re.search(r"\*\*For .*?, (?:choose|keep) “(.*?)”", text)[1]
+def measured(compiler=MINE, times=(), layouts=LAYOUTS, **more):
+    """`times` are rows that replace the usual ones."""
+    rows, subjects = {}, []
+    for name, (size, align, tables, needs, time) in layouts.items():
+        own = [row(name, "bytes_per_item", size + tables / (TOKENS + NODES)), timed(name, time),
+               *(row(name, metric, tables, variant={"keep": "nodes"})
+                 for metric in ("external_bytes", "external_footprint_bytes"))]
+        rows |= {(name, one["metric"]): one | more for one in own}
+        item = {"bytes": size, "align": align, "managed": {"v8": 2 * size, "v8-compressed": size}}
+        subjects.append({"study": "spans", "name": name, "needs": needs, "offsets": "bytes",
+                         "origin": "ours" * (name == "succinct"), "slots": {"node": [[0, 2, 0]]},
+                         "embedded": {"token": item, "node": item}})
+    rows |= {(one["subject"], one["metric"]): one for one in times}
+    corpus = {"name": "demo", "digest": "1", "files": 9, "bytes": TEXT, "tokens": TOKENS,
+              "nodes": NODES}
+    return results(*rows.values(), corpora=[corpus], subjects=subjects, compiler=compiler,
+                   context={"method": 2, "keep": "nodes", "description": "mine.json"})
 
 
-@pytest.mark.parametrize("options, layout", [
-    ([], "packed"),
-    (["--require", "exact"], "relex"),
-    (["--require", "exact,no-text"], "offsets"),
-    (["--require", "exact", "--scenario", "sourcemap"], "relex"),
-    (["--require", "exact", "--mix", "random=1"], "offsets"),
-    (["--require", "exact", "--mix", "random=10"], "four-ints"),
-    (["--baseline", "four-ints"], "relex"),
-    (["--baseline", "four-ints", "--slowdown", "50"], "packed"),
-    (["--budget", "30", "--mix", "random=1"], "four-ints"),
-    (["--budget", "20", "--mix", "random=1"], "offsets"),
+def advise(folder, content, *options):
+    files = report(folder, content, *options)
+    advice = json.loads(files["advice.json"])
+    advice["by_name"] = {one["name"]: one for one in advice["layouts"]}
+    return advice, files["summary.md"]
+
+
+def outcome(folder, content, *options):
+    advice, _ = advise(folder, content, *options)
+    return advice["action"], advice["choice"]
+
+
+def test_the_answer_says_what_to_do_what_it_saves_and_costs_and_what_to_change(tmp_path):
+    advice, summary = advise(tmp_path, measured())
+    assert (advice["advice"], advice["action"], advice["present"], advice["choice"]) == (
+        1, "switch", "file-start-end", "offset-pair")
+    assert advice["by_name"]["offset-pair"]["time"] == {"ratio": 1, "low": 1, "high": 1}
+    succinct = advice["by_name"]["succinct"]
+    assert (succinct["usable"], succinct["reason"]) == (False, "it needs a tree that never changes")
+    for words in ("**Switch from `file-start-end` to `offset-pair`:**",
+                  "from 32.4 MB to 29.2 MB. That saves 3.20 MB, 9.9% of the tree",
+                  "covers only lexing, parsing and reading locations", "the file from elsewhere",
+                  "`layouts/spans/offset_pair.hpp`", "| succinct (ours) | can't be used: it needs",
+                  "`mine.json`: native code, 64-byte nodes, tokens dropped"):
+        assert words in summary
+    assert "claim" not in summary and "![" not in summary and len(summary) < 4000
+
+
+@pytest.mark.parametrize("change, layout, size", [
+    ({}, "file-start-end", 80 * NODES + 400_000),
+    ({}, "succinct", 72 * NODES + 1_000_000),
+    ({"tree": "fixed"}, "succinct", 64 * NODES + 1_000_000),
+    ({"tree": "fixed", "storage": "objects"}, "succinct", 80 * NODES + 1_000_000),
+    ({"storage": "objects"}, "file-start-end", 96 * NODES + 400_000),
+    ({"node": {"bytes": 10, "align": 2}}, "four-ints", 40 * NODES),
+    ({"token": {"bytes": 4, "align": 4}}, "offset-pair", 72 * NODES + 12 * TOKENS + 400_000),
+    ({"text": "dropped"}, "clang-offset", 72 * NODES + 300_000 + TEXT),
+    ({"copies": 2}, "offset-pair", (72 + 2 * 12) * NODES + 400_000),
+    ({"copies": 2}, "clang-offset", (72 + 2 * 8) * NODES + 300_000),
+    ({"copies": 0.5}, "succinct", (72 + 4) * NODES + 1_000_000),
+    ({"runtime": "v8"}, "four-ints", (64 + 48) * NODES),
+    ({"runtime": "v8-compressed", "copies": 1}, "offset-pair", (72 + 12) * NODES + 400_000),
 ])
-def test_the_choice_follows_the_criteria(tmp_path, options, layout):
-    files = report(tmp_path, all_layouts(), *options)
-    assert advised(files["report.md"]) == advised(files["summary.md"]) == layout
+def test_the_price_of_a_tree(tmp_path, change, layout, size):
+    advice, _ = advise(tmp_path, measured(MINE | change))
+    assert advice["by_name"][layout]["tree_bytes"] == size
 
 
-def test_the_answer_has_its_saving_its_price_and_what_would_change_it(tmp_path):
-    files = report(tmp_path, all_layouts(), "--require", "exact")
-    for words in ("it saves 50 B, or 89.3%; 50.0 kB on this corpus",
-                  "It takes 0.311× (0.281–0.344)",
-                  "On time the data can't choose between it and “offsets”, the fastest",
-                  "keeps the source text alive (5.00 kB, not counted above)",
-                  "Choose “offsets” if the source text is not kept",
-                  "if each item needed about 0.36 more conversions at random; or",
-                  "Choose “packed (lossy)” without the requirement exact",
-                  "| 0.600 | 6.00 | 30.0 |", "| object-tree | baseline, beaten |",
-                  "| packed (lossy) | ruled out |"):
-        assert words in files["summary.md"]
-    assert "![" not in files["summary.md"] and len(files["summary.md"]) < 4000
-    # Storing takes 10 ns more to build, and 20 or 10 less to convert.
-    assert re.search(r"\| offsets \| 8 \| 0.5<br>.*? \| 1<br>", files["report.md"])
-    assert "| packed | 20 | at once | at once |" in files["report.md"]
-    assert "relex + text" in labels(files["charts/frontier-demo.svg"])
+@pytest.mark.parametrize("change, times, options, expected", [
+    ({"tree": "fixed"}, [], [], ("switch", "succinct")),
+    ({"tree": "fixed"}, [timed("succinct", 1.3)], [], ("switch", "offset-pair")),
+    ({"tree": "fixed"}, [timed("succinct", 1.3)], ["--slowdown", "40"], ("switch", "succinct")),
+    ({"tree": "fixed"}, [timed("succinct", 1.25, NOISY)], [], ("measure-again", "file-start-end")),
+    ({}, [timed("offset-pair", 1.25, NOISY)], [], ("measure-again", "file-start-end")),
+    ({}, [timed("offset-pair", 2), timed("clang-offset", 2)], [], ("keep", "file-start-end")),
+    ({"copies": 3}, [], [], ("switch", "clang-offset")),
+    ({"node": {"bytes": 200}}, [], [], ("keep", "file-start-end")),
+    ({"heap_bytes": 100_000_000}, [], [], ("keep", "file-start-end")),
+    ({"present": "offset-pair"}, [], [], ("keep", "offset-pair")),
+    ({}, [], ["--require", "no-file"], ("switch", "clang-offset")),
+    ({}, [], ["--require", "no-file,no-text"], ("keep", "file-start-end")),
+    ({}, [], ["--baseline", "offset-pair", "--require", "no-file,no-text"],
+     ("switch", "file-start-end")),
+    ({}, [timed("offset-pair", 1.05)], ["--budget", "10"], ("switch", "clang-offset")),
+    ({}, [], ["--budget", "0.1"], ("keep", "file-start-end")),
+    ({}, [], ["--scenario", "editor"], ("measure-again", "file-start-end")),
+])
+def test_the_rule(tmp_path, change, times, options, expected):
+    assert outcome(tmp_path, measured(MINE | change, times), *options) == expected
 
 
-def test_a_lead_that_the_data_doesnt_show_is_not_spent(tmp_path):
-    text = report(tmp_path, all_layouts(), "--baseline", "offsets")["summary.md"]
-    assert "It has no clear lead over “offsets” to spend" in text
-    assert "Choose “packed (lossy)”, at 4 B an item, if 1.999× (1.809–2.21) the time of" in text
+def test_extra_rounds_settle_what_the_first_left_open(tmp_path):
+    def with_extra(name, noise):
+        return timed(name, 1, noise, extra={"samples": [40] * 60, "control": {"value": 1}})
+
+    times = [with_extra("file-start-end", STEADY), with_extra("offset-pair", NOISY)]
+    advice, _ = advise(tmp_path, measured(times=times))
+    assert advice["action"] == "switch"
+    assert [advice["by_name"][name]["rounds"] for name in ("offset-pair", "succinct")] == [72, 12]
 
 
-def test_overhead_and_a_probes_own_times_are_in_the_answer(tmp_path):
-    content = all_layouts()
-    for name, (size, _, _) in LAYOUTS.items():
-        content["measurements"] += [
-            row(name, "footprint_bytes", size * 3000),
-            row(name, "bytes_per_item", size, runtime="v8", origin="modelled"),
-            row(name, "convert_ordered_ns", 112 / size, runtime="v8")]
-    assert "overhead, they take 12.0 and 168." in report(tmp_path, content)["summary.md"]
-    assert "“object-tree”: 14.0× for conversions in order." in report(
-        tmp_path, content, "--runtime", "v8")["summary.md"]
+def test_a_workload_is_added_up_from_its_steps_round_by_round(tmp_path):
+    times = [timed(name, factor * (3 if name == "offset-pair" and factor < 1 else 1), NOISY, metric)
+             for name in LAYOUTS
+             for metric, factor in (("build_ns", 1), ("free_ns", 0), ("convert_random_ns", 0.5))]
+    advice, summary = advise(tmp_path, measured(times=times), "--mix", "random=2")
+    assert list(advice["by_name"]["offset-pair"]["time"].values()) == pytest.approx([2, 2, 2])
+    assert advice["choice"] == "clang-offset" and "your mix (build 1, random 2)" in summary
 
 
-def test_a_requirement_needs_to_know_the_layouts(tmp_path):
-    (tmp_path / "r.json").write_text(json.dumps(all_layouts() | {"subjects": []}))
-    assert main([str(tmp_path / "r.json"), "-o", str(tmp_path), "--require", "exact"]) == 2
+def test_a_managed_runtime_gets_no_cpp_time_and_no_cpp_only_layout(tmp_path):
+    content = measured(MINE | {"runtime": "v8-compressed", "present": "four-ints"})
+    content["measurements"] += [row(name, "convert_ordered_ns", time, runtime="v8-compressed")
+                                for name, time in (("four-ints", 2), ("offset-pair", 6))]
+    advice, summary = advise(tmp_path, content)
+    assert (advice["action"], advice["candidate"]) == ("measure-again", "offset-pair")
+    assert all(one["time"] is None for one in advice["layouts"])
+    assert "no implementation for VS Code" in advice["by_name"]["succinct"]["reason"]
+    assert "3.00× as long for conversions" in summary and "modelled" in summary
 
 
-def test_overlapping_intervals_are_said_not_to_choose(tmp_path):
-    text = report(tmp_path, all_layouts(), "--budget", "20")["summary.md"]
-    assert advised(text) == "relex" and "The data can't choose between it and “offsets”" in text
+def test_on_a_tape_the_limit_is_a_time_for_each_item(tmp_path):
+    content = measured(times=[timed("offset-pair", 1.2, replay=True)])
+    advice, summary = advise(tmp_path, content)
+    assert advice["choice"] == "offset-pair" and "+8.00 ms" in summary
+    assert advice["by_name"]["offset-pair"]["time"] is None
 
 
-def test_rounds_that_were_shared_tell_more_than_intervals(tmp_path):
-    def timed(name, size, factor):
-        samples = [factor * base for base in (10, 20, 30, 40, 50, 60)]
-        return [row(name, "bytes_per_item", size),
-                row(name, "total_ns", 35.0 * factor, low=samples[0], high=samples[-1],
-                    samples=samples, variant={"scenario": "compile"})]
-
-    text = report(tmp_path, results(*timed("object-tree", 9, 1), *timed("a", 1, 1.1)))["summary.md"]
-    assert "keep “object-tree”" in text
-
-
-def test_what_is_unverified_is_never_recommended(tmp_path):
-    content = all_layouts()
+def test_each_layout_that_cannot_be_used_has_its_reason(tmp_path):
+    content = measured(MINE | {"workload": "editor"}, layouts=LAYOUTS | {
+        "packed": (4, 4, 0, [], 1), "liar": (4, 4, 0, [], 1),
+        "by-tokens": (4, 4, 0, ["tokens"], 1)})
+    content["subjects"][-3]["lossy"] = True
     for one in content["measurements"]:
-        if one["subject"] == "packed":
-            one |= {"status": "unverified", "reason": "a tape"}
-    text = report(tmp_path, content)["summary.md"]
-    assert advised(text) == "relex" and "Never recommended from these results: “packed”" in text
+        if one["subject"] == "liar":
+            one |= {"status": "wrong", "reason": "off by one", "value": None}
+    advice, _ = advise(tmp_path, content)
+    for name, words in (("packed", "lossy"), ("liar", "off by one"), ("by-tokens", "the tokens"),
+                        ("clang-offset", "each reparse")):
+        assert words in advice["by_name"][name]["reason"]
 
 
-def test_bytes_alone_and_an_impossible_budget(tmp_path):
-    content = results(row("a", "bytes_per_item", 9), row("b", "bytes_per_item", 3))
-    assert "choose “b”.** It is the smallest of the 2 layouts by bytes alone" in report(
-        tmp_path, content)["summary.md"]
-    assert "no measured layout will do" in report(tmp_path, content, "--budget", "1")["summary.md"]
+def test_without_a_description_each_preset_gets_a_line_and_no_baseline_changes_unsaid(tmp_path):
+    advice, summary = advise(tmp_path, measured(None))
+    assert [(one["description"], one["present"], one["assumed"]) for one in advice["presets"]] == [
+        ("native-tree", "file-start-end", True), ("native-arrays", "offset-pair", True),
+        ("js-server", "four-ints", True)]
+    for words in ("assumptions", "`make bench CORPUS=src COMPILER=mine.json`",
+                  "assumes `object-tree`, which was not measured, so `four-ints` stands in"):
+        assert words in summary
+    advice, summary = advise(tmp_path, measured(None), "--baseline", "succinct")
+    assert {one["present"] for one in advice["presets"]} == {"succinct"}
+    assert "`--baseline succinct`" in summary
+
+
+def test_the_report_adds_what_would_change_the_advice_and_the_frontier(tmp_path):
+    files = report(tmp_path, measured())
+    assert "Look at `succinct` if the tree never changed." in files["report.md"]
+    assert "succinct (ours) + file + ordinal" in labels(files["charts/frontier-demo.svg"])
 
 
 @pytest.mark.parametrize("options", [
-    ["--baseline", "mine"], ["--corpus", "other"], ["--runtime", "v8"], ["--mix", "fly=1"],
+    ["--baseline", "mine"], ["--corpus", "other"], ["--runtime", "jvm"], ["--mix", "fly=1"],
     ["--mix", "random=-1"], ["--budget", "nan"], ["--require", "cheap"], ["--scenario", "x"],
-    ["--mix", "build=0"],
+    ["--mix", "build=0"], ["--compiler", "js-server"], ["--compiler", "absent.json"],
+    ["--compiler", ""],
 ])
 def test_an_option_that_means_nothing_is_refused(tmp_path, capsys, options):
-    (tmp_path / "r.json").write_text(json.dumps(all_layouts()))
+    (tmp_path / "r.json").write_text(json.dumps(measured()))
     assert main([str(tmp_path / "r.json"), "-o", str(tmp_path / "out"), *options]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert options[0] in line and not (tmp_path / "out").exists()
 
 
 def test_runs_combine_and_their_times_are_never_mixed(tmp_path):
-    other = all_layouts({"object-tree": (56, 1, 1), "elsewhere": (1, 5, 1)})
-    changed = all_layouts() | {"corpora": [{"name": "demo", "digest": "2"}]}
+    other = measured(times=[timed("file-start-end", 0.1)])
+    changed = measured()
+    changed["corpora"][0]["digest"] = "2"
     paths = [tmp_path / name for name in ("a.json", "b.json", "c.json", "again.json")]
-    for path, content in zip(paths, (all_layouts(), other, changed, all_layouts())):
+    for path, content in zip(paths, (measured(), other, changed, measured())):
         path.write_text(json.dumps(content))
     assert main([*map(str, paths), "-o", str(tmp_path)]) == 0
     text = (tmp_path / "report.md").read_text()
-    assert re.findall("### (.*)", text) == ["demo, from a.json", "demo, from b.json",
-                                            "demo-2, from c.json"]
-    # Faster than the first run's tree, and slower than its own.
-    assert "| demo, from b.json | glibc | object-tree | object-tree |" in text
+    for line in ("| demo, from a.json | switch to offset-pair", "| demo-2 | switch to offset-pair",
+                 "| demo, from b.json | keep file-start-end |"):
+        assert line in text

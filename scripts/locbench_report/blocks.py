@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(frozen=True)
 class Heading:
-    level: int
     text: str
     anchor: str
 
@@ -21,6 +21,13 @@ class Paragraph:
 @dataclass(frozen=True)
 class Bullets:
     lines: list[str]
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Bullets, each with a label in bold."""
+
+    lines: list[tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -63,33 +70,77 @@ class Folded:
 
 
 @dataclass(frozen=True)
-class Diagram:
-    """A layout's bytes, on the page alone."""
-
+class Slot:
     name: str
-    # For a token and a node: what it embeds and then each object, as the bytes of their slots.
-    items: dict[str, list[list[int]]]
+    bytes: int
+    is_pointer: bool
+
+
+@dataclass(frozen=True)
+class Drawing:
+    # Empty for native code.
+    runtime: str
+    # For a token and a node: what it embeds, and then each object that it owns.
+    items: dict[str, list[list[Slot]]]
     note: str
 
 
 @dataclass(frozen=True)
+class Diagram:
+    """A layout's bytes on each runtime. Only the page has it."""
+
+    name: str
+    anchor: str
+    idea: str
+    # For an item that embeds nothing.
+    no_field: str
+    tables: list[str]
+    drawings: list[Drawing]
+
+
+@dataclass(frozen=True)
+class Links:
+    """Only Markdown has them. Each is a title and a file."""
+
+    pages: list[tuple[str, str]]
+
+
+@dataclass(frozen=True)
 class Scope:
-    """Blocks about one corpus, which the page can show or hide. An answer has a runtime too."""
+    """Blocks about one corpus, which the page can show or hide."""
 
     blocks: list["Block"]
     corpus: str
-    runtime: str = ""
     page_only: bool = False
 
 
-Block = Heading | Paragraph | Bullets | Table | Gallery | Folded | Diagram | Scope
+Block = Heading | Paragraph | Bullets | Facts | Table | Gallery | Folded | Diagram | Links | Scope
+
+
+@dataclass(frozen=True)
+class Section:
+    """Part of index.html. In Markdown it is a file of its own if it has a name."""
+
+    title: str
+    anchor: str
+    blocks: list[Block]
+    file: str = ""
+
+    @property
+    def corpora(self) -> list[str]:
+        return list(dict.fromkeys(one.corpus for one in self.blocks if isinstance(one, Scope)))
 
 
 @dataclass(frozen=True)
 class Report:
-    blocks: list[Block]
-    # For a comment on a pull request.
-    summary: list[Block]
+    # All of summary.md, and the top of report.md and index.html.
+    answer: list[Block]
+    failures: list[Block]
+    sections: list[Section]
+    # For page.js.
+    menus: dict[str, Any]
+    # The text of advice.json, if there is advice.
+    advice: str
 
 
 def cells(*texts: str) -> list[Cell]:

@@ -1,80 +1,157 @@
-"""Which layout to choose. docs/report.md gives the rule in words."""
+"""Which layout to choose. docs/advice.md gives the rule in words."""
 
+import json
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from .costs import Layout, View, steps
-from .criteria import REQUIREMENTS, Criteria
-from .intervals import Interval, total
+from .compiler import Compiler
+from .costs import Layout, View
+from .criteria import Criteria
+from .fit import changes, compiler_obstacle, measurement_obstacle, option_obstacle
+from .labels import runtime_label
+from .metrics import HARNESS
+from .pricing import Price, price_of
+from .timing import Timing, Work, timing
 
-USUAL_BASELINE = "object-tree"
+RULE: dict[str, float] = json.loads((HARNESS / "compiler/rule.json").read_bytes())
+SWITCH, KEEP, MEASURE_AGAIN = "switch", "keep", "measure-again"
+
+
+@dataclass(frozen=True)
+class Case:
+    """One compiler on one corpus, with the report's options applied."""
+
+    view: View
+    compiler: Compiler
+    criteria: Criteria
+    # The description is a preset that nobody chose.
+    assumed: bool = False
+    # The present layout of the description, where it wasn't measured and another stands in.
+    unmeasured: str = ""
+
+    @property
+    def work(self) -> Work:
+        return self.criteria.mix or self.compiler.workload
+
+    @property
+    def runtime(self) -> str:
+        return self.compiler.runtime if self.compiler.managed else self.view.allocator
+
+
+@dataclass(frozen=True)
+class Candidate:
+    layout: Layout
+    price: Price | None
+    # Why this compiler can't use it.
+    obstacle: str
+    # Beside the present layout's. Only for a time that was taken on the compiler's own runtime.
+    time: Timing | None
+    changes: list[tuple[int, str]]
+
+    @property
+    def name(self) -> str:
+        return self.layout.name
+
+    @property
+    def tree_bytes(self) -> int:
+        assert self.price
+        return self.price.total
 
 
 @dataclass(frozen=True)
 class Choice:
-    view: View
-    criteria: Criteria
-    baseline: Layout
-    times: dict[str, Interval]
-    # Those that meet the requirements and the budget.
-    allowed: list[Layout]
-    chosen: Layout | None = None
-    # Those that the data can't rule out in its place.
-    rivals: tuple[Layout, ...] = ()
+    case: Case
+    candidates: list[Candidate]
+    action: str = KEEP
+    # What to switch to, or to measure again.
+    best: Candidate | None = None
+    # It was chosen for being as fast as any that the options allow.
+    by_speed: bool = False
+
+    @cached_property
+    def present(self) -> Candidate:
+        return next(one for one in self.candidates if one.name == self.case.compiler.present)
 
     @property
-    def fastest(self) -> Layout | None:
-        timed = [layout for layout in self.allowed if layout.name in self.times]
-        return min(timed, key=lambda layout: self.times[layout.name].value) if timed else None
+    def chosen(self) -> Candidate:
+        return self.best if self.best and self.action == SWITCH else self.present
 
-    def ratio(self, layout: Layout, other: Layout) -> Interval | None:
-        """Of their times, in the rounds that they shared. It holds 1 where the data can't tell."""
-        times = self.view.timed(self.view.weights(self.criteria), (layout.name, other.name))
-        own, theirs = times.get(layout.name), times.get(other.name)
-        return own.over(theirs) if own and theirs and theirs.low > 0 else None
+    @property
+    def usable(self) -> list[Candidate]:
+        return [one for one in self.candidates if not one.obstacle]
 
-    def slower(self, layout: Layout, other: Layout, factor: float = 1) -> bool:
-        """Clearly, by more than the factor."""
-        ratio = self.ratio(layout, other)
-        return ratio is not None and ratio.low > factor
+    @property
+    def whole_bytes(self) -> int:
+        """What a saving is a share of. No heap is smaller than the tree in it."""
+        return max(self.case.compiler.heap_bytes or 0, self.present.tree_bytes, 1)
 
-    def beaten(self, layout: Layout) -> bool:
-        """By one that is no larger, clearly faster, and has no caveat that this one lacks."""
-        return any(other.bytes <= layout.bytes and other.caveats <= layout.caveats
-                   and self.slower(layout, other) for other in self.allowed)
+    def saved(self, one: Candidate) -> int:
+        return self.present.tree_bytes - one.tree_bytes
 
+    def saves_enough(self, one: Candidate) -> bool:
+        return self.saved(one) >= RULE["least_saving"] * self.whole_bytes
 
-def is_allowed(layout: Layout, criteria: Criteria) -> bool:
-    barred = {REQUIREMENTS[name][0] for name in criteria.requirements}
-    fits = criteria.budget is None or layout.bytes <= criteria.budget
-    return fits and not barred & layout.caveats
+    @cached_property
+    def limit(self) -> float:
+        """The highest ratio of a layout's time to the present one's that will do."""
+        if (slowdown := self.case.criteria.slowdown) is not None:
+            return 1 + slowdown / 100
+        if self.case.view.on_tape and self.present.time:
+            return 1 + RULE["most_added_ns_per_item"] / self.present.time.other_ns
+        return 1 + RULE["most_slowdown"]
 
+    def is_too_slow(self, one: Candidate) -> bool:
+        return one.time is not None and one.time.ratio.low > self.limit
 
-def choose(view: View, criteria: Criteria) -> Choice:
-    """The smallest that isn't clearly slower than the baseline; or, with a budget, the smallest of
-    those that the data can't tell from the fastest."""
-    layouts = view.layouts
-    largest = max(layouts.values(), key=lambda layout: layout.bytes)
-    usual = layouts.get(USUAL_BASELINE, largest)
-    baseline = layouts.get(criteria.baseline, usual)
-    allowed = [layout for layout in layouts.values() if is_allowed(layout, criteria)]
-    choice = Choice(view, criteria, baseline, view.timed(view.weights(criteria), layouts), allowed)
-    times, fastest = choice.times, choice.fastest
-    if fastest is None:
-        by_size = sorted(allowed, key=lambda one: (one.bytes, one is not baseline))
-        return replace(choice, chosen=by_size[0] if by_size else None)
-    timed = [layout for layout in allowed if layout.name in times]
-    fit = []
-    if criteria.budget is None and baseline.name in times:
-        fit = [one for one in timed if not choice.slower(one, baseline, criteria.most_time)]
-    by_time = not fit
-    fit = fit or [layout for layout in timed if not choice.slower(layout, fastest)]
-    chosen = min(fit, key=lambda one: (one.bytes, one is not baseline, times[one.name].value))
-    return replace(choice, chosen=chosen, rivals=tuple(
-        one for one in fit if one is not chosen and (by_time or one.bytes == chosen.bytes)
-        and not choice.slower(one, chosen) and not choice.slower(chosen, one)))
+    def is_fast_enough(self, one: Candidate) -> bool:
+        return one.time is not None and one.time.ratio.high <= self.limit
 
 
-def gap(view: View, step: str, first: str, second: str) -> Interval | None:
-    """How much longer a step takes in the first layout than in the second."""
-    times = view.timed(steps({step: 1}), (first, second))
-    return total([times[first], times[second].times(-1)]) if len(times) == 2 else None
+def candidate_of(case: Case, layout: Layout) -> Candidate:
+    view, compiler = case.view, case.compiler
+    present = view.layouts[compiler.present]
+    price = price_of(view, layout, replace(compiler, present="", workload=""))
+    obstacle = option_obstacle(view, layout, case.criteria)
+    # Whatever we think of the present layout, the compiler does use it.
+    if layout is not present:
+        obstacle = compiler_obstacle(layout, compiler) or obstacle
+        failed = layout.size.status in ("wrong", "crashed")
+        obstacle = ("" if failed else obstacle) or measurement_obstacle(layout)
+    if price is None and not obstacle:
+        obstacle = f"the results have no bytes for it on {runtime_label(case.runtime)}"
+    time = None if compiler.managed else timing(view, case.work, layout.name, present.name)
+    return Candidate(layout, price, obstacle, time, list(changes(layout, present, compiler)))
+
+
+def as_fast_as_any(case: Case, candidates: list[Candidate]) -> list[Candidate]:
+    timed = {one.name: one.time.ratio.value for one in candidates if one.time}
+    if not timed:
+        return candidates
+    fastest = min(timed, key=timed.__getitem__)
+    return [one for one in candidates if one.name in timed
+            and (time := timing(case.view, case.work, one.name, fastest)) and time.ratio.low <= 1]
+
+
+def least_change(candidates: list[Candidate]) -> Candidate:
+    """Of those near the smallest. No time counts here, so that noise can't change the choice."""
+    most = min(one.tree_bytes for one in candidates) * (1 + RULE["near_smallest"])
+    return min((one for one in candidates if one.tree_bytes <= most),
+               key=lambda one: (sum(size for size, _ in one.changes), one.tree_bytes, one.name))
+
+
+def choose(case: Case) -> Choice:
+    """The present layout has a price."""
+    candidates = [candidate_of(case, layout) for layout in case.view.layouts.values()]
+    candidates.sort(key=lambda one: (one.price is None, one.price.total if one.price else 0))
+    choice = Choice(case, candidates)
+    left = [one for one in choice.usable if not choice.is_too_slow(one)]
+    by_speed = case.criteria.budget is not None or not left
+    if by_speed:
+        left = as_fast_as_any(case, choice.usable)
+    if any(one is choice.present for one in left):
+        left = [one for one in left if choice.saves_enough(one)]
+    if not left:
+        return choice
+    best = least_change(left)
+    shown = best.time is not None if by_speed else choice.is_fast_enough(best)
+    return replace(choice, action=SWITCH if shown else MEASURE_AGAIN, best=best, by_speed=by_speed)

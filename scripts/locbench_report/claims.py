@@ -14,8 +14,8 @@ from .text import figure, interval, times_as
 
 Json = dict[str, Any]
 CLAIMS = json.loads(Path(__file__).with_name("claims.json").read_bytes())
-CONFIRMED, DIFFERS, UNDECIDED, UNTESTED = VERDICTS = (
-    "confirmed", "differs", "can't tell", "not tested here")
+CONFIRMED, DIFFERS, UNDECIDED, FOR_SCALE = VERDICTS = (
+    "confirmed", "differs", "can't tell", "for scale only")
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,8 @@ class Finding:
 
 def by_corpus(runs: list[Results]) -> list[CorpusRows]:
     return [CorpusRows(run, run.corpora[name], {
-        (row.study, row.subject, row.runtime, row.variant, row.metric): row for row in rows})
+        (row.study, row.subject, row.runtime, row.variant, row.metric): row
+        for row in rows if not row.replay})
         for run in runs for name, rows in group(run.rows, lambda row: row.corpus).items()
         if name in run.corpora]
 
@@ -85,15 +86,13 @@ def cell_of(found: Interval, unit: str) -> Cell:
     return Cell(f"{text}{unit}", interval(found))
 
 
-def find(claim: Json, corpora: list[CorpusRows]) -> Finding:
-    """On the first corpus that has the figures, the claim's own kind of code before any other."""
-    test = claim.get("test")
-    if test is None:
-        return Finding(claim, UNTESTED, Cell(""), claim["needs"])
+def find(claim: Json, corpora: list[CorpusRows]) -> Finding | None:
+    """On the first corpus that has the figures, and is the kind of code that the claim is about."""
+    if (test := claim.get("test")) is None:
+        return None
     fitting = [rows for rows in corpora if test.get("corpus") in (None, rows.corpus.name)
                and rows.corpus.description.startswith(test.get("description", ""))]
-    preferred: str = test.get("prefer", "")
-    for rows in sorted(fitting, key=lambda rows: rows.corpus.name != preferred):
+    for rows in fitting:
         if (found := rows.figure(test)) is None:
             continue
         low, high = bounds_of(claim["published"])
@@ -102,18 +101,18 @@ def find(claim: Json, corpora: list[CorpusRows]) -> Finding:
         if verdict == DIFFERS and found.low <= high and low <= found.high:
             verdict, where = UNDECIDED, f"{where}: the interval holds the bound"
         if claim.get("analogy"):
-            verdict, where = UNTESTED, f"{where}: another program, shown for scale"
+            verdict, where = FOR_SCALE, f"{where}: another program"
         ours = cell_of(found, claim["unit"])
         if (beside := claim.get("beside")) and (more := rows.figure(beside)):
             aside = f"{beside['words']} {times_as(more)}"
             ours = Cell(ours.text, "; ".join(filter(None, (ours.detail, aside))))
         return Finding(claim, verdict, ours, where)
-    return Finding(claim, UNTESTED, Cell(""), f"needs {claim['needs']}")
+    return None
 
 
 def findings_of(runs: list[Results]) -> list[Finding]:
     corpora = by_corpus(runs)
-    return [find(claim, corpora) for claim in CLAIMS["claims"]]
+    return [found for claim in CLAIMS["claims"] if (found := find(claim, corpora))]
 
 
 def published_cell(claim: Json) -> Cell:
@@ -126,14 +125,19 @@ def published_cell(claim: Json) -> Cell:
 
 
 def tally(findings: list[Finding]) -> str:
-    counts = [f"{verdict}: {count}" for verdict in VERDICTS
-              if (count := sum(one.verdict == verdict for one in findings))]
-    return f"Of {len(findings)} published claims, {'; '.join(counts)}."
+    sentences = []
+    for ours, same in sorted(group(findings, lambda one: bool(one.claim.get("ours"))).items()):
+        counts = [f"{verdict}: {count}" for verdict in VERDICTS
+                  if (count := sum(one.verdict == verdict for one in same))]
+        whose = "Hypotheses of our own, which no source makes" if ours else "Published claims"
+        sentences.append(f"{whose}: {len(same)} ({'; '.join(counts)}).")
+    return " ".join(sentences)
 
 
 def claim_tables(findings: list[Finding]) -> Iterator[Table]:
     for source, same in group(findings, lambda one: str(one.claim["source"])).items():
-        rows = [[Cell(one.claim["claim"], one.claim.get("method", "")),
+        rows = [[Cell("Our own hypothesis: " * one.claim.get("ours", False) + one.claim["claim"],
+                      one.claim.get("method", "")),
                  Cell(one.verdict, one.where), published_cell(one.claim), one.ours] for one in same]
-        yield Table(CLAIMS["sources"][source], cells("Claim", "Verdict", "Published", "Ours"),
+        yield Table(CLAIMS["sources"][source], cells("Claim", "Verdict", "Claimed", "Measured"),
                     rows, 2)

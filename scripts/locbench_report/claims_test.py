@@ -15,13 +15,23 @@ def line_of(text, start):
 
 
 @pytest.mark.parametrize("flat, verdict", [
-    (50, "confirmed"), (200, "differs"), (101, "can't tell"), (None, "not tested here")])
+    (50, "confirmed"), (200, "differs"), (101, "can't tell")])
 def test_the_verdict_moves_with_the_time(tmp_path, flat, verdict):
     rows = [row(name, "total_ns", value, low=value - 5, high=value + 5,
-                variant={"scenario": "sourcemap"})
-            for name, value in (("object-tree", 100), ("pos-end-source", flat)) if value]
-    text = report(tmp_path, results(*rows, corpora=[{"name": "demo"}]))["report.md"]
-    assert f"| {verdict}<br>" in line_of(text, TRANSPILING)
+                variant={"scenario": "sourcemap"}, corpus="roku")
+            for name, value in (("object-tree", 100), ("pos-end-source", flat))]
+    files = report(tmp_path, results(*rows, corpora=[{"name": "roku"}]))
+    assert f"| {verdict}<br>" in line_of(files["report.md"], TRANSPILING)
+    assert "Published claims: 1 (" in files["report.md"] and "claim" not in files["summary.md"]
+
+
+@pytest.mark.parametrize("corpus", ["roku", "mine"])
+def test_a_claim_appears_only_where_it_was_tested_and_ours_is_called_ours(tmp_path, corpus):
+    rows = [row(name, "convert_ordered_ns", 1, corpus=corpus)
+            for name in ("object-tree", "pos-end-source")]
+    text = report(tmp_path, results(*rows, corpora=[{"name": corpus}]))["report.md"]
+    assert ("| Our own hypothesis: Converting in order" in text) == (corpus == "roku")
+    assert "Published claims" not in text and TRANSPILING not in text
 
 
 def test_a_chunk_has_its_cost_of_relexing_beside_it(tmp_path):
@@ -39,4 +49,4 @@ def test_the_data_has_sources_and_no_verdict():
     for claim in CLAIMS["claims"]:
         assert claim["source"] in CLAIMS["sources"] and claim["needs"]
         assert set(claim) <= {"source", "claim", "method", "published", "unit", "needs", "test",
-                              "beside", "analogy"}
+                              "beside", "analogy", "ours"}

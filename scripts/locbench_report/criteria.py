@@ -1,6 +1,9 @@
-"""The user's criteria for choosing a layout."""
+"""The report's options: what they change in a description, and in the rule of choice."""
 
 from dataclasses import dataclass
+
+from .compiler import Compiler
+from .timing import Mix
 
 # What each rules out, and the words for having asked it.
 REQUIREMENTS = {
@@ -12,25 +15,16 @@ REQUIREMENTS = {
 
 @dataclass(frozen=True)
 class Criteria:
+    # Instead of the one that the results hold.
+    compiler: Compiler | None = None
     baseline: str = ""
     corpus: str = ""
     runtime: str = ""
-    scenario: str = "compile"
-    # How often each step is taken for an item. It stands in for the scenario.
-    mix: dict[str, float] | None = None
+    scenario: str = ""
+    # It stands in for the scenario.
+    mix: Mix | None = None
     requirements: frozenset[str] = frozenset()
     # Bytes per item.
     budget: float | None = None
     # Percent.
-    slowdown: float = 0
-
-    @property
-    def most_time(self) -> float:
-        """As a ratio to the baseline's."""
-        return 1 + self.slowdown / 100
-
-    @property
-    def work(self) -> str:
-        if self.mix is None:
-            return f"the {self.scenario} scenario"
-        return f"your mix ({', '.join(f'{step} {count:g}' for step, count in self.mix.items())})"
+    slowdown: float | None = None

@@ -17,7 +17,6 @@ class Point:
     time: Interval
     style: int
     greyed: bool
-    chosen: bool
 
 
 def spread(wanted: list[float], pitch: float, top: float, bottom: float) -> list[float]:
@@ -36,7 +35,7 @@ def share_of(scale: Scale, value: float) -> float:
     return (value - scale.low) / (scale.high - scale.low)
 
 
-def draw_frontier(slug: str, title: str, subtitle: str, origin: str, points: list[Point]) -> str:
+def draw_frontier(slug: str, title: str, subtitle: str, unit: str, points: list[Point]) -> str:
     with settings(slug):
         points = sorted(points, key=lambda point: (-point.bytes, -point.time.value))
         labels = [fit(point.label, LABEL_WIDTH) for point in points]
@@ -57,11 +56,10 @@ def draw_frontier(slug: str, title: str, subtitle: str, origin: str, points: lis
                 axes.plot(point.time.ends, [point.bytes] * 2, linewidth=0.8, marker="|",
                           markersize=4, color=GREY if point.greyed else INK)
             axes.plot([point.time.value], [point.bytes], marker="o", color=colour, clip_on=False,
-                      markersize=8 if point.chosen else 5.5)
-            page.text(right + 14, place, label, size=8.5, color=MUTED if point.greyed else INK,
-                      weight="bold" if point.chosen else "normal")
+                      markersize=5.5)
+            page.text(right + 14, place, label, size=8.5, color=MUTED if point.greyed else INK)
         across.apply(axes, "x", 5)
         up.apply(axes, "y", 6)
         axes.grid(False)
-        axes.set(xlabel=across.label("CPU ns per item"), ylabel=up.label(f"B per item, {origin}"))
+        axes.set(xlabel=across.label("CPU ns per item"), ylabel=up.label(unit))
         return page.svg()

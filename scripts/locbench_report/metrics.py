@@ -12,6 +12,7 @@ TOPICS = {
     "memory": "Memory kept and answers checked",
     "heap": "Heap traffic and footprint",
     "breakdown": "Where the footprint's bytes went",
+    "pricing": "Bytes for pricing a compiler's tree",
     "cross-check": "Cross-checks by other meters",
     "build": "Time to build and free",
     "query": "Time to answer",

@@ -2,24 +2,31 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 
-from .answer import Answer
-from .blocks import (Block, Cell, Diagram, Folded, Gallery, Heading, Paragraph, Report, Scope,
+from .advice_file import advice_text
+from .answer import answer, corpora_table
+from .blocks import (Block, Bullets, Cell, Gallery, Heading, Paragraph, Report, Scope, Section,
                      Table, cells)
+from .cases import USUAL_BASELINE, cases_of, first_cases
 from .charts import assign_styles
-from .choice import USUAL_BASELINE
-from .claims import UNTESTED, claim_tables, findings_of, tally
+from .choice import Choice, choose
+from .claims import claim_tables, findings_of, tally
+from .costs import View, views_of
 from .criteria import Criteria
+from .diagrams import diagram, fields_table
+from .labels import MANAGED_RUNTIMES
+from .menus import menus_json
 from .metrics import METRICS, NEEDS, study_of
+from .overview import overview
 from .profile import profile
 from .questions import charts_of
-from .results import CORPUS_COUNTS, Results, Row, Subject, group
+from .results import CORPUS_COUNTS, Results, Row, group
 from .retention import retention_blocks, types_words
+from .sensitivity import what_would_change
 from .tables import Tables
 from .text import Slugs, figure
 
-# A pointer, a word and a half.
-SLOT_BYTES = (8, 4, 2)
 SETTINGS = {
     "version": "locbench",
     "cpu": "CPU",
@@ -36,6 +43,8 @@ SETTINGS = {
     "allocators": "Allocators",
     "confidence": "Confidence",
     "seed": "Seed",
+    "method": "Version of the method",
+    "description": "Described compiler",
     "session": "The editor's session",
 }
 
@@ -51,10 +60,16 @@ def failures(runs: list[Results]) -> Iterator[Block]:
         yield Table("The run failed for these, which no chart shows", header, lines, len(header))
 
 
-def diagram(subject: Subject) -> Diagram:
-    items = {item: [[size for size, count in zip(SLOT_BYTES, slots) for _ in range(int(count))]
-                    for slots in objects] for item, objects in subject.slots.items()}
-    return Diagram(subject.name, items, subject.summary)
+def per_kept_node(run: Results, rows: list[Row]) -> list[Row]:
+    """Dropped tokens hold no location, so a mean over all items would describe none of them."""
+    corpus = run.corpora.get(rows[0].corpus)
+    if run.context.get("keep") != "nodes" or not corpus or not (nodes := corpus.counts["nodes"]):
+        return rows
+    scale = 1 + (corpus.counts["tokens"] or 0) / nodes
+    return [replace(row, metric="bytes_per_kept_node",
+                    estimate=row.estimate and row.estimate.times(scale))
+            if row.metric == "bytes_per_item" else row
+            for row in rows if row.metric != "bytes_per_kept_node"]
 
 
 def setting_text(value: object) -> str:
@@ -71,16 +86,36 @@ class Outline:
         self.rows = [row for run in runs for row in run.rows]
         self.styles = assign_styles(self.rows)
         self.anchors, self.files = Slugs(), Slugs()
+        # For page.js, by layout.
+        self.diagrams: dict[str, str] = {}
 
-    def heading(self, level: int, text: str, *anchor: str) -> Heading:
-        return Heading(level, text, self.anchors.take(*anchor))
+    def heading(self, text: str, *anchor: str) -> Heading:
+        return Heading(text, self.anchors.take(*anchor))
+
+    def section(self, title: str, name: str, blocks: Iterator[Block], own_file: bool = True
+                ) -> Iterator[Section]:
+        anchor = self.anchors.take(name)
+        if content := list(blocks):
+            yield Section(title, anchor, content, f"report-{anchor}.md" * own_file)
+
+    def overviews(self, views: list[View], first: Choice) -> Iterator[Block]:
+        """Markdown has only the first corpus's."""
+        yield Paragraph("These figures are of locbench's own tree in C++, where a token or a node "
+                        "has 8 bytes besides its location. They hold no advice.")
+        for view in sorted(views, key=lambda view: view is not first.case.view):
+            yield Scope(overview(view, first.case.work, self.styles, self.files), view.corpus,
+                        page_only=view is not first.case.view)
+
+    def claims(self) -> Iterator[Block]:
+        if findings := findings_of(self.runs):
+            yield Paragraph(tally(findings))
+            yield from claim_tables(findings)
 
     def corpora(self) -> Iterator[Block]:
         known = group(((run, corpus) for run in self.runs for corpus in run.corpora.values()),
                       lambda pair: pair[1].name)
         if not known:
             return
-        yield self.heading(2, "Corpora", "corpora")
         lines, notes, profiles = [], [], []
         for name, same in known.items():
             run, corpus = max(same, key=lambda pair: bool(pair[1].profile))
@@ -92,7 +127,7 @@ class Outline:
                        for kind, count in corpus.normalised.items() if count]
             notes += [f"{name} was normalised: {', '.join(changes)}."] if changes else []
             if corpus.profile:
-                profiles.append(Scope([self.heading(3, f"The shape of {label}", "profile", name),
+                profiles.append(Scope([self.heading(f"The shape of {label}", "profile", name),
                                        *profile(corpus, label, self.files)], name))
         yield Table("", cells("Corpus", *map(str.capitalize, CORPUS_COUNTS), "Digest"), lines,
                     notes=notes)
@@ -101,36 +136,37 @@ class Outline:
     def study_run(self, run: Results, rows: list[Row]) -> Iterator[Block]:
         """One study on one corpus, in one run."""
         study, corpus = rows[0].study, rows[0].corpus
-        yield self.heading(3, run.corpus_label(corpus) + run.source, study, corpus)
+        yield self.heading(run.corpus_label(corpus) + run.source, study, corpus)
         if study == "retention":
             baseline = self.criteria.baseline or USUAL_BASELINE
             yield from retention_blocks(run, rows, baseline, self.styles, self.files)
             return
+        rows = per_kept_node(run, rows)
         if study == "types":
             yield from types_words(rows)
         if charts := charts_of(run, rows, self.styles, self.files):
             yield Gallery(charts)
         yield from Tables(run, rows).blocks()
 
-    def studies(self) -> Iterator[Block]:
-        for name in group(self.rows, lambda row: row.study):
-            study = study_of(name)
-            yield self.heading(2, study.title, name)
-            if study.introduction:
-                yield Paragraph(study.introduction)
-            for run in self.runs:
-                own = group((row for row in run.rows if row.study == name), lambda row: row.corpus)
-                yield from (Scope(list(self.study_run(run, rows)), corpus)
-                            for corpus, rows in own.items())
+    def study(self, name: str) -> Iterator[Block]:
+        if introduction := study_of(name).introduction:
+            yield Paragraph(introduction)
+        for run in self.runs:
+            own = group((row for row in run.rows if row.study == name), lambda row: row.corpus)
+            yield from (Scope(list(self.study_run(run, rows)), corpus)
+                        for corpus, rows in own.items())
 
     def subjects(self) -> Iterator[Block]:
         known = group((one for run in self.runs for one in run.subjects.values()),
                       lambda one: (one.study, one.name))
-        subjects = [max(same, key=lambda one: bool(one.slots)) for same in known.values()]
-        if subjects:
-            yield self.heading(2, "What each subject is", "subjects")
-        yield from (diagram(one) for one in subjects
-                    if one.study == "spans" and one.slots and one.name != "none")
+        subjects = [max(same, key=lambda one: (bool(one.embedded), bool(one.slots)))
+                    for same in known.values()]
+        drawn = [one for one in subjects
+                 if one.study == "spans" and one.slots and one.name != "none"]
+        for one in drawn:
+            self.diagrams[one.name] = self.anchors.take("layout", one.name)
+            yield diagram(one, self.diagrams[one.name])
+        yield from fields_table(drawn)
         for name, same in group(subjects, lambda one: one.study).items():
             study = study_of(name)
             header = cells(study.subject, "Idea", "From", "Needs at query time", "Limits")
@@ -144,8 +180,6 @@ class Outline:
         lines = [[Cell(metric.label, name), Cell(metric.meaning)]
                  for name, metric in METRICS.items() if name in used and metric.meaning]
         timed = any(row.estimate and row.unit == "ns" for row in self.rows)
-        if lines or timed:
-            yield self.heading(2, "What the figures mean", "figures")
         if timed:
             yield Paragraph(
                 "Times are CPU time, from paired rounds, each with its confidence interval. They "
@@ -158,7 +192,6 @@ class Outline:
         given = {key: None for run in self.runs for key in run.context}
         if not given:
             return
-        yield self.heading(2, "Machine and settings", "machine")
         lines = []
         for key in filter(given.__contains__, SETTINGS | given):
             values = group((run for run in self.runs if key in run.context),
@@ -169,16 +202,36 @@ class Outline:
         yield Table("", cells("Setting", "Value"), lines, 2)
 
 
+def other_corpora(views: list[View], criteria: Criteria) -> Iterator[Block]:
+    fitting = (view for view in views
+               if criteria.runtime in ("", view.allocator, *MANAGED_RUNTIMES))
+    answers = [own for view in fitting if (own := list(map(choose, cases_of(view, criteria))))]
+    if len(answers) > 1:
+        yield corpora_table(answers)
+
+
 def outline(runs: list[Results], criteria: Criteria) -> Report:
-    parts, answer, findings = Outline(runs, criteria), Answer(runs, criteria), findings_of(runs)
-    blocks = [*answer.scopes(parts.styles, parts.files), *failures(runs)]
-    if len(answer.choices) > 1:
-        blocks.append(Folded("Other corpora and runtimes", [answer.all_choices()]))
-    blocks += [parts.heading(2, "Published claims", "claims"), Paragraph(tally(findings))]
-    tested = group(findings, lambda one: one.verdict != UNTESTED or bool(one.ours.text))
-    blocks += claim_tables(tested.get(True, []))
-    if False in tested:
-        blocks.append(Folded("Not tested here", list(claim_tables(tested[False]))))
-    for section in (parts.corpora, parts.studies, parts.subjects, parts.method, parts.machines):
-        blocks += section()
-    return Report(blocks, [*answer.short(), *failures(runs), Paragraph(tally(findings))])
+    parts, views = Outline(runs, criteria), views_of(runs)
+    choices = [choose(case) for case in first_cases(views, criteria)]
+    sections: list[Section] = []
+    if choices and not choices[0].case.assumed:
+        lines = Bullets(what_would_change(choices[0]))
+        title = f"What would change the advice for {choices[0].case.compiler.name}"
+        sections += parts.section(title, "changes", iter([lines]), False)
+    if choices:
+        sections += parts.section("The advice for each corpus", "each-corpus",
+                                  other_corpora(views, criteria), False)
+        sections += parts.section("Bytes and time of each layout", "overview",
+                                  parts.overviews(views, choices[0]), False)
+    sections += parts.section("Claims that these results test", "claims", parts.claims(), False)
+    for name in group(parts.rows, lambda row: row.study):
+        sections += parts.section(study_of(name).title, name, parts.study(name))
+    sections += parts.section("Corpora", "corpora", parts.corpora())
+    sections += parts.section("What each subject is", "subjects", parts.subjects())
+    sections += parts.section("What the figures mean", "figures", parts.method())
+    sections += parts.section("Machine and settings", "machine", parts.machines(), False)
+    corpora = list(dict.fromkeys(name for section in sections for name in section.corpora))
+    menus = menus_json(views, choices[0].case if choices else None, corpora)
+    return Report(answer(choices), list(failures(runs)), sections,
+                  menus | {"diagrams": list(parts.diagrams.items())},
+                  advice_text(choices) if choices else "")

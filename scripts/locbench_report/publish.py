@@ -7,17 +7,21 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+from .advice_file import OPENING
 from .charts import SIGNATURE
+from .render import PAGE_SIGNATURE
 from .results import InputError
 
 
-def earlier_charts(folder: Path) -> list[Path]:
-    """Known by their first line, so that a user's own drawings stay."""
-    def is_ours(path: Path) -> bool:
+def earlier_files(folder: Path) -> list[Path]:
+    """Those that not every report has. They are known by how they start, so that a user's stay."""
+    def starts_with(path: Path, opening: str) -> bool:
         with path.open("rb") as stream:
-            return stream.read(len(SIGNATURE)) == SIGNATURE.encode()
+            return stream.read(len(opening)) == opening.encode()
 
-    return [path for path in folder.glob("charts/*.svg") if path.is_file() and is_ours(path)]
+    openings = {"charts/*.svg": SIGNATURE, "report-*.md": PAGE_SIGNATURE, "advice.json": OPENING}
+    return [path for pattern, opening in openings.items() for path in folder.glob(pattern)
+            if path.is_file() and starts_with(path, opening)]
 
 
 def make_folder(folder: Path, undo: ExitStack) -> None:
@@ -35,7 +39,7 @@ def swap(files: dict[str, str], folder: Path, stage: Path) -> None:
             raise OSError(errno.EISDIR, os.strerror(errno.EISDIR), str(target))
         path.write_bytes(text.encode())
     with ExitStack() as undo:
-        for index, target in enumerate(dict.fromkeys([*earlier_charts(folder), *staged])):
+        for index, target in enumerate(dict.fromkeys([*earlier_files(folder), *staged])):
             if os.path.lexists(target):
                 undo.callback(target.replace(stage / f"old-{index}").replace, target)
             if target in staged:
@@ -52,7 +56,7 @@ def check_targets(files: dict[str, str], folder: Path, inputs: Sequence[Path]) -
         raise InputError(f"{folder / 'charts'}: is a symbolic link, and the report doesn't write "
                          "through one; remove it, or name another folder with -o")
     for name in files:
-        for path in inputs:
+        for path in filter(Path.exists, inputs):
             if (real / name).exists() and path.samefile(real / name):
                 raise InputError(f"{folder / name}: is the input file {path}, which the report "
                                  "would replace; name another folder with -o")

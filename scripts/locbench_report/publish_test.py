@@ -5,8 +5,10 @@ from pathlib import Path
 import pytest
 
 from .__main__ import main
+from .advice_file import OPENING
 from .charts import SIGNATURE
 from .publish import publish
+from .render import PAGE_SIGNATURE
 from .results import InputError
 
 EARLIER = {"report.md": "old", "charts/old.svg": SIGNATURE, "charts/mine.svg": "<svg/>",
@@ -70,3 +72,10 @@ def test_nothing_is_written_through_a_link(tmp_path: Path) -> None:
     with pytest.raises(InputError, match="is a symbolic link"):
         publish({"charts/mine.svg": "new"}, out)
     assert contents(other) == before and (out / "report.md").read_text() == "new"
+
+
+def test_stale_pages_and_advice_go_and_a_users_own_stay(tmp_path: Path) -> None:
+    publish({"report-types.md": PAGE_SIGNATURE, "report-mine.md": "mine", "advice.json": OPENING},
+            tmp_path)
+    publish({"report.md": "new"}, tmp_path)
+    assert contents(tmp_path) == {"report.md": "new", "report-mine.md": "mine"}

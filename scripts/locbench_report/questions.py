@@ -43,11 +43,12 @@ CONVERSIONS = ("convert_random_ns", "convert_ordered_ns", "convert_chained_ns")
 ALLOCATIONS = ask("allocations", "How many allocations does building make?", "allocations")
 FOOTPRINT = ask("footprint", "How many bytes does the allocator spend?", "footprint_bytes")
 # Requests are the same under every allocator.
-REQUESTS = {"bytes_per_item", "bytes_per_node", "bytes_per_source_byte", "record_bytes",
-            "allocations", "peak_bytes"}
+REQUESTS = {"bytes_per_item", "bytes_per_kept_node", "bytes_per_node", "bytes_per_source_byte",
+            "record_bytes", "allocations", "peak_bytes"}
 QUESTIONS = {
     "spans": [
-        ask("bytes", "How many bytes does a location take?", "bytes_per_item"),
+        ask("bytes", "How many bytes does a location take?", "bytes_per_item",
+            "bytes_per_kept_node"),
         FOOTPRINT,
         ALLOCATIONS,
         ask("gc", "How long does a major collection take?", "gc_ns"),
@@ -55,6 +56,7 @@ QUESTIONS = {
         ask("convert", "How long does it take to get lines and columns?", *CONVERSIONS),
         ask("instructions", "How many instructions do building and converting take?",
             "convert_random_instructions", "convert_ordered_instructions", "build_instructions"),
+        ask("offsets", "How long does it take to get byte offsets?", "offsets_ns"),
         ask("hover", "How long does it take to find the node at a cursor?", "hover_ns"),
         ask("scenario-time", "How long does a whole scenario take?", "total_ns", by="scenario"),
         ask("scenario-peak", "How high does memory peak?", "peak_bytes", by="scenario"),
@@ -162,7 +164,7 @@ def charts_of(
     results: Results, rows: list[Row], styles: dict[str, int], slugs: Slugs
 ) -> list[Chart]:
     """For the rows of one study and corpus. A question without a figure gets no chart, and nor
-    does a model, which has its frontier."""
+    does a model."""
     charts = []
     study, corpus = rows[0].study, rows[0].corpus
     requested = {row.runtime for row in rows if row.metric in REQUESTS}

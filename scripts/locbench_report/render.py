@@ -6,13 +6,17 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import jinja2
+import markupsafe
 
-from .blocks import Block, Chart, Gallery, Report, Scope, flattened
-from .text import markdown, visible
+from .blocks import Block, Chart, Gallery, Links, Report, flattened
+from .text import CODE, markdown, visible
 
 TEMPLATES = Path(__file__).with_name("templates")
 # Fewer are drawn in the time that it takes to start a process.
 CHARTS_PER_PROCESS = 16
+TITLE = "What source locations cost"
+# Opens a page that a later report may not have, and so removes.
+PAGE_SIGNATURE = "<!-- Written by locbench -->"
 
 
 def fill(template: str, **values: object) -> str:
@@ -23,7 +27,9 @@ def fill(template: str, **values: object) -> str:
         # What a macro returns, and a chart, are markup already.
         if type(value) is not str:
             return value
-        return visible(value) if is_html else markdown(value)
+        if not is_html:
+            return markdown(value)
+        return markupsafe.Markup(CODE.sub(r"<code>\1</code>", markupsafe.escape(visible(value))))
 
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
@@ -36,6 +42,7 @@ def fill(template: str, **values: object) -> str:
     )
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.filters["visible"] = visible
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment.get_template(template).render(values)
 
 
@@ -56,18 +63,31 @@ def drawings(charts: list[Chart]) -> list[str]:
         return list(pool.map(draw, charts, chunksize=4))
 
 
+def markdown_pages(report: Report) -> dict[str, str]:
+    def page(level: int, title: str, *parts: tuple[str, list[Block]]) -> str:
+        return fill("report.md.j2", level=level, title=title, parts=[
+            (heading, list(flattened(blocks, page=False))) for heading, blocks in parts])
+
+    top = [*report.answer, *report.failures]
+    linked = [section for section in report.sections if section.file]
+    inline = [(section.title, section.blocks) for section in report.sections if not section.file]
+    if linked:
+        inline.insert(0, ("All measurements", [Links([(one.title, one.file) for one in linked])]))
+    back: list[Block] = [Links([("Back to the report", "report.md")])]
+    return {"summary.md": page(3, "Which layout should store your source locations?", ("", top)),
+            "report.md": page(1, TITLE, ("", top), *inline),
+            **{one.file: f"{PAGE_SIGNATURE}\n{page(1, one.title, ('', back + one.blocks))}"
+               for one in linked}}
+
+
 def render(report: Report) -> dict[str, str]:
     """By path within the report's folder."""
-    charts = charts_in(report.blocks, page=True)
+    blocks = [block for section in report.sections for block in section.blocks]
+    charts = charts_in(blocks, page=True)
     svgs = dict(zip((chart.slug for chart in charts), drawings(charts)))
-    scopes = [block for block in report.blocks if isinstance(block, Scope)]
     files = {f"charts/{chart.slug}.svg": svgs[chart.slug]
-             for chart in charts_in(report.blocks, page=False)}
-    return files | {
-        "report.md": fill("report.md.j2", blocks=flattened(report.blocks, page=False), level=1),
-        "summary.md": fill("report.md.j2", blocks=report.summary, level=3),
-        "index.html": fill(
-            "index.html.j2", blocks=report.blocks, svgs=svgs,
-            corpora=list(dict.fromkeys(scope.corpus for scope in scopes)),
-            runtimes=list(dict.fromkeys(scope.runtime for scope in scopes if scope.runtime))),
-    }
+             for chart in charts_in(blocks, page=False)}
+    files["index.html"] = fill("index.html.j2", title=TITLE, report=report, svgs=svgs)
+    if report.advice:
+        files["advice.json"] = report.advice
+    return files | markdown_pages(report)

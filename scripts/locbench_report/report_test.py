@@ -22,6 +22,12 @@ def report(folder: Path, content: Json, *options: str) -> dict[str, str]:
     return {path.relative_to(folder / "out").as_posix(): path.read_text("utf-8") for path in paths}
 
 
+def pages(files: dict[str, str]) -> str:
+    """report.md, and then the pages that it links to."""
+    linked = re.findall(r"\]\((report-.*?)\)", files["report.md"])
+    return "".join(files[name] for name in ("report.md", *linked))
+
+
 def labels(svg: str) -> list[str]:
     return [node.text or "" for node in ElementTree.fromstring(svg).iter(SVG_TEXT)]
 
@@ -39,8 +45,9 @@ def test_every_question_gets_a_chart_and_the_bytes_repeat(tmp_path: Path) -> Non
     charts = {f"charts/{study}-c-{slug}.svg" for study in expected
               for slug in expected[study].split()}
     charts.add("charts/frontier-c.svg")
-    assert set(files) == charts | {"report.md", "summary.md", "index.html"}
-    assert set(re.findall(r"\]\((.*?)\)", files["report.md"])) == charts
+    linked = {f"report-{name}.md" for name in (*expected, "corpora", "subjects", "figures")}
+    assert set(files) == charts | linked | {"report.md", "summary.md", "index.html", "advice.json"}
+    assert set(re.findall(r"\]\((.*?)\)", pages(files))) == charts | linked | {"report.md"}
     page = files["index.html"]
     assert page.count("<svg") == len(charts)
     assert not re.search(r'src=|href="(?!#)|url\((?!#)', page)
@@ -51,14 +58,14 @@ def test_every_question_gets_a_chart_and_the_bytes_repeat(tmp_path: Path) -> Non
 
 
 def test_figures_stand_under_their_own_headings(tmp_path: Path) -> None:
-    text = report(tmp_path, results(
+    text = pages(report(tmp_path, results(
         row("b", "footprint_bytes", 4096, runtime="jemalloc", origin="modelled"),
         row("a", "footprint_bytes", 1234567),
         row("a", "lex_ns", 61.234, low=60.06, high=162.9),
         row("a", "wrong_share", 0.00125, unit="share"),
         row("a", "checked_share", 0.99999, unit="share"),
         row("c", "parse_ns", 9.0, ratio={"to": "a", "value": 1.004, "low": 1.001, "high": 1.02}),
-    ))["report.md"]
+    )))
     assert "| Footprint on jemalloc<br><sub>B</sub> | Footprint on glibc<br><sub>B</sub> |" in text
     assert "| b | 4,096<br><sub>modelled, unconfirmed</sub> |  |\n| a |  | 1,234,567 |" in text
     assert "| Lex<br><sub>ns per token</sub> | Parse<br><sub>ns per node</sub> |" in text
@@ -75,10 +82,10 @@ def test_what_is_not_ok_has_its_reason_and_is_not_drawn(tmp_path: Path) -> None:
         row("full", "hover_ns", None, status="limit", reason="line 70000 is too far"),
         row("liar", "hover_ns", 1.0, status="wrong", reason="off by one"),
     ))
-    for name in ("report.md", "index.html"):
-        assert "“full”, limit (Hover): line 70000 is too far" in files[name]
-        assert "“slow”, sampled (Hover): one query in ten" in files[name]
-        assert files[name].index("off by one") < files[name].index("How long")
+    for text in (pages(files), files["index.html"]):
+        assert "“full”, limit (Hover): line 70000 is too far" in text
+        assert "“slow”, sampled (Hover): one query in ten" in text
+        assert text.index("off by one") < text.index("How long")
     drawn = set(labels(files["charts/spans-demo-hover.svg"]))
     assert drawn & {"good", "slow", "full", "liar"} == {"good", "slow"}
 
@@ -90,18 +97,18 @@ def test_ties_are_not_chained(tmp_path: Path) -> None:
         row("b", "lex_ns", 2.0, tied_with=["a", "c"]),
         row("d", "lex_ns", 4.0, low=3.9, high=4.1),
     ))
-    assert "is indistinguishable from" in files["report.md"]
-    assert "| c | 2–3 |\n| a | 1–2 |\n| b | 1–3 |\n| d | 4 |" in files["report.md"]
+    assert "is indistinguishable from" in pages(files)
+    assert "| c | 2–3 |\n| a | 1–2 |\n| b | 1–3 |\n| d | 4 |" in pages(files)
     assert {"1.00", "≈2.00", "≈3.00", "4.00"} <= set(labels(files["charts/spans-demo-build.svg"]))
 
 
 def test_ratios_and_ties_come_from_the_samples_where_there_are_any(tmp_path: Path) -> None:
     stored = {"to": "a", "value": 7, "low": 0.5, "high": 9}
-    text = report(tmp_path, results(
+    text = pages(report(tmp_path, results(
         row("a", "lex_ns", 1.0, samples=[1] * 6, tied_with=["b"]),
         row("b", "lex_ns", 1.5, samples=[1.5] * 6, ratio=stored, tied_with=["a"]),
         row("c", "lex_ns", 1.6, samples=[1.6] * 6, ratio=stored, control={"value": 1.1}),
-    ))["report.md"]
+    )))
     assert "| b | 1.500× |\n| c | 1.600×<br><sub>1.322–1.936</sub> |" in text
     assert "| a | 1 |\n| b | 2–3 |\n| c | 2–3 |" in text
 
@@ -122,18 +129,18 @@ def test_a_mean_over_few_nodes_is_pointed_out(tmp_path: Path) -> None:
             for children, nodes in (("1", 5000), ("5", 2))
             for metric, value in (("nodes", nodes), ("record_bytes", 0.1))]
     files = report(tmp_path, results(*rows))
-    assert "nodes are few: 2 with 5 children." in files["report.md"]
+    assert "nodes are few: 2 with 5 children." in pages(files)
     assert {"0", "0.02", "0.1"} <= set(labels(files["charts/children-demo-bytes-by-children.svg"]))
 
 
 def test_unknown_studies_metrics_and_variants_get_tables(tmp_path: Path) -> None:
-    text = report(tmp_path, results(
+    text = pages(report(tmp_path, results(
         row("a", "joules", 771, study="energy", unit="J"),
         row("a", "lex_cycles", 772),
         row("a", "lex_ns", 773, variant={"policy": "lru", "keep": "nodes"}),
         context={"weather": {"sky": "grey"}},
-    ))["report.md"]
-    for expected in ("## energy", "joules<br><sub>J", "771", "lex_cycles", "772",
+    )))
+    for expected in ("# energy", "joules<br><sub>J", "771", "lex_cycles", "772",
                      "By keep and policy", "nodes, lru", "773", "weather", "grey"):
         assert expected in text
 
@@ -168,7 +175,7 @@ def test_names_stay_text(tmp_path: Path, name: str, shown: str) -> None:
         row("a", name, 1.0, study=name, runtime=name, variant={name: name}, status=name),
         context={name: name},
     ))
-    page, text = files.pop("index.html"), files.pop("report.md")
+    page, text = files["index.html"], pages(files)
     assert "<b>|" not in page
     assert shown in [html.unescape(th) for th in re.findall('<th scope="row">(.*?)</th>', page)]
     first_cells = re.findall(r"^\| (.*?) \|", text, re.MULTILINE)
@@ -176,12 +183,13 @@ def test_names_stay_text(tmp_path: Path, name: str, shown: str) -> None:
     assert "<b>" not in text
     # A summary's line is HTML, in which Markdown means nothing.
     assert not re.search(r"\$|\*a\*|\[b\]", re.sub("<details>.*", "", text))
-    assert "<b>" not in files.pop("summary.md") and len(files) == 2
-    for path, svg in files.items():
+    charts = {path: svg for path, svg in files.items() if path.endswith(".svg")}
+    assert "<b>" not in files["summary.md"] and len(charts) == 2
+    for path, svg in charts.items():
         assert re.fullmatch(r"charts/[a-z0-9-]+\.svg", path)
         assert shown in labels(svg)
 
 
 def test_names_that_differ_only_in_punctuation_get_their_own_files(tmp_path: Path) -> None:
     rows = [row("a", "lex_ns", 1.0, corpus=name) for name in ("c++", "C#", "c" * 300, "c" * 301)]
-    assert len(report(tmp_path, results(*rows))) == 3 + 4
+    assert len(report(tmp_path, results(*rows))) == 5 + 4

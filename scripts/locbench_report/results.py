@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -48,6 +48,9 @@ class Row:
     samples: tuple[float, ...] = ()
     series: tuple[float, ...] = ()
     owners: float = 0
+    # Of the rounds that only the subjects of an open decision took, and the control of all rounds.
+    extra_samples: tuple[float, ...] = ()
+    extra_control: Interval | None = None
 
     @property
     def managed(self) -> bool:
@@ -94,6 +97,16 @@ class Corpus:
 
 
 @dataclass(frozen=True)
+class Embedded:
+    """What a span layout adds to a token, or to a node."""
+
+    bytes: int
+    align: int
+    # With the objects that it owns, by managed runtime.
+    managed: dict[str, float]
+
+
+@dataclass(frozen=True)
 class Subject:
     study: str
     name: str
@@ -104,6 +117,10 @@ class Subject:
     needs: list[str]
     # For a token and a node: the pointers, words and halves that it embeds, then each object's.
     slots: dict[str, list[tuple[float, ...]]]
+    # These three are only in results of method 2.
+    embedded: dict[str, Embedded] = field(default_factory=dict)
+    offsets: str = ""
+    own: bool = False
 
 
 @dataclass(frozen=True)
@@ -114,6 +131,8 @@ class Results:
     rows: list[Row]
     # Of its file, where a report has several.
     name: str = ""
+    # The description of the user's compiler, as it was stored.
+    compiler: "Fields | None" = field(default=None, compare=False)
 
     @property
     def source(self) -> str:
@@ -125,7 +144,9 @@ class Results:
 
     def subject_label(self, row: Row) -> str:
         known = self.subjects.get((row.study, row.subject))
-        return f"{row.subject} (lossy)" if known and known.lossy else row.subject
+        if known is None:
+            return row.subject
+        return row.subject + " (ours)" * known.origin.startswith("ours") + " (lossy)" * known.lossy
 
 
 def group(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
@@ -233,6 +254,8 @@ def parse_row(fields: Fields) -> Row:
         samples=fields.numbers("samples"),
         series=fields.numbers("series"),
         owners=fields.number("owners") or 0,
+        extra_samples=fields.child("extra").numbers("samples"),
+        extra_control=parse_estimate(fields.child("extra").child("control")),
     )
 
 
@@ -259,8 +282,14 @@ def parse_corpus(fields: Fields) -> Corpus:
     )
 
 
+def parse_embedded(fields: Fields) -> Embedded:
+    size, align = (int(sum(fields.counts(key))) for key in ("bytes", "align"))
+    managed = fields.child("managed")
+    return Embedded(size, align or 1, {key: sum(managed.counts(key)) for key in managed.values})
+
+
 def parse_subject(fields: Fields) -> Subject:
-    slots = fields.child("slots")
+    slots, embedded = fields.child("slots"), fields.child("embedded")
     return Subject(
         study=fields.text("study", None),
         name=fields.text("name", None),
@@ -271,6 +300,9 @@ def parse_subject(fields: Fields) -> Subject:
         needs=fields.texts("needs"),
         slots={key: [slots.counts(key, one, 255) for one in slots.get(key, list, "a list", [])]
                for key in slots.values},
+        embedded={key: parse_embedded(embedded.child(key)) for key in embedded.values},
+        offsets=fields.text("offsets"),
+        own=fields.flag("own"),
     )
 
 
@@ -282,14 +314,15 @@ def parse_results(top: Fields) -> Results:
         corpora={corpus.name: corpus for corpus in map(parse_corpus, top.children("corpora"))},
         subjects={(subject.study, subject.name): subject for subject in subjects},
         rows=parse_rows(top),
+        compiler=top.child("compiler") if top.values.get("compiler") is not None else None,
     )
 
 
-def parse_json(data: bytes) -> object:
+def parse_json(data: bytes, **options: Any) -> object:
     if len(data) > MAX_FILE_BYTES:
         raise Malformed(f"larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
     try:
-        return json.loads(data.decode().removeprefix("\ufeff"))
+        return json.loads(data.decode().removeprefix("\ufeff"), **options)
     except UnicodeDecodeError as error:
         raise Malformed(f"offset {error.start}: not UTF-8") from error
     except json.JSONDecodeError as error:

@@ -60,7 +60,7 @@ def full_results(corpora: Sequence[str], subjects: dict[str, list[str]]) -> Json
           for study, names in subjects.items() for corpus in corpora
           for variant, metrics in SHAPES[study] for subject in names for metric in metrics),
         context={"encoding": "utf-16", "confidence": 0.95, "flags": "-O2", "meters": ["heap"]},
-        corpora=[{"name": name, "description": name, "files": 2} for name in corpora],
+        corpora=[{"name": name, "description": name, "files": 2, "nodes": 90} for name in corpora],
         subjects=[{"study": study, "name": name, "summary": name, "needs": ["text", "tree"]}
                   for study, names in subjects.items() for name in names],
     )

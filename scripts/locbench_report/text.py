@@ -18,13 +18,33 @@ MARKUP = re.compile(
 )
 
 
+# Marks a name or a command in a sentence, for each format to set in its own way. What it may hold
+# is markup in none of them.
+CODE = re.compile("\ue000([A-Za-z0-9_./=+ -]+)\ue001")
+
+
+def code(text: str) -> str:
+    marked = f"\ue000{text}\ue001"
+    return marked if CODE.fullmatch(marked) else quoted(text)
+
+
+def plain(text: str) -> str:
+    """For a terminal."""
+    return CODE.sub(r"`\1`", visible(text))
+
+
 def visible(text: str) -> str:
     """One line, with a line end written as `\\n` and the like."""
     return UNSEEN.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def markdown(text: str) -> str:
-    text = MARKUP.sub(r"\\\g<0>", visible(text).strip())
+    parts = CODE.split(visible(text).strip())
+    return "".join(f"`{part}`" if at % 2 else escaped(part) for at, part in enumerate(parts))
+
+
+def escaped(text: str) -> str:
+    text = MARKUP.sub(r"\\\g<0>", text)
     text = re.sub(r"^(\d+)([.)](?: |$))", r"\1\\\2", text)
     return "".join(ENTITIES.get(letter, letter) for letter in text)
 
@@ -37,8 +57,8 @@ class Slugs:
         self.repeats: dict[str, int] = {}
 
     def take(self, *parts: str) -> str:
-        plain = (unicodedata.normalize("NFKD", part).lower() for part in parts)
-        words = ("-".join(re.findall("[a-z0-9]+", part))[:40].strip("-") for part in plain)
+        folded = (unicodedata.normalize("NFKD", part).lower() for part in parts)
+        words = ("-".join(re.findall("[a-z0-9]+", part))[:40].strip("-") for part in folded)
         slug = stem = "-".join(word for word in words if word) or "unnamed"
         while slug in self.taken:
             self.repeats[stem] = self.repeats.get(stem, 1) + 1
@@ -86,15 +106,24 @@ def times_as(ratio: Interval) -> str:
 
 
 def rough(value: float) -> str:
-    """To two digits, and never with an exponent above 1."""
+    """To two digits, and never with an exponent."""
+    if 0 < value < 0.0001:
+        return "0.0001"
     return f"{float(f'{value:.2g}'):,.0f}" if value >= 10 else f"{value:.2g}"
 
 
-def size(count: float) -> str:
-    for unit, name in ((1e9, "GB"), (1e6, "MB"), (1e3, "kB")):
-        if count >= unit:
-            return f"{figure(count / unit)} {name}"
-    return f"{count:.0f} B"
+def megabytes(count: float) -> str:
+    """Without the unit, and never with an exponent."""
+    return figure(count / 1e6) if abs(count) >= 1000 or count == 0 else f"{count / 1e6:.6f}"
+
+
+def signed(text: str, value: float) -> str:
+    """`text` spells the value's size."""
+    return ("−" if value < 0 else "+" if value > 0 else "") + text
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}."
 
 
 def quoted(name: str) -> str:

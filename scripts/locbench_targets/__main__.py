@@ -59,7 +59,8 @@ def cross_checks(program: Path, draft: Path) -> str:
 
 def calibration(build: Path, draft: Path) -> None:
     costs.cost_of("make", f"BUILD={build}", "calibrate")
-    shutil.copy(build / "calibration.md", draft)
+    for name in ("calibration.md", "stability.md"):
+        shutil.copy(build / name, draft)
 
 
 def drawing(program: Path, draft: Path) -> str:
@@ -106,8 +107,10 @@ def main(build: Path, reports: Path, wanted: list[str]) -> None:
             part(build, draft)
     costs.cost_of(build / "locbench", "report", *report_arguments(draft, draft))
     shutil.rmtree(reports / "charts")
+    for page in reports.glob("report-*.md"):
+        page.unlink()
     shutil.copytree(draft / "charts", reports / "charts")
-    for path in (*draft.glob("*.md"), *(draft / f"{name}.json" for name in RESULTS)):
+    for path in (*draft.glob("*.md"), *(draft / f"{name}.json" for name in (*RESULTS, "advice"))):
         shutil.copy(path, reports)
 
 

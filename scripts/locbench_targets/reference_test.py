@@ -1,5 +1,6 @@
 """The committed reference run."""
 
+import re
 from pathlib import Path
 
 from locbench_report.__main__ import main
@@ -9,7 +10,8 @@ REPORTS = Path(__file__).parents[2] / "reports"
 
 
 def drawn(folder):
-    paths = [folder / "report.md", folder / "summary.md", *folder.glob("charts/*")]
+    paths = [folder / "report.md", folder / "summary.md", folder / "advice.json",
+             *folder.glob("report-*.md"), *folder.glob("charts/*")]
     return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
 
 
@@ -18,6 +20,13 @@ def test_the_committed_report_is_what_the_committed_results_give(tmp_path):
     fresh, committed = drawn(tmp_path), drawn(REPORTS)
     stale = sorted(name for name in fresh | committed if fresh.get(name) != committed.get(name))
     assert not stale, "run `make reference PARTS=report`"
+
+
+def test_the_report_is_one_short_page_whose_links_lead_somewhere():
+    text = (REPORTS / "report.md").read_text(encoding="utf-8")
+    links = re.findall(r"\]\((.*?)\)", text)
+    assert len(text.splitlines()) <= 400 and "report-spans.md" in links
+    assert [link for link in links if not (REPORTS / link).is_file()] == []
 
 
 def test_it_is_small_enough():

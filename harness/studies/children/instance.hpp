@@ -49,7 +49,7 @@ class ChildrenInstanceOf final : public BuiltLayout<L, ChildrenInstance> {
 
  private:
   /// See `layout_instance_bytes`.
-  [[maybe_unused]] std::array<std::byte, 24> own_reserved_{};
+  [[maybe_unused]] std::array<std::byte, 32> own_reserved_{};
 };
 
 }  // namespace locbench

@@ -76,7 +76,7 @@ class ChildrenSuite final : public Suite {
     check_and_measure(
         run_, builds[0],
         {{"bytes_per_item", corpus.tokens + corpus.nodes}, {"bytes_per_node", corpus.nodes}},
-        [&](const Instance& layout, Checker& checker) {
+        [&](const Subject& /*subject*/, const Instance& layout, Checker& checker) {
           oracle_.check(static_cast<const ChildrenInstance&>(layout), checker);
         });
     if (run_.plan.meters.heap) measure_by_children(run_);

@@ -62,7 +62,7 @@ class IndexesSuite final : public Suite {
 
   void check_and_measure_heap() override {
     check_and_measure(run_, builds[0], {{"bytes_per_source_byte", run_.corpus.bytes}},
-                      [&](const Instance& indexes, Checker& checker) {
+                      [&](const Subject& /*subject*/, const Instance& indexes, Checker& checker) {
                         oracle_.check(static_cast<const IndexInstance&>(indexes), checker);
                       });
     if (!run_.plan.meters.heap) return;

@@ -1,9 +1,12 @@
 // The queries of the `spans` study, and a span layout's timed loop and single answer for each.
 #pragma once
 
+#include <algorithm>
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "harness/studies/spans/offset_recovery.hpp"
 #include "harness/subjects/built_layout.hpp"
 #include "layouts/walk.hpp"
 
@@ -15,6 +18,7 @@ enum class SpanQuery : uint8_t {
   ordered,   ///< The locations of `argument` items from `item`, through a walker.
   random,    ///< The location of `item`.
   chained,   ///< The same, once the last answer is in.
+  offsets,   ///< The byte offsets of `item`. `argument` is its file's TextFacts.
   resolve,   ///< A cursor for `position`, which is kept.
   contains,  ///< The side of `item` from that cursor.
   hover,     ///< The innermost node at `position`.
@@ -30,8 +34,16 @@ class SpanInstance : public LayoutInstance {
   /// the last `resolve`, which must have had the same queries.
   virtual uint64_t run(SpanQuery kind, std::span<const Query> queries, uint32_t count) = 0;
 
-  /// Answers one query, with no more at hand than the layout declares that it needs.
+  /// Answers one query, with no more at hand than the layout declares that it needs. `offsets` is
+  /// only for a layout that needs no OffsetRecovery in that file.
   virtual void answer(SpanQuery kind, const Query& query, std::span<Answer> answers) const = 0;
+
+  /// Builds a file from the records of another version of it, which outlives that parse.
+  virtual void replay(uint32_t file, const SourceFile& version) = 0;
+
+  /// Brings a file's parse up to the version after a keystroke: in place if the layout can do that,
+  /// and else by a replay. Neither lexes or parses.
+  virtual void edit(uint32_t file, const SourceFile& version, const TokenEdit& edit) = 0;
 };
 
 /// Calls `use` with the item as a TokenId or a NodeId. Batches keep one kind for many queries, so
@@ -40,8 +52,28 @@ auto with_id(const Query& query, uint32_t item, auto use) {
   return query.is_node ? use(NodeId{item}) : use(TokenId{item});
 }
 
+/// In bytes, from a layout that needs no OffsetRecovery in this file.
+template <Layout L>
+std::optional<Span> stored_offsets(const L& store, const auto& item, auto id,
+                                   const HostFile<L>& host, TextFacts text) {
+  const uint32_t first = text.first_column;
+  if constexpr (HasOffsets<L>) {
+    if (const std::optional<Span> span = store.offsets(item, id, host)) {
+      return Span{std::max(span->start, Offset{first}), std::max(span->end, Offset{first})};
+    }
+  } else if constexpr (HasUnitOffsets<L>) {
+    if (const std::optional<Span> span = store.unit_offsets(item, id, host)) {
+      return Span{Offset{first + raw(span->start)}, Offset{first + raw(span->end)}};
+    }
+  }
+  return std::nullopt;
+}
+
 inline uint32_t hover_number(std::optional<NodeId> node) { return node ? raw(*node) + 1 : 0; }
 
+/// A caller has just read the item that it asks about, so each query about an item adds that item's
+/// kind to the checksum. Otherwise a layout that embeds nothing would be spared a cache miss that
+/// its compiler still has.
 template <Layout L>
 struct SpanLoops {
   using Queries = std::span<const Query>;
@@ -57,8 +89,12 @@ struct SpanLoops {
       if (length == 0) break;
       sum += with_id(run, run.item, [&]<class Id>(Id first) {
         uint64_t part = 0;
-        Walk<L> walk(store, hosts[run.file]);
-        for (uint32_t i = 0; i < length; ++i) part += fold(walk.locate(Id{raw(first) + i}));
+        const HostFile<L>& host = hosts[run.file];
+        Walk<L> walk(store, host);
+        for (uint32_t i = 0; i < length; ++i) {
+          const Id id{raw(first) + i};
+          part += host.fixed(id).kind + fold(walk.locate(id));
+        }
         return part;
       });
     }
@@ -72,8 +108,30 @@ struct SpanLoops {
     for (const Query& query : queries) {
       const uint32_t wait = sum & zero;
       const HostFile<L>& host = hosts[query.file + wait];
-      sum += with_id(query, query.item + wait,
-                     [&](auto id) { return fold(store.locate(host[id], id, host)); });
+      sum += with_id(query, query.item + wait, [&](auto id) {
+        return host.fixed(id).kind + fold(store.locate(host[id], id, host));
+      });
+    }
+    return sum;
+  }
+
+  /// `recovery` is null for a layout that has byte offsets.
+  [[gnu::flatten, gnu::noinline]] uint64_t offsets(Queries queries,
+                                                   OffsetRecovery* recovery) const {
+    uint64_t sum = 0;
+    for (const Query& query : queries) {
+      const HostFile<L>& host = hosts[query.file];
+      const TextFacts text = TextFacts::unpacked(query.argument);
+      sum += with_id(query, query.item, [&](auto id) {
+        const uint64_t kind = host.fixed(id).kind;
+        if constexpr (!HasOffsets<L>) {
+          if (text.must_recover(storage_of<L>().offsets)) {
+            const Location location = store.locate(host[id], id, host);
+            return kind + (location ? fold(recovery->span(query.file, location.range)) : 0);
+          }
+        }
+        return kind + fold(stored_offsets(store, host[id], id, host, text));
+      });
     }
     return sum;
   }
@@ -86,8 +144,9 @@ struct SpanLoops {
     uint64_t sum = 0;
     for (const Query& query : queries) {
       const HostFile<L>& host = hosts[query.file];
-      sum += with_id(query, query.item,
-                     [&](auto id) { return raw(store.side(host[id], id, host, *cursors)); });
+      sum += with_id(query, query.item, [&](auto id) {
+        return host.fixed(id).kind + raw(store.side(host[id], id, host, *cursors));
+      });
       ++cursors;
     }
     return sum;
@@ -120,6 +179,23 @@ class SpanInstanceOf final : public BuiltLayout<L, SpanInstance> {
  public:
   using BuiltLayout<L, SpanInstance>::BuiltLayout;
 
+  uint64_t build(uint32_t file) override {
+    if (recovery_) recovery_->forget(file);
+    return BuiltLayout<L, SpanInstance>::build(file);
+  }
+
+  void replay(uint32_t file, const SourceFile& version) override {
+    this->build_version(file, version, {this->job_.files, this->job_.settings});
+  }
+
+  void edit(uint32_t file, const SourceFile& version, const TokenEdit& edit) override {
+    if constexpr (part::edit<L>) {
+      FileEdit<L> parse(this->hosts_[file]);
+      if (this->store_.edit(parse, this->source_of_version(file, version), edit)) return;
+    }
+    replay(file, version);
+  }
+
   uint64_t walk() const override {
     uint64_t sum = 0;
     for (const HostFile<L>& host : this->hosts_) {
@@ -141,6 +217,10 @@ class SpanInstanceOf final : public BuiltLayout<L, SpanInstance> {
           return loops.template lone<false>(queries);
         case SpanQuery::chained:
           return loops.template lone<true>(queries);
+        case SpanQuery::offsets:
+          if (!HasOffsets<L> && !recovery_)
+            recovery_ = std::make_unique<OffsetRecovery>(this->job_);
+          return loops.offsets(queries, recovery_.get());
         case SpanQuery::hover:
           return loops.hover(queries);
         case SpanQuery::contains:
@@ -172,12 +252,17 @@ class SpanInstanceOf final : public BuiltLayout<L, SpanInstance> {
     } else if (kind == SpanQuery::contains) {
       answers[0] = {.number =
                         raw(store.side(host[id], id, host, store.cursor(query.position, host)))};
+    } else if (kind == SpanQuery::offsets) {
+      answers[0] = {.span =
+                        stored_offsets(store, host[id], this->declared(id), this->declared(query),
+                                       TextFacts::unpacked(query.argument))};
     } else {
       answers[0] = {store.locate(host[id], this->declared(id), this->declared(query))};
     }
   }
 
   typename detail::Cursors<L>::type cursors_;
+  std::unique_ptr<OffsetRecovery> recovery_;
 };
 
 }  // namespace locbench

@@ -9,6 +9,7 @@ std::string question_words(SpanQuery kind, const Query& query, const SourceFile&
   if (kind == SpanQuery::hover) return "the innermost node at " + words(query.position);
   const std::string item = item_words(query, file);
   if (kind == SpanQuery::contains) return item + " as seen from " + words(query.position);
+  if (kind == SpanQuery::offsets) return "the offsets of " + item;
   return kind == SpanQuery::ordered ? item + ", converted in order" : item;
 }
 
@@ -17,12 +18,40 @@ std::string answer_words(SpanQuery kind, const Answer& answer, const SourceFile&
   const uint32_t number = answer.number;
   if (kind == SpanQuery::hover) return number == 0 ? "none" : fmt::format("node {}", number - 1);
   if (kind == SpanQuery::contains) return number < sides.size() ? sides[number] : "no side";
-  return words(answer.location, file);
+  if (kind != SpanQuery::offsets) return words(answer.location, file);
+  if (!answer.span) return "no offsets";
+  return fmt::format("bytes {} to {}", raw(answer.span->start), raw(answer.span->end));
 }
 
 }  // namespace
 
+uint32_t kind_of_item(const SourceFile& file, const Query& query) {
+  return query.is_node ? file.nodes[query.item].kind : file.tokens[query.item].kind;
+}
+
+SpanOracle::SpanOracle(const Corpus& corpus, Encoding encoding)
+    : ItemRanges(corpus, encoding), first_file_(corpus.files.data()) {
+  for (const SourceFile& file : corpus.files) {
+    const uint32_t mark = byte_order_mark_size(file.text.view());
+    const bool ascii = std::ranges::all_of(file.text.view().substr(mark),
+                                           [](unsigned char byte) { return byte < 0x80; });
+    texts_.push_back({mark, !ascii && encoding != Encoding::utf8});
+  }
+}
+
+Queries SpanOracle::for_offsets(const Job& job, std::span<const Query> items) const {
+  Queries queries(items.begin(), items.end());
+  for (Query& query : queries) query.argument = text_facts(*job.files[query.file]).packed();
+  return queries;
+}
+
 Answer SpanOracle::answer(SpanQuery kind, const SourceFile& file, const Query& query) const {
+  if (kind == SpanQuery::offsets) {
+    if (!locate(file, query.is_node, query.item)) return {};
+    const Span span = query.is_node ? file.nodes[query.item].span : file.tokens[query.item].span;
+    const Offset first{text_facts(file).first_column};
+    return {.span = Span{std::max(span.start, first), std::max(span.end, first)}};
+  }
   if (kind == SpanQuery::contains) {
     return {.number = raw(side(file, query.is_node, query.item, query.position))};
   }
@@ -62,13 +91,15 @@ uint64_t SpanOracle::checksum(SpanQuery kind, const Job& job, std::span<const Qu
   for (Query query : queries) {
     uint32_t length = kind == SpanQuery::ordered ? query.argument : 1;
     for (; length > 0 && count > 0; --length, --count, ++query.item) {
-      sum += fold(answer(kind, *job.files[query.file], query));
+      const SourceFile& file = *job.files[query.file];
+      sum += fold(answer(kind, file, query));
+      if (kind != SpanQuery::hover) sum += kind_of_item(file, query);
     }
   }
   return sum;
 }
 
-void SpanOracle::check(const SpanInstance& layout, Checker& checker) const {
+void SpanOracle::check(const SpanInstance& layout, OffsetUnit offsets, Checker& checker) const {
   const auto is_right = [&](SpanQuery kind, const Query& query, const Answer& given) {
     const SourceFile& file = checker.file_of(query);
     const Answer expected = answer(kind, file, query);
@@ -101,6 +132,9 @@ void SpanOracle::check(const SpanInstance& layout, Checker& checker) const {
     if (item.item == run.item) layout.answer(SpanQuery::ordered, run, walked);
     const bool alone = ask(SpanQuery::random, item);
     const bool in_order = is_right(SpanQuery::ordered, item, walked[item.item - run.item]);
+    if (const TextFacts text = text_facts(checker.file_of(item)); !text.must_recover(offsets)) {
+      ask(SpanQuery::offsets, {item.file, item.item, {}, text.packed(), item.is_node});
+    }
     if (checker.due(checker.terms.probe_stride)) probe_edges(SpanQuery::contains, item);
     if (checker.due(checker.terms.costly_stride)) probe_edges(SpanQuery::hover, item);
     return alone && in_order;

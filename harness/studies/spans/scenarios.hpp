@@ -2,14 +2,12 @@
 // constants, which the report reads too.
 #pragma once
 
+#include "harness/compiler/description.hpp"
 #include "harness/engine/benchmark.hpp"
 #include "harness/studies/spans/batches.hpp"
 #include "harness/studies/spans/oracle.hpp"
 
 namespace locbench {
-
-enum class Scenario : uint8_t { compile, sourcemap, editor };
-inline constexpr std::array<std::string_view, 3> scenario_names{"compile", "sourcemap", "editor"};
 
 /// With `whole`, a compile covers every file once, as its peak heap must. Else it covers a sample.
 /// The benchmark refers to the sampler and the oracle.

@@ -1,10 +1,18 @@
 // The `spans` study: how a token or a node remembers where it is.
 #include "harness/locations/benchmarks.hpp"
 #include "harness/locations/checked_build.hpp"
+#include "harness/studies/spans/pricing.hpp"
 #include "harness/studies/spans/scenarios.hpp"
 
 namespace locbench {
 namespace {
+
+/// Half of what a line index gets, since a layout takes longer for each.
+constexpr uint32_t span_queries = some_queries / 2;
+
+/// For the extra rounds: with a description of the user's compiler, and with the presets.
+constexpr std::chrono::seconds time_for_own_compiler{20};
+constexpr std::chrono::seconds time_for_presets{2};
 
 class SpansSuite final : public Suite {
  public:
@@ -13,21 +21,27 @@ class SpansSuite final : public Suite {
         scenarios_(std::move(scenarios)),
         oracle_(run.corpus, run.job.settings.encoding),
         sampler_(run.job, oracle_) {
-    resident = layout_builder(run.job);
-    builds = {{{}, resident}};
+    builds = {{{}, layout_builder(run.job)}};
+    resident = [this](const Subject& subject) { return ready_for_queries(subject); };
     benchmarks = {build_benchmark(sampler_)};
     add_queries();
     for (const Scenario scenario : scenarios_) {
       benchmarks.push_back(scenario_benchmark(scenario, sampler_, oracle_, false));
+      add_decisions(benchmarks.back(), scenario);
     }
   }
 
   void check_and_measure_heap() override {
-    check_and_measure(run_, builds[0], {{"bytes_per_item", run_.corpus.tokens + run_.corpus.nodes}},
-                      [&](const Instance& layout, Checker& checker) {
-                        oracle_.check(static_cast<const SpanInstance&>(layout), checker);
-                      });
+    std::vector<BytesPer> quotients{{"bytes_per_item", run_.corpus.tokens + run_.corpus.nodes}};
+    if (!run_.job.settings.keeps_tokens)
+      quotients.emplace_back("bytes_per_kept_node", run_.corpus.nodes);
+    measured_ = check_and_measure(
+        run_, builds[0], quotients,
+        [&](const Subject& subject, const Instance& instance, Checker& checker) {
+          oracle_.check(static_cast<const SpanInstance&>(instance), offsets_of(subject), checker);
+        });
     if (!run_.plan.meters.heap) return;
+    if (run_.plan.allocator == run_.plan.allocators[0]) add_pricing_rows(run_, oracle_, measured_);
     for (const Scenario scenario : scenarios_) {
       run_.announce("measuring the scenarios' peak heap", 0.3);
       measure_peak(scenario_benchmark(scenario, sampler_, oracle_, true));
@@ -35,6 +49,53 @@ class SpansSuite final : public Suite {
   }
 
  private:
+  /// With the line tables for recovering offsets built too, so that no timed query pays for one.
+  std::unique_ptr<Instance> ready_for_queries(const Subject& subject) const {
+    auto instance = builds[0].full(subject);
+    if (!instance || subject.is_baseline || (run_.corpus.tape && subject.about.needs.lexer)) {
+      return instance;
+    }
+    auto& layout = static_cast<SpanInstance&>(*instance);
+    for (uint32_t file = 0; file < run_.job.files.size(); ++file) {
+      const SourceFile& source = *run_.job.files[file];
+      const Query root{file,
+                       static_cast<uint32_t>(source.nodes.size() - 1),
+                       {},
+                       oracle_.text_facts(source).packed(),
+                       true};
+      layout.run(SpanQuery::offsets, {&root, 1}, 1);
+    }
+    return instance;
+  }
+
+  /// The report applies the whole rule of choice. These tests only pass over layouts that it can't
+  /// choose.
+  bool could_replace(const CompilerDescription& compiler, const Subject& layout) const {
+    const auto bytes_of = [&](std::string_view name) {
+      const auto found = std::ranges::find(measured_, name, [](const MeasuredSubject& one) {
+        return one.state->subject->about.name;
+      });
+      return found != measured_.end() ? found->own.heap.bytes : 0;
+    };
+    const Needs& needs = layout.about.needs;
+    return layout.is_exact() && !(compiler.rewrites_tree && (needs.ordinal || needs.tree)) &&
+           bytes_of(layout.about.name) < bytes_of(compiler.present);
+  }
+
+  void add_decisions(Benchmark& benchmark, Scenario scenario) const {
+    const auto add = [&](const CompilerDescription& compiler) {
+      if (!compiler.is_native() || compiler.workload != scenario) return;
+      benchmark.decisions.push_back(
+          {find_subject(spans_study, compiler.present),
+           [this, compiler](const Subject& layout) { return could_replace(compiler, layout); },
+           std::bind_front(slowdown_limit, run_.corpus.tape != nullptr)});
+    };
+    const std::optional<CompilerDescription>& own = run_.plan.compiler;
+    benchmark.time_to_decide = own ? time_for_own_compiler : time_for_presets;
+    if (own) return add(*own);
+    for (const Preset& preset : presets()) add(preset.description);
+  }
+
   void add_queries() {
     using enum SpanQuery;
     const auto from = [this](auto kind) { return std::bind_front(kind, &sampler_); };
@@ -42,34 +103,41 @@ class SpansSuite final : public Suite {
       benchmarks.push_back(query_benchmark<SpanInstance>(loop, oracle_, run_.job));
     };
     const std::vector cursor_steps{resolve, contains};
-    add({"convert_ordered_ns", ordered, many_queries, from(&SpanSampler::runs)});
-    add({"convert_random_ns", random, some_queries, from(&SpanSampler::items)});
+    add({"convert_ordered_ns", ordered, some_queries, from(&SpanSampler::runs)});
+    add({"convert_random_ns", random, span_queries, from(&SpanSampler::items)});
     add({"convert_chained_ns", chained, few_queries, from(&SpanSampler::items)});
-    add({"resolve_ns", resolve, some_queries, from(&SpanSampler::items), scattered_warm_up,
+    add({"offsets_ns", offsets, span_queries, [this](Random& source, uint32_t count) {
+           return oracle_.for_offsets(run_.job, sampler_.items(source, count));
+         }});
+    add({"resolve_ns", resolve, span_queries, from(&SpanSampler::items), scattered_warm_up,
          cursor_steps});
-    add({"contains_ns", contains, some_queries, from(&SpanSampler::containments), scattered_warm_up,
+    add({"contains_ns", contains, span_queries, from(&SpanSampler::containments), scattered_warm_up,
          cursor_steps});
     // A hover passes many nodes, so fewer make a sample and a warm-up.
-    add({"hover_ns", hover, 256, from(&SpanSampler::hovers), 2048});
+    add({"hover_ns", hover, 128, from(&SpanSampler::hovers), 2048});
   }
 
   void measure_peak(const Benchmark& scenario) {
     Random random(run_.plan.seed);
     const Batch batch = scenario.make_batch(random);
-    int64_t baseline = 0;
+    std::vector<SubjectState*> taking_part;
     for (SubjectState& state : run_.subjects) {
       if (state.subject->peer != nullptr) continue;
-      Row& row = run_.add(state, "peak_bytes", {}, scenario.variant);
-      row.verdict = scenario.verdict_for(state);
-      if (!row.verdict.has_figures()) continue;
-      const int64_t peak = under_heap_meter(run_, state, [&](const HeapMeter& meter) {
-        Runner runner(*state.subject, resident);
-        scenario.run(runner, batch, 0);
-        return meter.figures().peak_bytes;
-      });
-      require_baseline(run_, state);
-      if (state.subject->is_baseline) baseline = peak;
-      row.figure = exactly(peak - baseline);
+      if (const Verdict verdict = scenario.verdict_for(state); !verdict.has_figures()) {
+        run_.add(state, "peak_bytes", {}, scenario.variant).verdict = verdict;
+      } else {
+        taking_part.push_back(&state);
+      }
+    }
+    const std::vector<int64_t> peaks = each_under_heap_meter(
+        run_, taking_part, [&](const SubjectState& state, const HeapMeter& meter) {
+          Runner runner(*state.subject, resident);
+          scenario.run(runner, batch, 0);
+          return meter.figures().peak_bytes;
+        });
+    require_baseline(run_, run_.subjects[0]);
+    for (size_t i = 0; i < peaks.size(); ++i) {
+      run_.add(*taking_part[i], "peak_bytes", peaks[i] - peaks[0], scenario.variant);
     }
   }
 
@@ -77,6 +145,7 @@ class SpansSuite final : public Suite {
   std::vector<Scenario> scenarios_;
   SpanOracle oracle_;
   SpanSampler sampler_;
+  std::vector<MeasuredSubject> measured_;
 };
 
 std::string tables(const Section& section) {
@@ -91,18 +160,22 @@ std::string tables(const Section& section) {
 
 Study make_spans_study() {
   const auto words = std::make_shared<Names>();
-  const auto scenarios = [words] {
-    return choose_many<Scenario>("scenario", *words, scenario_names);
+  const auto scenarios = [words](const std::optional<CompilerDescription>& compiler) {
+    Names wanted = *words;
+    if (compiler) wanted.emplace_back(scenario_names[raw(compiler->workload)]);
+    return choose_many<Scenario>("scenario", wanted, scenario_names);
   };
   return {
       .name = spans_study,
       .suite =
-          [scenarios](StudyRun& run) { return std::make_unique<SpansSuite>(run, scenarios()); },
+          [scenarios](StudyRun& run) {
+            return std::make_unique<SpansSuite>(run, scenarios(run.plan.compiler));
+          },
       .tables = tables,
       .baseline = &baseline_layout(),
       .counts_above_baseline = true,
       .options = {{"--scenarios", Option::List{words.get()}, "compile, sourcemap, editor, or all"}},
-      .read_options = [scenarios](size_t /*corpora*/, Context& /*context*/) { scenarios(); }};
+      .read_options = [scenarios](size_t /*corpora*/, Context& /*context*/) { scenarios({}); }};
 }
 
 }  // namespace locbench

@@ -1,4 +1,4 @@
-#include "harness/conformance/samples.hpp"
+#include "harness/edge_cases/samples.hpp"
 
 #include <array>
 #include <string_view>

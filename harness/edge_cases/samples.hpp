@@ -1,4 +1,4 @@
-// Seeded input for the conformance suite: texts that reach every edge, and trees as untidy as real
+// Seeded input for the edge cases: texts that reach every edge, and trees as untidy as real
 // parsers make them.
 #pragma once
 

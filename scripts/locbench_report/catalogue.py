@@ -1,0 +1,66 @@
+"""What the advice says of each built-in span layout, beyond what the results hold.
+
+An entry of layouts.json has the fields of `Entry`. `item` stands for both `token` and `node`, and
+`like` takes what is missing from another entry. A field is a name and a number of bits.
+"""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from .results import Subject
+
+Field = tuple[str, int]
+
+
+@dataclass(frozen=True)
+class Entry:
+    idea: str
+    # Under layouts/. A user's own layout has none.
+    header: str = ""
+    token: list[Field] = field(default_factory=list)
+    node: list[Field] = field(default_factory=list)
+    # The heap objects that each item owns.
+    objects: list[list[Field]] = field(default_factory=list)
+    tables: list[str] = field(default_factory=list)
+    # The managed runtimes on which it is plain fields and objects, and so needs no port.
+    managed: list[str] = field(default_factory=list)
+    # All files share one range of offsets, and a reparse never gives its offsets back.
+    shared_offsets: bool = False
+    # What adopting it takes, besides its needs.
+    change: str = ""
+
+
+def read_catalogue() -> dict[str, Entry]:
+    entries: dict[str, dict[str, Any]] = {}
+    for name, entry in json.loads(Path(__file__).with_name("layouts.json").read_bytes()).items():
+        if "item" in entry:
+            entry["token"] = entry["node"] = entry.pop("item")
+        entries[name] = entries.get(entry.pop("like", ""), {}) | entry
+    return {name: Entry(**entry) for name, entry in entries.items()}
+
+
+CATALOGUE = read_catalogue()
+
+
+def unnamed_fields(slots: tuple[float, ...]) -> list[Field]:
+    kinds = (("pointer", 64), ("number", 32), ("number", 16))
+    return [kind for kind, count in zip(kinds, slots) for _ in range(int(count))]
+
+
+def entry_of(subject: Subject) -> Entry:
+    """A layout from outside the catalogue is described by what it declares."""
+    if subject.name in CATALOGUE and not subject.own:
+        return CATALOGUE[subject.name]
+
+    def fields(item: str) -> list[Field]:
+        declared = unnamed_fields((subject.slots.get(item) or [()])[0])
+        size = subject.embedded[item].bytes if item in subject.embedded else 0
+        return declared or [(f"your {item.capitalize()}", 8 * size)] * (size > 0)
+
+    node = subject.embedded.get("node")
+    return Entry(subject.summary or "your own layout", token=fields("token"), node=fields("node"),
+                 objects=[unnamed_fields(one) for one in subject.slots.get("node", [])[1:]],
+                 tables=["whatever its store and its File hold"],
+                 managed=list(node.managed) if node else [])
