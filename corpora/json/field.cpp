@@ -47,6 +47,8 @@ bool Field::is_null() const { return value_ != nullptr && value_->is_null(); }
 
 bool Field::is_array() const { return value_ != nullptr && value_->is_array(); }
 
+bool Field::is_object() const { return value_ != nullptr && value_->is_object(); }
+
 std::vector<Field> Field::items() const {
   std::vector<Field> items;
   if (value_ == nullptr) return items;

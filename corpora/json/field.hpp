@@ -41,6 +41,7 @@ class Field {
 
   bool is_null() const;
   bool is_array() const;
+  bool is_object() const;
   std::vector<Field> items() const;
   std::vector<std::string> keys() const;
   bool flag() const;

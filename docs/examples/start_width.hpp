@@ -6,7 +6,6 @@
 
 struct StartWidth {
   static constexpr locbench::About about{.name = "start-width", .needs = {.file = true}};
-
   struct Token {
     uint32_t start = UINT32_MAX;  // As made by default, it means a synthetic item.
     uint32_t width = 0;
@@ -16,22 +15,23 @@ struct StartWidth {
 
   struct Builder {
     locbench::Source source;
-
     Token token(const auto& record) { return {raw(record.span.start), record.span.width()}; }
     Node node(const auto& record, const auto& /*host*/) { return token(record); }
     File finish(const auto& /*host*/) { return {source.text, source.encoding}; }
   };
 
-  static locbench::Location locate(Token item, auto /*id*/, const auto& host) {
+  static std::optional<locbench::Span> offsets(Token item, auto /*id*/, const auto& /*host*/) {
     if (item.start == UINT32_MAX) return {};
-    const locbench::Offset start{item.start}, end{item.start + item.width};
-    return {host.uri(), host.file().range({start, end})};
+    return locbench::Span{locbench::Offset{item.start}, locbench::Offset{item.start + item.width}};
+  }
+  static locbench::Location locate(Token item, auto id, const auto& host) {
+    const std::optional<locbench::Span> span = offsets(item, id, host);
+    return span ? locbench::Location{host.uri(), host.file().range(*span)} : locbench::Location{};
   }
 
   static uint32_t cursor(locbench::Position position, const auto& host) {
     return raw(host.file().offset(position));
   }
-
   static locbench::Side side(Token item, auto /*id*/, const auto& /*host*/, uint32_t cursor) {
     return locbench::side_of(item.start, item.start + item.width, cursor);
   }

@@ -38,6 +38,7 @@ Field required(const Field& holder, std::string_view key, std::string_view examp
 }
 
 void check_item(const Field& item) {
+  if (!item.is_object()) item.fail(R"(expected a size, such as {"bytes": 64, "align": 8})");
   item.allow({"bytes", "align"});
   whole_within(required(item, "bytes", "the size without the location"), 0, most_item_bytes);
   if (const Field align = item["align"];

@@ -50,8 +50,8 @@ struct NoOrdinal {};
 
 /// The tree is rewritten, so an item that needs its ordinal holds it.
 template <class L, size_t Bytes, size_t Align>
-struct alignas(Align) OwnItem {
-  std::array<std::byte, Bytes> payload;
+struct OwnItem {
+  alignas(Align) std::array<std::byte, Bytes> payload;
   [[no_unique_address]] std::conditional_t<L::about.needs.ordinal, uint32_t, NoOrdinal> ordinal;
   [[no_unique_address]] typename L::Node location;
 };

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from .choice import KEEP, MEASURE_AGAIN, RULE, SWITCH, Candidate, Case, Choice
+from .choice import KEEP, MEASURE_AGAIN, RULE, SWITCH, Candidate, Case, Choice, least_change
+from .compiler import PRESETS
 from .intervals import Interval
 from .labels import WORKLOADS, runtime_label
-from .text import code, figure, listed, megabytes, sentence, signed, times_as
+from .text import code, decimal, figure, listed, megabytes, sentence, signed, times_as
 from .timing import STEPS
 
 QUERIES = {
@@ -53,7 +54,7 @@ def time_cell(choice: Choice, one: Candidate) -> tuple[str, str]:
         return "", ""
     ratio = one.time.ratio
     if choice.case.view.on_tape:
-        ends = [signed(figure(abs(end)), end) + " ms" for end in (added.value, *added.ends)]
+        ends = [signed(decimal(abs(end)), end) + " ms" for end in (added.value, *added.ends)]
     else:
         ends = [change_text(end - 1) for end in (ratio.value, *ratio.ends)]
     return ends[0], " to ".join(ends[1:])
@@ -62,8 +63,8 @@ def time_cell(choice: Choice, one: Candidate) -> tuple[str, str]:
 def limit_words(choice: Choice) -> str:
     view, time = choice.case.view, choice.present.time
     if view.on_tape and time:
-        return f"+{figure((choice.limit - 1) * time.other_ns * view.items / 1e6)} ms"
-    return f"+{100 * (choice.limit - 1):g}%"
+        return f"{decimal((choice.limit - 1) * time.other_ns * view.items / 1e6)} ms"
+    return f"{100 * (choice.limit - 1):g}%"
 
 
 def probe_words(case: Case, one: Candidate) -> Iterator[str]:
@@ -81,20 +82,32 @@ def probe_words(case: Case, one: Candidate) -> Iterator[str]:
 def time_words(choice: Choice, one: Candidate) -> str:
     case = choice.case
     if case.compiler.managed:
-        return " ".join([f"not known. locbench has no time of {work_words(case)} on "
+        return " ".join([f"not known. locbench has not timed {work_words(case)} on "
                          f"{runtime_label(case.runtime)}, and C++ times don't carry over.",
                          *probe_words(case, one)])
+    if choice.present.time is None and case.view.times and one.name in {
+            name for rows in case.view.times.values() for name in rows}:
+        return (f"not known. This run has no time of {work_words(case)} with "
+                f"{code(choice.present.name)} to compare it with.")
     if one.time is None:
-        return f"not known. These results have no time of {work_words(case)} for it."
+        return f"not known. This run didn't time {work_words(case)} with it."
     value, ends = time_cell(choice, one)
     reach = f" (95% confidence interval {ends})" if ends else ""
     if case.view.on_tape:
         return (f"{value} in {work_words(case)} of this whole corpus{reach}. That is the time to "
                 "store and read locations. A tape has no time of your own lexer and parser, so "
                 "there is no ratio to give.")
-    return (f"{value} in {work_words(case)}{reach}. That covers only lexing, parsing and reading "
+    ratio = one.time.ratio
+    change = "no clear change" if ratio.holds(1) else (
+        f"{share_text(ratio.value - 1)} {'more' if ratio.value > 1 else 'less'}")
+    return (f"{change} in {work_words(case)}{reach}. That covers only lexing, parsing and reading "
             "locations, in locbench's own front end. Your later phases are not in it, so a whole "
             "run changes by less.")
+
+
+def tree_words(choice: Choice) -> str:
+    whose = "this preset's" if choice.case.compiler.name in PRESETS else "your"
+    return f"on {choice.case.view.label}, {whose} tree"
 
 
 def memory_words(choice: Choice, one: Candidate) -> str:
@@ -106,15 +119,16 @@ def memory_words(choice: Choice, one: Candidate) -> str:
     sizes = [f"a {item} goes from {figure(round(size))} to {figure(round(then.item_bytes[item]))} "
              "bytes" for item, size in now.item_bytes.items() if size != then.item_bytes[item]]
     for words, before, after in (
-            ("tables and objects outside the items", now.outside + now.recovery,
+            ("tables and objects outside the nodes", now.outside + now.recovery,
              then.outside + then.recovery),
             ("copies of locations", now.copies, then.copies),
             ("the source text that must be kept", now.text, then.text)):
         if abs(after - before) > 0.005 * now.total:
             go = "goes" if words.startswith("the") else "go"
             sizes.append(f"{words} {go} from {megabytes(before)} to {megabytes(after)} MB")
-    return (f"your tree {verb} from {megabytes(now.total)} MB to {megabytes(then.total)} MB. That "
-            f"{'adds' if grows else 'saves'} {saving_words(choice, one)}."
+    return (f"{tree_words(choice)} {verb} from {megabytes(now.total)} MB to "
+            f"{megabytes(then.total)} MB. That {'adds' if grows else 'saves'} "
+            f"{saving_words(choice, one)}."
             + f" {sentence(listed(sizes))}" * bool(sizes))
 
 
@@ -131,17 +145,20 @@ def keep_reason(choice: Choice) -> str:
                 f"{choice.present.obstacle}.")
     smaller = [one for one in choice.usable if choice.saved(one) > 0]
     if not smaller:
-        return "No layout that your compiler can use would make the tree smaller."
-    if not choice.saves_enough(smaller[0]):
-        return (f"The smallest layout that you could use, {code(smaller[0].name)}, would save only "
-                f"{saving_words(choice, smaller[0])}. Below {100 * RULE['least_saving']:g}%, a "
-                "change isn't worth it.")
-    if choice.case.criteria.budget is not None:
-        return "No smaller layout within your budget is as fast."
-    one = next(one for one in smaller if choice.saves_enough(one))
-    return (f"{code(one.name)} would save {saving_words(choice, one)}, but it is too slow: its "
-            f"time is {time_cell(choice, one)[0]}, and the limit is {limit_words(choice)}. No "
-            f"faster layout saves {100 * RULE['least_saving']:g}%.")
+        return "No measured layout that your compiler can use would make the tree smaller."
+    least = f"{100 * RULE['least_saving']:g}%"
+    one, short = smaller[0], choice.too_little
+    if choice.saves_enough(one) and choice.is_too_slow(one):
+        return (f"{code(one.name)} would save {saving_words(choice, one)}, but it is too slow: its "
+                f"time is {time_cell(choice, one)[0]}, and the limit is {limit_words(choice)}. No "
+                "other layout is worth a switch.")
+    if choice.saves_enough(one) and choice.case.criteria.budget is not None:
+        return "No smaller layout within your budget is both as fast and worth a switch."
+    if choice.saves_enough(one) and short:
+        return (f"Of the smallest layouts, {code(short.name)} needs the least change, and it would "
+                f"save only {saving_words(choice, short)}. Below {least}, a change isn't worth it.")
+    return (f"The smallest layout that you could use, {code(one.name)}, would save only "
+            f"{saving_words(choice, one)}. Below {least}, a change isn't worth it.")
 
 
 def headline(choice: Choice) -> tuple[str, str]:
@@ -152,39 +169,71 @@ def headline(choice: Choice) -> tuple[str, str]:
     name = code(best.name) + " (locbench's own design)" * (best.layout.label != best.name)
     if choice.action == SWITCH:
         return f"Switch from {present} to {name}:", f"{best.layout.entry.idea}."
-    why = ("its time has not been measured" if best.time is None else
-           f"this run couldn't show that its time is within the limit of {limit_words(choice)}")
+    idea = f"With that layout, {best.layout.entry.idea}."
+    if best.time is None:
+        return (f"Keep {present} until {code(best.name)} has been timed.",
+                f"{name} is the layout to try, but its time is not known. {idea}")
     return (f"Keep {present} for now, and measure again.",
-            f"{name} is the layout to try, but {why}. In it, {best.layout.entry.idea}.")
+            f"{name} is the layout to try, but this run couldn't show that it is at most "
+            f"{limit_words(choice)} slower. {idea}")
 
 
 def next_step(choice: Choice, one: Candidate) -> str:
     case = choice.case
     if case.compiler.managed:
-        return (f"time a prototype in your own compiler. {code(f'locbench probe {case.runtime}')} "
-                "times single queries on that runtime.")
+        return "build a prototype in your own compiler, and time it."
+    if not choice.present.layout.size.trusted:
+        return "measure source files, and not a tape: your layout lexes again, which a tape can't."
     if one.time is None:
-        return f"run again with {code('--meters heap --meters time')}, which is the default."
+        return (f"repeat {code('locbench run')} with the meter “time”, and with "
+                f"{code(f'--scenarios {case.compiler.workload}')}.")
+    most = int(100 * one.time.ratio.high) - 99
     allow = ("" if case.view.on_tape else
-             f" If {change_text(one.time.ratio.high - 1)} would do, give the report "
-             f"{code(f'--slowdown {int(100 * one.time.ratio.high) - 99}')}.")
+             f" Or, to accept up to {most}% more time, run "
+             f"{code('locbench report')} again with {code(f'--slowdown {most}')}.")
     options = code(f"--rounds {max(40, 2 * one.time.rounds)} --layouts {one.name}")
-    return f"run again on a quiet machine, with {options}.{allow}"
+    return f"repeat {code('locbench run')} on a quiet machine, with {options}.{allow}"
 
 
-def facts(choice: Choice) -> Iterator[tuple[str, str]]:
+def own_layouts(choice: Choice) -> Iterator[tuple[str, str]]:
+    """The user's other layouts, which are what they came to ask about."""
+    for one in choice.candidates:
+        if not one.layout.subject.own or one is choice.present or one is choice.best:
+            continue
+        words = f"{standing(choice, one)}."
+        if not one.obstacle:
+            time = f" Its time is {time_cell(choice, one)[0]}." * bool(one.time)
+            words += (f" It would {'save' if choice.saved(one) >= 0 else 'add'} "
+                      f"{saving_words(choice, one)}.{time}")
+            words += "".join(f" {sentence(change)}" for _, change in one.changes)
+        yield f"Your {code(one.name)}:", words
+
+
+def facts(choice: Choice) -> list[tuple[str, str]]:
     """Each has a label."""
+    return [*facts_of_the_best(choice), *own_layouts(choice)]
+
+
+def facts_of_the_best(choice: Choice) -> Iterator[tuple[str, str]]:
     best, price = choice.best, choice.present.price
     if best is None:
         assert price
         sizes = listed([f"a {item} {figure(round(size))} bytes"
                         for item, size in price.item_bytes.items()])
-        yield "Memory:", f"your tree takes {megabytes(price.total)} MB, and {sizes}."
+        yield "Memory:", f"{tree_words(choice)} takes {megabytes(price.total)} MB, and {sizes}."
         return
+    if choice.present.obstacle:
+        yield f"Why leave {code(choice.present.name)}:", f"{choice.present.obstacle}."
     yield "Memory:", memory_words(choice, best)
     yield "Time:", time_words(choice, best)
     if choice.action == MEASURE_AGAIN:
         yield "To settle it:", next_step(choice, best)
+        safe = [one for one in choice.usable
+                if choice.saves_enough(one) and choice.is_fast_enough(one)]
+        if safe:
+            other = least_change(safe)
+            yield "If you can't wait:", (f"{code(other.name)} is already shown to be fast enough, "
+                                         f"and saves {saving_words(choice, other)}.")
     yield "You must change:" if choice.action == SWITCH else "You would change:", change_words(
         choice, best)
     if limits := best.layout.subject.limits:
@@ -196,12 +245,12 @@ def facts(choice: Choice) -> Iterator[tuple[str, str]]:
 
 def standing(choice: Choice, one: Candidate) -> str:
     """Why a layout is or is not the choice."""
-    best = choice.best
+    best = choice.best or choice.too_little
     if one is choice.present:
         return "yours today" + f", but {one.obstacle}" * bool(one.obstacle)
     if one.obstacle:
         return f"can't be used: {one.obstacle}"
-    if one is best:
+    if one is choice.best:
         return "the choice" if choice.action == SWITCH else "the one to try"
     if choice.saved(one) <= 0:
         return "larger" if choice.saved(one) < -0.001 * choice.whole_bytes else "saves nothing"
@@ -210,11 +259,12 @@ def standing(choice: Choice, one: Candidate) -> str:
     if best is None or choice.is_too_slow(one):
         return "too slow"
     if one.tree_bytes > best.tree_bytes * (1 + RULE["near_smallest"]):
-        return "saves less"
+        return "saves less" + ", and may be too slow" * bool(
+            one.time and not choice.is_fast_enough(one))
     if choice.by_speed:
         return "slower, or a larger change"
-    more = sum(size for size, _ in one.changes) > sum(size for size, _ in best.changes)
-    return "about as small, but a larger change" if more else "about as small, and no easier"
+    more = [change for change in one.changes if change not in best.changes]
+    return f"about as small, but {max(more)[1]}" if more else "about as small, and no easier"
 
 
 def one_line(choice: Choice) -> str:
@@ -225,11 +275,14 @@ def one_line(choice: Choice) -> str:
     saving = f"{'saves' if choice.saved(best) >= 0 else 'adds'} {saving_words(choice, best)}"
     name = code(best.name) + " (ours)" * (best.layout.label != best.name)
     value, ends = time_cell(choice, best)
-    what = "Storing and reading locations" if choice.case.view.on_tape else "Lexing and parsing"
+    reach = f" (95% confidence interval {ends})" * bool(ends)
+    what = "storing and reading locations" if choice.case.view.on_tape else "lexing and parsing"
     if choice.action == SWITCH:
-        return (f"switch from {present} to {name}, which {saving}. {what} change by {value} in "
-                f"time{f' ({ends})' * bool(ends)}.")
+        easier = any(choice.saved(one) > choice.saved(best) and not choice.is_too_slow(one)
+                     for one in choice.usable)
+        return (f"switch from {present} to {name}, which {saving}. The time of {what} changes by "
+                f"{value}{reach}." + " Slightly smaller layouts need more change." * easier)
     where = f" on {runtime_label(choice.case.runtime)}" * choice.case.compiler.managed
-    why = (f"its time ({ends or value}) may be over the limit of {limit_words(choice)}" if best.time
-           else f"it was not timed{where}")
-    return f"measure again before you leave {present}. {name} {saving}, but {why}."
+    why = (f"{what} may be over {limit_words(choice)} slower{reach}, so measure again" if best.time
+           else f"it has not been timed{where}")
+    return f"keep {present} for now. {name} {saving}, but {why}."

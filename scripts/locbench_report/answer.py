@@ -12,6 +12,7 @@ from .timing import is_whole
 NO_ADVICE = ("There is no advice on a layout, because these results don't have the bytes of one "
              "that can stand as the present layout. To get advice, run "
              f"{code('make bench CORPUS=src COMPILER=mine.json')}.")
+OURS = "“(ours)” marks a design of locbench's own."
 
 
 def saving_cell(choice: Choice, one: Candidate) -> Cell:
@@ -23,22 +24,28 @@ def saving_cell(choice: Choice, one: Candidate) -> Cell:
 
 def layouts_table(choice: Choice) -> Table:
     timed = any(one.time for one in choice.candidates)
+    items = list(choice.case.compiler.items)
     header = [*cells("Layout", "Verdict"), Cell("Tree", "MB"),
-              Cell("Change", f"share of {advice.whole_words(choice)}"), Cell("Node", "bytes")]
+              Cell("Change", f"share of {advice.whole_words(choice)}"),
+              *(Cell(item.capitalize(), "bytes") for item in items), Cell("Outside", "them, MB")]
     header += [Cell("Time", "95% confidence interval")] * timed
     rows = []
     for one in choice.candidates:
-        sizes = cells("", "", "") if one.price is None else [
-            Cell(megabytes(one.tree_bytes)), saving_cell(choice, one),
-            Cell(figure(round(one.price.item_bytes["node"])))]
+        price = one.price
+        sizes = [Cell("")] * (3 + len(items)) if price is None else [
+            Cell(megabytes(price.total)), saving_cell(choice, one),
+            *(Cell(figure(round(price.item_bytes[item]))) for item in items),
+            Cell(megabytes(price.total - round(price.items)))]
         rows.append([*cells(one.layout.label, advice.standing(choice, one)), *sizes,
                      *[Cell(*advice.time_cell(choice, one))] * timed])
-    return Table("Your whole tree with each layout, compared with yours today", header, rows, 2)
+    return Table("Your whole tree with each layout, compared with yours today", header, rows, 2, [
+        "“Outside” is all besides the nodes and tokens themselves: lookup tables, location "
+        f"objects, copies, and text that must be kept. {OURS}"])
 
 
 def described_answer(choice: Choice) -> list[Block]:
     lead, text = advice.headline(choice)
-    return [Paragraph(text, lead), Facts(list(advice.facts(choice))), layouts_table(choice),
+    return [Paragraph(text, lead), Facts(advice.facts(choice)), layouts_table(choice),
             Paragraph("", "What this advice rests on"), Bullets(premises.settings(choice))]
 
 
@@ -50,15 +57,19 @@ def presets_table(choices: list[Choice]) -> Table:
     def cell(choice: Choice, name: str) -> Cell:
         one = next(one for one in choice.candidates if one.name == name)
         if one is choice.present or one.obstacle:
-            return Cell("present" if one is choice.present else "can't use")
+            return Cell("assumed today" if one is choice.present else "can't use")
         return Cell(saving_cell(choice, one).text, "too slow" * choice.is_too_slow(one))
 
     sizes = {name: view.retained(layout) for name, layout in view.layouts.items()}
     rows = [[*cells(view.layouts[name].label, "" if size is None else figure(view.per_unit(size))),
              *(cell(choice, name) for choice in choices)]
             for name, size in sorted(sizes.items(), key=lambda pair: pair[1] or 0)]
-    return Table("Each layout in locbench's own C++ tree, and in each assumed compiler", header,
-                 rows, notes=["advice.json and index.html say why a compiler can't use a layout."])
+    title = "Each layout in locbench's own C++ tree, and in each assumed compiler"
+    return Table(title, header, rows, notes=[
+        "An item is a token or a node. A compiler's padding can cancel a difference in bytes per "
+        f"item. {OURS}",
+        "index.html describes each layout, and says what a switch must change and why a compiler "
+        "can't use a layout."])
 
 
 def assumed_answer(choices: list[Choice]) -> Iterator[Block]:
@@ -72,6 +83,9 @@ def assumed_answer(choices: list[Choice]) -> Iterator[Block]:
         f"describe it in a few lines of JSON, as in {code('docs/examples/compiler.json')}, and run "
         f"{code('make bench CORPUS=src COMPILER=mine.json')}. With an installed locbench, use "
         f"{code('locbench run src --compiler mine.json')}.", "For advice on your own compiler,")
+    if failed := [(f"Your {code(one.name)}:", f"{one.obstacle}.") for one in first.candidates
+                  if one.layout.subject.own and not one.layout.size.trusted]:
+        yield Facts(failed)
     yield presets_table(choices)
     yield Paragraph("", "What this advice rests on")
     untimed = [one.case.work for one in choices if one.present.time
@@ -80,13 +94,18 @@ def assumed_answer(choices: list[Choice]) -> Iterator[Block]:
         *(f"{code(one.case.compiler.name)} assumes {premises.compiler_words(one.case)}."
           for one in choices),
         premises.corpus_words(first.case), *premises.option_words(first.case),
+        *(f"{code(name)} has no line, because these results have no bytes for its runtime."
+          for name in PRESET_SUMMARIES if not first.case.criteria.runtime
+          and all(one.case.compiler.name != name for one in choices)),
         *["Times are added up from single steps."] * bool(untimed),
         *(line for one in choices for line in premises.cautions(one))])
 
 
+def no_answer(cause: str) -> list[Block]:
+    return [Paragraph(f"There is no advice, because {cause}." if cause else NO_ADVICE)]
+
+
 def answer(choices: list[Choice]) -> list[Block]:
-    if not choices:
-        return [Paragraph(NO_ADVICE)]
     first = choices[0]
     return list(assumed_answer(choices)) if first.case.assumed else described_answer(first)
 

@@ -13,7 +13,7 @@ TOKENS, NODES, TEXT = 600_000, 400_000, 5_000_000
 LAYOUTS = {
     "four-ints": (24, 8, 0, [], 1.1),
     "file-start-end": (12, 4, 400_000, [], 1),
-    "offset-pair": (8, 4, 400_000, ["file"], 1),
+    "offset-pair": (8, 4, 400_000, ["text", "file"], 1),
     "clang-offset": (8, 4, 300_000, ["text", "lexer"], 1),
     "succinct": (0, 1, 1_000_000, ["file", "ordinal"], 1),
 }
@@ -32,11 +32,13 @@ def measured(compiler=MINE, times=(), layouts=LAYOUTS, **more):
     """`times` are rows that replace the usual ones."""
     rows, subjects = {}, []
     for name, (size, align, tables, needs, time) in layouts.items():
-        own = [row(name, "bytes_per_item", size + tables / (TOKENS + NODES)), timed(name, time),
+        own = [row(name, "bytes_per_item", (size * NODES + tables) / (TOKENS + NODES)),
+               timed(name, time),
                *(row(name, metric, tables, variant={"keep": "nodes"})
                  for metric in ("external_bytes", "external_footprint_bytes"))]
         rows |= {(name, one["metric"]): one | more for one in own}
-        item = {"bytes": size, "align": align, "managed": {"v8": 2 * size, "v8-compressed": size}}
+        item = {"bytes": size, "align": align, "managed": {"v8": 2 * size, "v8-compressed": size,
+                                                           "jvm": size}}
         subjects.append({"study": "spans", "name": name, "needs": needs, "offsets": "bytes",
                          "origin": "ours" * (name == "succinct"), "slots": {"node": [[0, 2, 0]]},
                          "embedded": {"token": item, "node": item}})
@@ -68,7 +70,7 @@ def test_the_answer_says_what_to_do_what_it_saves_and_costs_and_what_to_change(t
     assert (succinct["usable"], succinct["reason"]) == (False, "it needs a tree that never changes")
     for words in ("**Switch from `file-start-end` to `offset-pair`:**",
                   "from 32.4 MB to 29.2 MB. That saves 3.20 MB, 9.9% of the tree",
-                  "covers only lexing, parsing and reading locations", "the file from elsewhere",
+                  "covers only lexing, parsing and reading locations", "passed the file",
                   "`layouts/spans/offset_pair.hpp`", "| succinct (ours) | can't be used: it needs",
                   "`mine.json`: native code, 64-byte nodes, tokens dropped"):
         assert words in summary
@@ -84,6 +86,9 @@ def test_the_answer_says_what_to_do_what_it_saves_and_costs_and_what_to_change(t
     ({"node": {"bytes": 10, "align": 2}}, "four-ints", 40 * NODES),
     ({"token": {"bytes": 4, "align": 4}}, "offset-pair", 72 * NODES + 12 * TOKENS + 400_000),
     ({"text": "dropped"}, "clang-offset", 72 * NODES + 300_000 + TEXT),
+    ({"text": "dropped"}, "offset-pair", 72 * NODES + 400_000),
+    ({"text": "dropped", "present": "four-ints"}, "offset-pair", 72 * NODES + 400_000 + TEXT),
+    ({"runtime": "jvm", "node": {"bytes": 44}}, "offset-pair", 56 * NODES + 400_000),
     ({"copies": 2}, "offset-pair", (72 + 2 * 12) * NODES + 400_000),
     ({"copies": 2}, "clang-offset", (72 + 2 * 8) * NODES + 300_000),
     ({"copies": 0.5}, "succinct", (72 + 4) * NODES + 1_000_000),
@@ -116,6 +121,42 @@ def test_the_price_of_a_tree(tmp_path, change, layout, size):
 ])
 def test_the_rule(tmp_path, change, times, options, expected):
     assert outcome(tmp_path, measured(MINE | change, times), *options) == expected
+
+
+def test_while_the_smallest_is_undecided_one_that_is_safe_is_named(tmp_path):
+    _, summary = advise(tmp_path, measured(MINE | {"tree": "fixed"}, [timed("succinct", 1, NOISY)]))
+    assert "`offset-pair` is already shown to be fast enough" in summary
+
+
+def test_a_harder_change_is_not_chosen_for_passing_five_percent_by_a_hair(tmp_path):
+    advice, summary = advise(tmp_path, measured(MINE | {"heap_bytes": 65_000_000}))
+    assert advice["by_name"]["clang-offset"]["saved_share"] > 0.05 and advice["action"] == "keep"
+    assert "`offset-pair` needs the least change, and it would save only 3.20 MB, 4.9%" in summary
+
+
+def test_a_saving_that_hangs_on_one_size_class_is_pointed_out(tmp_path):
+    change = {"storage": "objects", "node": {"bytes": 48}}
+    _, summary = advise(tmp_path, measured(MINE | change))
+    assert "19.8% of the tree" in summary and "`offset-pair` to save about 5%" in summary
+
+
+def test_a_users_idea_gets_a_sentence_even_where_it_loses(tmp_path):
+    content = measured(layouts=LAYOUTS | {"idea": (8, 4, 2_000_000, ["file"], 1)})
+    content["subjects"][-1]["own"] = True
+    _, summary = advise(tmp_path, content)
+    assert "**Your `idea`:** saves under 5%. It would save 1.60 MB" in summary
+
+
+def test_a_present_layout_that_failed_or_is_ruled_out_is_named_as_the_cause(tmp_path):
+    _, summary = advise(tmp_path, measured(), "--budget", "10")
+    assert "**Why leave `file-start-end`:** its 13.0 B per node are over" in summary
+    content = measured()
+    for one in content["measurements"]:
+        if one["subject"] == "file-start-end":
+            one |= {"status": "wrong", "reason": "off by one", "value": None}
+    files = report(tmp_path, content)
+    assert "layout, `file-start-end`, has no figures: it gave a wrong" in files["summary.md"]
+    assert "advice.json" not in files
 
 
 def test_extra_rounds_settle_what_the_first_left_open(tmp_path):
@@ -189,7 +230,7 @@ def test_the_report_adds_what_would_change_the_advice_and_the_frontier(tmp_path)
 
 
 @pytest.mark.parametrize("options", [
-    ["--baseline", "mine"], ["--corpus", "other"], ["--runtime", "jvm"], ["--mix", "fly=1"],
+    ["--baseline", "mine"], ["--corpus", "other"], ["--runtime", "cruby"], ["--mix", "fly=1"],
     ["--mix", "random=-1"], ["--budget", "nan"], ["--require", "cheap"], ["--scenario", "x"],
     ["--mix", "build=0"], ["--compiler", "js-server"], ["--compiler", "absent.json"],
     ["--compiler", ""],

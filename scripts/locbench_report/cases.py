@@ -7,9 +7,11 @@ from .choice import Case
 from .compiler import PRESETS, Compiler, stored_compiler
 from .costs import View
 from .criteria import Criteria
+from .fit import measurement_obstacle
 from .labels import MANAGED_RUNTIMES, runtime_label
 from .pricing import price_of
 from .results import InputError
+from .text import code
 
 # Stands in for a preset's present layout that wasn't measured. Failing that, the largest does.
 USUAL_BASELINE = "object-tree"
@@ -17,7 +19,6 @@ USUAL_BASELINE = "object-tree"
 
 def priced(view: View, compiler: Compiler) -> dict[str, int]:
     """The layouts that can be the present one, with their trees' bytes."""
-    compiler = replace(compiler, present="", workload="")
     return {name: price.total for name, layout in view.layouts.items()
             if (price := price_of(view, layout, compiler))}
 
@@ -86,6 +87,16 @@ def missing_present(view: View, compiler: Compiler, criteria: Criteria) -> Input
     what = "--baseline" if criteria.baseline else f'{option}{compiler.name}: "present" is'
     return InputError(f"{what} {compiler.present}, but the results have no bytes for that layout "
                       f"on {where}; they have {known}. Measure with `locbench run --compiler`")
+
+
+def failure_of_present(views: list[View], criteria: Criteria) -> str:
+    """Why there is no advice, if the cause is the described compiler's present layout."""
+    for view in views:
+        own = described(view, criteria)
+        present = view.layouts.get(own.present) if own else None
+        if present and (obstacle := measurement_obstacle(present)):
+            return f"your present layout, {code(present.name)}, has no figures: {obstacle}"
+    return ""
 
 
 def first_cases(views: list[View], criteria: Criteria) -> list[Case]:

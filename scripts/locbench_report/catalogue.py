@@ -28,6 +28,8 @@ class Entry:
     managed: list[str] = field(default_factory=list)
     # All files share one range of offsets, and a reparse never gives its offsets back.
     shared_offsets: bool = False
+    # Only its line table needs the text. One that is built with the file can do without.
+    text_for_lines: bool = False
     # What adopting it takes, besides its needs.
     change: str = ""
 
@@ -57,7 +59,7 @@ def entry_of(subject: Subject) -> Entry:
     def fields(item: str) -> list[Field]:
         declared = unnamed_fields((subject.slots.get(item) or [()])[0])
         size = subject.embedded[item].bytes if item in subject.embedded else 0
-        return declared or [(f"your {item.capitalize()}", 8 * size)] * (size > 0)
+        return declared or [(f"the {size} bytes of its {item.capitalize()}", 8 * size)] * (size > 0)
 
     node = subject.embedded.get("node")
     return Entry(subject.summary or "your own layout", token=fields("token"), node=fields("node"),

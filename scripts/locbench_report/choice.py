@@ -65,6 +65,8 @@ class Choice:
     action: str = KEEP
     # What to switch to, or to measure again.
     best: Candidate | None = None
+    # What would be best, if it saved enough.
+    too_little: Candidate | None = None
     # It was chosen for being as fast as any that the options allow.
     by_speed: bool = False
 
@@ -110,7 +112,7 @@ class Choice:
 def candidate_of(case: Case, layout: Layout) -> Candidate:
     view, compiler = case.view, case.compiler
     present = view.layouts[compiler.present]
-    price = price_of(view, layout, replace(compiler, present="", workload=""))
+    price = price_of(view, layout, compiler)
     obstacle = option_obstacle(view, layout, case.criteria)
     # Whatever we think of the present layout, the compiler does use it.
     if layout is not present:
@@ -148,10 +150,10 @@ def choose(case: Case) -> Choice:
     by_speed = case.criteria.budget is not None or not left
     if by_speed:
         left = as_fast_as_any(case, choice.usable)
-    if any(one is choice.present for one in left):
-        left = [one for one in left if choice.saves_enough(one)]
     if not left:
         return choice
     best = least_change(left)
+    if any(one is choice.present for one in left) and not choice.saves_enough(best):
+        return replace(choice, too_little=best)
     shown = best.time is not None if by_speed else choice.is_fast_enough(best)
     return replace(choice, action=SWITCH if shown else MEASURE_AGAIN, best=best, by_speed=by_speed)

@@ -87,7 +87,9 @@ def one_of(fields: Fields, key: str, *names: str) -> str:
     return str(value)
 
 
-def parse_item(fields: Fields) -> Item:
+def parse_item(holder: Fields, key: str) -> Item:
+    example = 'a size, such as {"bytes": 64, "align": 8}'
+    fields = Fields(holder.get(key, dict, example, None), holder.prefix + key)
     check_keys(fields, ("bytes", "align"), {"bytes": "the size without the location"})
     align = whole(fields, "align", 1, MOST_ALIGNMENT) or 8
     if align.bit_count() != 1:
@@ -109,8 +111,8 @@ def parse_compiler(fields: Fields, name: str) -> Compiler:
         runtime=runtime,
         workload=one_of(fields, "workload", *WORKLOADS),
         present=fields.text("present"),
-        node=parse_item(fields.child("node")),
-        token=None if fields.values["token"] is None else parse_item(fields.child("token")),
+        node=parse_item(fields, "node"),
+        token=None if fields.values["token"] is None else parse_item(fields, "token"),
         tree=one_of(fields, "tree", "rewritten", "fixed"),
         storage=one_of(fields, "storage", *storages),
         text=one_of(fields, "text", "kept", "dropped"),

@@ -12,11 +12,11 @@ from .text import figure, percent
 NEW_NEEDS = {
     "lexer": (3, "your lexer must be able to restart at any token, since ends are found by lexing "
                  "again"),
-    "ordinal": (3, "code that reads a location must know the item's index in its array"),
+    "ordinal": (3, "code that reads a location must know its node's or token's index in the array"),
     "tree": (3, "code that reads a node's location must be able to walk the tree"),
     "tokens": (2, "the tokens must stay in memory as long as the nodes"),
-    "file": (2, "a location no longer says which file it is in, so code that reads one must get "
-                "the file from elsewhere"),
+    "file": (2, "a location no longer says which file it is in, so code that reads one must be "
+                "passed the file, or find it at the tree's root"),
 }
 
 
@@ -37,7 +37,8 @@ def compiler_obstacle(layout: Layout, compiler: Compiler) -> str:
     if compiler.managed and compiler.runtime not in layout.entry.managed:
         if layout.subject.own:
             return "its “about” declares no shape, so its bytes on this runtime are unknown"
-        return f"it has no implementation for {runtime_label(compiler.runtime)}"
+        return (f"it has no implementation for {runtime_label(compiler.runtime)}, where only "
+                "layouts of plain fields and objects are priced")
     if layout.subject.lossy:
         wrong = layout.value("wrong_share") or 0
         return "it is lossy" + f", and {percent(wrong)} of its answers were wrong" * (wrong > 0)
@@ -56,10 +57,9 @@ def option_obstacle(view: View, layout: Layout, criteria: Criteria) -> str:
         if REQUIREMENTS[name][0] in has:
             return f"--require {name} rules it out"
     if criteria.budget is not None:
-        managed = criteria.runtime if criteria.runtime != view.allocator else ""
-        size = layout.value("bytes_per_item", managed) or layout.value("bytes_per_item") or 0
-        if size > criteria.budget:
-            return f"its {figure(size)} B per item are over your --budget"
+        total = layout.value("retained_bytes", criteria.runtime) or view.retained(layout) or 0
+        if (size := view.per_unit(total)) > criteria.budget:
+            return f"its {figure(size)} B per {view.unit} are over your --budget"
     return ""
 
 
@@ -67,17 +67,19 @@ def changes(layout: Layout, present: Layout, compiler: Compiler) -> Iterator[tup
     """Each with its size. Every switch also changes the fields, which is not among these."""
     new = set(layout.subject.needs) - set(present.subject.needs)
     yield from (change for need, change in NEW_NEEDS.items() if need in new)
+    if present.entry.text_for_lines and not layout.entry.text_for_lines:
+        new |= {"text"} & set(layout.subject.needs)
     if "text" in new and compiler.text == "dropped" and not compiler.managed:
         yield 2, "the source text must stay in memory"
     has, had = (one.subject.offsets for one in (layout, present))
     if has == "none" and had in ("bytes", "columns"):
         yield 2, "offsets are no longer stored, so a snippet or a fix-it needs a line table"
-    if had == "none" and has in ("bytes", "columns"):
+    if had == "none" and has in ("bytes", "columns") and not present.subject.own:
         yield 1, ("lines and columns are no longer stored, so code that reads them must convert an "
                   "offset")
     if layout.entry.shared_offsets and not present.entry.shared_offsets:
         yield 1, ("each file must be given its own part of one range of offsets when it is read, "
-                  "and code that needs a location's file, or an offset in it, must look it up in "
-                  "that table")
+                  "and code that needs a location's file, or an offset in it, must look it up in a "
+                  "table of the files' first offsets")
     if layout.entry.change:
         yield 1, layout.entry.change

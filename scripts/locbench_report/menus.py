@@ -12,7 +12,7 @@ from .choice import Case, Choice, choose
 from .compiler import PRESET_SUMMARIES, PRESETS, Compiler
 from .costs import View
 from .labels import MANAGED_RUNTIMES, WORKLOADS, corpus_label, runtime_label
-from .text import visible
+from .text import code, visible
 
 Json = dict[str, Any]
 
@@ -33,7 +33,8 @@ class Texts:
 def answer_json(choice: Choice, texts: Texts) -> list[Any]:
     """As `fill` in page.js takes it."""
     table = layouts_table(choice)
-    assumed = ["The sizes of this preset are assumptions."] * choice.case.assumed
+    assumed = ["The sizes of this preset are assumptions. For advice on your own compiler, run "
+               f"{code('make bench CORPUS=src COMPILER=mine.json')}."] * choice.case.assumed
     return [texts(*advice.headline(choice), (choice.best or choice.present).name),
             [texts(*fact) for fact in advice.facts(choice)],
             [texts.row(row) for row in (table.header, *table.rows)],

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from .advice_file import advice_text
-from .answer import answer, corpora_table
+from .answer import answer, corpora_table, no_answer
 from .blocks import (Block, Bullets, Cell, Gallery, Heading, Paragraph, Report, Scope, Section,
                      Table, cells)
-from .cases import USUAL_BASELINE, cases_of, first_cases
+from .cases import USUAL_BASELINE, cases_of, failure_of_present, first_cases
 from .charts import assign_styles
 from .choice import Choice, choose
 from .claims import claim_tables, findings_of, tally
@@ -232,6 +232,7 @@ def outline(runs: list[Results], criteria: Criteria) -> Report:
     sections += parts.section("Machine and settings", "machine", parts.machines(), False)
     corpora = list(dict.fromkeys(name for section in sections for name in section.corpora))
     menus = menus_json(views, choices[0].case if choices else None, corpora)
-    return Report(answer(choices), list(failures(runs)), sections,
+    top = answer(choices) if choices else no_answer(failure_of_present(views, criteria))
+    return Report(top, list(failures(runs)), sections,
                   menus | {"diagrams": list(parts.diagrams.items())},
                   advice_text(choices) if choices else "")

@@ -120,8 +120,8 @@ def test_the_menus_give_the_rules_answers(seen):
                              "file-start-end", "compile", "", "glibc", ""]
     assert seen["present"][:3] == ["Keep offset-pair.", "mine.json", "offset-pair"]
     assert seen["preset"][0].startswith("Switch from offset-pair to succinct")
-    assert seen["workload"][:4] == ["Keep file-start-end for now, and measure again.", "mine.json",
-                                    "file-start-end", "editor"]
+    assert seen["workload"][:4] == ["Keep file-start-end until offset-pair has been timed.",
+                                    "mine.json", "file-start-end", "editor"]
     assert "VS Code, Electron, Chromium" in seen["runtimes"]
 
 

@@ -1,12 +1,15 @@
 """The settings that shaped a choice, in words."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from statistics import fmean
 
 from .advice import limit_words, whole_words, work_words
 from .choice import RULE, Case, Choice
 from .compiler import PRESETS
 from .criteria import REQUIREMENTS
 from .labels import runtime_label
+from .pricing import has_lines_without_text, price_of
 from .text import code, figure, listed, megabytes
 from .timing import is_whole
 
@@ -19,8 +22,8 @@ def compiler_words(case: Case) -> str:
         f"{compiler.token.bytes}-byte tokens" if compiler.token else "tokens dropped after parsing",
         "a tree that is rewritten" if compiler.tree == "rewritten" else "a tree that never changes"]
     if not compiler.managed:
-        parts.append("items in an arena" if compiler.storage == "arena" else
-                     f"items allocated one by one, by {case.view.allocator}")
+        parts.append("nodes in an arena" if compiler.storage == "arena" else
+                     f"nodes allocated one by one, by {case.view.allocator}")
     parts.append(f"source text {compiler.text}")
     parts += ["trivia as tokens"] * compiler.trivia
     parts += [f"copies of locations: {compiler.copies:g} per node"] * (compiler.copies > 0)
@@ -41,12 +44,39 @@ def option_words(case: Case) -> Iterator[str]:
         yield f"Your options: {listed(options)}."
 
 
+def saving_over_sizes(choice: Choice) -> Iterator[str]:
+    """Padding and an allocator's steps make a saving jump with the node's size."""
+    case, best = choice.case, choice.best
+    compiler, node = case.compiler, case.compiler.node
+    if compiler.managed or compiler.name in PRESETS:
+        return
+    layout = best or next((one for one in choice.usable if one is not choice.present), None)
+    if layout is None:
+        return
+    nearby = [replace(compiler, node=replace(node, bytes=size))
+              for size in range(max(node.bytes - 8, 0), max(node.bytes + 8, 16), 4)]
+    now, then = (fmean(price.total for other in nearby
+                       if (price := price_of(case.view, one.layout, other)))
+                 for one in (choice.present, layout))
+    share = (now - then) / choice.whole_bytes
+    if share > 0 and abs(share - choice.saved(layout) / choice.whole_bytes) > 0.02:
+        yield ("Padding and rounding make savings depend on the exact size of a node. If yours "
+               f"are not all {node.bytes} bytes, expect {code(layout.name)} to save about "
+               f"{100 * share:.0f}%, which is the mean over nearby sizes.")
+
+
 def cautions(choice: Choice) -> Iterator[str]:
     """Where the results are not quite of the compiler that was described."""
     case = choice.case
     view, compiler, context = case.view, case.compiler, case.view.run.context
     if compiler.name in PRESETS and not case.assumed:
         yield f"{code(compiler.name)} is a preset, so its sizes are assumptions."
+    yield from saving_over_sizes(choice)
+    for one in choice.usable:
+        if one.layout.subject.own and one.price and one.price.recovery and not case.assumed:
+            yield (f"{code(one.name)} gives no byte offsets, so it is charged "
+                   f"{megabytes(one.price.recovery)} MB of line tables to recover them. If it "
+                   f"stores them, add {code('offsets')} to its header.")
     if case.unmeasured:
         yield (f"{code(compiler.name)} assumes {code(case.unmeasured)}, which was not measured, so "
                f"{code(compiler.present)} stands in as the present layout.")
@@ -60,6 +90,9 @@ def cautions(choice: Choice) -> Iterator[str]:
         yield (f"You drop the source text, but {code(compiler.present)} needs it for columns or "
                f"byte offsets, so its tree includes {megabytes(choice.present.price.text)} MB of "
                "text. If you read files again for that, set “text” to “kept” to leave it out.")
+    if has_lines_without_text(view, compiler) and not compiler.managed:
+        yield ("You drop the source text, so your line table must need none. Layouts that need the "
+               "text only for that table are priced without the text, as if they kept your table.")
     if compiler.managed or not choice.present.time or case.assumed:
         return
     if not is_whole(view, case.work) and isinstance(case.work, str):
@@ -67,8 +100,9 @@ def cautions(choice: Choice) -> Iterator[str]:
     same = (view.keeps_tokens == bool(compiler.token)
             and (context.get("host") == "objects") == (compiler.storage == "objects"))
     if not same:
-        yield ("The run stored its tokens and nodes otherwise than your compiler does. Bytes allow "
-               f"for that, and times don't. Measure again with {code('--compiler')}.")
+        yield ("The times were taken with another way of storing tokens and nodes than yours. Only "
+               "the memory figures are adjusted for that. For times that match, give the "
+               f"description to {code('locbench run')}, and not only to the report.")
 
 
 def corpus_words(case: Case) -> str:
@@ -83,17 +117,17 @@ def corpus_words(case: Case) -> str:
 def rule_words(choice: Choice) -> str:
     case = choice.case
     origin = (f"Bytes on {runtime_label(case.runtime)} are modelled." if case.compiler.managed else
-              "Tree sizes are computed from your item sizes and the measured side tables.")
+              "Tree sizes are computed from your sizes and the measured lookup tables.")
     if case.criteria.budget is not None:
         return (f"{origin} The choice is the smallest layout within the budget that ties with the "
                 "fastest.")
     return (f"{origin} A switch must save {100 * RULE['least_saving']:g}% of "
-            f"{whole_words(choice)}, and its time must be shown to be within "
-            f"{limit_words(choice)}.")
+            f"{whole_words(choice)}, and must be shown to be at most "
+            f"{limit_words(choice)} slower.")
 
 
 def settings(choice: Choice) -> list[str]:
     case = choice.case
-    return [f"The compiler is {code(case.compiler.name)}: {compiler_words(case)}. Its item sizes "
-            "are without the location.", corpus_words(case), *option_words(case),
+    return [f"The compiler is {code(case.compiler.name)}: {compiler_words(case)}. Those sizes are "
+            "without the location.", corpus_words(case), *option_words(case),
             rule_words(choice), *cautions(choice)]

@@ -1,6 +1,6 @@
 """What a compiler's whole tree would take with a layout. docs/advice.md gives the sums."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from .compiler import Compiler, Item
@@ -115,6 +115,7 @@ def native_copy(layout: Layout, allocator: str) -> float:
     return size + owned(layout, "node", allocator)
 
 
+@cache
 def native_price(view: View, layout: Layout, compiler: Compiler) -> Price | None:
     allocator = (view.allocator or "glibc") if compiler.storage == "objects" else ""
     keeps_tokens, needs = compiler.token is not None, layout.subject.needs
@@ -142,6 +143,17 @@ def managed_location(view: View, layout: Layout, item: str, runtime: str) -> flo
     return None if total is None else view.per_unit(total - (tables or 0))
 
 
+def jvm_padding(layout: Layout, item: str, compiler: Compiler) -> int:
+    """The model rounds the location's fields up to 8 bytes. The JVM rounds the whole object."""
+    sizes = (MANAGED_FIELDS[compiler.runtime][0], *SLOT_BYTES[1:])
+    slots = (layout.subject.slots.get(item) or [()])[0]
+    fields = sum(size * count for size, count in zip(sizes, slots))
+    fields += NUMBER_BYTES * ("ordinal" in layout.subject.needs)
+    own = compiler.items[item].bytes
+    return rounded_up(own + fields, 8) - own - rounded_up(fields, 8)
+
+
+@cache
 def managed_price(view: View, layout: Layout, compiler: Compiler) -> Price | None:
     """There an offset indexes the runtime's own string, so a line table needs no text."""
     added = {name: size for name in compiler.items
@@ -150,6 +162,8 @@ def managed_price(view: View, layout: Layout, compiler: Compiler) -> Price | Non
     if len(added) < len(compiler.items) or tables is None:
         return None
     sizes = {name: item.bytes + added[name] for name, item in compiler.items.items()}
+    if compiler.runtime.startswith("jvm"):
+        sizes = {name: size + jvm_padding(layout, name, compiler) for name, size in sizes.items()}
     needs, recovers = layout.subject.needs, layout.subject.offsets == "none"
     reference, number = MANAGED_FIELDS[compiler.runtime]
     # A collector lets a copy share the item's objects.
@@ -164,7 +178,17 @@ def managed_price(view: View, layout: Layout, compiler: Compiler) -> Price | Non
         copies=compiler.copies * view.count("nodes") * copy)
 
 
-@cache
+def has_lines_without_text(view: View, compiler: Compiler) -> bool:
+    """A compiler that drops its text and still has a line table has one that needs no text."""
+    present = view.layouts.get(compiler.present)
+    return compiler.text == "dropped" and present is not None and present.entry.text_for_lines
+
+
 def price_of(view: View, layout: Layout, compiler: Compiler) -> Price | None:
     """None where the results have no bytes for it on that runtime."""
-    return (managed_price if compiler.managed else native_price)(view, layout, compiler)
+    # Without what no price depends on, so that the page's many answers share their prices.
+    sizes = replace(compiler, present="", workload="")
+    price = (managed_price if compiler.managed else native_price)(view, layout, sizes)
+    if price and layout.entry.text_for_lines and has_lines_without_text(view, compiler):
+        return replace(price, text=0)
+    return price

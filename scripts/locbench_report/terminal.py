@@ -8,7 +8,7 @@ from .text import plain
 
 WIDTH = 100
 # Of a cell. summary.md has it whole.
-LONGEST_CELL = 60
+LONGEST_CELL = 90
 
 
 def wrapped(text: str, bullet: str = "") -> str:

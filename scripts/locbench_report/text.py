@@ -112,9 +112,14 @@ def rough(value: float) -> str:
     return f"{float(f'{value:.2g}'):,.0f}" if value >= 10 else f"{value:.2g}"
 
 
+def decimal(value: float) -> str:
+    """As `figure`, but never with an exponent."""
+    return figure(value) if abs(value) >= 0.001 or value == 0 else f"{value:.6f}"
+
+
 def megabytes(count: float) -> str:
-    """Without the unit, and never with an exponent."""
-    return figure(count / 1e6) if abs(count) >= 1000 or count == 0 else f"{count / 1e6:.6f}"
+    """Without the unit."""
+    return decimal(count / 1e6)
 
 
 def signed(text: str, value: float) -> str:

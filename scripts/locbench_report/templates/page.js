@@ -19,7 +19,7 @@ const answerBox = /** @type {HTMLElement} */ (document.getElementById("the_answe
 const selects = [...document.querySelectorAll("select")];
 
 /** The numbers that words in a column of figures stand for. */
-const WORD_VALUES = new Map([["baseline", 1], ["at once", 0], ["no effect", 0], ["present", 0], ["never", Infinity]]);
+const WORD_VALUES = new Map([["baseline", 1], ["at once", 0], ["no effect", 0], ["assumed today", 0], ["never", Infinity]]);
 
 /** A cell's own text, without its small print. */
 const textOf = (/** @type {Element} */ cell) =>
