@@ -205,7 +205,9 @@ class Outline:
 def other_corpora(views: list[View], criteria: Criteria) -> Iterator[Block]:
     fitting = (view for view in views
                if criteria.runtime in ("", view.allocator, *MANAGED_RUNTIMES))
-    answers = [own for view in fitting if (own := list(map(choose, cases_of(view, criteria))))]
+    # A cell has no room to say that another layout stands in as the present one.
+    answers = [own for view in fitting if (own := [
+        choose(case) for case in cases_of(view, criteria) if not case.unmeasured])]
     if len(answers) > 1:
         yield corpora_table(answers)
 

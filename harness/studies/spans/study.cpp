@@ -11,7 +11,7 @@ namespace {
 constexpr uint32_t span_queries = some_queries / 2;
 
 /// For the extra rounds: with a description of the user's compiler, and with the presets.
-constexpr std::chrono::seconds time_for_own_compiler{20};
+constexpr std::chrono::seconds time_for_own_compiler{15};
 constexpr std::chrono::seconds time_for_presets{2};
 
 class SpansSuite final : public Suite {
