@@ -73,7 +73,7 @@ def test_times_of_building_are_labelled_as_replay(locbench, tape):
         row = run.row("chunk-index", metric)
         assert "value" not in row and "re-lex" in row["reason"]
     assert locbench("report", "results.json", "-o", "out").returncode == 0
-    assert "Lex (replay)" in (locbench.folder / "out/report.md").read_text().replace("\\", "")
+    assert "Lex (replay)" in (locbench.folder / "out/report-spans.md").read_text()
 
 
 def test_a_wrong_layout_is_caught_on_a_tape_too(faulty, tape):
