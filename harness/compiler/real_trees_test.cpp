@@ -56,10 +56,10 @@ struct OwnItem {
   [[no_unique_address]] typename L::Node location;
 };
 
-template <class T>
-void keep(T* object) {
-  asm volatile("" : : "r"(object) : "memory");
-}
+/// So that the compiler can't leave an allocation out.
+void* volatile last_kept = nullptr;
+
+void keep(void* object) { last_kept = object; }
 
 template <class L, class Item>
 void add_file(L& store, const SourceFile& file, bool keeps_tokens, Storage& storage) {
