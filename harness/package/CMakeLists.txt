@@ -21,6 +21,16 @@ install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}
 
 get_property(libraries GLOBAL PROPERTY locbench_libraries)
 install(TARGETS ${libraries} EXPORT harness OBJECTS DESTINATION ${CMAKE_INSTALL_LIBDIR}/locbench)
+# Only the layouts' objects need their line tables and local symbols, to name the classes of heap blocks.
+install(CODE "set(objcopy \"${CMAKE_OBJCOPY}\")")
+install(CODE [[
+  set(objects ${CMAKE_INSTALL_MANIFEST_FILES})
+  list(FILTER objects INCLUDE REGEX "/locbench/objects[^/]*/locbench_[a-z_]+/.*[.]o$")
+  list(FILTER objects EXCLUDE REGEX "/locbench_layout_units/")
+  foreach(object IN LISTS objects)
+    execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND "${objcopy}" --strip-unneeded "$ENV{DESTDIR}${object}")
+  endforeach()
+]])
 install(EXPORT harness NAMESPACE locbench:: FILE harness_targets.cmake DESTINATION ${package_folder})
 configure_file(installed_harness.cmake.in installed_harness.cmake @ONLY)
 install(FILES dependencies.cmake programs.cmake home.cpp.in unit.cpp.in ${CMAKE_CURRENT_BINARY_DIR}/installed_harness.cmake
