@@ -6,8 +6,9 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from .compiler import WORKLOADS, read_compiler
+from .compiler import read_compiler
 from .criteria import REQUIREMENTS, Criteria
+from .labels import WORKLOADS
 from .outline import outline
 from .publish import publish
 from .render import render

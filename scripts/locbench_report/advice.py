@@ -166,7 +166,7 @@ def headline(choice: Choice) -> tuple[str, str]:
     present, best = code(choice.present.name), choice.best
     if choice.action == KEEP or best is None:
         return f"Keep {present}.", keep_reason(choice)
-    name = code(best.name) + " (locbench's own design)" * (best.layout.label != best.name)
+    name = code(best.name) + " (locbench's own design)" * best.layout.subject.ours
     if choice.action == SWITCH:
         return f"Switch from {present} to {name}:", f"{best.layout.entry.idea}."
     idea = f"With that layout, {best.layout.entry.idea}."
@@ -273,7 +273,7 @@ def one_line(choice: Choice) -> str:
     if best is None:
         return f"keep {present}. {keep_reason(choice)}"
     saving = f"{'saves' if choice.saved(best) >= 0 else 'adds'} {saving_words(choice, best)}"
-    name = code(best.name) + " (ours)" * (best.layout.label != best.name)
+    name = code(best.name) + " (ours)" * best.layout.subject.ours
     value, ends = time_cell(choice, best)
     reach = f" (95% confidence interval {ends})" * bool(ends)
     what = "storing and reading locations" if choice.case.view.on_tape else "lexing and parsing"

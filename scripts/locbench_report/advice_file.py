@@ -34,7 +34,7 @@ def layout_json(choice: Choice, one: Candidate) -> Json:
                     "changes": [words for _, words in one.changes],
                     "limits": one.layout.subject.limits,
                     "header": f"layouts/{header}" if header else None,
-                    "ours": one.layout.label != one.name}
+                    "ours": one.layout.subject.ours}
 
 
 def choice_json(choice: Choice) -> Json:

@@ -88,8 +88,7 @@ def assumed_answer(choices: list[Choice]) -> Iterator[Block]:
         yield Facts(failed)
     yield presets_table(choices)
     yield Paragraph("", "What this advice rests on")
-    untimed = [one.case.work for one in choices if one.present.time
-               and not is_whole(one.case.view, one.case.work)]
+    summed = any(one.present.time and not is_whole(one.case.view, one.case.work) for one in choices)
     yield Bullets([
         *(f"{code(one.case.compiler.name)} assumes {premises.compiler_words(one.case)}."
           for one in choices),
@@ -97,7 +96,7 @@ def assumed_answer(choices: list[Choice]) -> Iterator[Block]:
         *(f"{code(name)} has no line, because these results have no bytes for its runtime."
           for name in PRESET_SUMMARIES if not first.case.criteria.runtime
           and all(one.case.compiler.name != name for one in choices)),
-        *["Times are added up from single steps."] * bool(untimed),
+        *["Times are added up from single steps."] * summed,
         *(line for one in choices for line in premises.cautions(one))])
 
 

@@ -57,7 +57,7 @@ def entry_of(subject: Subject) -> Entry:
         return CATALOGUE[subject.name]
 
     def fields(item: str) -> list[Field]:
-        declared = unnamed_fields((subject.slots.get(item) or [()])[0])
+        declared = unnamed_fields(subject.embedded_slots(item))
         size = subject.embedded[item].bytes if item in subject.embedded else 0
         return declared or [(f"the {size} bytes of its {item.capitalize()}", 8 * size)] * (size > 0)
 

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .labels import MANAGED_RUNTIMES
+from .labels import MANAGED_RUNTIMES, WORKLOADS
 from .metrics import HARNESS
 from .results import MAX_FILE_BYTES, Fields, InputError, Malformed, Results, parse_json
 
-WORKLOADS = ("compile", "sourcemap", "editor")
 KEYS = ("compiler", "runtime", "workload", "present", "node", "token", "tree", "storage", "text",
         "trivia", "copies", "heap_bytes", "$schema")
 # What to write for a key that is missing.

@@ -34,7 +34,7 @@ class Layout:
 
     @property
     def label(self) -> str:
-        return self.name + " (ours)" * self.subject.origin.startswith("ours")
+        return self.subject.label
 
     def value(self, metric: str, runtime: str = "", **variant: str) -> float | None:
         """Under the view's own allocator, unless a runtime is named. Bytes stand even where the

@@ -40,8 +40,7 @@ def drawing(subject: Subject, entry: Entry, runtime: str) -> Drawing:
 
 def diagram(subject: Subject, anchor: str) -> Diagram:
     entry = entry_of(subject)
-    return Diagram(subject.name + " (ours)" * subject.origin.startswith("ours"), anchor,
-                   sentence(entry.idea), NO_FIELD, entry.tables,
+    return Diagram(subject.label, anchor, sentence(entry.idea), NO_FIELD, entry.tables,
                    [drawing(subject, entry, runtime) for runtime in ("", *MANAGED_RUNTIMES)])
 
 

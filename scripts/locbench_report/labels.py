@@ -28,6 +28,7 @@ CORPORA = {
     "shapes": "Items that a probe made up",
 }
 
+# The first is the default.
 WORKLOADS = {
     "compile": "a batch compile",
     "sourcemap": "a compile with source maps",

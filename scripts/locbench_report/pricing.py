@@ -57,7 +57,7 @@ def struct_of(slots: tuple[float, ...]) -> Item:
 
 def embedded(layout: Layout, item: str) -> Embedded:
     """Results of method 1 have only the shape that a layout declares."""
-    declared = struct_of((layout.subject.slots.get(item) or [()])[0])
+    declared = struct_of(layout.subject.embedded_slots(item))
     return layout.subject.embedded.get(item) or Embedded(declared.bytes, declared.align, {})
 
 
@@ -146,7 +146,7 @@ def managed_location(view: View, layout: Layout, item: str, runtime: str) -> flo
 def jvm_padding(layout: Layout, item: str, compiler: Compiler) -> int:
     """The model rounds the location's fields up to 8 bytes. The JVM rounds the whole object."""
     sizes = (MANAGED_FIELDS[compiler.runtime][0], *SLOT_BYTES[1:])
-    slots = (layout.subject.slots.get(item) or [()])[0]
+    slots = layout.subject.embedded_slots(item)
     fields = sum(size * count for size, count in zip(sizes, slots))
     fields += NUMBER_BYTES * ("ordinal" in layout.subject.needs)
     own = compiler.items[item].bytes

@@ -122,6 +122,18 @@ class Subject:
     offsets: str = ""
     own: bool = False
 
+    @property
+    def ours(self) -> bool:
+        """It is a design of locbench's. A user's is `own`."""
+        return self.origin.startswith("ours")
+
+    @property
+    def label(self) -> str:
+        return self.name + " (ours)" * self.ours
+
+    def embedded_slots(self, item: str) -> tuple[float, ...]:
+        return (self.slots.get(item) or [()])[0]
+
 
 @dataclass(frozen=True)
 class Results:
@@ -144,9 +156,7 @@ class Results:
 
     def subject_label(self, row: Row) -> str:
         known = self.subjects.get((row.study, row.subject))
-        if known is None:
-            return row.subject
-        return row.subject + " (ours)" * known.origin.startswith("ours") + " (lossy)" * known.lossy
+        return known.label + " (lossy)" * known.lossy if known else row.subject
 
 
 def group(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
