@@ -183,7 +183,8 @@ def next_step(choice: Choice, one: Candidate) -> str:
     if case.compiler.managed:
         return "build a prototype in your own compiler, and time it."
     if not choice.present.layout.size.trusted:
-        return "measure source files, and not a tape: your layout lexes again, which a tape can't."
+        return ("measure source files instead of a tape. Your layout runs the lexer again, and "
+                "locbench can't do that for another parser's tokens.")
     if one.time is None:
         return (f"repeat {code('locbench run')} with the meter “time”, and with "
                 f"{code(f'--scenarios {case.compiler.workload}')}.")

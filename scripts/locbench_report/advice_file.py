@@ -51,7 +51,7 @@ def choice_json(choice: Choice) -> Json:
         "corpus": {"name": view.corpus} | {
             key: view.count(key) for key in ("files", "bytes", "tokens", "nodes")},
         "runtime": case.runtime,
-        "origin": "modelled" if case.compiler.managed else "measured",
+        "origin": "modelled",
         "rule": {"least_saving": RULE["least_saving"], "share_of_bytes": choice.whole_bytes,
                  "most_time_ratio": choice.limit, "require": sorted(criteria.requirements),
                  "budget": criteria.budget, "mix": criteria.mix and dict(criteria.mix),

@@ -92,6 +92,8 @@ def assumed_answer(choices: list[Choice]) -> Iterator[Block]:
     yield Bullets([
         *(f"{code(one.case.compiler.name)} assumes {premises.compiler_words(one.case)}."
           for one in choices),
+        "Changes in a tree are modelled from those sizes. Bytes of locations and times are "
+        "measured.",
         premises.corpus_words(first.case), *premises.option_words(first.case),
         *(f"{code(name)} has no line, because these results have no bytes for its runtime."
           for name in PRESET_SUMMARIES if not first.case.criteria.runtime

@@ -74,6 +74,7 @@ def test_the_answer_says_what_to_do_what_it_saves_and_costs_and_what_to_change(t
                   "`layouts/spans/offset_pair.hpp`", "| succinct (ours) | can't be used: it needs",
                   "`mine.json`: native code, 64-byte nodes, tokens dropped"):
         assert words in summary
+    assert advice["origin"] == "modelled" and "Tree sizes are modelled" in summary
     assert "claim" not in summary and "![" not in summary and len(summary) < 4000
 
 

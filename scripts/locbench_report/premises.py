@@ -117,7 +117,8 @@ def corpus_words(case: Case) -> str:
 def rule_words(choice: Choice) -> str:
     case = choice.case
     origin = (f"Bytes on {runtime_label(case.runtime)} are modelled." if case.compiler.managed else
-              "Tree sizes are computed from your sizes and the measured lookup tables.")
+              "Tree sizes are modelled from your sizes and measured lookup tables. Times are "
+              "measured.")
     if case.criteria.budget is not None:
         return (f"{origin} The choice is the smallest layout within the budget that ties with the "
                 "fastest.")
