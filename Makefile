@@ -22,6 +22,7 @@
 #   CORPUS=path      your own code, instead of the default corpora
 #   COMPILER=mine.json  a description of your compiler, or a preset's name
 #   LAYOUT=mine.hpp  your own layout, beside the rest; or several, as LAYOUT='mine.hpp idea.hpp'
+#   LAYOUT=mine.mjs  the same in JavaScript, measured on Node
 #   ARGS='...'       more options for `locbench run`
 #   REPORT='...'     options for `locbench report`, such as --baseline four-ints
 #   SETUP=off        never install a package
@@ -38,6 +39,12 @@ from_home = $(subst <start>,,$(subst <start>~/,$(HOME)/,<start>$(value $(1))))
 export LOCBENCH_COMPILER := $(call from_home,COMPILER)
 export LOCBENCH_CORPUS := $(call from_home,CORPUS)
 export LOCBENCH_LAYOUT := $(call from_home,LAYOUT)
+# A JavaScript module goes to `run`, and needs no build.
+comma := ,
+has_modules := $(if $(filter %.mjs,$(LOCBENCH_LAYOUT)),yes)
+export LOCBENCH_MODULES := $(if $(has_modules),$(subst .mjs ,.mjs$(comma),$(filter-out %.hpp,$(LOCBENCH_LAYOUT))))
+LOCBENCH_LAYOUT := $(if $(has_modules),$(filter %.hpp,$(LOCBENCH_LAYOUT)),$(LOCBENCH_LAYOUT))
+modules = $${LOCBENCH_MODULES:+--layouts="$$LOCBENCH_MODULES"}
 export LOCBENCH_SETUP := $(SETUP)
 corpus = -- $${LOCBENCH_CORPUS:+"$$LOCBENCH_CORPUS"}
 compiler = $${LOCBENCH_COMPILER:+--compiler="$$LOCBENCH_COMPILER"}
@@ -54,7 +61,7 @@ with_layout = -DLOCBENCH_LAYOUT="$$LOCBENCH_LAYOUT"
 # $(call measure,PROGRAM,OPTIONS,REPORT OPTIONS). Where one subject fails, the others still get their
 # report.
 define measure
-@touch $(BUILD)/started; $(BUILD)/$(1) run -o $(results) $(2) $(compiler) $(ARGS) $(corpus); status=$$?; \
+@touch $(BUILD)/started; $(BUILD)/$(1) run -o $(results) $(2) $(compiler) $(modules) $(ARGS) $(corpus); status=$$?; \
 if [ $(results) -nt $(BUILD)/started ]; then $(call draw,$(3)) || exit; fi; exit $$status
 endef
 draw = $(BUILD)/locbench report $(results) -o $(BUILD)/report $(1) $(REPORT) && \
@@ -65,7 +72,7 @@ draw = $(BUILD)/locbench report $(results) -o $(BUILD)/report $(1) $(REPORT) && 
 .NOTPARALLEL:
 
 all:
-	@scripts/setup.sh build $(findstring heaptrack,$(ARGS))
+	@scripts/setup.sh build $(findstring heaptrack,$(ARGS)) $(if $(has_modules),node)
 	@$(call configure,$(BUILD),$(with_layout))
 	@cmake --build $(BUILD) --target locbench $(quiet)
 

@@ -21,7 +21,7 @@ set_source_files_properties(meters/heap_meter.cpp meters/reference_workload.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 locbench_library(engine engine LINKS compiler meters options results subjects)
 locbench_library(locations locations TIMED LINKS engine oracle)
-locbench_library(runtimes runtimes LINKS engine oracle PACKAGES ${json})
+locbench_library(runtimes runtimes LINKS edge_cases engine PACKAGES ${json})
 
 # heap_meter.cpp watches these. With every symbol bound at start, the loader writes to no static
 # storage under the meter, and no timed loop waits for it.
@@ -64,9 +64,16 @@ if(LOCBENCH_TESTS)
   locbench_link(locbench-real-trees input meters)
   target_compile_options(locbench-real-trees PRIVATE -O0)
   # Tests in Python drive the programs as a user does.
-  foreach(folder harness corpora layouts scripts)
+  # The harness's are in two parts, which run side by side.
+  set(runtimes_tests harness/heap harness/parsers harness/runtimes)
+  list(TRANSFORM runtimes_tests PREPEND --ignore= OUTPUT_VARIABLE harness_tests)
+  list(APPEND harness_tests harness)
+  foreach(folder corpora layouts scripts)
+    set(${folder}_tests ${folder})
+  endforeach()
+  foreach(folder harness runtimes corpora layouts scripts)
     add_test(NAME ${folder}_pytest WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-      COMMAND ${LOCBENCH_PYTHON} -B -m pytest -q -rsf -p no:cacheprovider ${folder})
+      COMMAND ${LOCBENCH_PYTHON} -B -m pytest -q -rsf -p no:cacheprovider ${${folder}_tests})
     set_tests_properties(${folder}_pytest PROPERTIES COST 3)
     set_property(TEST ${folder}_pytest PROPERTY ENVIRONMENT
       LOCBENCH=$<TARGET_FILE:locbench> LOCBENCH_FAULTS=$<TARGET_FILE:locbench-faults>

@@ -14,7 +14,8 @@ files '*.py' | xargs -0 flake8
 mypy
 files '*.sh' .ci/run | xargs -0 shellcheck
 files '*.rb' | xargs -0 rubocop --cache false --lint --format quiet
-(cd scripts && node_modules/.bin/eslint . && node_modules/.bin/tsc)
+files '*.js' '*.mjs' '*.cjs' | xargs -0 scripts/node_modules/.bin/eslint --config scripts/eslint.config.js
+scripts/node_modules/.bin/tsc --project scripts
 
 # Debian doesn't have actionlint.
 PATH=$PATH:$build/actionlint/bin
@@ -22,13 +23,15 @@ if ! command -v actionlint >/dev/null; then
   command -v micromamba >/dev/null || { echo "lint: install actionlint, or micromamba to fetch it" >&2; exit 2; }
   micromamba create --yes --quiet --prefix "$build/actionlint" --override-channels --channel conda-forge actionlint
 fi
-# shellcheck disable=SC2016  # The backquotes are Markdown's.
-workflow=$(sed -n '/^```yaml/,/^```$/ { /^```/!p }' docs/ci.md)
-actionlint - <<<"$workflow"
-if actionlint - <<<"${workflow/fetch-depth/fetch-dept}" >/dev/null; then
-  echo "lint: actionlint passed a workflow with a planted fault" >&2
-  exit 1
-fi
+for name in locbench locbench-heap; do
+  # shellcheck disable=SC2016  # The backquotes are Markdown's.
+  workflow=$(sed -n "/^name: $name\$/"',/^```$/ { /^```/!p }' docs/ci.md)
+  actionlint - <<<"$workflow"
+  if actionlint - <<<"${workflow/fetch-depth/fetch-dept}" >/dev/null; then
+    echo "lint: actionlint passed a workflow with a planted fault" >&2
+    exit 1
+  fi
+done
 
 tidy() { xargs -0 -n 1 -P "$(nproc)" clang-tidy-19 --quiet --config-file=.clang-tidy -p "$build"; }
 

@@ -241,6 +241,13 @@ Corpus load_tape(const fs::path& path, const LoadOptions& options) {
     throw empty_corpus(path, {}, "no tokens",
                        "a tape needs a line for each token, as for each node");
   }
+  if (const uint64_t trivia = corpus.tape->changes.trivia_left_out; trivia > 0) {
+    warn(options,
+         fmt::format("{}: {} of its {} tokens are trivia, and are left out. If your compiler keeps "
+                     "them, savings "
+                     "will come out too low; add --trivia",
+                     printable(path.native()), trivia, trivia + corpus.tokens));
+  }
   return corpus;
 }
 

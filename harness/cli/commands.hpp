@@ -38,6 +38,7 @@ Subcommand csv_command();
 Subcommand export_command();
 Subcommand agree_command();
 Subcommand probe_command();
+Subcommand snapshot_command();
 Subcommand heap_command();
 
 }  // namespace locbench

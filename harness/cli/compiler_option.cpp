@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/cli/module_option.hpp"
 #include "harness/runtimes/modelling.hpp"
 
 namespace locbench {
@@ -30,12 +31,14 @@ std::optional<SpanFacts> span_facts(const Study& study, const Subject& subject) 
 
 }  // namespace
 
-CompilerDescription read_compiler_option(const std::string& file_or_preset) {
-  std::vector<std::string_view> layouts;
-  for (const Subject* subject : subjects_of("spans")) {
-    if (!subject->is_baseline && subject->peer == nullptr) layouts.push_back(subject->about.name);
-  }
-  return read_compiler(file_or_preset, {runtime_names.begin(), runtime_names.end()}, layouts);
+CompilerDescription read_compiler_option(const std::string& file_or_preset, bool has_own_modules) {
+  const auto has_layout = [&](const CompilerDescription& compiler) {
+    const Subject* subject = find_subject("spans", compiler.present);
+    if (subject != nullptr) return !subject->is_baseline && subject->peer == nullptr;
+    // The name of a user's module isn't known until it has run.
+    return compiler.is_on_v8() && (has_own_modules || is_only_a_module(compiler.present));
+  };
+  return read_compiler(file_or_preset, {runtime_names.begin(), runtime_names.end()}, has_layout);
 }
 
 std::string described_setting(std::string_view option, const std::optional<std::string>& given,
@@ -55,8 +58,8 @@ void add_compiler(RunPlan& plan, const CompilerDescription& compiler) {
     throw InputError(
         "--compiler needs the study spans and the meter heap; add them to --studies and --meters");
   }
-  const Subject* present = &choose_subject("spans", compiler.present);
-  if (std::ranges::count(plan.subjects, present) == 0) {
+  const Subject* present = find_subject("spans", compiler.present);
+  if (present != nullptr && std::ranges::count(plan.subjects, present) == 0) {
     const auto after = std::ranges::find_if(plan.subjects, [&](const Subject* subject) {
       return subject->study != present->study || subject->order > present->order;
     });

@@ -7,7 +7,7 @@
 namespace locbench {
 
 /// Throws InputError.
-CompilerDescription read_compiler_option(const std::string& file_or_preset);
+CompilerDescription read_compiler_option(const std::string& file_or_preset, bool has_own_modules);
 
 /// The setting that the description gives. Throws InputError if its option was given another.
 std::string described_setting(std::string_view option, const std::optional<std::string>& given,

@@ -1,7 +1,9 @@
+#include <iterator>
 #include <set>
 #include <sstream>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "corpora/input/encoding.hpp"
 #include "corpora/json/field.hpp"
@@ -22,53 +24,83 @@ struct ExportOptions {
   Names extensions;
   ReadingOptions reading;
   uint32_t time_limit = 10;
+  bool pinned = false;
 };
 
 namespace fs = std::filesystem;
+
+/// A variable of the environment is limited in size.
+constexpr size_t most_project_folders = 16;
+constexpr const char* exporter_words =
+    "typescript, brighterscript, acorn, espree, babel, estree, rbs, tree-sitter or a script's path";
 
 struct Exporter {
   std::string_view name;
   std::string_view script;
   /// Whose extensions it takes from a folder.
   std::string_view language;
+  /// For an ESTree parser: the packages to try, and the extensions instead of the language's.
+  std::string_view packages;
+  std::string_view extensions;
 };
 
-constexpr auto exporters =
-    std::to_array<Exporter>({{"typescript", "typescript.mjs", "javascript"},
-                             {"brighterscript", "brighterscript.mjs", "brightscript"},
-                             {"rbs", "rbs.rb", "rbs"},
-                             {"tree-sitter", "tree_sitter.mjs", ""}});
+Names words_in(std::string_view text) {
+  std::istringstream words{std::string(text)};
+  return {std::istream_iterator<std::string>(words), {}};
+}
+
+constexpr auto exporters = std::to_array<Exporter>(
+    {{"typescript", "typescript.mjs", "javascript"},
+     {"brighterscript", "brighterscript.mjs", "brightscript"},
+     {"acorn", "estree.mjs", "javascript", "acorn", ".js .mjs .cjs"},
+     {"espree", "estree.mjs", "javascript", "espree", ".js .mjs .cjs .jsx"},
+     {"babel", "estree.mjs", "javascript", "@babel/parser"},
+     {"estree", "estree.mjs", "javascript", "acorn espree @babel/parser", ".js .mjs .cjs"},
+     {"rbs", "rbs.rb", "rbs"},
+     {"tree-sitter", "tree_sitter.mjs", ""}});
 
 /// A user's own script goes by its path.
 Exporter exporter_of(const std::string& word) {
   const auto* known = std::ranges::find(exporters, word, &Exporter::name);
   if (known != exporters.end()) return *known;
   if (std::error_code error; fs::is_regular_file(word, error)) return {.script = word};
-  throw InputError(fmt::format(
-      "unknown parser '{}'; use typescript, brighterscript, rbs, tree-sitter or a script's path",
-      word));
+  throw InputError(fmt::format("unknown parser '{}'; use {}", word, exporter_words));
 }
 
-/// One that imports packages stands beside them.
-fs::path own_script(std::string_view name) {
-  for (const fs::path& folder : {home_folder() / "scripts", fetched_parsers()}) {
-    if (name.ends_with(".rb") || fs::exists(folder / "node_modules" / "typescript")) {
-      return folder / "exporters" / name;
+/// For scripts/exporters/parser_package.mjs, which looks for the user's own parser first.
+void name_parser_folders(const ExportOptions& options) {
+  const auto set = [](const char* variable, const std::vector<fs::path>& folders) {
+    Names spelled;
+    for (const fs::path& folder : folders)
+      spelled.push_back(json_string(utf8_name(folder.native())));
+    setenv(variable, fmt::format("[{}]", fmt::join(spelled, ",")).c_str(), 1);
+  };
+  std::vector<fs::path> project;
+  for (const std::string& path : options.paths) {
+    std::error_code error;
+    if (!fs::exists(path, error)) continue;
+    const fs::path folder =
+        fs::is_directory(path, error) ? fs::path(path) : fs::path(path).parent_path();
+    if (std::ranges::count(project, folder) == 0 && project.size() < most_project_folders) {
+      project.push_back(folder);
     }
   }
-  throw InputError(
-      "the real parsers aren't installed; run `make parsers` or `locbench fetch parsers`");
+  project.emplace_back(".");
+  set("LOCBENCH_PROJECT_FOLDERS", options.pinned ? std::vector<fs::path>{} : project);
+  set("LOCBENCH_PINNED_PARSERS", {home_folder() / "scripts", fetched_parsers()});
 }
 
 Command command_of(const Exporter& exporter, const ExportOptions& options) {
   const bool ours = !exporter.name.empty();
-  const fs::path script = ours ? own_script(exporter.script) : fs::absolute(exporter.script);
+  const fs::path script =
+      ours ? home_folder() / "scripts/exporters" / exporter.script : fs::absolute(exporter.script);
   const fs::path ending = script.extension();
   Command command{script};
   if (ending == ".rb") command.insert(command.begin(), find_tool("ruby", "export", "ruby"));
   if (ending == ".mjs" || ending == ".js" || ending == ".cjs") {
     command.insert(command.begin(), find_tool("node", "export", "nodejs"));
   }
+  std::ranges::move(words_in(exporter.packages), std::back_inserter(command));
   if (ours && (exporter.name == "tree-sitter") == options.grammar.empty()) {
     throw InputError("tree-sitter, and no other parser, needs --grammar FILE.wasm");
   }
@@ -84,7 +116,8 @@ Command command_of(const Exporter& exporter, const ExportOptions& options) {
 /// Only its extensions matter. A grammar's file is named after its language.
 Language language_of(const Exporter& exporter, const ExportOptions& options, Languages& languages) {
   Language language{.name = "the parser's"};
-  for (const std::string& word : options.extensions) {
+  for (const std::string& word :
+       options.extensions.empty() ? words_in(exporter.extensions) : options.extensions) {
     language.extensions.push_back(word.starts_with('.') ? word : "." + word);
   }
   if (!language.extensions.empty()) return language;
@@ -130,6 +163,7 @@ int export_tape(const ExportOptions& options) {
   for (const std::string& input : {options.parser, options.grammar}) output.protect(input);
   const Exporter exporter = exporter_of(options.parser);
   const Command command = command_of(exporter, options);
+  name_parser_folders(options);
   Languages languages;
   const Language language = language_of(exporter, options, languages);
   std::istringstream tape(
@@ -149,6 +183,12 @@ int export_tape(const ExportOptions& options) {
   }
   fmt::print("{}: {} files, {} tokens, {} nodes\n", printable(*options.output),
              grouped(std::ssize(corpus.files)), grouped(tokens), grouped(nodes));
+  if (const uint64_t trivia = corpus.tape->changes.trivia_left_out; trivia > 0) {
+    fmt::print(
+        "It also has {} tokens of trivia, which `run` leaves out unless you give it --trivia. Do "
+        "that if your compiler keeps them.\n",
+        grouped(static_cast<int64_t>(trivia)));
+  }
   return 0;
 }
 
@@ -160,12 +200,14 @@ Subcommand export_command() {
           "Run a real parser and write its tape",
           R"(Examples:
   locbench export typescript src -o app.tape.jsonl
+  locbench export espree src -o app.tape.jsonl
   locbench export tree-sitter src --grammar tree-sitter-rust.wasm -o app.tape.jsonl
   locbench export ./mine.mjs src --extensions .foo -o app.tape.jsonl)",
-          {{"PARSER", &own->parser, "typescript, brighterscript, rbs, tree-sitter, or your script",
-            "", true},
+          {{"PARSER", &own->parser, exporter_words, "", true},
            {"PATH", &own->paths, "Files, folders or names from `list corpora`", "", true},
            {"-o,--output", &own->output, "The tape to write: *.tape.jsonl", "", true},
+           {"--pinned", &own->pinned,
+            "Use locbench's pinned copy of the parser, even if your project has its own"},
            {"--grammar", &own->grammar, "For tree-sitter: a grammar's .wasm", "FILE"},
            {"--extensions", Option::List{&own->extensions},
             "Which files of a folder. Default: the language's"},

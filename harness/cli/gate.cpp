@@ -1,6 +1,7 @@
 // The commands of the gate: check, compare and csv.
 #include <cstdio>
 
+#include "corpora/corpus.hpp"
 #include "corpora/json/document.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/gate/check.hpp"
@@ -31,6 +32,7 @@ constexpr const char* compare_examples = R"(Examples:
   locbench compare base.json head.json --threshold time=10% --markdown "$GITHUB_STEP_SUMMARY"
 
 Groups and their defaults: exact=0, instructions=0.5%, time=5%, noisy=10%.
+The results of two heap snapshots compare whatever their names, with thresholds of their own.
 Exit status: 0 passed, 2 bad usage or input, 3 a regression. See docs/ci.md.)";
 
 constexpr const char* csv_examples = R"(Examples:
@@ -66,7 +68,13 @@ void print(const std::string& text) {
   }
 }
 
-Measurements results_in(const std::string& path) { return read_results(text_of_file(path), path); }
+Measurements results_in(const std::string& path) {
+  if (path.ends_with(".heapsnapshot")) {
+    throw InputError(path +
+                     ": this is a snapshot; give the results that `locbench heap -o` writes");
+  }
+  return read_results(text_of_file(path), path);
+}
 
 /// The files come first: a reader that closes standard output early ends the process.
 int deliver(const Findings& findings, const Arguments& arguments) {

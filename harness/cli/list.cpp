@@ -6,6 +6,7 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/selection.hpp"
 #include "harness/results/metrics.hpp"
+#include "harness/runtimes/modules.hpp"
 
 namespace locbench {
 namespace {
@@ -25,7 +26,13 @@ int list(const std::string& what) {
   choose("list", what,
          std::to_array<std::string_view>(
              {"layouts", "indexes", "studies", "languages", "corpora", "metrics", "compilers"}));
-  if (what == "layouts") list_subjects("spans");
+  if (what == "layouts") {
+    list_subjects("spans");
+    for (const BuiltInModule& module : built_in_modules) {
+      if (module.summary.empty()) continue;
+      print_line(module.name, "Only in JavaScript: " + std::string(module.summary));
+    }
+  }
   if (what == "indexes") list_subjects("indexes");
   if (what == "studies") {
     for (const Study& study : std::span(all_studies()).subspan(1))

@@ -66,6 +66,7 @@ int dispatch(const Names& arguments) {
        export_command(),
        agree_command(),
        probe_command(),
+       snapshot_command(),
        heap_command()},
       arguments);
 }

@@ -4,8 +4,10 @@
 
 #include "harness/cli/context.hpp"
 #include "harness/cli/inputs.hpp"
+#include "harness/cli/module_option.hpp"
 #include "harness/cli/scripts.hpp"
 #include "harness/cli/selection.hpp"
+#include "harness/cli/tables.hpp"
 #include "harness/results/output_file.hpp"
 #include "harness/results/table.hpp"
 
@@ -15,7 +17,8 @@ namespace {
 struct ProbeOptions {
   Names runtimes;
   std::optional<std::string> output;
-  Selection selection{.studies = {"spans"}, .layouts = {"all"}};
+  Selection selection{.studies = {"spans"}};
+  Names scenarios;
   std::string corpus = "vox-generated";
   uint32_t items = 500000;
   uint32_t rounds = 12;
@@ -25,15 +28,12 @@ struct ProbeOptions {
 std::string tables_of(std::string_view runtime, const std::vector<Row>& rows) {
   Table shapes;
   Table children;
-  Table conversions;
   std::string version;
   for (const Row& row : rows) {
     if (row.notes.contains("probe")) version = std::get<std::string>(row.notes.at("probe"));
     const std::string variant = row.variant.empty() ? "" : row.variant.begin()->second;
     if (row.study == "children") {
       children.add(row, variant);
-    } else if (row.corpus != probe_corpus) {
-      conversions.add(row, row.metric);
     } else if (row.timed()) {
       shapes.add(row, "major GC ns/item");
     } else {
@@ -46,12 +46,17 @@ std::string tables_of(std::string_view runtime, const std::vector<Row>& rows) {
   }
   return fmt::format("\n== {}: {}\n", runtime, version) +
          shapes.text("shapes alone, without side tables: bytes above none, and CPU time") +
-         children.text("bytes of a real RBS::Location, by number of children") +
-         conversions.text("CPU ns per token or test") + legend_of(rows);
+         children.text("bytes of a real RBS::Location, by number of children");
 }
 
-int probe(const ProbeOptions& options) {
+int probe(ProbeOptions options) {
   const auto runtimes = choose_many<Runtime>("runtime", options.runtimes, runtime_names);
+  const ModuleChoice modules(options.selection.layouts);
+  if (options.selection.layouts.empty()) options.selection.layouts = {"all"};
+  const auto scenarios = choose_many<Scenario>("scenario", options.scenarios, scenario_names);
+  if ((modules.needs_v8() || !scenarios.empty()) && !is_v8(runtimes[0])) {
+    throw InputError("JavaScript layouts and --scenarios need the runtime v8 or v8-compressed");
+  }
   const RunPlan chosen = choose_plan(options.selection);
   if (chosen.meters.instructions || chosen.meters.heaptrack) {
     throw InputError("a probe has the meters heap and time");
@@ -59,6 +64,7 @@ int probe(const ProbeOptions& options) {
   for (const Runtime runtime : runtimes) program_of(runtime);
   Languages languages;
   const OutputFile output("-o", options.output, OutputFile::Holds::results);
+  for (const std::string& module : modules.own_paths()) output.protect(module);
   if (is_tape(options.corpus)) output.protect(options.corpus);
   Corpus corpus =
       load_corpus(options.corpus, languages, ReadingOptions().load_options(languages, &output));
@@ -68,7 +74,6 @@ int probe(const ProbeOptions& options) {
                  .rounds = options.rounds,
                  .timed = chosen.meters.time,
                  .time_limit = std::chrono::seconds(options.time_limit),
-                 .corpus = &corpus,
                  .drive = [&](const std::string& job) { return run_script(driver, job); }};
   std::erase_if(plan.layouts, [](const Subject* subject) { return subject->peer != nullptr; });
 
@@ -80,7 +85,14 @@ int probe(const ProbeOptions& options) {
                              .digest = fmt::format("{} items", options.items),
                              .tokens = options.items - options.items / 2,
                              .nodes = options.items / 2});
-  if (plan.timed && is_v8(runtimes[0])) add_corpus(results, corpus);
+  ModulePlan module_plan = modules.plan();
+  module_plan.times_steps = plan.timed;
+  module_plan.scenarios = scenarios;
+  module_plan.least_items = options.items;
+  module_plan.rounds = options.rounds;
+  module_plan.time_limit = plan.time_limit;
+  const bool with_modules = plan.timed || modules.needs_v8() || !scenarios.empty();
+  if (with_modules && is_v8(runtimes[0])) add_corpus(results, corpus);
   for (const Subject* subject : plan.layouts)
     results.subjects.push_back({"spans", subject->about, true});
   std::string text;
@@ -89,10 +101,13 @@ int probe(const ProbeOptions& options) {
     const std::vector<Row> rows = probed_rows(runtime, plan);
     text += tables_of(runtime_names[raw(runtime)], rows);
     results.rows.insert(results.rows.end(), rows.begin(), rows.end());
+    if (with_modules && is_v8(runtime)) {
+      text += add_modules(results, runtime, corpus, module_plan, true);
+    }
   }
   output.write(to_json(results));
-  fmt::print("{}", text);
-  return 0;
+  fmt::print("{}{}", text, legend_of(results.rows));
+  return tell_of_failures(results.rows);
 }
 
 }  // namespace
@@ -103,14 +118,17 @@ Subcommand probe_command() {
           "Measure layouts on a real runtime",
           R"(Examples:
   locbench probe v8 --corpus src -o probe.json
+  locbench probe v8,v8-compressed --corpus src --scenarios all --layouts ./mine.mjs
   locbench probe all --layouts all --meters heap)",
           {{"RUNTIME", Option::List{&own->runtimes},
             "v8, v8-compressed, cruby, jvm, jvm-uncompressed, or all", "", true},
            results_option(own->output),
            {"--layouts", Option::List{&own->selection.layouts},
-            "Names from `list layouts`. Default: all"},
+            "Names from `list layouts`, or the path of a JavaScript module. Default: all"},
+           {"--scenarios", Option::List{&own->scenarios},
+            "On V8, also time compile, sourcemap, editor, or all"},
            {"--meters", Option::List{&own->selection.meters}, "heap, and time (the default)"},
-           {"--corpus", &own->corpus, "Whose tokens V8 converts"},
+           {"--corpus", &own->corpus, "The source that the JavaScript layouts are measured on"},
            {"--items", Option::Number{&own->items, 100000, 5000000}, "How many to build"},
            {"--rounds", Option::Number{&own->rounds, fewest_rounds, 10000}, "Timed rounds"},
            {"--time-limit", Option::Number{&own->time_limit, 1, 1000000},

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,6 +8,7 @@
 #include "harness/cli/compiler_option.hpp"
 #include "harness/cli/context.hpp"
 #include "harness/cli/inputs.hpp"
+#include "harness/cli/module_option.hpp"
 #include "harness/cli/progress.hpp"
 #include "harness/cli/selection.hpp"
 #include "harness/cli/tables.hpp"
@@ -20,6 +20,8 @@
 #include "harness/meters/site_classes.hpp"
 #include "harness/meters/stopwatch.hpp"
 #include "harness/results/output_file.hpp"
+#include "harness/results/table.hpp"
+#include "harness/runtimes/probe.hpp"
 #include "harness/studies/spans/own_layouts.hpp"
 
 namespace locbench {
@@ -34,6 +36,7 @@ constexpr const char* run_examples = R"(Examples:
   locbench run src --meters heap,instructions      figures that repeat exactly, for CI
   locbench run src --meters heap,heaptrack --allocators glibc,jemalloc --classes
   locbench run app.tape.jsonl --runtimes v8,jvm    your parser's tree, on your runtime
+  locbench run src --layouts ./mine.mjs            your JavaScript layout beside ours, on Node
   locbench run src --studies indexes --indexes all
   locbench run src --studies retention,types       what a server retains, and shared types
   locbench run src --language my.json --source-encoding latin1)";
@@ -57,6 +60,8 @@ struct RunOptions {
   uint32_t time_limit = 600;
   /// The command line as it was given, after the program's name.
   Names arguments;
+  /// What `--layouts` and the description name in JavaScript.
+  ModuleChoice modules;
 };
 
 constexpr std::array<std::string_view, 2> keep_names{"tokens+nodes", "nodes"};
@@ -73,16 +78,66 @@ void take_settings(RunOptions& options, const CompilerDescription& compiler) {
   }
   options.reading.trivia = compiler.trivia;
   if (!compiler.is_native()) options.runtimes.push_back(compiler.runtime);
+  options.modules.add(compiler.present);
+}
+
+/// The words of `--scenarios`.
+Names named_scenarios(const Study& study) {
+  const auto option = std::ranges::find(study.options, "--scenarios", &Option::name);
+  return option != study.options.end() ? *std::get<Option::List>(option->target).words : Names{};
+}
+
+/// What to measure in JavaScript, and where.
+struct V8Plan {
+  std::vector<Runtime> runtimes;
+  ModulePlan modules;
+  /// Without the runtime, the run would not give what was asked for.
+  bool required = false;
+};
+
+/// Also turns off the timing in C++, if the run is only for a compiler on V8.
+V8Plan v8_plan_of(const RunOptions& options, RunPlan& plan, std::span<const Runtime> runtimes) {
+  V8Plan v8{.modules = options.modules.plan(),
+            .required = options.modules.needs_v8() ||
+                        (plan.compiler && is_only_a_module(plan.compiler->present))};
+  // A run for all runtimes is for their models.
+  const bool is_for_v8 = plan.compiler && plan.compiler->is_on_v8();
+  const bool is_for_all = runtimes.size() == runtime_names.size() && !is_for_v8;
+  if (!v8.required && (!plan.meters.time || is_for_all)) return {};
+  std::ranges::copy_if(runtimes, std::back_inserter(v8.runtimes), is_v8);
+  if (v8.required) std::ranges::for_each(v8.runtimes, program_of);
+  // The preset for V8 is a language server.
+  Names scenarios = named_scenarios(*plan.studies[0]);
+  scenarios.emplace_back(
+      scenario_names[raw(plan.compiler ? plan.compiler->workload : Scenario::editor)]);
+  if (plan.meters.time) {
+    v8.modules.scenarios = choose_many<Scenario>("scenario", scenarios, scenario_names);
+  }
+  v8.modules.times_steps = plan.meters.time;
+  v8.modules.keeps_tokens = plan.settings.keeps_tokens;
+  v8.modules.rounds = plan.rounds;
+  v8.modules.seed = plan.seed;
+  v8.modules.time_limit = plan.time_limit;
+  if (is_for_v8 && plan.studies.size() == 1) {
+    plan.meters.time = plan.meters.resident = false;
+  }
+  return v8;
 }
 
 /// Also gives the options the settings of the compiler that they name.
 RunPlan plan_of(RunOptions& options) {
-  if (options.compiler && options.selection.studies.empty()) options.selection.with_spans = true;
+  options.modules = ModuleChoice(options.selection.layouts);
+  options.selection.with_spans = options.compiler || options.modules.needs_v8();
   RunPlan plan = choose_plan(options.selection);
   if (options.compiler) {
-    const CompilerDescription compiler = read_compiler_option(*options.compiler);
+    const CompilerDescription compiler =
+        read_compiler_option(*options.compiler, !options.modules.own_paths().empty());
     take_settings(options, compiler);
     add_compiler(plan, compiler);
+  }
+  const auto runtimes = choose_many<Runtime>("runtime", options.runtimes, runtime_names);
+  if (options.modules.needs_v8() && std::ranges::none_of(runtimes, is_v8)) {
+    options.runtimes.emplace_back("v8");
   }
   plan.arguments = options.arguments;
   plan.settings = {
@@ -157,6 +212,7 @@ std::vector<Assignment> assignments_of(const RunOptions& options, const RunPlan&
 
 void protect_inputs(const RunOptions& options, const RunPlan& plan, const OutputFile& output) {
   if (options.compiler) output.protect(*options.compiler);
+  for (const std::string& module : options.modules.own_paths()) output.protect(module);
   for (const std::string& corpus : options.corpora) {
     if (is_tape(corpus)) output.protect(corpus);
   }
@@ -165,21 +221,6 @@ void protect_inputs(const RunOptions& options, const RunPlan& plan, const Output
       if (option.value_name == "FILE") output.protect(*std::get<std::string*>(option.target));
     }
   }
-}
-
-/// Says once what went wrong with each subject, and gives the exit status.
-int tell_of_failures(const std::vector<Row>& rows) {
-  int status = 0;
-  std::set<std::string> told;
-  for (const Row& row : rows) {
-    const Verdict& verdict = row.verdict;
-    if (verdict.fails_the_run()) status = exit_failed;
-    if (!verdict.fails_the_run() && verdict.status != Status::limit) continue;
-    const std::string line = fmt::format("{} on {}: {}: {}", row.subject, row.corpus,
-                                         verdict.status_name(), verdict.reason);
-    if (told.insert(line).second) fmt::print(stderr, "locbench: {}\n", printable(line));
-  }
-  return status;
 }
 
 /// Before any work is done, so that none is done in vain.
@@ -207,9 +248,11 @@ void check_own_layouts(RunPlan& plan) {
   }
 }
 
-void measure(std::span<const Assignment> assignments, Languages& languages,
-             const LoadOptions& loading, RunPlan& plan, std::span<const Runtime> runtimes,
-             const Probes& probes, bool brief, Results& results) {
+/// Gives the tables of what was measured on V8.
+std::string measure(std::span<const Assignment> assignments, Languages& languages,
+                    const LoadOptions& loading, RunPlan& plan, std::span<const Runtime> runtimes,
+                    const Probes& probes, const V8Plan& v8, bool brief, Results& results) {
+  std::string tables;
   Progress progress(brief);
   const auto passes = static_cast<double>(assignments.size() * plan.allocators.size());
   double done = 0;
@@ -230,7 +273,12 @@ void measure(std::span<const Assignment> assignments, Languages& languages,
     if (runtimes.empty() || !plan.studies[0]->counts_above_baseline) continue;
     std::ranges::move(modelled_rows(results.rows, corpus, plan, runtimes, probes),
                       std::back_inserter(results.rows));
+    progress.clear();
+    for (const Runtime runtime : v8.runtimes) {
+      tables += add_modules(results, runtime, corpus, v8.modules, v8.required);
+    }
   }
+  return tables;
 }
 
 int run(RunOptions options) {
@@ -238,6 +286,8 @@ int run(RunOptions options) {
   again.insert(again.begin(), own_program());
   ignore_benchmark_environment(again);
   RunPlan plan = plan_of(options);
+  const std::vector<Runtime> runtimes =
+      choose_many<Runtime>("runtime", options.runtimes, runtime_names);
   const OutputFile output("-o", options.output, OutputFile::Holds::results);
   const OutputFile tables("--tables", options.tables, OutputFile::Holds::text);
   protect_inputs(options, plan, output);
@@ -248,6 +298,7 @@ int run(RunOptions options) {
   for (const Study* study : plan.studies) {
     if (study->read_options) study->read_options(options.corpora.size(), results.context);
   }
+  const V8Plan v8 = v8_plan_of(options, plan, runtimes);
   Languages languages(options.reading.trivia);
   LoadOptions loading = options.reading.load_options(languages, &output);
   loading.before_reading = [&](const auto& source) {
@@ -267,18 +318,17 @@ int run(RunOptions options) {
     return 0;
   }
   for (const Assignment& one : assignments) check_corpus(one.corpus, languages, loading);
-  const std::vector<Runtime> runtimes =
-      choose_many<Runtime>("runtime", options.runtimes, runtime_names);
   const Probes probes = runtimes.empty() ? Probes{} : read_probes(options.probes, output);
   plan.jemalloc_classes = jemalloc_size_classes();
   require_tools(plan);
 
   check_own_layouts(plan);
-  measure(assignments, languages, loading, plan, runtimes, probes, options.tables.has_value(),
-          results);
+  const std::string v8_tables = measure(assignments, languages, loading, plan, runtimes, probes, v8,
+                                        options.tables.has_value(), results);
   // The file first: it must not wait for whoever reads the table.
   output.write(to_json(results));
-  const std::string text = to_tables(results, options.classes);
+  const std::string text =
+      to_tables(results, options.classes) + v8_tables + legend_of(results.rows);
   tables.write(text);
   if (!options.tables) fmt::print("{}", text);
   std::fflush(stdout);
@@ -303,13 +353,14 @@ Subcommand run_command(const Names& arguments) {
       {"--studies", List{&own->selection.studies},
        fmt::format("{}, or all. Default: {}", fmt::join(studies, ", "), studies[0])},
       {"--layouts", List{&own->selection.layouts},
-       "Names from `list layouts` or `list studies`, or all"},
+       "Names from `list layouts` or `list studies`, all, or the path of a JavaScript module"},
       {"--indexes", List{&own->selection.indexes}, "Names from `list indexes`, or all"},
       {"--meters", List{&own->selection.meters},
        "heap and time (the default), resident, instructions, heaptrack, or all"},
       {"--allocators", List{&own->allocators}, "glibc (the default), jemalloc, or all"},
       {"--runtimes", List{&own->runtimes},
-       "Also model bytes on v8, v8-compressed, cruby, jvm, jvm-uncompressed, or all"},
+       "Also model bytes on v8, v8-compressed, cruby, jvm, jvm-uncompressed, or all. On the first "
+       "two, time the JavaScript layouts too"},
       probes_option(own->probes),
       {"--traces", &own->traces,
        "The folder for heaptrack's traces. Default: `traces` beside the results", "DIR"},

@@ -1,9 +1,12 @@
 #include "harness/cli/tables.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "corpora/input/encoding.hpp"
+#include "harness/cli/commands.hpp"
 #include "harness/cli/selection.hpp"
 #include "harness/runtimes/modelling.hpp"
 
@@ -22,13 +25,19 @@ std::string tape_line(const CorpusFacts& corpus) {
   return fmt::format("Replayed, and normalised: {}.\n", fmt::join(changes, ", "));
 }
 
+/// Those have tables of their own.
+bool is_of_a_module(const Row& row) { return row.notes.contains("sampled_items"); }
+
 std::string study_tables(const Results& results, const Row& first, const std::string& title,
                          bool with_classes) {
   Section section{.title = title, .runtime = first.runtime, .with_classes = with_classes};
   for (const Row& row : results.rows) {
-    if (row.corpus == first.corpus && row.study == first.study) section.rows.push_back(&row);
+    if (row.corpus == first.corpus && row.study == first.study && !is_of_a_module(row)) {
+      section.rows.push_back(&row);
+    }
   }
   for (const SubjectFacts& subject : results.subjects) {
+    if (subject.span && !subject.span->module.empty()) continue;
     if (subject.study == first.study) section.subjects.push_back(subject.about);
   }
   if (first.origin == "modelled") return model_table(section);
@@ -55,13 +64,29 @@ std::string to_tables(const Results& results, bool with_classes) {
     Names titles;
     for (const Row& row : results.rows) {
       // A runtime that has only footprints is a column of another's table.
-      if (row.corpus != corpus.name || row.metric == "footprint_bytes") continue;
+      if (row.corpus != corpus.name || row.metric == "footprint_bytes" || is_of_a_module(row)) {
+        continue;
+      }
       const std::string title = row.study + (row.runtime == "glibc" ? "" : " under " + row.runtime);
       if (std::ranges::count(titles, title) > 0) continue;
       text += study_tables(results, row, titles.emplace_back(title), with_classes);
     }
   }
-  return text + legend_of(results.rows);
+  return text;
+}
+
+int tell_of_failures(const std::vector<Row>& rows) {
+  int status = 0;
+  std::set<std::string> told;
+  for (const Row& row : rows) {
+    const Verdict& verdict = row.verdict;
+    if (verdict.fails_the_run()) status = exit_failed;
+    if (!verdict.fails_the_run() && verdict.status != Status::limit) continue;
+    const std::string line = fmt::format("{} on {}: {}: {}", row.subject, row.corpus,
+                                         verdict.status_name(), verdict.reason);
+    if (told.insert(line).second) fmt::print(stderr, "locbench: {}\n", printable(line));
+  }
+  return status;
 }
 
 }  // namespace locbench

@@ -108,9 +108,9 @@ const std::vector<Preset>& presets() {
   return all;
 }
 
-CompilerDescription read_compiler(const std::string& file_or_preset,
-                                  const std::vector<std::string_view>& runtimes,
-                                  const std::vector<std::string_view>& layouts) {
+CompilerDescription read_compiler(
+    const std::string& file_or_preset, const std::vector<std::string_view>& runtimes,
+    const std::function<bool(const CompilerDescription&)>& has_layout) {
   std::vector<std::string_view> names;
   for (const Preset& preset : presets()) {
     if (preset.description.name == file_or_preset) return preset.description;
@@ -129,10 +129,10 @@ CompilerDescription read_compiler(const std::string& file_or_preset,
     root["runtime"].fail(fmt::format("{} is not one of native, {}", json_string(read.runtime),
                                      fmt::join(runtimes, ", ")));
   }
-  if (std::ranges::count(layouts, read.present) == 0) {
+  if (!has_layout(read)) {
     root["present"].fail(fmt::format(
         "{} is not a layout that stores locations; name one from `locbench list layouts`, or "
-        "add your own with LAYOUT=mine.hpp",
+        "add your own with LAYOUT=mine.hpp or, for V8, LAYOUT=mine.mjs",
         json_string(read.present)));
   }
   return read;

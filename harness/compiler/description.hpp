@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -30,6 +31,7 @@ struct CompilerDescription {
   std::string json;
 
   bool is_native() const { return runtime == "native"; }
+  bool is_on_v8() const { return runtime.starts_with("v8"); }
 };
 
 struct Preset {
@@ -39,11 +41,11 @@ struct Preset {
 
 const std::vector<Preset>& presets();
 
-/// A preset's name, or a file's path. `runtimes` are the managed ones, and `layouts` those that
-/// `present` may name. Throws InputError.
-CompilerDescription read_compiler(const std::string& file_or_preset,
-                                  const std::vector<std::string_view>& runtimes,
-                                  const std::vector<std::string_view>& layouts);
+/// A preset's name, or a file's path. `runtimes` are the managed ones, and `has_layout` says
+/// whether `present` names one. Throws InputError.
+CompilerDescription read_compiler(
+    const std::string& file_or_preset, const std::vector<std::string_view>& runtimes,
+    const std::function<bool(const CompilerDescription&)>& has_layout);
 
 /// How slow a layout may be beside the present one, as a ratio of their times. A tape's time has no
 /// lexer or parser in it, so there the limit is a time added to each item.

@@ -34,13 +34,7 @@ std::string corpora_of(const Measurements& results) {
   return listed(names);
 }
 
-/// Stored results may hold a heap snapshot's digest from before xxHash, which has no prefix.
-std::string_view hash_function(std::string_view digest) {
-  return digest.starts_with("xxh3:") ? "xxh3" : "";
-}
-
-void refuse_other_work(const Measurements& old, const Measurements& now,
-                       std::vector<std::string>& notes) {
+void refuse_other_work(const Measurements& old, const Measurements& now) {
   std::vector<std::string> causes;
   for (const char* key : {"encoding", "seed", "keep", "host", "trivia", "session"}) {
     if (auto cause = difference(old, now, key); !cause.empty()) causes.push_back(std::move(cause));
@@ -51,11 +45,6 @@ void refuse_other_work(const Measurements& old, const Measurements& now,
     if (other == now.digests.end()) continue;
     shared = true;
     if (digest.empty() || other->second.empty() || digest == other->second) continue;
-    if (hash_function(digest) != hash_function(other->second)) {
-      notes.push_back(fmt::format(
-          "the digests of {} come from different hash functions, so they were not compared", name));
-      continue;
-    }
     causes.push_back(fmt::format("the digest of the corpus {} differs: {}", name,
                                  both(old, digest, now, other->second)));
   }
@@ -78,7 +67,7 @@ void refuse_other_work(const Measurements& old, const Measurements& now,
 
 Comparability comparability_of(const Measurements& old, const Measurements& now) {
   Comparability found;
-  refuse_other_work(old, now, found.notes);
+  refuse_other_work(old, now);
   std::string cpu = difference(old, now, "cpu");
   if (const auto name = now.context.find("cpu");
       cpu.empty() && name != now.context.end() && name->second == "unknown") {

@@ -8,6 +8,7 @@
 #include "corpora/corpus.hpp"
 #include "harness/gate/comparability.hpp"
 #include "harness/gate/losses.hpp"
+#include "harness/gate/snapshots.hpp"
 #include "harness/gate/thresholds.hpp"
 #include "harness/results/metrics.hpp"
 
@@ -23,6 +24,8 @@ struct Label {
 constexpr Label worse{"WORSE", Outcome::failed, true};
 constexpr Label better{"better", Outcome::passed, true};
 constexpr Label changed{"changed", Outcome::passed, true};
+/// Hundreds of a snapshot's rows move a little in every run.
+constexpr Label unlisted{changed.text, Outcome::passed, false};
 constexpr Label unchanged{"unchanged", Outcome::passed, false};
 constexpr Label indistinguishable{"indistinguishable", Outcome::passed, false};
 constexpr Label not_comparable{"not comparable", Outcome::undecided, false};
@@ -156,6 +159,7 @@ class Comparison {
     if (before.figure->value == after.figure->value) {
       return add(unchanged, after, fmt::format("{} {}", shown(*after.figure), after.unit));
     }
+    if (!threshold && is_of_a_snapshot(after)) return add(unlisted, after, movement(before, after));
     if (!threshold) return add(changed, after, movement(before, after) + ", not judged");
     const Change change = change_of(*before.figure, *after.figure, *threshold);
     add(label_of(change, kind == Kind::noisy ? indistinguishable : changed), after,
@@ -220,7 +224,16 @@ Findings compare(const Measurements& old, const Measurements& now, const Compare
     throw InputError(fmt::format(
         "{}: measurements: the list is empty, so nothing could fail; measure again", old.file));
   }
-  return Comparison(old, now, options).run();
+  const std::optional<Measurements> before = snapshot_in(old);
+  const std::optional<Measurements> after = snapshot_in(now);
+  if (!before || !after) return Comparison(old, now, options).run();
+  const std::string& runtime = before->rows()[0].runtime;
+  if (const std::string& other = after->rows()[0].runtime; other != runtime) {
+    throw InputError(fmt::format(
+        "can't compare: the snapshot is of {} in {}, and of {} in {}; take both on one runtime",
+        runtime, old.file, other, now.file));
+  }
+  return Comparison(*before, *after, options).run();
 }
 
 }  // namespace locbench::gate

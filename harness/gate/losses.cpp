@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/gate/snapshots.hpp"
 #include "harness/gate/thresholds.hpp"
 
 namespace locbench::gate {
@@ -71,7 +72,8 @@ Losses losses_of(const Measurements& old, const Measurements& now, bool allow_va
   }
   for (const Row& row : old.rows()) {
     const Row* later = now.find(row, row.subject);
-    if (!row.usable()) continue;
+    // A snapshot's classes and owners come and go.
+    if (!row.usable() || (is_of_a_snapshot(row) && only_describes(row) && !each)) continue;
     if (later != nullptr && (later->usable() || later->verdict.fails_the_run())) continue;
     ++losses.vanished;
     std::string scope = subject_of(row);

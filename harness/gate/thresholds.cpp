@@ -9,6 +9,7 @@
 
 #include "corpora/corpus.hpp"
 #include "harness/gate/names.hpp"
+#include "harness/gate/snapshots.hpp"
 #include "harness/results/metrics.hpp"
 
 namespace locbench::gate {
@@ -23,6 +24,7 @@ bool is_part(const Row& row) {
 }
 
 Threshold default_of(const Row& row, Kind kind) {
+  if (is_of_a_snapshot(row)) return snapshot_threshold(row).value_or(Threshold{});
   if (kind == Kind::instructions) return {instructions_threshold};
   if (kind == Kind::time) return {time_threshold, row.metric == "free_ns" ? least_free_time : 0};
   if (kind == Kind::noisy) return {noisy_threshold, row.unit == "B" ? noisy_bytes : noisy_count};
@@ -32,6 +34,7 @@ Threshold default_of(const Row& row, Kind kind) {
 }  // namespace
 
 bool only_describes(const Row& row) {
+  if (is_of_a_snapshot(row)) return !snapshot_threshold(row);
   // A sample's size hangs on the clock, and a share of it with that.
   if (row.unit == "share" && row.verdict.status == Status::sampled) return true;
   const Metric* metric = find_metric(row.metric);

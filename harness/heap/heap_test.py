@@ -1,12 +1,11 @@
-"""`locbench heap`, on a snapshot worked out by hand and on one of the real V8."""
+"""`locbench heap`, on snapshots worked out by hand."""
 
 import json
-import subprocess
 
 import pytest
 
 TYPES = ["synthetic", "object", "string", "number"]
-EDGES = ["property", "weak", "hidden"]
+EDGES = ["property", "weak", "hidden", "shortcut", "internal"]
 
 
 def snapshot(*nodes):
@@ -23,8 +22,8 @@ def snapshot(*nodes):
         "strings": strings,
         "nodes": [
             number
-            for kind, name, size, edges in nodes
-            for number in (TYPES.index(kind), strings.index(name), 0, size, len(edges))
+            for place, (kind, name, size, edges) in enumerate(nodes)
+            for number in (TYPES.index(kind), strings.index(name), place, size, len(edges))
         ],
         "edges": [
             number
@@ -69,8 +68,34 @@ def test_a_small_heap_comes_out_as_by_hand(locbench):
 
 
 def test_a_shape_that_nothing_has_is_said(locbench):
-    assert scan(locbench, SMALL)["locations", "retained_bytes"] == 0
-    assert "No object has exactly" in locbench("heap", "a.heapsnapshot").stdout
+    assert scan(locbench, SMALL, "--shape", "line,col")["locations", "retained_bytes"] == 0
+    assert "No object has exactly" in locbench("heap", "a.heapsnapshot", "--shape", "a,b").stdout
+    done = locbench("report", "heap.json", "-o", "out", "--print")
+    assert "No locations were found" in done.stdout
+
+
+def test_small_integers_are_no_objects(locbench):
+    found = scan(locbench, SMALL)
+    assert (found["heap", "retained_blocks"], found["locations", "retained_blocks"]) == (6, 2)
+
+
+PAIR = " / part of key (Key @2) -> value (Value @4) pair in WeakMap (table @3)"
+
+
+@pytest.mark.parametrize("others, retained", [
+    ({3: [("internal", "2" + PAIR, 4)]}, 1040),
+    ({3: [("shortcut", "bound", 4)]}, 1040),
+    ({5: [("internal", "cached", 4)]}, 1040),
+    ({3: [("property", "really", 4)]}, 40),
+], ids=["a WeakMap's table", "a shortcut", "the runtime's own root", "a real holder"])
+def test_owners_are_those_of_devtools(locbench, others, retained):
+    nodes = [("synthetic", "", 0, [("shortcut", "1", 1), ("hidden", "2", 5)]),
+             ("object", "global", 8, [("property", "key", 2), ("property", "map", 3)]),
+             ("object", "Key", 40, [("internal", "1" + PAIR, 4)]),
+             ("object", "WeakMap", 16, others.get(3, [])),
+             ("object", "Value", 1000, []),
+             ("synthetic", "(GC roots)", 0, others.get(5, []))]
+    assert scan(locbench, snapshot(*nodes))["heap", "retained_bytes", "Key"] == retained
 
 
 @pytest.mark.parametrize(
@@ -86,44 +111,12 @@ def test_a_shape_that_nothing_has_is_said(locbench):
         (json.dumps(SMALL | {"edges": SMALL["edges"][:-3]}), "nodes[3]: its edge_count"),
         (json.dumps(SMALL | {"edges": [-1]}), "edges: expected only whole numbers"),
         (json.dumps(SMALL | {"strings": []}), "its name is out of range"),
+        ('{"version": 3, "type": "Inspector", "nodes": [], "nodeClassNames": []}', "from Bun"),
+        (json.dumps(snapshot(("synthetic", "", 0, []), ("object", "GlobalObject", 9, []),
+                             ("object", "Structure", 112, []))), "from Bun"),
     ],
 )
 def test_a_broken_snapshot_is_refused(locbench, folder, text, words):
     (folder / "a.heapsnapshot").write_text(text)
     done = locbench("heap", "a.heapsnapshot")
     assert done.returncode == 2 and words in done.stderr and "a.heapsnapshot" in done.stderr
-
-
-@pytest.fixture
-def take(locbench, needs, folder):
-    """Scans a real heap of 50,000 tokens with these fields."""
-    def scanned(fields, *arguments):
-        needs("node")
-        subprocess.run(["node", "-e", f"""
-          globalThis.decoys = [{{line: 1}}, {{line: 1, character: 2, kind: 3}}];
-          const at = (i) => ({{line: i, character: i ? i : Number.MAX_VALUE}});
-          const tree = (i) => ({{uri: 'a', range: {{start: at(i), end: at(i)}}}});
-          globalThis.tokens = Array.from({{length: 50000}}, (_, i) => ({{kind: i, {fields}}}));
-          v8.writeHeapSnapshot("a.heapsnapshot")"""], cwd=folder, check=True)
-        return scan(locbench, None, "--layouts", "four-ints", *arguments)
-
-    return scanned
-
-
-def test_locations_are_found_in_a_real_heap(take):
-    tree = take("location: tree(i)")
-    assert tree["locations", "holders"] == pytest.approx(50000, abs=2)
-    assert tree["locations", "retained_blocks"] == pytest.approx(6 * 50000, abs=20)
-    assert tree["locations", "retained_bytes"] == pytest.approx(192 * 50000, rel=0.001)
-
-
-@pytest.mark.parametrize("location, rest", [
-    ("location: tree(i)", ""),
-    ("start: at(i), end: at(i)", ""),
-    ("loc: {start: at(i), end: at(i), mine: 1}", ""),
-    ("location: tree(i)", "references: [tree(i), tree(i)]"),
-])
-def test_the_projection_comes_true(take, location, rest):
-    projected = take(f"{location}, {rest}", "--extras", "mine")["four-ints", "projected_bytes"]
-    flat = take(f"uri: 'a', a: i, b: i, c: i, d: i, {rest}")
-    assert projected == pytest.approx(flat["heap", "retained_bytes"], rel=0.01)

@@ -1,220 +1,249 @@
 #include "harness/heap/location_scan.hpp"
 
 #include <algorithm>
-#include <unordered_map>
+#include <map>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "harness/heap/properties.hpp"
+#include "harness/heap/removal.hpp"
 
 namespace locbench {
 namespace {
 
-constexpr size_t names_in_a_class = 6;
-constexpr int deepest_owner = 12;
-/// An owner is shown if it retains one part in this many.
-constexpr uint64_t owner_parts = 50;
-/// A range holds positions, and a location a range.
-constexpr int wrapper_levels = 2;
+/// With so many properties pointing to it, a value is its file's and not one item's.
+constexpr uint8_t shared_references = 4;
+
+std::string names_at(const ObjectShape& shape, std::span<const uint32_t> places,
+                     std::string_view between) {
+  std::vector<std::string_view> names;
+  for (const uint32_t place : places) names.emplace_back(shape.fields[place]);
+  return fmt::format("{}", fmt::join(names, between));
+}
 
 class Scanner {
  public:
-  explicit Scanner(const Snapshot& snapshot)
-      : snapshot_(snapshot),
-        graph_(snapshot.graph),
-        tree_(graph_),
-        retained_(tree_.retained(snapshot.bytes)),
-        properties_(snapshot),
-        class_of_(graph_.size()),
-        levels_(graph_.size()),
-        loose_(graph_.size()) {}
+  Scanner(const Heap& heap, const LocationFinder& finder)
+      : heap_(heap), finder_(finder), reader_(heap, finder), size_(heap.snapshot.graph.size()) {}
 
-  LocationScan run(const LocationShapes& shapes) && {
-    classify(shapes.positions);
-    for (int level = 1; level <= wrapper_levels; ++level) find_wrappers(level, shapes.extras);
-    find_loose();
-    tally();
-    add_owners(0, 0);
-    std::ranges::stable_sort(scan_.classes, std::greater(), &LocationScan::Class::bytes);
+  LocationScan run() && {
+    const Freed freed = remove_locations();
+    scan_.freed_bytes = freed.bytes();
+    for (uint32_t node = 0; node < size_; ++node) {
+      const bool is_part = finder_.parts_of(node) || is_storage_of_a_location(node);
+      if (is_part || freed.gone[node]) {
+        add_object(node, is_part, !freed.gone[node]);
+      } else if (const LocationFields* found = reader_.read(node)) {
+        add_item(node, *found);
+      }
+    }
+    for (auto& [name, kind] : kinds_) {
+      kind.name = name;
+      scan_.kinds.push_back(std::move(kind));
+    }
+    std::ranges::stable_sort(scan_.kinds, std::greater(), &LocationScan::Kind::bytes);
+    describe();
     return std::move(scan_);
   }
 
  private:
-  bool is_object(uint32_t node) const { return snapshot_.type(node) == "object"; }
-
-  static std::string plain_class(const PropertyNames& names) {
-    const auto shown = std::span(names).first(std::min(names.size(), names_in_a_class));
-    return fmt::format("{{{}{}}}", fmt::join(shown, ", "),
-                       shown.size() < names.size() ? ", ..." : "");
-  }
-
-  void classify(const std::vector<std::vector<std::string>>& shapes) {
-    std::unordered_map<std::string, uint32_t> places;
-    for (uint32_t node = 0; node < graph_.size(); ++node) {
-      const std::string_view type = snapshot_.type(node);
-      std::string name(snapshot_.name(node));
-      if (type == "object") {
-        const PropertyNames& names = properties_.of(node);
-        const auto fits = [&](const auto& shape) { return std::ranges::equal(shape, names); };
-        if (std::ranges::any_of(shapes, fits)) levels_[node] = 1;
-        if (name == "Object") name = plain_class(names);
-        // Objects are multiples of a slot, and only compressed slots have 4 bytes.
-        scan_.compressed |= snapshot_.bytes[node] % 8 == 4;
-      } else {
-        name = fmt::format("({})", name == "heap number" ? "number" : type);
+  /// A file's name or record stays under any layout.
+  Freed remove_locations() {
+    Removal removal(heap_);
+    std::vector<uint32_t> dropped;
+    const auto keep_files = [&](uint32_t node, const Fields& fields) {
+      for (uint32_t field = 0; field < fields.values.size(); ++field) {
+        const uint32_t value = fields.values[field];
+        if (finder_.names_file(node, field) && !finder_.parts_of(value)) removal.keep(value);
       }
-      const auto [place, fresh] = places.try_emplace(name, places.size());
-      if (fresh) scan_.classes.push_back({name});
-      class_of_[node] = place->second;
-    }
-  }
-
-  /// Calls `visit` with the edge of each property that holds a location of at most that level.
-  void for_located_properties(uint32_t node, int level, const auto& visit) const {
-    for (uint32_t edge = graph_.firsts[node]; edge < graph_.firsts[node + 1]; ++edge) {
-      const int found = levels_[graph_.targets[edge]];
-      if (snapshot_.links[edge] == Snapshot::Link::property && found > 0 && found <= level) {
-        visit(edge);
-      }
-    }
-  }
-
-  /// Objects that hold nothing but locations, and perhaps their file.
-  void find_wrappers(int level, const std::vector<std::string>& extras) {
-    std::vector<std::string_view> located;
-    const auto belongs = [&](std::string_view name) {
-      return std::ranges::count(located, name) + std::ranges::count(extras, name) > 0;
     };
-    for (uint32_t node = 0; node < graph_.size(); ++node) {
-      if (levels_[node] != 0 || !is_object(node)) continue;
-      located.clear();
-      for_located_properties(node, level,
-                             [&](uint32_t edge) { located.push_back(snapshot_.link_name(edge)); });
-      if (!located.empty() && located.size() <= 2 &&
-          std::ranges::all_of(properties_.of(node), belongs)) {
-        levels_[node] = level + 1;
+    for (uint32_t node = 0; node < size_; ++node) {
+      if (finder_.parts_of(node)) {
+        heap_.shapes.read(node, fields_);
+        keep_files(node, fields_);
+      } else if (const LocationFields* found = reader_.read(node)) {
+        dropped = found->flat;
+        dropped.insert(dropped.end(), found->pointers.begin(), found->pointers.end());
+        removal.drop_fields(node, found->fields, dropped);
+        keep_files(node, found->fields);
       }
     }
+    return removal.freed();
   }
 
-  void loosen(uint32_t location) {
-    if (loose_[location]) return;
-    loose_[location] = true;
-    for_located_properties(location, levels_[location] - 1,
-                           [&](uint32_t edge) { loosen(graph_.targets[edge]); });
+  /// The boxes of its numbers, its elements, and the array of its late fields.
+  bool is_storage_of_a_location(uint32_t node) const {
+    if (!finder_.parts_of(heap_.tree.owner[node])) return false;
+    return heap_.snapshot.is_box(node) || heap_.snapshot.type(node) == "array" ||
+           heap_.snapshot.name(node) == "system / PropertyArray";
   }
 
-  /// An array of late fields only repeats its object's properties.
-  void find_loose() {
-    for (uint32_t node = 0; node < graph_.size(); ++node) {
-      for (uint32_t edge = graph_.firsts[node]; edge < graph_.firsts[node + 1]; ++edge) {
-        const uint32_t target = graph_.targets[edge];
-        const bool by_property =
-            snapshot_.links[edge] == Snapshot::Link::property && is_object(node);
-        if (levels_[target] > 0 && !by_property && !holds_late_fields(node)) loosen(target);
-      }
+  void name_role(uint32_t node, bool is_part, LocationScan::Kind& kind) {
+    kind.role = is_part || heap_.snapshot.is_box(node) ? "their elements, boxes or late fields"
+                                                       : "kept alive only by locations";
+    const LocationParts parts = finder_.parts_of(node);
+    if (!parts) return;
+    kind.role = parts.ends == 1 ? "a position" : "a span";
+    heap_.shapes.read(node, fields_);
+    std::vector<uint32_t> numbers;
+    finder_.own_numbers(node, fields_, numbers);
+    kind.shape = names_at(heap_.shapes.of(node), numbers, ",");
+  }
+
+  /// A span within another's objects, such as an attribute's in an element's, needs a place too.
+  bool is_further_span(uint32_t node) {
+    if (!is_bare_span(node)) return false;
+    const uint32_t owner = heap_.tree.owner[node];
+    return is_bare_span(owner) || (owner != 0 && is_bare_span(heap_.tree.owner[owner]));
+  }
+
+  /// It has both ends itself, as numbers.
+  bool is_bare_span(uint32_t node) {
+    if (!finder_.parts_of(node) || !finder_.may_have_numbers(node)) return false;
+    heap_.shapes.read(node, fields_);
+    places_.clear();
+    return finder_.own_numbers(node, fields_, places_).ends == 2;
+  }
+
+  void add_object(uint32_t node, bool is_part, bool is_loose) {
+    const int64_t bytes = heap_.bytes_of(node);
+    if (bytes == 0) return;
+    LocationScan::Kind& kind = kinds_[heap_.class_of(node)];
+    if (kind.count++ == 0 || (finder_.parts_of(node) && !kind.role.starts_with("a "))) {
+      name_role(node, is_part, kind);
+    }
+    kind.bytes += bytes;
+    ++scan_.objects;
+    scan_.bytes += bytes;
+    (is_loose ? scan_.loose_bytes : scan_.tree_bytes) += bytes;
+    if (is_loose || !finder_.parts_of(node)) return;
+    ++objects_of_items_;
+    scan_.holders += is_further_span(node) ? 1 : 0;
+  }
+
+  void add_flat_fields(uint32_t node, const LocationFields& found) {
+    const ObjectShape& shape = heap_.shapes.of(node);
+    LocationScan::Kind& kind = kinds_["fields: " + names_at(shape, found.flat, ", ")];
+    if (kind.count++ == 0) {
+      places_.clear();
+      finder_.own_numbers(node, found.fields, places_);
+      kind.role = "numbers on the item itself";
+      kind.shape = names_at(shape, places_, ",");
+    }
+    const int64_t bytes = std::ssize(found.flat) * heap_.shapes.slot_bytes();
+    kind.bytes += bytes;
+    scan_.bytes += bytes;
+    flat_offsets_ += found.flat_parts.has_offsets ? 1 : 0;
+  }
+
+  /// An item may have the same span in several forms, or several spans in one form.
+  void add_item(uint32_t node, const LocationFields& found) {
+    const ObjectShape& shape = heap_.shapes.of(node);
+    LocationParts all = found.flat_parts;
+    // Of arrays, of objects with lines, and of other objects.
+    std::array<int64_t, 3> ends{};
+    for (const uint32_t field : found.pointers) {
+      const uint32_t value = found.fields.values[field];
+      const LocationParts parts = finder_.parts_of(value);
+      const bool is_array = heap_.shapes.of(value).is_array;
+      ends.at(is_array ? 0 : parts.has_lines ? 1 : 2) += parts.ends;
+      all += parts;
+      if (is_array) kinds_[heap_.class_of(value)].shape = array_shape(shape.fields[field]);
+    }
+    if (!found.flat.empty()) add_flat_fields(node, found);
+    scan_.holders += std::max<int64_t>(1, (std::ranges::max(ends) + 1) / 2);
+    ++scan_.items;
+    scan_.item_fields += std::ssize(shape.fields);
+    scan_.tree_bytes +=
+        heap_.bytes_of(node) + (found.fields.store != 0 ? heap_.bytes_of(found.fields.store) : 0);
+    with_lines_ += all.has_lines ? 1 : 0;
+    with_offsets_ += all.has_offsets ? 1 : 0;
+    with_file_ += all.has_file ? 1 : 0;
+  }
+
+  /// The property that has held the most arrays so far.
+  std::string array_shape(const std::string& property) {
+    if (++arrays_[property] > arrays_[commonest_array_]) commonest_array_ = property;
+    return commonest_array_ + "[]";
+  }
+
+  void describe() {
+    const auto most = [&](int64_t count) { return 2 * count > scan_.items; };
+    scan_.have_lines = most(with_lines_);
+    scan_.have_offsets = most(with_offsets_);
+    scan_.have_file = most(with_file_);
+    const double objects = static_cast<double>(objects_of_items_) /
+                           static_cast<double>(std::max<int64_t>(scan_.holders, 1));
+    if (objects >= 1.75) {
+      scan_.nearest_layout = most(flat_offsets_) ? "estree-loc" : "object-tree";
+    } else if (objects >= 0.5) {
+      scan_.nearest_layout = "location-object";
+    } else if (scan_.have_lines) {
+      scan_.nearest_layout = "four-ints";
+    } else {
+      scan_.nearest_layout = scan_.have_file ? "pos-end-source" : "offset-pair";
     }
   }
 
-  bool holds_late_fields(uint32_t node) const {
-    const std::string_view name = snapshot_.name(node);
-    return name == "(object properties)" || name == "system / PropertyArray";
-  }
-
-  void count_holder(uint32_t object) {
-    int64_t positions = 0;
-    for_located_properties(object, wrapper_levels + 1, [&](uint32_t edge) {
-      ++scan_.pointers;
-      ++(levels_[graph_.targets[edge]] == 1 ? positions : scan_.holders);
-    });
-    scan_.holders += (positions + 1) / 2;
-  }
-
-  /// With the boxes of its numbers, and the array of its late fields.
-  bool is_in_a_location(uint32_t node) const {
-    if (levels_[node] > 0) return true;
-    const bool part = snapshot_.type(node) != "string" &&
-                      (snapshot_.name(node) == "heap number" || holds_late_fields(node));
-    return part && levels_[tree_.owner[node]] > 0;
-  }
-
-  void tally() {
-    // For each class, where in the preorder the last subtree that it was credited with ends.
-    std::vector<uint32_t> covered(scan_.classes.size());
-    for (uint32_t place = 0; place < graph_.size(); ++place) {
-      const uint32_t node = tree_.preorder[place];
-      const auto bytes = static_cast<int64_t>(snapshot_.bytes[node]);
-      LocationScan::Class& own = scan_.classes[class_of_[node]];
-      ++own.objects;
-      own.bytes += bytes;
-      if (place >= covered[class_of_[node]]) {
-        own.retained += static_cast<int64_t>(retained_[node]);
-        covered[class_of_[node]] = place + tree_.extent[node];
-      }
-      if (is_in_a_location(node)) {
-        ++own.location_objects;
-        own.location_bytes += bytes;
-        scan_.loose_bytes += loose_[levels_[node] > 0 ? node : tree_.owner[node]] ? bytes : 0;
-      } else if (is_object(node)) {
-        count_holder(node);
-      }
-    }
-    for (const LocationScan::Class& one : scan_.classes) {
-      scan_.objects += one.objects;
-      scan_.bytes += one.bytes;
-      scan_.location_objects += one.location_objects;
-      scan_.location_bytes += one.location_bytes;
-    }
-  }
-
-  std::string label_of(uint32_t node) const {
-    std::string name(snapshot_.type(node) == "synthetic" ? snapshot_.name(node)
-                                                         : scan_.classes[class_of_[node]].name);
-    const uint32_t owner = tree_.owner[node];
-    for (uint32_t edge = graph_.firsts[owner]; edge < graph_.firsts[owner + 1]; ++edge) {
-      if (graph_.targets[edge] != node || snapshot_.type(owner) == "synthetic") continue;
-      const bool numbered = snapshot_.links[edge] == Snapshot::Link::numbered;
-      return numbered ? fmt::format("[{}]: {}", snapshot_.link_names[edge], name)
-                      : fmt::format("{}: {}", snapshot_.link_name(edge), name);
-    }
-    return name;
-  }
-
-  /// Below the node at a place in the preorder.
-  void add_owners(uint32_t place, int depth) {
-    const auto node_at = [&](uint32_t at) { return tree_.preorder[at]; };
-    std::vector<uint32_t> large;
-    const uint32_t end = place + tree_.extent[node_at(place)];
-    for (uint32_t at = place + 1; at < end; at += tree_.extent[node_at(at)]) {
-      if (retained_[node_at(at)] > retained_[0] / owner_parts) large.push_back(at);
-    }
-    std::ranges::stable_sort(large, std::greater(),
-                             [&](uint32_t at) { return retained_[node_at(at)]; });
-    for (const uint32_t at : large) {
-      scan_.owners.push_back(
-          {depth, label_of(node_at(at)), static_cast<int64_t>(retained_[node_at(at)])});
-      if (depth + 1 < deepest_owner) add_owners(at, depth + 1);
-    }
-  }
-
-  const Snapshot& snapshot_;
-  const Graph& graph_;
-  DominatorTree tree_;
-  std::vector<uint64_t> retained_;
-  Properties properties_;
-  std::vector<uint32_t> class_of_;
-  /// 1 for a position, more for what wraps it, and 0 for all else.
-  std::vector<uint8_t> levels_;
-  std::vector<bool> loose_;
+  const Heap& heap_;
+  const LocationFinder& finder_;
+  LocationFieldReader reader_;
+  uint32_t size_;
+  Fields fields_;
+  std::vector<uint32_t> places_;
+  std::map<std::string, LocationScan::Kind> kinds_;
+  std::map<std::string, int64_t> arrays_;
+  std::string commonest_array_;
+  int64_t objects_of_items_ = 0;
+  int64_t flat_offsets_ = 0;
+  int64_t with_lines_ = 0;
+  int64_t with_offsets_ = 0;
+  int64_t with_file_ = 0;
   LocationScan scan_;
 };
 
 }  // namespace
 
-LocationScan scan_locations(const Snapshot& snapshot, LocationShapes shapes) {
-  for (auto& shape : shapes.positions) std::ranges::sort(shape);
-  return Scanner(snapshot).run(shapes);
+LocationFieldReader::LocationFieldReader(const Heap& heap, const LocationFinder& finder)
+    : heap_(heap), finder_(finder), references_(heap.snapshot.graph.size()) {
+  const Snapshot& snapshot = heap.snapshot;
+  for (uint32_t edge = 0; edge < snapshot.links.size(); ++edge) {
+    uint8_t& count = references_[snapshot.graph.targets[edge]];
+    if (snapshot.links[edge] == Snapshot::Link::property && count < shared_references) ++count;
+  }
+}
+
+bool LocationFieldReader::is_shared(uint32_t value) const {
+  const Snapshot& snapshot = heap_.snapshot;
+  return value == 0 || snapshot.is_number(value) ||
+         (references_[value] == shared_references &&
+          (heap_.is_object(value) || snapshot.type(value).ends_with("string")));
+}
+
+const LocationFields* LocationFieldReader::read(uint32_t node) {
+  if (!heap_.is_object(node) || finder_.parts_of(node) ||
+      (!finder_.may_have_numbers(node) && !finder_.points_to_a_location(node))) {
+    return nullptr;
+  }
+  heap_.shapes.read(node, found_.fields);
+  found_.flat.clear();
+  found_.pointers.clear();
+  found_.flat_parts = finder_.own_numbers(node, found_.fields, found_.flat);
+  for (uint32_t field = 0; field < found_.fields.values.size(); ++field) {
+    const uint32_t value = found_.fields.values[field];
+    if (finder_.parts_of(value)) {
+      found_.pointers.push_back(field);
+    } else if (found_.flat_parts && finder_.names_file(node, field) && is_shared(value) &&
+               std::ranges::count(found_.flat, field) == 0) {
+      found_.flat.push_back(field);
+      found_.flat_parts.has_file = true;
+    }
+  }
+  return found_.flat.empty() && found_.pointers.empty() ? nullptr : &found_;
+}
+
+LocationScan scan_locations(const Heap& heap, const LocationFinder& finder) {
+  return Scanner(heap, finder).run();
 }
 
 }  // namespace locbench

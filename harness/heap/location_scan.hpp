@@ -1,57 +1,81 @@
-// What a snapshot holds: bytes by class and by owner, and its locations. docs/heap.md has the
-// rules.
+// What a heap's locations take, and what the heap would take without them.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#include "harness/heap/snapshot.hpp"
+#include "harness/heap/location_finder.hpp"
 
 namespace locbench {
 
+/// The fields in which one object keeps its location. The object is no location itself.
+struct LocationFields {
+  /// Places in its shape: its own numbers, with the field that names their file.
+  std::vector<uint32_t> flat;
+  LocationParts flat_parts;
+  /// Those that point to a location's object.
+  std::vector<uint32_t> pointers;
+  Fields fields;
+};
+
+/// Finds them, object by object.
+class LocationFieldReader {
+ public:
+  LocationFieldReader(const Heap& heap, const LocationFinder& finder);
+
+  /// Null if the node holds no location. Valid until the next call.
+  const LocationFields* read(uint32_t node);
+
+ private:
+  bool is_shared(uint32_t value) const;
+
+  const Heap& heap_;
+  const LocationFinder& finder_;
+  /// By node, how many properties point to it, up to a few.
+  std::vector<uint8_t> references_;
+  LocationFields found_;
+};
+
 struct LocationScan {
-  struct Class {
+  /// Something that was taken for a location, or for a part of one.
+  struct Kind {
+    /// A class, or for numbers on an item "fields: " and their names.
     std::string name;
-    int64_t objects = 0;
+    /// In words.
+    std::string role;
+    /// The argument of `--shape` that selects it, if it needs one.
+    std::string shape;
+    int64_t count = 0;
     int64_t bytes = 0;
-    /// What its objects dominate, counted once where they dominate each other.
-    int64_t retained = 0;
-    /// Those of its objects that are part of a location.
-    int64_t location_objects = 0;
-    int64_t location_bytes = 0;
-  };
-  struct Owner {
-    int depth = 0;
-    /// The edge from the owner above, where there is one, and the class.
-    std::string label;
-    int64_t retained = 0;
   };
 
+  /// The most bytes first.
+  std::vector<Kind> kinds;
   int64_t objects = 0;
+  /// Of those objects and of the items' own numbers, but not of the items' pointers.
   int64_t bytes = 0;
-  bool compressed = false;
-  /// By their own bytes, the most first.
-  std::vector<Class> classes;
-  /// The top of the dominator tree, in preorder.
-  std::vector<Owner> owners;
-  int64_t location_objects = 0;
-  int64_t location_bytes = 0;
   /// Of those, what arrays, collections or closures hold, where no layout could embed it.
   int64_t loose_bytes = 0;
-  /// Properties of other objects that hold a location, or a part of one.
-  int64_t pointers = 0;
-  /// The spans that those hold. Two bare positions on one object are one.
+  /// What the heap would lose if its items had no location.
+  int64_t freed_bytes = 0;
+  /// The spans that a layout would have to store.
   int64_t holders = 0;
+
+  /// The objects that hold a location: mostly tokens and nodes.
+  int64_t items = 0;
+  int64_t item_fields = 0;
+  /// Of the items with their locations.
+  int64_t tree_bytes = 0;
+
+  /// What most items' locations have.
+  bool have_lines = false;
+  bool have_offsets = false;
+  bool have_file = false;
+  /// The JavaScript layout that is most like them.
+  std::string nearest_layout;
 };
 
-struct LocationShapes {
-  /// An object is a position if its properties are exactly one of these.
-  std::vector<std::vector<std::string>> positions;
-  /// What an object may have besides positions or ranges, and still be part of a location.
-  std::vector<std::string> extras;
-};
-
-LocationScan scan_locations(const Snapshot& snapshot, LocationShapes shapes);
+LocationScan scan_locations(const Heap& heap, const LocationFinder& finder);
 
 }  // namespace locbench

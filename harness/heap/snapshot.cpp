@@ -1,8 +1,10 @@
 #include "harness/heap/snapshot.hpp"
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <map>
+#include <unordered_map>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -19,6 +21,10 @@ using Words = std::vector<std::string>;
 struct Fault : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+/// Bun runs on JavaScriptCore. It can write V8's format, but with objects of other sizes and
+/// shapes.
+struct NotOfV8 : std::exception {};
 
 /// Takes the few arrays that matter from the stream of JSON events. No tree is built.
 class Arrays {
@@ -46,6 +52,7 @@ class Arrays {
   }
 
   bool key(const std::string& name) {
+    if (depth_ == 1 && name == "nodeClassNames") throw NotOfV8();
     (depth_ == 1 ? top_ : key_) = name;
     return true;
   }
@@ -145,9 +152,49 @@ struct Records {
 };
 
 Snapshot::Link link_of(std::string_view type) {
-  if (type == "property") return Snapshot::Link::property;
-  if (type == "internal") return Snapshot::Link::internal;
-  return type == "element" || type == "hidden" ? Snapshot::Link::numbered : Snapshot::Link::other;
+  using enum Snapshot::Link;
+  constexpr auto known =
+      std::to_array<std::pair<std::string_view, Snapshot::Link>>({{"property", property},
+                                                                  {"context", variable},
+                                                                  {"internal", internal},
+                                                                  {"shortcut", shortcut},
+                                                                  {"element", element},
+                                                                  {"hidden", hidden}});
+  const auto* found = std::ranges::find(known, type, [](const auto& one) { return one.first; });
+  return found != known.end() ? found->second : other;
+}
+
+/// V8 names both edges to a WeakMap's value "N / part of key (K @1) -> value (V @3) pair in WeakMap
+/// (table @5)". Only N differs between the two.
+class WeakMapEntries {
+ public:
+  /// Turns the snapshot's last edge into an entry's, if it is one. `source` gives its node's id.
+  void recognise(Snapshot& snapshot, const auto& source) {
+    const std::string_view name = snapshot.strings[snapshot.link_names.back()];
+    const size_t entry = name.ends_with(')') ? name.find(" / part of key (") : name.npos;
+    if (entry == name.npos) return;
+    snapshot.links.back() = name.ends_with(fmt::format("(table @{})", source()))
+                                ? Snapshot::Link::from_table
+                                : Snapshot::Link::from_key;
+    snapshot.link_names.back() =
+        numbers_.try_emplace(name.substr(entry), numbers_.size()).first->second;
+    snapshot.weak_map_entries = numbers_.size();
+  }
+
+ private:
+  std::unordered_map<std::string_view, uint32_t> numbers_;
+};
+
+/// It has that engine's own cells, and none of the hidden classes that V8 always lists.
+bool is_of_javascript_core(const Snapshot& snapshot) {
+  bool has_its_cells = false;
+  for (uint32_t node = 0; node < snapshot.graph.size(); ++node) {
+    const std::string_view name = snapshot.name(node);
+    if (name == "system / Map") return false;
+    has_its_cells |= name == "Structure" || name == "FunctionExecutable" ||
+                     name == "NativeExecutable" || name == "GlobalObject";
+  }
+  return has_its_cells;
 }
 
 void unpack(Arrays arrays, Snapshot& snapshot) {
@@ -167,18 +214,25 @@ void unpack(Arrays arrays, Snapshot& snapshot) {
   const auto edge_name = edges.column("name_or_index");
   const auto target = edges.column("to_node");
 
+  std::vector<Snapshot::Link> links;
+  std::ranges::transform(edge_types, std::back_inserter(links), link_of);
+  WeakMapEntries entries;
   size_t edge = 0;
   for (size_t node = 0; node < node_count; ++node) {
     snapshot.types.push_back(type(node, snapshot.type_names.size()));
     snapshot.names.push_back(name(node, snapshot.strings.size()));
     snapshot.bytes.push_back(bytes(node, (uint64_t{1} << 62) / node_count));
     for (const size_t end = edge + degree(node, edge_count - edge + 1); edge < end; ++edge) {
-      const std::string& kind = edge_types[edge_type(edge, edge_types.size())];
-      if (kind == "weak") continue;
-      const Snapshot::Link link = snapshot.links.emplace_back(link_of(kind));
+      const uint32_t kind = edge_type(edge, edge_types.size());
+      const Snapshot::Link link = links[kind];
+      // Below the root, a shortcut only repeats a longer path.
+      if (edge_types[kind] == "weak" || (link == Snapshot::Link::shortcut && node != 0)) continue;
+      snapshot.links.push_back(link);
       snapshot.link_names.push_back(
-          edge_name(edge, link == Snapshot::Link::numbered ? UINT64_MAX : snapshot.strings.size()));
+          edge_name(edge, link >= Snapshot::Link::element ? UINT64_MAX : snapshot.strings.size()));
       snapshot.graph.targets.push_back(target(edge, arrays.nodes.size()) / nodes.fields.size());
+      if (link != Snapshot::Link::internal) continue;
+      entries.recognise(snapshot, [&] { return nodes.column("id")(node, UINT64_MAX); });
     }
     snapshot.graph.firsts.push_back(snapshot.links.size());
   }
@@ -187,12 +241,32 @@ void unpack(Arrays arrays, Snapshot& snapshot) {
 
 }  // namespace
 
+uint32_t Snapshot::follow(uint32_t node, std::string_view internal) const {
+  // From the end, since an array's or a dictionary's entries come first.
+  for (const uint32_t edge : edges(node) | std::views::reverse) {
+    if (links[edge] == Link::internal && link_name(edge) == internal) return graph.targets[edge];
+  }
+  return 0;
+}
+
+std::string Snapshot::step(uint32_t edge) const {
+  if (links[edge] >= Link::from_key) return "(its value in a WeakMap)";
+  return links[edge] >= Link::element ? fmt::format("[{}]", link_names[edge])
+                                      : std::string(link_name(edge));
+}
+
 Snapshot read_snapshot(const std::filesystem::path& path) try {
   Snapshot snapshot;
   unpack(read_arrays(path, snapshot.digest), snapshot);
+  if (is_of_javascript_core(snapshot)) throw NotOfV8();
   return snapshot;
 } catch (const std::system_error& error) {
   throw InputError(fmt::format("{}: {}; check the path", path.string(), error.code().message()));
+} catch (const NotOfV8&) {
+  throw InputError(
+      fmt::format("{}: this snapshot is from Bun or another JavaScriptCore runtime, and locbench "
+                  "knows only V8's objects; run the program on Node, with `locbench snapshot`",
+                  path.string()));
 } catch (const Fault& fault) {
   throw InputError(
       fmt::format("{}: {}; write a whole snapshot with v8.writeHeapSnapshot() or DevTools",

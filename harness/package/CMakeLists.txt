@@ -11,6 +11,7 @@ install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND \"${CMAKE_OBJCO
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts DESTINATION ${home} FILES_MATCHING
   REGEX "/(locbench_report|locbench_probes|exporters)/|/fetch_[a-z]+\\.py$|/package.*\\.json$|/\\.npmrc$"
   REGEX "_test\\.py$|/samples\\.py$|node_modules|__pycache__|locbench_targets" EXCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/layouts/javascript DESTINATION ${home}/layouts)
 foreach(file reports/probes.json corpora/input/pins.json harness/results/metrics.json
     harness/studies/spans/scenarios.json harness/compiler/presets.json harness/compiler/rule.json)
   cmake_path(GET file PARENT_PATH folder)

@@ -9,6 +9,8 @@ MODULES = Path(__file__).parents[2] / "scripts/node_modules"
 SOURCES = {
     "typescript": ("a.ts", "const é: string = '😀';\nfunction f(a) { return `a${a}`; }\n"),
     "brighterscript": ("a.bs", "sub f(a as string)\n  ' 😀\n  print \"é\", a\nend sub\n"),
+    **dict.fromkeys(("acorn", "espree", "babel"),
+                    ("b.js", "const é = '😀'; // 😀\nfunction f(a) { return `a${a}`; }\n")),
     "rbs": ("a.rbs", "# 😀\nclass A < B\n  def f: (\"é\" a) -> void\nend\n"),
     "tree-sitter": ("a.py", "def f(a):\n    # 😀\n    return 'é\\n' + a\n"),
 }
@@ -52,7 +54,7 @@ def test_a_mark_and_crlf_change_no_position(locbench, export, folder, parser):
                  for item in items if item["item"] == "token"]
         assert "f" in words and ")" in words
     assert found[0] == found[1]
-    assert any((line.get("children") or {}).get("name") for line in lines_of(locbench))
+    assert any({"name", "id"} & set(line.get("children") or {}) for line in lines_of(locbench))
     assert locbench.run("a.tape.jsonl", "--meters", "heap", "--studies", "all").status == 0
 
 
@@ -108,6 +110,7 @@ def test_bad_usage_names_the_remedy(locbench, needs):
 @pytest.mark.parametrize("parser, language, corpus", [
     ("typescript", "", "rxjs"),
     ("typescript", "", "jquery-min"),
+    ("acorn", "", "jquery-min"),
     ("brighterscript", "", "roku"),
     ("tree-sitter", "java", "cordova-java"),
     ("tree-sitter", "c-sharp", "cordova-csharp"),
@@ -124,3 +127,42 @@ def test_our_tokens_agree_with_the_real_ones(locbench, export, needs, parser, la
     found = locbench.agreement("a.tape.jsonl")
     assert max(side["unmatched_share"] for side in found.values()) <= 0.01
     assert 0.4 <= found["built-in"]["nodes_per_token"] <= 1
+
+
+def test_the_projects_own_parser_comes_first_and_is_named(locbench, export, folder):
+    package = folder / "app/node_modules/acorn"
+    package.mkdir(parents=True)
+    (package / "package.json").write_text('{"version": "0.0.1-mine"}')
+    (package / "index.js").write_text(f"module.exports = require({str(MODULES / 'acorn')!r});")
+    (folder / "app/src").mkdir()
+    (folder / "a.js").rename(folder / "app/src/a.js")
+    done = export("estree", "app/src")
+    assert "acorn 0.0.1-mine: your project's" in done.stderr
+    assert lines_of(locbench)[0]["parser"] == "acorn 0.0.1-mine"
+    assert "pinned copy" in export("acorn", "app/src", "--pinned").stderr
+    assert lines_of(locbench)[0]["parser"] != "acorn 0.0.1-mine"
+    (package / "index.js").write_text("")
+    done = export("acorn", "app/src")
+    assert done.returncode == 2 and "--pinned" in done.stderr
+
+
+def test_the_estree_parsers_agree_and_pass_over_what_they_cant_parse(locbench, export, folder):
+    (folder / "a.js").write_text("import b from 'b'; // é\nlet {c, d = /x/} = b(1, c.d);\n")
+    (folder / "sloppy.js").write_text("with (a) b;\n")
+    (folder / "wrong.js").write_text("let = = ;\n")
+    spans = []
+    for parser in ("acorn", "espree", "babel"):
+        assert 'passed over "wrong.js"' in export(parser, ".").stderr
+        spans.append([(item["file"], item["offset"], item["end_offset"])
+                      for item in items_of(locbench) if item["item"] == "token"])
+    assert spans[0] == spans[1] == spans[2] and len(spans[0]) == 29
+
+
+def test_trivia_that_is_left_out_is_said(locbench, export, folder):
+    (folder / "a.js").write_text("// one\nf(); // two\n")
+    assert "2 tokens of trivia" in export("acorn", "a.js").stdout
+    for options, left_out in (((), True), (("--trivia",), False)):
+        run = locbench.run("a.tape.jsonl", "--meters", "heap", "--runtimes", "v8", *options)
+        assert ("2 of its 6 tokens are trivia" in run.errors) == left_out
+        done = locbench("report", "results.json", "-o", "out", "--print")
+        assert ("trivia were left out" in " ".join(done.stdout.split())) == left_out

@@ -104,7 +104,11 @@ Json json_of(const SubjectFacts& subject) {
     json["slots"] = {{"token", json_of(about.token)}, {"node", json_of(about.node)}};
   }
   if (const auto& span = subject.span) {
-    json["embedded"] = {{"token", json_of(span->token)}, {"node", json_of(span->node)}};
+    if (span->module.empty()) {
+      json["embedded"] = {{"token", json_of(span->token)}, {"node", json_of(span->node)}};
+    } else {
+      json.update({{"module", span->module}, {"fields", span->fields}});
+    }
     json["offsets"] = span->offsets;
     if (span->is_own) json["own"] = true;
   }

@@ -51,7 +51,9 @@ bool starts_as_results(const fs::path& path) {
 /// What a file of this name is to a user, if it is anything that a command reads.
 std::string_view input_kind(const fs::path& name, OutputFile::Holds holds) {
   if (is_tape(name.native())) return holds == OutputFile::Holds::tape ? "" : "a tape";
-  if (name.extension() == ".heapsnapshot") return "a heap snapshot";
+  if (name.extension() == ".heapsnapshot") {
+    return holds == OutputFile::Holds::snapshot ? "" : "a heap snapshot";
+  }
   return Languages().for_path(name) != nullptr ? "a source file" : "";
 }
 

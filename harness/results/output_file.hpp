@@ -12,7 +12,7 @@ namespace locbench {
 /// Every refusal is an InputError.
 class OutputFile {
  public:
-  enum class Holds : uint8_t { results, tape, text };
+  enum class Holds : uint8_t { results, tape, snapshot, text };
 
   /// Refuses a file that can't be written, or that is source code, a tape or a heap snapshot.
   /// Without a path, nothing is checked or written.

@@ -36,6 +36,10 @@ struct SpanFacts {
   /// The unit of the offsets that it gives: `bytes`, `columns` or `none`.
   std::string offsets;
   bool is_own = false;
+  /// Only for a layout that is a JavaScript module and nothing else: its file's name, and the
+  /// fields that it adds to an item.
+  std::string module;
+  std::vector<std::string> fields;
 };
 
 struct SubjectFacts {

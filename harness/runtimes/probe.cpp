@@ -7,7 +7,6 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/meters/tool.hpp"
-#include "harness/oracle/positions.hpp"
 #include "harness/runtimes/modelling.hpp"
 
 namespace locbench {
@@ -15,7 +14,6 @@ namespace {
 
 using nlohmann::json;
 
-constexpr std::array<std::string_view, 3> converting{"object-tree", "four-ints", "pos-end-source"};
 constexpr int most_rbs_children = 6;
 
 json json_of(Slots slots) {
@@ -33,28 +31,12 @@ json json_of(const Shape& shape) {
           {"native", shape.native}};
 }
 
-json token_ranges(const Corpus& corpus) {
-  json files = json::array();
-  for (const SourceFile& file : corpus.files) {
-    const PositionTable table(file.text.view(), Encoding::utf16);
-    std::vector<uint32_t> ranges;
-    for (const TokenRecord& token : file.tokens) {
-      const auto [start, end] = table.range(token.span);
-      ranges.insert(ranges.end(),
-                    {raw(start.line), raw(start.column), raw(end.line), raw(end.column)});
-    }
-    if (!ranges.empty()) files.push_back({{"text", file.text.view()}, {"ranges", ranges}});
-  }
-  return files;
-}
-
 /// One thing to measure of one layout.
 struct Question {
   const About* about;
   Trap trap = Trap::none;
   /// Of a real RBS::Location.
   std::optional<int> children;
-  bool converts = false;
   /// Its place in the job. Layouts of one shape share it.
   size_t place = 0;
 };
@@ -74,25 +56,20 @@ class Probe {
       for (int children = 0; is_rbs(about) && children <= most_rbs_children; ++children) {
         ask({.about = &about, .children = children});
       }
-      if (plan.timed && is_v8(runtime) && std::ranges::count(converting, about.name) > 0) {
-        ask({.about = &about, .converts = true});
-      }
     }
   }
 
   std::vector<Row> run() && {
-    const bool converts = std::ranges::any_of(questions_, &Question::converts);
     const json job{{"runtime", runtime_names[raw(runtime_)]},
                    {"program", program_of(runtime_)},
                    {"items", plan_.items},
                    {"rounds", plan_.rounds},
                    {"seconds", plan_.time_limit.count()},
-                   {"subjects", job_subjects_},
-                   {"files", converts ? token_ranges(*plan_.corpus) : json::array()}};
+                   {"subjects", job_subjects_}};
     figures_ = json::parse(plan_.drive(job.dump()));
     std::set<std::string> timed_metrics;
     for (const Question& question : questions_) {
-      if (!question.converts) add_bytes(question);
+      add_bytes(question);
       for (const auto& timed : samples_of(question)) timed_metrics.insert(timed.first);
     }
     for (const std::string& metric : timed_metrics) add_times(metric);
@@ -104,14 +81,13 @@ class Probe {
 
   void ask(Question question) {
     const About& about = *question.about;
-    const json described{{"name", question.converts || is_rbs(about) ? about.name : ""},
-                         {"token", json_of(managed_shape(about, false))},
-                         {"node", json_of(managed_shape(about, true))},
-                         {"trap", trap_names[raw(question.trap)]},
-                         {"children", question.children.value_or(0)},
-                         {"converts", question.converts},
-                         {"collects", plan_.timed && question.trap == Trap::none &&
-                                          !question.children && !question.converts}};
+    const json described{
+        {"name", is_rbs(about) ? about.name : ""},
+        {"token", json_of(managed_shape(about, false))},
+        {"node", json_of(managed_shape(about, true))},
+        {"trap", trap_names[raw(question.trap)]},
+        {"children", question.children.value_or(0)},
+        {"collects", plan_.timed && question.trap == Trap::none && !question.children}};
     question.place = std::ranges::find(job_subjects_, described) - job_subjects_.begin();
     if (question.place == job_subjects_.size()) job_subjects_.push_back(described);
     questions_.push_back(question);
@@ -120,7 +96,7 @@ class Probe {
   Row& add(const Question& question, std::string_view metric) {
     return rows_.emplace_back(
         Row{.study = question.children ? "children" : "spans",
-            .corpus = question.converts ? plan_.corpus->name : std::string(probe_corpus),
+            .corpus = std::string(probe_corpus),
             .subject = std::string(question.about->name),
             .runtime = std::string(runtime_names[raw(runtime_)]),
             .variant = question.children ? Variant{{"children", std::to_string(*question.children)}}
@@ -180,7 +156,7 @@ class Probe {
 }  // namespace
 
 std::string program_of(Runtime runtime) {
-  const std::string need = "probe " + std::string(runtime_names[raw(runtime)]);
+  const std::string need = "measuring on " + std::string(runtime_names[raw(runtime)]);
   if (runtime == Runtime::v8) return find_tool("node", need, "nodejs");
   if (runtime == Runtime::v8_compressed) return find_tool("chromium", need, "chromium");
   if (runtime == Runtime::cruby) return find_tool("ruby", need, "ruby");

@@ -19,8 +19,6 @@ struct ProbePlan {
   uint32_t rounds = 0;
   bool timed = true;
   std::chrono::seconds time_limit{};
-  /// Its tokens are converted on V8.
-  const Corpus* corpus = nullptr;
   /// Gives the driver a job, and returns its figures. Both are JSON.
   std::function<std::string(const std::string&)> drive;
 };

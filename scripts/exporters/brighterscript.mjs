@@ -1,11 +1,15 @@
 // BrighterScript's tokens and tree as a tape. Input: a {"file", "text"} line for each file.
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import bs from "brighterscript";
+import { loadParser } from "./parser_package.mjs";
 
-/** Its ranges are lines and columns. One without a range is synthetic. */
-function place(/** @type {{location?: bs.Location}} */ item) {
-  const range = item.location?.range;
+/** @import * as bs from "brighterscript" */
+const parser = loadParser(["brighterscript"], (module) => module.Lexer && module.WalkMode);
+/** @type {typeof import("brighterscript")} */
+const api = parser.module;
+
+/** Its ranges are lines and columns. One without a range is synthetic. Version 0 has no `location`. */
+function place(/** @type {{location?: bs.Location, range?: bs.Range}} */ item) {
+  const range = item.location?.range ?? item.range;
   return range && { start: [range.start.line, range.start.character], end: [range.end.line, range.end.character] };
 }
 
@@ -13,11 +17,11 @@ function place(/** @type {{location?: bs.Location}} */ item) {
 function* tokens(/** @type {bs.Token[]} */ all) {
   for (const token of all) {
     for (const trivia of token.leadingTrivia ?? []) {
-      if (trivia && trivia.kind !== bs.TokenKind.Newline) yield { token: trivia.kind, ...place(trivia), trivia: true };
+      if (trivia && trivia.kind !== api.TokenKind.Newline) yield { token: trivia.kind, ...place(trivia), trivia: true };
     }
     const own = place(token);
     // It ends a line end one column past the line, which would mean before it.
-    if (own && token.kind === bs.TokenKind.Newline) own.end = [own.start[0] + 1, 0];
+    if (own && token.kind === api.TokenKind.Newline) own.end = [own.start[0] + 1, 0];
     yield { token: token.kind, ...own };
   }
 }
@@ -29,7 +33,7 @@ function parentsOf(/** @type {Node} */ root) {
   /** @type {Map<Node, Node | undefined>} */
   const parents = new Map([[root, undefined]]);
   const walk = (/** @type {Node} */ from) =>
-    from.walk((node, parent) => void parents.set(node, parent), { walkMode: bs.WalkMode.visitAllRecursive });
+    from.walk((node, parent) => void parents.set(node, parent), { walkMode: api.WalkMode.visitAllRecursive });
   walk(root);
   for (const node of parents.keys()) {
     for (const annotation of node.annotations ?? []) {
@@ -52,17 +56,17 @@ function nodes(/** @type {Node} */ root) {
       const range = token && place(token);
       return [name, range ? [range.start, range.end] : null];
     });
-    const type = node.kind === bs.AstNodeKind.TypeExpression || undefined;
-    return { node: node.kind, id, parent: parent && ids.get(parent), ...place(node), children: Object.fromEntries(parts), type };
+    const kind = node.kind ?? node.constructor.name;
+    const type = kind === "TypeExpression" || undefined;
+    return { node: kind, id, parent: parent && ids.get(parent), ...place(node), children: Object.fromEntries(parts), type };
   });
 }
 
-const { version } = createRequire(import.meta.url)("brighterscript/package.json");
-console.log(JSON.stringify({ tape: 1, unit: "utf-16", parser: `brighterscript ${version}` }));
+console.log(JSON.stringify({ tape: 1, unit: "utf-16", parser: parser.title }));
 for (const line of readFileSync(0, "utf8").split("\n").filter(Boolean)) {
   const { file, text } = JSON.parse(line);
-  const lexed = bs.Lexer.scan(text.replace(/^\uFEFF/, "")).tokens;
-  const mode = /\.bs$/i.test(file) ? bs.ParseMode.BrighterScript : bs.ParseMode.BrightScript;
-  const items = [...tokens(lexed), ...nodes(bs.Parser.parse(lexed, { mode }).ast)];
+  const lexed = api.Lexer.scan(text.replace(/^\uFEFF/, "")).tokens;
+  const mode = /\.bs$/i.test(file) ? api.ParseMode.BrighterScript : api.ParseMode.BrightScript;
+  const items = [...tokens(lexed), ...nodes(api.Parser.parse(lexed, { mode }).ast)];
   console.log([line, ...items.map((item) => JSON.stringify(item))].join("\n"));
 }

@@ -2,7 +2,10 @@
 // Input: a {"file", "text"} line for each file. Leaves are tokens, and named nodes are nodes.
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { Language, Parser } from "web-tree-sitter";
+import { loadParser } from "./parser_package.mjs";
+
+/** @type {typeof import("web-tree-sitter")} */
+const { Language, Parser } = loadParser(["web-tree-sitter"], (module) => module.Language && module.Parser).module;
 
 /** @typedef {import("web-tree-sitter").Node} Node */
 

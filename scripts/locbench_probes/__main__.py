@@ -1,83 +1,60 @@
-"""Reads a job on standard input and writes raw figures: harness/runtimes/probe.cpp is the caller.
-
-A subject that is timed has two workers, and each takes one sample a round, in rotating order.
-"""
+"""Reads a job on standard input and writes raw figures: harness/runtimes/ has the callers."""
 
 import json
 import os
 import signal
 import sys
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
+from .modules import measure_modules
+from .rounds import take_sample, turns
 from .runtimes import RUNTIMES, Launch, Unsupported
 from .shapes import Json
 from .workers import Failure, Worker
 
-CONVERSIONS = ("convert_ordered_ns", "convert_random_ns", "contains_ns")
-WARM_UP_ROUNDS = 2
 
-
-def run_rounds(lanes: list[tuple[Worker, list[float]]], metric: str, rounds: int) -> None:
-    for number in range(WARM_UP_ROUNDS + rounds):
-        first = number // 2 % len(lanes)
-        order = lanes[first:] + lanes[:first]
-        checksums = set()
-        for worker, samples in reversed(order) if number % 2 else order:
-            worker.call("prepare", {"metric": metric, "round": number})
-            before = worker.cpu_ns()
-            answer = worker.call("sample", {"metric": metric})
-            spent = worker.cpu_ns() - before
-            checksums.add(answer["checksum"])
-            if number >= WARM_UP_ROUNDS:
-                samples.append(spent / answer["count"])
-        if len(checksums) > 1:
-            raise Failure(f"the layouts' checksums of {metric} differ")
-
-
-def measure(
-    job: Json, launch: Launch, subjects: list[Json], metrics: tuple[str, ...]
-) -> list[Json]:
-    """The subjects' workers all live until the last round."""
+def measure(job: Json, launch: Launch, subjects: list[Json], timed: bool) -> list[Json]:
+    """A subject that is timed has two workers, and all live until the last round."""
     figures: list[Json] = []
-    timed: list[tuple[Json, list[Worker]]] = []
+    lanes: list[list[tuple[Worker, list[float]]]] = [[], []]
     with ExitStack() as stack:
         for subject in subjects:
-            workers = []
+            samples: list[list[float]] = [[], []]
             try:
-                for _ in range(2 if metrics else 1):
+                for index in range(2 if timed else 1):
                     worker, request = launch(subject)
-                    stack.callback(worker.close)
-                    workers.append(worker)
+                    stack.enter_context(closing(worker))
                     own = worker.call("start", {"items": job["items"], **request})
+                    lanes[index].append((worker, samples[index]))
             except Unsupported as reason:
                 figures.append({"unsupported": str(reason)})
                 continue
-            figures.append(own | {"samples": {metric: [[], []] for metric in metrics}})
-            timed.append((figures[-1], workers))
-        for metric in metrics if timed else ():
-            print(f"probe {job['runtime']}: timing {metric}", file=sys.stderr)
-            lanes = [(workers[index], own["samples"][metric][index])
-                     for index in (0, 1) for own, workers in timed]
-            run_rounds(lanes, metric, job["rounds"])
+            figures.append(own | {"samples": {"gc_ns": samples} if timed else {}})
+        if lanes[1]:
+            print(f"probe {job['runtime']}: timing gc_ns", file=sys.stderr)
+            for number, (worker, times) in turns(lanes[0] + lanes[1], job["rounds"]):
+                times += [take_sample(worker, "gc_ns", number)[0]] * (number >= 0)
     return figures
 
 
-def probe(job: Json) -> list[Json]:
+def probe_shapes(job: Json, folder: Path, stack: ExitStack) -> list[Json]:
     subjects = job["subjects"]
-    groups = [
-        ([one for one in subjects if one["collects"]], ("gc_ns",)),
-        ([one for one in subjects if one["converts"]], CONVERSIONS),
-        *(([one], ()) for one in subjects if not one["collects"] and not one["converts"]),
-    ]
+    groups = [([one for one in subjects if one["collects"]], True),
+              *(([one], False) for one in subjects if not one["collects"])]
+    launch = RUNTIMES[job["runtime"]](job, folder, stack)
     figures: dict[int, Json] = {}
+    for group, timed in groups:
+        figures |= dict(zip(map(id, group), measure(job, launch, group, timed)))
+    return [figures[id(one)] for one in subjects]
+
+
+def probe(job: Json) -> list[Json]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="locbench-")))
-        launch = RUNTIMES[job["runtime"]](job, folder, stack)
-        for group, metrics in groups:
-            figures |= dict(zip(map(id, group), measure(job, launch, group, metrics)))
-    return [figures[id(one)] for one in subjects]
+        figures = (measure_modules if "modules" in job else probe_shapes)(job, folder, stack)
+    return figures
 
 
 def leave(number: int, _frame: object) -> None:

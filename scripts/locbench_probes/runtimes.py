@@ -26,30 +26,20 @@ class Unsupported(Exception):
     pass
 
 
-def v8_launch(job: Json, open_worker: Callable[[str], Worker]) -> Launch:
-    def launch(subject: Json) -> tuple[Worker, Json]:
-        if subject["converts"]:
-            return open_worker("conversions"), {"layout": subject["name"], "files": job["files"]}
-        return open_worker("shapes"), {
-            kind: javascript(subject[kind], subject["trap"]) for kind in KINDS
-        }
-
-    return launch
-
-
-def node(job: Json, _folder: Path, _stack: ExitStack) -> Launch:
-    return v8_launch(
-        job,
-        lambda module: Process(
-            [job["program"], *V8_FLAGS, HERE / "node.mjs", module], job["seconds"]
-        ),
-    )
-
-
-def chromium(job: Json, folder: Path, stack: ExitStack) -> Launch:
+def v8_workers(job: Json, folder: Path, stack: ExitStack) -> Callable[[str], Worker]:
+    """Starts a worker that serves one of the JavaScript modules in this folder."""
+    if job["runtime"] == "v8":
+        return lambda module: Process([job["program"], *V8_FLAGS, HERE / "node.mjs", module],
+                                      job["seconds"])
     browser = Chromium(job["program"], folder, job["seconds"])
     stack.callback(browser.close)
-    return v8_launch(job, lambda module: Page(browser, HERE / f"{module}.mjs"))
+    return lambda module: Page(browser, HERE / f"{module}.mjs")
+
+
+def v8(job: Json, folder: Path, stack: ExitStack) -> Launch:
+    open_worker = v8_workers(job, folder, stack)
+    return lambda subject: (open_worker("shapes"),
+                            {kind: javascript(subject[kind], subject["trap"]) for kind in KINDS})
 
 
 def ruby(job: Json, _folder: Path, _stack: ExitStack) -> Launch:
@@ -140,8 +130,8 @@ def java(job: Json, folder: Path, _stack: ExitStack) -> Launch:
 
 
 RUNTIMES = {
-    "v8": node,
-    "v8-compressed": chromium,
+    "v8": v8,
+    "v8-compressed": v8,
     "cruby": ruby,
     "jvm": java,
     "jvm-uncompressed": java,

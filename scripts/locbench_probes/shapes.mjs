@@ -1,11 +1,8 @@
 // Builds items of one shape on V8, in Node or in a page. A sample is a major collection.
+import { collect, settledHeap } from "./heap.mjs";
 
 /** @type {object[]} */
 let held = [];
-
-function collect() {
-  /** @type {NonNullable<typeof globalThis.gc>} */ (globalThis.gc)();
-}
 
 /**
  * @param {{items: number, token: string, node: string}} job `token` and `node` are function bodies.
@@ -17,12 +14,7 @@ export function start(job, heapUsed) {
   const fill = (/** @type {number} */ count) => {
     for (let i = 0; i < count; i++) held[i] = makers[i % 2](i >> 1, shared);
   };
-  // A reading may include the unused end of a page, so the least of a few is taken.
-  const reading = () => {
-    collect();
-    return heapUsed();
-  };
-  const settled = () => Math.min(...Array.from({ length: 4 }, reading));
+  const settled = () => settledHeap(heapUsed);
   // The array, the hidden classes and the compiled code all exist before the first reading.
   held = new Array(job.items).fill(shared);
   for (let i = 0; i < 20; i++) fill(Math.min(job.items, 5000));

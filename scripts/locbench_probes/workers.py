@@ -1,6 +1,5 @@
 """A heap of its own on a real runtime, which answers calls: a process, or a page of Chromium."""
 
-import base64
 import fcntl
 import json
 import os
@@ -15,7 +14,9 @@ from typing import IO, Any, Protocol
 from .shapes import Json
 
 # With these, all of a collection is on the clock, and no compiler thread allocates meanwhile.
-V8_FLAGS = ["--expose-gc", "--single-threaded", "--max-old-space-size=4096"]
+# The last two keep V8 from starting a major collection of its own within a sample.
+V8_FLAGS = ["--expose-gc", "--single-threaded", "--max-old-space-size=4096",
+            "--initial-old-space-size=512", "--heap-growing-percent=1000"]
 
 
 class Failure(Exception):
@@ -93,12 +94,16 @@ class Process:
 
 
 class Chromium:
-    """Driven over the DevTools protocol, on descriptors 3 and 4. It opens no port and no URL."""
+    """Driven over the DevTools protocol, on descriptors 3 and 4. It opens no port, and only
+    local files."""
 
     def __init__(self, program: str, profile: Path, seconds: float) -> None:
         (its_input, out), (back, its_output) = os.pipe(), os.pipe()
         self.messages = Messages("chromium", out, back, b"\0", seconds)
         self.sent = 0
+        # Only a page that is itself a file may import modules that are.
+        self.blank_page = profile / "blank.html"
+        self.blank_page.touch()
 
         def hand_over() -> None:
             spare = [fcntl.fcntl(end, fcntl.F_DUPFD_CLOEXEC, 5) for end in (its_input, its_output)]
@@ -110,6 +115,7 @@ class Chromium:
              "--disable-background-networking", "--disable-component-update", "--disable-sync",
              "--host-resolver-rules=MAP * ~NOTFOUND", "--disable-renderer-backgrounding",
              "--remote-debugging-pipe", "--enable-precise-memory-info", "--no-startup-window",
+             "--allow-file-access-from-files",
              f"--js-flags={' '.join(V8_FLAGS)}", f"--user-data-dir={profile}",
              *(["--no-sandbox"] if os.geteuid() == 0 else [])],
             stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=self.messages.errors,
@@ -146,16 +152,16 @@ class Page:
         target = browser.send("Target.createTarget", url="about:blank", **self.context)
         self.session = browser.send("Target.attachToTarget", flatten=True, **target)["sessionId"]
         self.version = browser.send("Browser.getVersion")["product"].split("/")[1]
+        browser.send("Page.navigate", self.session, url=browser.blank_page.as_uri())
         browser.send("Performance.enable", self.session)
-        source = base64.b64encode(module.read_bytes()).decode()
-        self.evaluate(f"import('data:text/javascript;base64,{source}')"
+        self.evaluate(f"import({json.dumps(module.as_uri())})"
                       ".then((module) => { globalThis.served = module; })")
 
     def evaluate(self, expression: str) -> Any:
         done = self.browser.send("Runtime.evaluate", self.session, expression=expression,
                                  awaitPromise=True, returnByValue=True)
         if "exceptionDetails" in done:
-            raise Failure(f"chromium: {done['result'].get('description')}")
+            raise Failure(f"chromium: {done['result'].get('description')}".partition("\n")[0])
         return done["result"].get("value")
 
     def call(self, name: str, request: Json) -> Json:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from .catalogue import source_of
 from .choice import KEEP, MEASURE_AGAIN, RULE, SWITCH, Candidate, Case, Choice, least_change
 from .compiler import PRESETS
 from .intervals import Interval
 from .labels import WORKLOADS, runtime_label
 from .text import code, decimal, figure, listed, megabytes, sentence, signed, times_as
-from .timing import STEPS
+from .timing import STEPS, is_whole, terms_of
 
 QUERIES = {
     "random": "conversions to lines and columns at random",
@@ -34,6 +35,8 @@ def work_words(case: Case) -> str:
 
 
 def whole_words(choice: Choice) -> str:
+    if whole := choice.case.view.whole:
+        return "your heap" if whole.is_snapshot else "the server's heap"
     return "your heap" if choice.whole_bytes > choice.present.tree_bytes else "the tree"
 
 
@@ -81,9 +84,9 @@ def probe_words(case: Case, one: Candidate) -> Iterator[str]:
 
 def time_words(choice: Choice, one: Candidate) -> str:
     case = choice.case
-    if case.compiler.managed:
-        return " ".join([f"not known. locbench has not timed {work_words(case)} on "
-                         f"{runtime_label(case.runtime)}, and C++ times don't carry over.",
+    if case.compiler.managed and not is_whole(case.view, case.work):
+        return " ".join([f"not known. Nothing was timed on {runtime_label(case.runtime)} for "
+                         f"{work_words(case)}, and C++ times don't carry over.",
                          *probe_words(case, one)])
     if choice.present.time is None and case.view.times and one.name in {
             name for rows in case.view.times.values() for name in rows}:
@@ -100,6 +103,15 @@ def time_words(choice: Choice, one: Candidate) -> str:
     ratio = one.time.ratio
     change = "no clear change" if ratio.holds(1) else (
         f"{share_text(ratio.value - 1)} {'more' if ratio.value > 1 else 'less'}")
+    if case.compiler.managed:
+        timed = terms_of(case.view, case.work, one.name)[0][0]
+        where = timed.notes.get("probe") or runtime_label(case.runtime)
+        return (f"{change} in {work_words(case)}{reach}, measured in {where} on "
+                f"{case.view.run.corpus_label(timed.corpus)}. That covers making tokens and "
+                "nodes, collecting garbage and reading locations, in locbench's own JavaScript. "
+                "Your compiler does more, so a whole run changes by less.")
+    if case.view.whole:
+        return f"{change} for the server's whole session{reach}."
     return (f"{change} in {work_words(case)}{reach}. That covers only lexing, parsing and reading "
             "locations, in locbench's own front end. Your later phases are not in it, so a whole "
             "run changes by less.")
@@ -113,6 +125,8 @@ def tree_words(choice: Choice) -> str:
 def memory_words(choice: Choice, one: Candidate) -> str:
     now, then = choice.present.price, one.price
     assert now and then
+    if choice.case.view.whole:
+        return f"it {'saves' if choice.saved(one) >= 0 else 'adds'} {saving_words(choice, one)}."
     grows = then.total > now.total
     verb = ("grows" if grows else "shrinks") if choice.action == SWITCH else (
         "would grow" if grows else "would shrink")
@@ -136,6 +150,9 @@ def change_words(choice: Choice, one: Candidate) -> str:
     fields = [", ".join(name for name, _ in layout.entry.node) or "no field"
               for layout in (choice.present.layout, one.layout)]
     first = f"a node's location goes from ({fields[0]}) to ({fields[1]})."
+    if (whole := choice.case.view.whole) and whole.is_snapshot:
+        first = (f"each token and node gets the fields ({fields[1]}) in its constructor, in place "
+                 "of its present location.")
     return " ".join([first, *(sentence(words) for _, words in one.changes)])
 
 
@@ -145,7 +162,7 @@ def keep_reason(choice: Choice) -> str:
                 f"{choice.present.obstacle}.")
     smaller = [one for one in choice.usable if choice.saved(one) > 0]
     if not smaller:
-        return "No measured layout that your compiler can use would make the tree smaller."
+        return "No measured layout that your compiler can use would save memory."
     least = f"{100 * RULE['least_saving']:g}%"
     one, short = smaller[0], choice.too_little
     if choice.saves_enough(one) and choice.is_too_slow(one):
@@ -178,13 +195,31 @@ def headline(choice: Choice) -> tuple[str, str]:
             f"{limit_words(choice)} slower. {idea}")
 
 
+def untimed_on_v8(choice: Choice, command: str) -> str:
+    case, present = choice.case, choice.present
+    if is_whole(case.view, case.work) and present.time is None:
+        return (f"write your present layout as a module, as {code('docs/javascript-layouts.md')} "
+                f"shows, and give it to {code(command)} with {code('--layouts')}.")
+    if not isinstance(case.work, str):
+        return f"ask for a workload with {code('--scenario')}. A mix is not timed on V8."
+    options = (f"--corpus src --scenarios {case.work}" if case.view.whole else
+               f"--runtimes {case.runtime} --scenarios {case.work}")
+    program = "Node" if case.runtime == "v8" else "Chromium"
+    return f"with {program} installed, repeat {code(command)} with {code(options)}."
+
+
 def next_step(choice: Choice, one: Candidate) -> str:
     case = choice.case
-    if case.compiler.managed:
+    if case.compiler.managed and not case.compiler.on_v8:
         return "build a prototype in your own compiler, and time it."
+    command = "locbench heap" if case.view.whole and case.view.whole.is_snapshot else "locbench run"
+    if case.compiler.on_v8 and one.time is None:
+        return untimed_on_v8(choice, command)
     if not choice.present.layout.size.trusted:
         return ("measure source files instead of a tape. Your layout runs the lexer again, and "
                 "locbench can't do that for another parser's tokens.")
+    if one.time is None and case.view.whole:
+        return f"repeat {code(command)} with the meter “time”."
     if one.time is None:
         return (f"repeat {code('locbench run')} with the meter “time”, and with "
                 f"{code(f'--scenarios {case.compiler.workload}')}.")
@@ -192,8 +227,9 @@ def next_step(choice: Choice, one: Candidate) -> str:
     allow = ("" if case.view.on_tape else
              f" Or, to accept up to {most}% more time, run "
              f"{code('locbench report')} again with {code(f'--slowdown {most}')}.")
-    options = code(f"--rounds {max(40, 2 * one.time.rounds)} --layouts {one.name}")
-    return f"repeat {code('locbench run')} on a quiet machine, with {options}.{allow}"
+    named = (one.layout.subject.own and one.layout.subject.module) or one.name
+    options = code(f"--rounds {max(40, 2 * one.time.rounds)} --layouts {named}")
+    return f"repeat {code(command)} on a quiet machine, with {options}.{allow}"
 
 
 def own_layouts(choice: Choice) -> Iterator[tuple[str, str]]:
@@ -217,6 +253,8 @@ def facts(choice: Choice) -> list[tuple[str, str]]:
 
 def facts_of_the_best(choice: Choice) -> Iterator[tuple[str, str]]:
     best, price = choice.best, choice.present.price
+    if best is None and choice.case.view.whole:
+        return
     if best is None:
         assert price
         sizes = listed([f"a {item} {figure(round(size))} bytes"
@@ -232,16 +270,22 @@ def facts_of_the_best(choice: Choice) -> Iterator[tuple[str, str]]:
         safe = [one for one in choice.usable
                 if choice.saves_enough(one) and choice.is_fast_enough(one)]
         if safe:
-            other = least_change(safe)
+            other = least_change(choice, safe)
             yield "If you can't wait:", (f"{code(other.name)} is already shown to be fast enough, "
                                          f"and saves {saving_words(choice, other)}.")
     yield "You must change:" if choice.action == SWITCH else "You would change:", change_words(
         choice, best)
-    if limits := best.layout.subject.limits:
+    if limits := limits_of(choice, best):
         yield "Limits:", f"{limits[0].lower()}{limits[1:]}."
-    if header := best.layout.entry.header:
-        language = ", which is C++" * choice.case.compiler.managed
-        yield "Start from:", f"{code(f'layouts/{header}')} in locbench{language}."
+    if source := source_of(best.layout.subject, choice.case.runtime):
+        language = ", which is C++" * (choice.case.compiler.managed and source.endswith(".hpp"))
+        yield "Start from:", f"{code(source)} in locbench{language}."
+
+
+def limits_of(choice: Choice, one: Candidate) -> str:
+    """Those of a layout in C++ don't hold for its JavaScript module."""
+    subject = one.layout.subject
+    return subject.limits if subject.module or not choice.case.compiler.on_v8 else ""
 
 
 def standing(choice: Choice, one: Candidate) -> str:
@@ -259,7 +303,7 @@ def standing(choice: Choice, one: Candidate) -> str:
         return f"saves under {100 * RULE['least_saving']:g}%"
     if best is None or choice.is_too_slow(one):
         return "too slow"
-    if one.tree_bytes > best.tree_bytes * (1 + RULE["near_smallest"]):
+    if one.tree_bytes > choice.nearly(best.tree_bytes):
         return "saves less" + ", and may be too slow" * bool(
             one.time and not choice.is_fast_enough(one))
     if choice.by_speed:
@@ -278,6 +322,8 @@ def one_line(choice: Choice) -> str:
     value, ends = time_cell(choice, best)
     reach = f" (95% confidence interval {ends})" * bool(ends)
     what = "storing and reading locations" if choice.case.view.on_tape else "lexing and parsing"
+    if choice.case.compiler.managed:
+        what = f"{work_words(choice.case)} on {runtime_label(choice.case.runtime)}"
     if choice.action == SWITCH:
         easier = any(choice.saved(one) > choice.saved(best) and not choice.is_too_slow(one)
                      for one in choice.usable)

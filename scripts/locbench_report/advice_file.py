@@ -4,7 +4,8 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from .advice import added_ms, standing
+from .advice import added_ms, limits_of, standing
+from .catalogue import source_of
 from .choice import RULE, Candidate, Choice
 from .premises import cautions
 from .timing import is_whole
@@ -29,11 +30,12 @@ def layout_json(choice: Choice, one: Candidate) -> Json:
                   "saved_share": choice.saved(one) / choice.whole_bytes,
                   "item_bytes": parts.pop("item_bytes"),
                   "parts": {name: round(size) for name, size in parts.items()}}
-    header = one.layout.entry.header
+        if whole := choice.case.view.whole:
+            entry["heap_bytes"] = round(one.tree_bytes + whole.outside_tree)
     return entry | {"standing": standing(choice, one),
                     "changes": [words for _, words in one.changes],
-                    "limits": one.layout.subject.limits,
-                    "header": f"layouts/{header}" if header else None,
+                    "limits": limits_of(choice, one),
+                    "header": source_of(one.layout.subject, choice.case.runtime) or None,
                     "ours": one.layout.subject.ours}
 
 
@@ -61,9 +63,9 @@ def choice_json(choice: Choice) -> Json:
     }
 
 
-def advice_text(choices: list[Choice]) -> str:
+def advice_text(choices: list[Choice], more: Json | None = None) -> str:
     """Of several presets, the first is also at the top."""
     answers = [choice_json(choice) for choice in choices]
     presets = {"presets": answers} if choices[0].case.assumed else {}
-    text = json.dumps({"advice": 1} | answers[0] | presets, indent=1)
+    text = json.dumps({"advice": 1} | answers[0] | (more or presets), indent=1)
     return text.replace("\\ue000", "`").replace("\\ue001", "`") + "\n"

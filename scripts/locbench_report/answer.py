@@ -43,10 +43,19 @@ def layouts_table(choice: Choice) -> Table:
         f"objects, copies, and text that must be kept. {OURS}"])
 
 
+def assumption(choice: Choice) -> Iterator[str]:
+    if choice.case.assumed:
+        yield ("No compiler was described, so the sizes below are assumptions. For advice on your "
+               f"own, run {code('make bench CORPUS=src COMPILER=mine.json')}"
+               + f", or start from its real heap: {code('docs/javascript.md')}"
+               * choice.case.compiler.on_v8 + ".")
+
+
 def described_answer(choice: Choice) -> list[Block]:
     lead, text = advice.headline(choice)
     return [Paragraph(text, lead), Facts(advice.facts(choice)), layouts_table(choice),
-            Paragraph("", "What this advice rests on"), Bullets(premises.settings(choice))]
+            Paragraph("", "What this advice rests on"),
+            Bullets([*assumption(choice), *premises.settings(choice)])]
 
 
 def presets_table(choices: list[Choice]) -> Table:
@@ -108,7 +117,9 @@ def no_answer(cause: str) -> list[Block]:
 
 def answer(choices: list[Choice]) -> list[Block]:
     first = choices[0]
-    return list(assumed_answer(choices)) if first.case.assumed else described_answer(first)
+    if first.case.assumed and (len(choices) > 1 or not first.case.compiler.managed):
+        return list(assumed_answer(choices))
+    return described_answer(first)
 
 
 def short_words(choice: Choice) -> Cell:

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from .choice import Case
 from .compiler import PRESETS, Compiler, stored_compiler
-from .costs import View
+from .costs import View, on_runtime_of
 from .criteria import Criteria
 from .fit import measurement_obstacle
-from .labels import MANAGED_RUNTIMES, runtime_label
+from .labels import MANAGED_RUNTIMES, V8_RUNTIMES, runtime_label
 from .pricing import price_of
 from .results import InputError
 from .text import code
@@ -19,6 +19,7 @@ USUAL_BASELINE = "object-tree"
 
 def priced(view: View, compiler: Compiler) -> dict[str, int]:
     """The layouts that can be the present one, with their trees' bytes."""
+    view = on_runtime_of(view, compiler.runtime)
     return {name: price.total for name, layout in view.layouts.items()
             if (price := price_of(view, layout, compiler))}
 
@@ -36,16 +37,21 @@ def with_options(compiler: Compiler, criteria: Criteria) -> Compiler:
                    workload=criteria.scenario or compiler.workload)
 
 
+def case_of(view: View, compiler: Compiler, criteria: Criteria) -> Case:
+    return Case(on_runtime_of(view, compiler.runtime), compiler, criteria)
+
+
 def assumed_case(view: View, preset: Compiler, criteria: Criteria) -> Case | None:
     """A preset says nothing of trivia that the run doesn't."""
     compiler = replace(with_options(preset, criteria), trivia=bool(view.run.context.get("trivia")))
     known = priced(view, compiler)
     if compiler.present in known:
-        return Case(view, compiler, criteria, assumed=True)
+        return replace(case_of(view, compiler, criteria), assumed=True)
     if not known or criteria.baseline:
         return None
     other = USUAL_BASELINE if USUAL_BASELINE in known else max(known, key=known.__getitem__)
-    return Case(view, replace(compiler, present=other), criteria, True, compiler.present)
+    return replace(case_of(view, replace(compiler, present=other), criteria), assumed=True,
+                   unmeasured=compiler.present)
 
 
 def described(view: View, criteria: Criteria) -> Compiler | None:
@@ -53,15 +59,17 @@ def described(view: View, criteria: Criteria) -> Compiler | None:
 
 
 def cases_of(view: View, criteria: Criteria) -> Iterator[Case]:
-    """The described compiler; or else each preset, of those for the runtime that is asked for."""
+    """The described compiler; or else each preset, of those for the runtime that the report or
+    the run was asked for."""
     if own := described(view, criteria):
         compiler = with_options(own, criteria)
         if compiler.present in priced(view, compiler):
-            yield Case(view, compiler, criteria)
+            yield case_of(view, compiler, criteria)
         return
+    runtime = criteria.runtime or view.asked_runtime
     for preset in PRESETS.values():
-        fits = not criteria.runtime or preset.managed == (criteria.runtime in MANAGED_RUNTIMES)
-        if fits and (case := assumed_case(view, preset, criteria)):
+        fits = not runtime or preset.managed == (runtime in MANAGED_RUNTIMES)
+        if fits and (case := assumed_case(view, on_runtime(preset, runtime), criteria)):
             yield case
 
 
@@ -93,7 +101,7 @@ def failure_of_present(views: list[View], criteria: Criteria) -> str:
     """Why there is no advice, if the cause is the described compiler's present layout."""
     for view in views:
         own = described(view, criteria)
-        present = view.layouts.get(own.present) if own else None
+        present = on_runtime_of(view, own.runtime).layouts.get(own.present) if own else None
         if present and (obstacle := measurement_obstacle(present)):
             return f"your present layout, {code(present.name)}, has no figures: {obstacle}"
     return ""
@@ -104,7 +112,9 @@ def first_cases(views: list[View], criteria: Criteria) -> list[Case]:
     views = sorted(views, key=lambda view: view.run.compiler is None)
     views = narrowed(views, "--corpus", criteria.corpus, [[view.corpus] for view in views])
     views = narrowed(views, "--runtime", criteria.runtime, list(map(runtimes_of, views)))
-    views = narrowed(views, "--baseline", criteria.baseline, [list(view.layouts) for view in views])
+    views = narrowed(views, "--baseline", criteria.baseline, [
+        [name for runtime in ("", *V8_RUNTIMES) for name in on_runtime_of(view, runtime).layouts]
+        for view in views])
     if not views:
         if criteria.compiler:
             raise InputError("--compiler: the results have no bytes of span layouts to give advice "
@@ -118,7 +128,7 @@ def first_cases(views: list[View], criteria: Criteria) -> list[Case]:
         if described(view, criteria) == own and (cases := list(cases_of(view, criteria))):
             return cases
     compiler = with_options(own or next(iter(PRESETS.values())), criteria)
-    present = views[0].layouts.get(compiler.present)
+    present = on_runtime_of(views[0], compiler.runtime).layouts.get(compiler.present)
     # The report then shows the failure, which a refusal would hide.
     if present and not criteria.baseline and not present.size.trusted:
         return []

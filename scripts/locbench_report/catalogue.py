@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from .labels import V8_RUNTIMES
 from .results import Subject
 
 Field = tuple[str, int]
@@ -24,12 +25,16 @@ class Entry:
     # The heap objects that each item owns.
     objects: list[list[Field]] = field(default_factory=list)
     tables: list[str] = field(default_factory=list)
-    # The managed runtimes on which it is plain fields and objects, and so needs no port.
+    # The managed runtimes for which the advice may choose it: on V8 it has a module in
+    # layouts/javascript/, and elsewhere it is plain fields and objects.
     managed: list[str] = field(default_factory=list)
     # All files share one range of offsets, and a reparse never gives its offsets back.
     shared_offsets: bool = False
     # Only its line table needs the text. One that is built with the file can do without.
     text_for_lines: bool = False
+    stores_lines: bool = False
+    # The collector can't free a parse's side tables.
+    released_by_hand: bool = False
     # What adopting it takes, besides its needs.
     change: str = ""
 
@@ -46,6 +51,14 @@ def read_catalogue() -> dict[str, Entry]:
 CATALOGUE = read_catalogue()
 
 
+def source_of(subject: Subject, runtime: str) -> str:
+    """The file of locbench's to start from, if there is one."""
+    entry = entry_of(subject)
+    if runtime in V8_RUNTIMES and not subject.own and runtime in entry.managed:
+        return f"layouts/javascript/{subject.name.replace('-', '_')}.mjs"
+    return f"layouts/{entry.header}" * bool(entry.header)
+
+
 def unnamed_fields(slots: tuple[float, ...]) -> list[Field]:
     kinds = (("pointer", 64), ("number", 32), ("number", 16))
     return [kind for kind, count in zip(kinds, slots) for _ in range(int(count))]
@@ -55,6 +68,10 @@ def entry_of(subject: Subject) -> Entry:
     """A layout from outside the catalogue is described by what it declares."""
     if subject.name in CATALOGUE and not subject.own:
         return CATALOGUE[subject.name]
+    if subject.module:
+        named = [(name, 64) for name in subject.fields]
+        return Entry(subject.summary or "your own layout", token=named, node=named,
+                     managed=list(V8_RUNTIMES))
 
     def fields(item: str) -> list[Field]:
         declared = unnamed_fields(subject.embedded_slots(item))
@@ -65,4 +82,4 @@ def entry_of(subject: Subject) -> Entry:
     return Entry(subject.summary or "your own layout", token=fields("token"), node=fields("node"),
                  objects=[unnamed_fields(one) for one in subject.slots.get("node", [])[1:]],
                  tables=["whatever its store and its File hold"],
-                 managed=list(node.managed) if node else [])
+                 managed=[name for name in node.managed if name not in V8_RUNTIMES] if node else [])

@@ -19,7 +19,7 @@ SWITCH, KEEP, MEASURE_AGAIN = "switch", "keep", "measure-again"
 
 @dataclass(frozen=True)
 class Case:
-    """One compiler on one corpus, with the report's options applied."""
+    """One compiler on one corpus, with the report's options applied. The view is of its runtime."""
 
     view: View
     compiler: Compiler
@@ -90,6 +90,11 @@ class Choice:
     def saved(self, one: Candidate) -> int:
         return self.present.tree_bytes - one.tree_bytes
 
+    def nearly(self, tree_bytes: int) -> float:
+        """The largest tree that counts as just as small. Of a whole heap, that is by its share."""
+        scale = self.whole_bytes if self.case.view.whole else tree_bytes
+        return tree_bytes + RULE["near_smallest"] * scale
+
     def saves_enough(self, one: Candidate) -> bool:
         return self.saved(one) >= RULE["least_saving"] * self.whole_bytes
 
@@ -121,7 +126,7 @@ def candidate_of(case: Case, layout: Layout) -> Candidate:
         obstacle = ("" if failed else obstacle) or measurement_obstacle(layout)
     if price is None and not obstacle:
         obstacle = f"the results have no bytes for it on {runtime_label(case.runtime)}"
-    time = None if compiler.managed else timing(view, case.work, layout.name, present.name)
+    time = timing(view, case.work, layout.name, present.name)
     return Candidate(layout, price, obstacle, time, list(changes(layout, present, compiler)))
 
 
@@ -134,9 +139,9 @@ def as_fast_as_any(case: Case, candidates: list[Candidate]) -> list[Candidate]:
             and (time := timing(case.view, case.work, one.name, fastest)) and time.ratio.low <= 1]
 
 
-def least_change(candidates: list[Candidate]) -> Candidate:
+def least_change(choice: Choice, candidates: list[Candidate]) -> Candidate:
     """Of those near the smallest. No time counts here, so that noise can't change the choice."""
-    most = min(one.tree_bytes for one in candidates) * (1 + RULE["near_smallest"])
+    most = choice.nearly(min(one.tree_bytes for one in candidates))
     return min((one for one in candidates if one.tree_bytes <= most),
                key=lambda one: (sum(size for size, _ in one.changes), one.tree_bytes, one.name))
 
@@ -152,7 +157,7 @@ def choose(case: Case) -> Choice:
         left = as_fast_as_any(case, choice.usable)
     if not left:
         return choice
-    best = least_change(left)
+    best = least_change(choice, left)
     if any(one is choice.present for one in left) and not choice.saves_enough(best):
         return replace(choice, too_little=best)
     shown = best.time is not None if by_speed else choice.is_fast_enough(best)

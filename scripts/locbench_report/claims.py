@@ -26,6 +26,13 @@ class CorpusRows:
     corpus: Corpus
     rows: dict[tuple[Any, ...], Row]
 
+    def is_about(self, test: Json) -> bool:
+        """By what it holds, and never by its name, which is a file's or a folder's."""
+        return (test.get("digest") in (None, self.corpus.digest)
+                and self.corpus.description.startswith(test.get("description", ""))
+                and ("class" not in test or any(
+                    row.variant == (("class", test["class"]),) for row in self.rows.values())))
+
     def row(self, term: Json) -> Row | None:
         variant = tuple(sorted(term.get("variant", {}).items()))
         return self.rows.get((term["study"], term["subject"], term["runtime"], variant,
@@ -90,9 +97,7 @@ def find(claim: Json, corpora: list[CorpusRows]) -> Finding | None:
     """On the first corpus that has the figures, and is the kind of code that the claim is about."""
     if (test := claim.get("test")) is None:
         return None
-    fitting = [rows for rows in corpora if test.get("corpus") in (None, rows.corpus.name)
-               and rows.corpus.description.startswith(test.get("description", ""))]
-    for rows in fitting:
+    for rows in (one for one in corpora if one.is_about(test)):
         if (found := rows.figure(test)) is None:
             continue
         low, high = bounds_of(claim["published"])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .labels import MANAGED_RUNTIMES, WORKLOADS
+from .labels import MANAGED_RUNTIMES, V8_RUNTIMES, WORKLOADS
 from .metrics import HARNESS
 from .results import MAX_FILE_BYTES, Fields, InputError, Malformed, Results, parse_json
 
@@ -51,6 +51,10 @@ class Compiler:
     @property
     def managed(self) -> bool:
         return self.runtime != "native"
+
+    @property
+    def on_v8(self) -> bool:
+        return self.runtime in V8_RUNTIMES
 
     @property
     def items(self) -> dict[str, Item]:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 from .catalogue import Entry, entry_of
+from .labels import MANAGED_RUNTIMES, V8_RUNTIMES
 from .results import Results, Row, Subject, Variant, group
 
 # Two runs with the same of these did the same work.
@@ -14,6 +16,9 @@ UNCOUNTED = {
     "file": "needs the caller to know an item's file",
     "ordinal": "needs an item's index in its array",
 }
+
+# The variant of the bytes that were measured of a JavaScript module.
+MODULE = {"implementation": "javascript"}
 
 # By metric and variant, and then by layout.
 Times = dict[tuple[str, Variant], dict[str, Row]]
@@ -45,8 +50,25 @@ class Layout:
 
 
 @dataclass(frozen=True, eq=False)
+class WholeHeap:
+    """A program's whole heap, which stands in for the price of a tree."""
+
+    # Of a real heap snapshot, or else of the retention study's server.
+    is_snapshot: bool
+    # By layout. A snapshot's are projections.
+    sizes: dict[str, float]
+    # Only a snapshot has these: its bytes, those of its locations, and those outside its tree.
+    measured: float = 0
+    locations: float = 0
+    outside_tree: float = 0
+
+    def size(self, layout: str, present: str) -> float | None:
+        return self.measured if self.is_snapshot and layout == present else self.sizes.get(layout)
+
+
+@dataclass(frozen=True, eq=False)
 class View:
-    """One corpus under one allocator. All its times are of one run."""
+    """One corpus under one allocator. All its times are of one run, and of one runtime."""
 
     run: Results
     corpus: str
@@ -57,6 +79,16 @@ class View:
     probed: dict[str, Times] = field(repr=False)
     # Names the run, where another has the same corpus and allocator.
     source: str = ""
+    # For a view of a managed runtime: the one that it was made from.
+    native: "View | None" = None
+    whole: WholeHeap | None = None
+
+    @property
+    def asked_runtime(self) -> str:
+        """The first managed runtime that the run was for, unless it was for all or none."""
+        given = {key[0] for layout in self.layouts.values() for key in layout.rows}
+        asked = [name for name in MANAGED_RUNTIMES if name in given]
+        return asked[0] if 0 < len(asked) < len(MANAGED_RUNTIMES) else ""
 
     @property
     def label(self) -> str:
@@ -115,31 +147,57 @@ def times_of(run: Results, corpus: str, allocator: str) -> Times:
 
 
 def probed_of(runs: list[Results], corpus: str) -> dict[str, Times]:
-    """For each runtime, of one run: on this corpus, or else on the first that a probe converted."""
+    """For each runtime, of one run and corpus. Whole scenarios come first, and then this corpus."""
     found = [rows for run in runs for rows in group(
         (row for row in timed_rows(run) if row.managed and row.metric != "gc_ns"),
         lambda row: (row.runtime, row.corpus)).values()]
-    found.sort(key=lambda rows: rows[0].corpus != corpus)
+    found.sort(key=lambda rows: (all(row.metric != "total_ns" for row in rows),
+                                 rows[0].corpus != corpus))
     return {runtime: by_metric(same[0])
             for runtime, same in group(found, lambda rows: rows[0].runtime).items()}
 
 
-def view_of(runs: list[Results], run: Results, sizes: list[Row]) -> View:
-    corpus, allocator = sizes[0].corpus, sizes[0].runtime
-    rows = group((row for row in run.rows if (row.study, row.corpus) == ("spans", corpus)),
-                 lambda row: row.subject)
+def layouts_of(run: Results, sizes: Iterable[Row]) -> dict[str, Layout]:
+    rows = group(run.rows, lambda row: (row.study, row.corpus, row.subject))
     layouts = {}
     for size in sizes:
         name = size.subject
-        unknown = Subject("spans", name, "", "", "", False, [], {})
-        subject = run.subjects.get(("spans", name), unknown)
-        layouts[name] = Layout(subject, entry_of(subject), size,
-                               {(row.runtime, row.metric, row.variant): row for row in rows[name]})
+        subject = (run.subjects.get((size.study, name)) or run.subjects.get(("spans", name))
+                   or Subject("spans", name, "", "", "", False, [], {}))
+        layouts[name] = Layout(subject, entry_of(subject), size, {
+            (row.runtime, row.metric, row.variant): row
+            for row in rows[size.study, size.corpus, name]})
+    return layouts
+
+
+def module_sizes(run: Results, runtime: str) -> Iterator[Row]:
+    return (row for row in run.rows if row.subject != "none" and (
+        row.metric, row.runtime, dict(row.variant)) == ("bytes_per_item", runtime, MODULE))
+
+
+@cache
+def on_runtime_of(view: View, runtime: str) -> View:
+    """For a compiler on that runtime: with its own times, and on V8 with the JavaScript layouts."""
+    if view.whole:
+        return view
+    if view.native:
+        return on_runtime_of(view.native, runtime)
+    if runtime not in MANAGED_RUNTIMES:
+        return view
+    sizes = (row for row in module_sizes(view.run, runtime)
+             if row.corpus == view.corpus and row.subject not in view.layouts)
+    return replace(view, native=view, layouts=view.layouts | layouts_of(view.run, sizes),
+                   times=view.probed.get(runtime, {}) if runtime in V8_RUNTIMES else {})
+
+
+def view_of(runs: list[Results], run: Results, sizes: list[Row]) -> View:
+    corpus, allocator = sizes[0].corpus, sizes[0].runtime
     alike = (other for other in [run, *runs]
              if all(other.context.get(key) == run.context.get(key) for key in SETTINGS))
     found = (times_of(other, corpus, allocator) for other in alike)
     times: Times = next((one for one in found if one), {})
-    return View(run, corpus, allocator, layouts, times, probed_of(runs, corpus))
+    return View(run, corpus, allocator, layouts_of(run, sizes), times,
+                probed_of([run, *(other for other in runs if other is not run)], corpus))
 
 
 def views_of(runs: list[Results]) -> list[View]:

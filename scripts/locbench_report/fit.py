@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from .compiler import Compiler
-from .costs import Layout, View
+from .costs import MODULE, Layout, View
 from .criteria import REQUIREMENTS, Criteria
 from .labels import runtime_label
 from .text import figure, percent
@@ -35,6 +35,10 @@ def measurement_obstacle(layout: Layout) -> str:
 def compiler_obstacle(layout: Layout, compiler: Compiler) -> str:
     needs = layout.subject.needs
     if compiler.managed and compiler.runtime not in layout.entry.managed:
+        if compiler.on_v8 and layout.subject.own:
+            return "it is in C++, and the advice for V8 chooses only among JavaScript modules"
+        if compiler.on_v8:
+            return "it is not among the JavaScript layouts that the advice for V8 chooses from"
         if layout.subject.own:
             return "its “about” declares no shape, so its bytes on this runtime are unknown"
         return (f"it has no implementation for {runtime_label(compiler.runtime)}, where only "
@@ -51,14 +55,23 @@ def compiler_obstacle(layout: Layout, compiler: Compiler) -> str:
     return ""
 
 
+def bytes_per_item(view: View, layout: Layout, runtime: str) -> float:
+    if view.whole and not view.whole.is_snapshot:
+        above_none = (view.whole.sizes.get(layout.name, 0) - view.whole.sizes["none"])
+        return above_none / max(view.items, 1)
+    if view.whole:
+        return layout.value("bytes_per_item") or 0
+    total = layout.value("retained_bytes", runtime) or layout.value("retained_bytes", **MODULE)
+    return view.per_unit(total or view.retained(layout) or 0)
+
+
 def option_obstacle(view: View, layout: Layout, criteria: Criteria) -> str:
     has = {*layout.subject.needs, *["lossy"] * layout.subject.lossy}
     for name in sorted(criteria.requirements):
         if REQUIREMENTS[name][0] in has:
             return f"--require {name} rules it out"
     if criteria.budget is not None:
-        total = layout.value("retained_bytes", criteria.runtime) or view.retained(layout) or 0
-        if (size := view.per_unit(total)) > criteria.budget:
+        if (size := bytes_per_item(view, layout, criteria.runtime)) > criteria.budget:
             return f"its {figure(size)} B per {view.unit} are over your --budget"
     return ""
 
@@ -74,12 +87,15 @@ def changes(layout: Layout, present: Layout, compiler: Compiler) -> Iterator[tup
     has, had = (one.subject.offsets for one in (layout, present))
     if has == "none" and had in ("bytes", "columns"):
         yield 2, "offsets are no longer stored, so a snippet or a fix-it needs a line table"
-    if had == "none" and has in ("bytes", "columns") and not present.subject.own:
+    had_lines = present.entry.stores_lines or (had == "none" and not present.subject.own)
+    if had_lines and has != "none" and not layout.entry.stores_lines:
         yield 1, ("lines and columns are no longer stored, so code that reads them must convert an "
                   "offset")
     if layout.entry.shared_offsets and not present.entry.shared_offsets:
         yield 1, ("each file must be given its own part of one range of offsets when it is read, "
                   "and code that needs a location's file, or an offset in it, must look it up in a "
                   "table of the files' first offsets")
+    if layout.entry.released_by_hand:
+        yield 3, "code that drops a parse must release it, and must hold none of its items after"
     if layout.entry.change:
         yield 1, layout.entry.change

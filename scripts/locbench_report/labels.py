@@ -8,6 +8,7 @@ MANAGED_RUNTIMES = {
     "jvm": "Java, Kotlin, Scala (heap under 32 GB)",
     "jvm-uncompressed": "Java, Kotlin, Scala (heap of 32 GB or more)",
 }
+V8_RUNTIMES = ("v8", "v8-compressed")
 RUNTIMES = ALLOCATORS | MANAGED_RUNTIMES
 
 CORPORA = {

@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from . import advice, premises
-from .answer import layouts_table
+from .answer import assumption, layouts_table
 from .blocks import Cell
-from .cases import assumed_case, described, on_runtime, priced, runtimes_of
+from .cases import assumed_case, case_of, described, on_runtime, priced, runtimes_of
 from .choice import Case, Choice, choose
 from .compiler import PRESET_SUMMARIES, PRESETS, Compiler
 from .costs import View
 from .labels import MANAGED_RUNTIMES, WORKLOADS, corpus_label, runtime_label
-from .text import code, visible
+from .text import visible
 
 Json = dict[str, Any]
 
@@ -33,12 +33,10 @@ class Texts:
 def answer_json(choice: Choice, texts: Texts) -> list[Any]:
     """As `fill` in page.js takes it."""
     table = layouts_table(choice)
-    assumed = ["The sizes of this preset are assumptions. For advice on your own compiler, run "
-               f"{code('make bench CORPUS=src COMPILER=mine.json')}."] * choice.case.assumed
     return [texts(*advice.headline(choice), (choice.best or choice.present).name),
             [texts(*fact) for fact in advice.facts(choice)],
             [texts.row(row) for row in (table.header, *table.rows)],
-            [texts(line) for line in (*premises.settings(choice), *assumed)]]
+            [texts(line) for line in (*assumption(choice), *premises.settings(choice))]]
 
 
 def starting_cases(view: View, first: Case) -> Iterator[Case]:
@@ -54,7 +52,7 @@ def starting_cases(view: View, first: Case) -> Iterator[Case]:
                 continue
             moved = on_runtime(compiler, runtime)
             if compiler is own and moved.present in priced(view, moved):
-                yield Case(view, moved, criteria)
+                yield case_of(view, moved, criteria)
             elif compiler is not own and (case := assumed_case(view, moved, criteria)):
                 yield case
 
@@ -65,7 +63,8 @@ def presents_of(case: Case, first: Case) -> list[str]:
     return list(dict.fromkeys([compiler.present, *(
         name for name in priced(case.view, compiler)
         if not compiler.managed or compiler.runtime in layouts[name].entry.managed
-        or name == first.compiler.present)]))
+        or name == first.compiler.present
+        or any(name in rows for rows in case.view.times.values()))]))
 
 
 def answers_json(case: Case, first: Case, texts: Texts) -> Json:

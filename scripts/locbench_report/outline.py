@@ -15,6 +15,7 @@ from .claims import claim_tables, findings_of, tally
 from .costs import View, views_of
 from .criteria import Criteria
 from .diagrams import diagram, fields_table
+from .heap_answer import session_answer, snapshot_answer
 from .labels import MANAGED_RUNTIMES
 from .menus import menus_json
 from .metrics import METRICS, NEEDS, study_of
@@ -26,6 +27,7 @@ from .retention import retention_blocks, types_words
 from .sensitivity import what_would_change
 from .tables import Tables
 from .text import Slugs, figure
+from .whole_heaps import session_cases, snapshot_case, snapshots_of
 
 SETTINGS = {
     "version": "locbench",
@@ -102,9 +104,10 @@ class Outline:
         """Markdown has only the first corpus's."""
         yield Paragraph("These figures are of locbench's own tree in C++, where a token or a node "
                         "has 8 bytes besides its location. They hold no advice.")
-        for view in sorted(views, key=lambda view: view is not first.case.view):
+        own = first.case.view.native or first.case.view
+        for view in sorted(views, key=lambda view: view is not own):
             yield Scope(overview(view, first.case.work, self.styles, self.files), view.corpus,
-                        page_only=view is not first.case.view)
+                        page_only=view is not own)
 
     def claims(self) -> Iterator[Block]:
         if findings := findings_of(self.runs):
@@ -212,9 +215,26 @@ def other_corpora(views: list[View], criteria: Criteria) -> Iterator[Block]:
         yield corpora_table(answers)
 
 
+def from_whole_heap(runs: list[Results], views: list[View], criteria: Criteria
+                    ) -> tuple[list[Block], str] | None:
+    """The answer and advice.json. A real heap is better evidence than any model of a tree, and the
+    retention study's server is the last resort."""
+    for snapshot in snapshots_of(runs, criteria):
+        if case := snapshot_case(snapshot, runs, criteria):
+            found = snapshot_answer(snapshot, choice := choose(case))
+            return found.blocks, advice_text([choice], found.figures)
+        if not views:
+            return snapshot_answer(snapshot, None).blocks, ""
+    if not views and (case := next(session_cases(runs, criteria), None)):
+        found = session_answer(choice := choose(case))
+        return found.blocks, advice_text([choice], found.figures)
+    return None
+
+
 def outline(runs: list[Results], criteria: Criteria) -> Report:
     parts, views = Outline(runs, criteria), views_of(runs)
-    choices = [choose(case) for case in first_cases(views, criteria)]
+    of_heap = from_whole_heap(runs, views, criteria)
+    choices = [] if of_heap else [choose(case) for case in first_cases(views, criteria)]
     sections: list[Section] = []
     if choices and not choices[0].case.assumed:
         lines = Bullets(what_would_change(choices[0]))
@@ -234,7 +254,7 @@ def outline(runs: list[Results], criteria: Criteria) -> Report:
     sections += parts.section("Machine and settings", "machine", parts.machines(), False)
     corpora = list(dict.fromkeys(name for section in sections for name in section.corpora))
     menus = menus_json(views, choices[0].case if choices else None, corpora)
-    top = answer(choices) if choices else no_answer(failure_of_present(views, criteria))
+    top, advice = of_heap or ((answer(choices), advice_text(choices)) if choices
+                              else (no_answer(failure_of_present(views, criteria)), ""))
     return Report(top, list(failures(runs)), sections,
-                  menus | {"diagrams": list(parts.diagrams.items())},
-                  advice_text(choices) if choices else "")
+                  menus | {"diagrams": list(parts.diagrams.items())}, advice)

@@ -69,6 +69,8 @@ def cautions(choice: Choice) -> Iterator[str]:
     """Where the results are not quite of the compiler that was described."""
     case = choice.case
     view, compiler, context = case.view, case.compiler, case.view.run.context
+    if view.whole:
+        return
     if compiler.name in PRESETS and not case.assumed:
         yield f"{code(compiler.name)} is a preset, so its sizes are assumptions."
     yield from saving_over_sizes(choice)
@@ -76,13 +78,18 @@ def cautions(choice: Choice) -> Iterator[str]:
         if one.layout.subject.own and one.price and one.price.recovery and not case.assumed:
             yield (f"{code(one.name)} gives no byte offsets, so it is charged "
                    f"{megabytes(one.price.recovery)} MB of line tables to recover them. If it "
-                   f"stores them, add {code('offsets')} to its header.")
+                   f"stores them, add {code('offsets')} to it.")
     if case.unmeasured:
         yield (f"{code(compiler.name)} assumes {code(case.unmeasured)}, which was not measured, so "
                f"{code(compiler.present)} stands in as the present layout.")
     if compiler.token and compiler.trivia != bool(context.get("trivia")):
         yield (f"The run counted tokens {'without' if compiler.trivia else 'with'} trivia, unlike "
                f"your compiler. Measure again with {code('--compiler')}.")
+    corpus = view.run.corpora.get(view.corpus)
+    if compiler.token and corpus and (left_out := corpus.normalised.get("trivia_left_out")):
+        yield (f"The tape's {figure(left_out)} tokens of trivia were left out. If your compiler "
+               "keeps them, its savings are larger: measure again with "
+               f"{code('--trivia')}, or with “trivia” set in the description.")
     if compiler.heap_bytes and compiler.heap_bytes < choice.present.tree_bytes:
         yield ("Your heap_bytes is less than the tree alone, so shares are of the tree. It should "
                "be the heap on this corpus, in bytes.")
@@ -119,6 +126,12 @@ def rule_words(choice: Choice) -> str:
     origin = (f"Bytes on {runtime_label(case.runtime)} are modelled." if case.compiler.managed else
               "Tree sizes are modelled from your sizes and measured lookup tables. Times are "
               "measured.")
+    if case.compiler.on_v8 and case.view.times:
+        origin = ("Tree sizes are modelled from your sizes and the bytes of each layout. Times are "
+                  "measured.")
+    if whole := case.view.whole:
+        origin = ("Your heap is measured, and the heap with another layout is modelled."
+                  if whole.is_snapshot else "Bytes and times are measured.")
     if case.criteria.budget is not None:
         return (f"{origin} The choice is the smallest layout within the budget that ties with the "
                 "fastest.")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from .compiler import Compiler, Item
-from .costs import Layout, View
+from .costs import MODULE, Layout, View
 from .results import Embedded
 
 # A file's number, or an ordinal.
@@ -135,8 +135,15 @@ def native_price(view: View, layout: Layout, compiler: Compiler) -> Price | None
         copies=compiler.copies * view.count("nodes") * native_copy(layout, allocator))
 
 
+def module_tables(layout: Layout, runtime: str) -> float | None:
+    return layout.value("side_table_bytes", runtime, **MODULE)
+
+
 def managed_location(view: View, layout: Layout, item: str, runtime: str) -> float | None:
-    """Results of method 1 have only the modelled mean of all items, side tables included."""
+    """A module's measured bytes, or else the model's. Results of method 1 have only the modelled
+    mean of all items, side tables included."""
+    if (measured := layout.value("retained_bytes", runtime, **MODULE)) is not None:
+        return round(view.per_unit(measured - (module_tables(layout, runtime) or 0)))
     if (known := embedded(layout, item).managed.get(runtime)) is not None:
         return known
     total, tables = layout.value("retained_bytes", runtime), layout.value("side_table_bytes")
@@ -158,13 +165,15 @@ def managed_price(view: View, layout: Layout, compiler: Compiler) -> Price | Non
     """There an offset indexes the runtime's own string, so a line table needs no text."""
     added = {name: size for name in compiler.items
              if (size := managed_location(view, layout, name, compiler.runtime)) is not None}
-    tables = side_tables(view, layout, compiler.token is not None, "")
+    if (tables := module_tables(layout, compiler.runtime)) is None:
+        tables = side_tables(view, layout, compiler.token is not None, "")
     if len(added) < len(compiler.items) or tables is None:
         return None
     sizes = {name: item.bytes + added[name] for name, item in compiler.items.items()}
     if compiler.runtime.startswith("jvm"):
         sizes = {name: size + jvm_padding(layout, name, compiler) for name, size in sizes.items()}
     needs, recovers = layout.subject.needs, layout.subject.offsets == "none"
+    needs_text = recovers or ("text" if layout.subject.module else "lexer") in needs
     reference, number = MANAGED_FIELDS[compiler.runtime]
     # A collector lets a copy share the item's objects.
     shares = owned(layout, "node", "") > 0 and len(layout.entry.node) == 1
@@ -172,9 +181,10 @@ def managed_price(view: View, layout: Layout, compiler: Compiler) -> Price | Non
     return Price(
         item_bytes=sizes,
         items=sum(view.count(f"{name}s") * size for name, size in sizes.items()),
-        outside=tables,
-        recovery=(pricing_row(layout, "recovery_bytes") or 0) * recovers,
-        text=view.count("bytes") * ((recovers or "lexer" in needs) and compiler.text == "dropped"),
+        outside=max(tables, 0),
+        recovery=(NUMBER_BYTES * view.count("lines") if layout.subject.module
+                  else pricing_row(layout, "recovery_bytes") or 0) * recovers,
+        text=view.count("bytes") * (needs_text and compiler.text == "dropped"),
         copies=compiler.copies * view.count("nodes") * copy)
 
 
@@ -186,6 +196,9 @@ def has_lines_without_text(view: View, compiler: Compiler) -> bool:
 
 def price_of(view: View, layout: Layout, compiler: Compiler) -> Price | None:
     """None where the results have no bytes for it on that runtime."""
+    if whole := view.whole:
+        size = whole.size(layout.name, compiler.present)
+        return None if size is None else Price({}, size - whole.outside_tree, 0, 0, 0, 0)
     # Without what no price depends on, so that the page's many answers share their prices.
     sizes = replace(compiler, present="", workload="")
     price = (managed_price if compiler.managed else native_price)(view, layout, sizes)

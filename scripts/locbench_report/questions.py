@@ -171,8 +171,7 @@ def charts_of(
     for runtime, own in group(rows, lambda row: row.runtime).items():
         if runtime == "jemalloc" and "glibc" in requested:
             own = [row for row in own if row.metric not in REQUESTS]
-        if origins(own) == "modelled":
-            continue
+        own = [row for row in own if row.origin != "modelled"]
         subtitle = ", ".join(filter(None, (results.corpus_label(corpus), runtime)))
         for question in QUESTIONS.get(study, []):
             if question is FOOTPRINT and "jemalloc" not in requested:

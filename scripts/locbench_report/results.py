@@ -14,6 +14,9 @@ MAX_FILE_BYTES = 256 << 20
 MAX_MAGNITUDE = 1e30
 MAX_COUNTS = 256
 CORPUS_COUNTS = ("files", "bytes", "lines", "tokens", "nodes")
+# Words and flags that only some rows have. docs/results.md says which.
+NOTES = ("probe", "nearest_layout", "role", "properties", "commonest_class", "cause", "remedy")
+FLAGS = ("have_lines", "have_offsets", "have_file")
 
 Variant = tuple[tuple[str, str], ...]
 T = TypeVar("T")
@@ -51,6 +54,10 @@ class Row:
     # Of the rounds that only the subjects of an open decision took, and the control of all rounds.
     extra_samples: tuple[float, ...] = ()
     extra_control: Interval | None = None
+    # The keys of `NOTES` that it has.
+    notes: dict[str, str] = field(default_factory=dict, compare=False)
+    # The keys of `FLAGS` that are true.
+    flags: frozenset[str] = frozenset()
 
     @property
     def managed(self) -> bool:
@@ -121,11 +128,14 @@ class Subject:
     embedded: dict[str, Embedded] = field(default_factory=dict)
     offsets: str = ""
     own: bool = False
+    # For a layout that is only a JavaScript module: its file, and the fields that it adds.
+    module: str = ""
+    fields: list[str] = field(default_factory=list)
 
     @property
     def ours(self) -> bool:
         """It is a design of locbench's. A user's is `own`."""
-        return self.origin.startswith("ours")
+        return self.origin.startswith("ours") and not self.own
 
     @property
     def label(self) -> str:
@@ -266,6 +276,8 @@ def parse_row(fields: Fields) -> Row:
         owners=fields.number("owners") or 0,
         extra_samples=fields.child("extra").numbers("samples"),
         extra_control=parse_estimate(fields.child("extra").child("control")),
+        notes={key: fields.text(key) for key in NOTES if key in fields.values},
+        flags=frozenset(key for key in FLAGS if key in fields.values and fields.flag(key)),
     )
 
 
@@ -313,6 +325,8 @@ def parse_subject(fields: Fields) -> Subject:
         embedded={key: parse_embedded(embedded.child(key)) for key in embedded.values},
         offsets=fields.text("offsets"),
         own=fields.flag("own"),
+        module=fields.text("module"),
+        fields=fields.texts("fields"),
     )
 
 

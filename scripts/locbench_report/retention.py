@@ -12,8 +12,8 @@ from .results import Results, Row, group
 from .series_charts import draw_timelines
 from .tables import Tables, value_cell
 from .text import Slugs, figure, listed, percent, quoted
+from .whole_heaps import KEEP_ALL
 
-KEEP_ALL = "keep-all"
 # In the open. The rest is folded away.
 MAIN_METRICS = ("retained_bytes", "text_bytes", "effect_bytes", "rechecks", "request_p99_ns")
 UNSHOWN = ("retained_blocks", "footprint_bytes", "allocated_bytes", "checks")

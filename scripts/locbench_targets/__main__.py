@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from . import claims, costs, ours, parsers, retention, runtimes
+from . import claims, costs, javascript, ours, parsers, retention, runtimes
 from .page import TARGET_HEADINGS, table, target, untargeted
 from .reference import RESULTS, report_arguments
 
@@ -82,6 +82,7 @@ def writing(name: str, page: Callable[[Path, Path], str]) -> Part:
 
 PARTS: dict[str, Part] = {
     "runtimes": writing("runtimes.md", runtimes.page),
+    "javascript": writing("javascript.md", javascript.page),
     "parsers": writing("parsers.md", parsers.page),
     "pinned": pinned,
     "retention": writing("retention-and-types.md", retention.page),

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from .costs import cost_of
 from .parsers import rbs_signatures
-from .runtimes import take_snapshot
+from .snapshots import take_parse_snapshot
 
 VOX = ("token-table,chunk-index,chunk-index-128,chunk-index-256,chunk-index-512,line-tokens-16,"
        "line-tokens-32,object-tree,four-ints,succinct")
@@ -16,6 +16,6 @@ def measure(program: Path, draft: Path) -> None:
     cost_of(program, "export", "rbs", rbs_signatures(), "-o", tape)
     cost_of(program, "run", tape, "--studies", "children", "--meters", "heap",
             "-o", draft / "rbs.json")
-    take_snapshot(snapshot, 1)
+    take_parse_snapshot(snapshot, 1)
     cost_of(program, "heap", snapshot, "--corpus", "roku", "--top", 8, "--layouts",
             "four-ints,pos-end-source,succinct", "-o", draft / "snapshot.json")

@@ -30,7 +30,7 @@ class Case:
         grammar = [
             f"--grammar={path}" for path in MODULES.glob(f"tree-sitter-{self.grammar}/*.wasm")
         ]
-        cost_of(program, "export", self.parser, self.source, *grammar, "-o", tape)
+        cost_of(program, "export", self.parser, self.source, *grammar, "--pinned", "-o", tape)
         return tape
 
 

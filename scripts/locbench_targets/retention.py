@@ -37,7 +37,7 @@ def type_targets(program: Path, draft: Path) -> Iterator[Cells]:
     cost = cost_of(program, "run", "--studies", "types", "-o", path)
     yield target("Seconds for `run --studies types`", cost.seconds, most=120)
     yield from shares(Figures(path, "types", TYPES))
-    cost_of(program, "export", "typescript", TYPES, "-o", tape)
+    cost_of(program, "export", "typescript", TYPES, "--pinned", "-o", tape)
     cost_of(program, "run", tape, "--studies", "types", "--meters", "heap", "-o", draft / "tape")
     words, *rest = next(shares(Figures(draft / "tape", "types", tape.name)))
     yield f"{words}, on the trees of TypeScript's own parser", *rest

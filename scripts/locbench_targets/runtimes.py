@@ -1,16 +1,12 @@
-"""Probes beside the models, and the heap of the real BrighterScript parser."""
+"""Probes beside the models, and the JavaScript layouts on V8."""
 
 import json
-import subprocess
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from fetch_corpora import cache_folder
-
 from .costs import cost_of
 from .figures import Figures
-from .page import TARGET_HEADINGS, Cells, shown, table, target, untargeted
+from .page import TARGET_HEADINGS, Cells, shown, table, target
 
 Row = dict[str, Any]
 SHOWN = (
@@ -22,20 +18,24 @@ SHOWN = (
     "children-list",
     "chunk-index",
 )
-CONVERSIONS = {
-    "convert_ordered_ns": "Converting in order",
-    "convert_random_ns": "Converting at random",
-    "contains_ns": "Testing containment",
+MODULES = ("object-tree", "four-ints", "pos-end-source", "offset-pair", "span-arrays")
+# Each column's metric, and its scenario.
+MODULE_TIMES = {
+    "Major collection": ("gc_ns", ""),
+    "Converting in order": ("convert_ordered_ns", ""),
+    "Converting at random": ("convert_random_ns", ""),
+    "Testing containment": ("contains_ns", ""),
+    "Compile": ("total_ns", "compile"),
+    "With source maps": ("total_ns", "sourcemap"),
+    "Editor": ("total_ns", "editor"),
 }
-# Enough copies of the corpus for a snapshot of over 500 MB.
-LARGE_COPIES = 7
 
 
 def rows_of(path: Path) -> list[Row]:
     return [
         row
         for row in json.loads(path.read_text(encoding="utf-8"))["measurements"]
-        if "value" in row
+        if "value" in row and row["corpus"] == "shapes"
     ]
 
 
@@ -67,11 +67,6 @@ def probe_section(path: Path) -> str:
     records = ", ".join(f"{row['value']:g}" for row in rows if row["metric"] == "record_bytes")
     collections = [(f"`{subject}`", *(ratio(subject, "gc_ns", runtime) for runtime in versions))
                    for subject in SHOWN]
-    conversions = [
-        (f"`{subject}` on `{runtime}`",
-         *(f"{found[subject, metric, runtime]['value']:.1f} ns, {ratio(subject, metric, runtime)}"
-           for metric in CONVERSIONS))
-        for runtime in ("v8", "v8-compressed") for subject in SHOWN[:3]]
     return f"""## Bytes per item
 
 Each cell has the bytes that the probe measured, and then the bytes that the model predicts. Both
@@ -90,66 +85,47 @@ A real `RBS::Location` with no children, one child, and so on takes {records} by
 The CPU time of a major collection, as a ratio to the time for items that have no locations.
 
 {table(headings, collections)}
-
-## Queries on V8
-
-Each cell has the time per token of the corpus `roku`, and then its ratio to the time of
-`object-tree` in the same rounds. Converting turns a token's location into lines and columns.
-
-{table(("Layout", *CONVERSIONS.values()), conversions)}
 """
 
 
-def take_snapshot(path: Path, copies: int) -> int:
-    """Gives the bytes that were live before the parse."""
-    return int(subprocess.check_output(
-        ["node", "--expose-gc", "--max-old-space-size=8192",
-         Path(__file__).with_name("brighterscript_heap.mjs"),
-         cache_folder() / "corpora/roku/files", str(copies), path]))
+def module_table(path: Path, runtime: str) -> str:
+    sizes = Figures(path, "spans", "roku", runtime, implementation="javascript")
 
+    def time(name: str, metric: str, scenario: str) -> str:
+        variant = {"scenario": scenario} if scenario else {}
+        figures = Figures(path, "spans", "roku", runtime, **variant)
+        if name == MODULES[0]:
+            return f"{figures.value(name, metric):.0f} ns"
+        return shown(figures.ratio(name, MODULES[0], metric))
 
-def heap_figures(path: Path) -> dict[tuple[str, str], float]:
-    return {
-        (row["subject"], row["metric"]): row["value"] for row in rows_of(path) if not row["variant"]
-    }
-
-
-def heap_rows(program: Path, draft: Path) -> Iterator[Cells]:
-    snapshot, results = draft / "brighterscript.heapsnapshot", draft / "heap.json"
-    for copies in (1, LARGE_COPIES):
-        before = take_snapshot(snapshot, copies)
-        cost = cost_of(program, "heap", snapshot, "--corpus", "roku", "-o", results)
-        found = heap_figures(results)
-        heap, locations = found["heap", "retained_bytes"], found["locations", "retained_bytes"]
-        yield untargeted(f"**`roku` × {copies}**: the heap, MB", heap / 1e6)
-        yield untargeted("Locations, as % of the heap", 100 * locations / heap)
-        yield untargeted("Locations, as % of what parsing added to the heap",
-                         100 * locations / (heap - before))
-        yield untargeted("Bytes of locations per property that holds one, without its pointer",
-                         locations / found["locations", "holders"])
-        for layout in ("four-ints", "pos-end-source", "succinct"):
-            yield untargeted(f"The modelled heap with `{layout}`, as % of the real heap",
-                             100 * found[layout, "projected_bytes"] / heap)
-    megabytes = snapshot.stat().st_size / 1e6
-    yield target(f"Seconds for `locbench heap` on the larger snapshot, of {megabytes:.0f} MB",
-                 cost.seconds, most=60)
-    yield target("GB of memory for that run", cost.gigabytes, most=4)
-    snapshot.unlink()
+    return table(("Layout", "Bytes per item", *MODULE_TIMES), [
+        (f"`{name}`" + " (ours)" * (name == "span-arrays"),
+         f"{sizes.value(name, 'bytes_per_item'):.1f}",
+         *(time(name, *work) for work in MODULE_TIMES.values())) for name in MODULES])
 
 
 def page(program: Path, draft: Path) -> str:
-    cost_of(program, "probe", "all", "--corpus", "roku", "-o", draft / "probes.json")
+    probes = draft / "probes.json"
+    cost_of(program, "probe", "all", "--corpus", "roku", "--scenarios", "all", "--items", 200000,
+            "--rounds", 16, "-o", probes)
     return f"""# Real runtimes
 
 `make reference` measures and writes this page. [`locbench probe`](../docs/runtimes.md) builds
 *items*, which are tokens and nodes, on a real runtime and measures them, to check locbench's model
 of that runtime. Each ratio has its [95% confidence interval](../docs/intervals.md) in brackets.
 
-{probe_section(draft / "probes.json")}
-## The heap of the real BrighterScript parser
+{probe_section(probes)}
+## The JavaScript layouts
 
-[`locbench heap`](../docs/heap.md) reads a snapshot of Node's heap. The heap holds the tokens and
-trees that brighterscript's `Parser` makes of one or more copies of `roku`, and the parser's code.
+These are [the modules](../docs/javascript-layouts.md) of `layouts/javascript/`, with their side
+tables, on the corpus `roku`. The first row has the CPU time per item or query, and the others their
+ratios to it. The last three columns are whole scenarios, collections included.
 
-{table(TARGET_HEADINGS, heap_rows(program, draft))}
+In Node:
+
+{module_table(probes, "v8")}
+
+In Chromium:
+
+{module_table(probes, "v8-compressed")}
 """

@@ -1,5 +1,4 @@
-// A heap snapshot of the real BrighterScript parser's output: brighterscript_heap.mjs FOLDER COPIES FILE
-// Prints the bytes that were live before it parsed, which are mostly its own code.
+// A heap snapshot of the real BrighterScript parser's output: parse_heap.mjs FOLDER COPIES FILE
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeHeapSnapshot } from "node:v8";
@@ -7,8 +6,6 @@ import bs from "brighterscript";
 
 const [folder, copies, snapshot] = process.argv.slice(2);
 const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => /\.(brs|bs)$/.test(name));
-globalThis.gc?.();
-console.log(process.memoryUsage().heapUsed);
 
 const parse = (/** @type {string} */ name) =>
   bs.Parser.parse(readFileSync(join(folder, name), "utf8"), {

@@ -1,0 +1,49 @@
+// What `heap` found in a snapshot, as rows and as tables.
+#pragma once
+
+#include <span>
+
+#include "harness/heap/cheap_wins.hpp"
+#include "harness/heap/removal.hpp"
+#include "harness/options/option.hpp"
+#include "harness/results/row.hpp"
+#include "harness/runtimes/models.hpp"
+
+namespace locbench {
+
+/// All that is left of a snapshot once it has been read.
+struct SnapshotFindings {
+  Runtime runtime = Runtime::v8;
+  HeapSummary heap;
+  LocationScan locations;
+  std::vector<CheapWin> wins;
+  std::optional<Without> without;
+};
+
+class SnapshotRows {
+ public:
+  SnapshotRows(const SnapshotFindings& found, std::string name);
+
+  void add_cheap_wins();
+  void add_classes(size_t most);
+  void add_owners();
+  void add_locations(bool shapes_given);
+  void add_without(const Names& properties);
+  /// Every holder gives up its location, and takes a layout's mean item. Of the `measured` rows, it
+  /// takes the models', and the modules' where there is no model.
+  void add_projection(std::span<const Row> measured, const std::string& corpus);
+
+  std::vector<Row> rows;
+  std::string text;
+
+ private:
+  /// Gives the row's cell.
+  std::string add(std::string_view subject, Variant variant, const char* metric, Amount value);
+  /// Such as "1,200 bytes, 0.5% of the heap".
+  std::string share_words(int64_t bytes) const;
+
+  const SnapshotFindings& found_;
+  std::string name_;
+};
+
+}  // namespace locbench

@@ -1,0 +1,36 @@
+"""Real heaps, taken with `locbench snapshot`."""
+
+import json
+
+import pytest
+
+
+class Scan(dict):
+    """The values of `locbench heap`, by subject, metric and variant."""
+
+    def __init__(self, done, path):
+        assert done.returncode == 0, done.stderr
+        self.text, self.rows = done.stdout, json.loads(path.read_text())["measurements"]
+        super().__init__({(row["subject"], row["metric"], *row["variant"].values()): row["value"]
+                          for row in self.rows if "value" in row})
+
+    def row(self, subject, metric):
+        return next(row for row in self.rows
+                    if (row["subject"], row["metric"]) == (subject, metric))
+
+
+@pytest.fixture
+def take(locbench, needs, folder):
+    """Scans the heap that a script leaves. `plain` takes it without the values of numbers."""
+    def scanned(script, *arguments, plain=False, name="heap"):
+        needs("node")
+        ending = "\n;require('v8').writeHeapSnapshot('plain.heapsnapshot');process.exit(1)" * plain
+        (folder / "app.cjs").write_text(script + ending)
+        done = locbench("snapshot", "-o", f"{name}.heapsnapshot", "--", "node", "app.cjs")
+        assert done.returncode == int(plain), done.stderr
+        done = locbench("heap", f"{'plain' if plain else name}.heapsnapshot", "--corpus", "a.js",
+                        "--layouts", "four-ints,pos-end-source,offset-pair", "-o", f"{name}.json",
+                        *arguments)
+        return Scan(done, folder / f"{name}.json")
+
+    return scanned

@@ -1,0 +1,98 @@
+#include "harness/heap/field_names.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <string>
+#include <vector>
+
+namespace locbench {
+namespace {
+
+/// In lower case and without digits: `_endLine` and `end_line` both give "end" and "line".
+std::vector<std::string> words_of(std::string_view name) {
+  std::vector<std::string> words;
+  unsigned char last = 0;
+  for (const unsigned char letter : name) {
+    if (std::isalpha(letter) != 0) {
+      if (std::isalpha(last) == 0 || (std::isupper(letter) != 0 && std::islower(last) != 0)) {
+        words.emplace_back();
+      }
+      words.back() += static_cast<char>(std::tolower(letter));
+    }
+    last = letter;
+  }
+  return words;
+}
+
+/// Each word of the list stands between spaces.
+bool is_among(const std::string& word, std::string_view list) {
+  return list.find(" " + word + " ") != std::string_view::npos;
+}
+
+Coordinates coordinates_of(const std::vector<std::string>& words) {
+  using enum Coordinates::Bit;
+  Coordinates found;
+  bool is_offset = false;
+  for (const std::string& word : words) {
+    if (is_among(word, " line lineno linenum ln row ")) {
+      found.bits |= line;
+    } else if (is_among(word, " column col colno character ch ")) {
+      found.bits |= column;
+    } else if (is_among(word, " offset off ofs pos position index idx char byte ")) {
+      is_offset = true;
+    } else if (is_among(word, " start begin from first lo ")) {
+      found.bits |= start;
+    } else if (is_among(word, " end to last stop hi ")) {
+      found.bits |= end;
+    } else if (is_among(word, " length len width ")) {
+      found.bits |= length;
+    } else if (!is_among(word, " number num no source src full utf ")) {
+      return {};
+    }
+    found.is_telling |= is_among(word, " line lineno pos offset ");
+  }
+  if (found.has(length)) return {.bits = length};
+  if (!found.has(line) && !found.has(column) && (is_offset || !found.is_empty())) {
+    found.bits |= offset;
+  }
+  found.count = found.is_empty() ? 0 : 1;
+  return found;
+}
+
+}  // namespace
+
+bool Coordinates::is_span() const {
+  return (has(end) && count >= 2) || (has(length) && count >= 1);
+}
+
+bool Coordinates::is_location() const {
+  if (has(line)) return has(column) || has(offset) || (has(end) && count >= 2);
+  return has(offset) && ((has(end) && count >= 2) || (has(length) && (has(start) || is_telling)));
+}
+
+Coordinates& Coordinates::operator+=(const Coordinates& other) {
+  bits |= other.bits;
+  count = std::min(count + other.count, UINT8_MAX);
+  is_telling |= other.is_telling;
+  return *this;
+}
+
+FieldName::FieldName(std::string_view name) {
+  // Longer ones are keys of a table.
+  constexpr size_t longest_name = 40;
+  const std::vector<std::string> words = words_of(name.size() <= longest_name ? name : "");
+  if (words.empty()) return;
+  coordinates = coordinates_of(words);
+  names_location =
+      is_among(words.back(), " loc location range span pos position offsets extent region ");
+  std::string whole;
+  for (const std::string& word : words) whole += word;
+  names_location |= whole == "at";
+  names_own_location = names_location && words.size() == 1;
+  names_file = is_among(whole,
+                        " uri url file filename filepath fileid path source src sourcefile "
+                        "sourceid input identifiername linestarts ");
+  names_kind = is_among(whole, " kind type tag tokentype nodetype ");
+}
+
+}  // namespace locbench

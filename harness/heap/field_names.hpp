@@ -1,0 +1,43 @@
+// What a property's name says about its part in a location. docs/heap.md lists the words.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace locbench {
+
+/// What one number measures, or several numbers together.
+struct Coordinates {
+  enum Bit : uint8_t { line = 1, column = 2, offset = 4, start = 8, end = 16, length = 32 };
+
+  uint8_t bits = 0;
+  /// How many numbers, but for lengths.
+  uint8_t count = 0;
+  /// One of them has a name that is rare outside a compiler, such as `pos`.
+  bool is_telling = false;
+
+  bool has(Bit bit) const { return (bits & bit) != 0; }
+  bool is_empty() const { return bits == 0; }
+  /// It gives both ends.
+  bool is_span() const;
+  /// Whether such numbers on one object are a position or a span. A lone one isn't.
+  bool is_location() const;
+  Coordinates& operator+=(const Coordinates& other);
+};
+
+struct FieldName {
+  explicit FieldName(std::string_view name);
+
+  /// Empty unless it is a name such as `line`, `endCol` or `start_offset`.
+  Coordinates coordinates;
+  /// Such as `loc`, `range` or `nameSpan`.
+  bool names_location = false;
+  /// Such a name alone, which is the location of its object and not of a part.
+  bool names_own_location = false;
+  /// Such as `uri` or `source`.
+  bool names_file = false;
+  /// `kind` or `type`, which a token or a node has and a location doesn't.
+  bool names_kind = false;
+};
+
+}  // namespace locbench

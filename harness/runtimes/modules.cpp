@@ -1,0 +1,189 @@
+#include "harness/runtimes/modules.hpp"
+
+#include <cmath>
+#include <set>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "corpora/input/encoding.hpp"
+#include "harness/results/metrics.hpp"
+#include "harness/results/table.hpp"
+#include "harness/runtimes/module_input.hpp"
+#include "harness/runtimes/probe.hpp"
+
+namespace locbench {
+namespace {
+
+constexpr uint64_t most_module_items = 150000;
+constexpr uint32_t module_rounds = 14;
+constexpr std::array<std::string_view, 4> module_steps{"gc_ns", "convert_ordered_ns",
+                                                       "convert_random_ns", "contains_ns"};
+
+/// An `About` only views its text.
+std::string_view lasting(const std::string& text) {
+  static std::set<std::string> all;
+  return *all.insert(text).first;
+}
+
+/// One that failed before it could tell its name goes by its file's.
+SubjectFacts module_facts(const ModulePlan::Module& module, const nlohmann::json& figures) {
+  const nlohmann::json about = figures.value("about", nlohmann::json::object());
+  const auto needs = about.value("needs", std::set<std::string>{});
+  return {.study = "spans",
+          .about = {.name = lasting(about.value("name", utf8_name(module.path.stem().native()))),
+                    .summary = lasting(about.value("summary", "")),
+                    .origin = lasting(about.value("origin", "")),
+                    .limits = lasting(about.value("limits", "")),
+                    .needs = {.text = needs.contains("text"), .file = needs.contains("file")}},
+          .span = SpanFacts{.offsets = about.value("offsets", false) ? "columns" : "none",
+                            .is_own = module.is_own,
+                            .module = utf8_name(module.path.filename().native()),
+                            .fields = about.value("fields", std::vector<std::string>{})}};
+}
+
+void check_modules(const ModulePlan& plan, const nlohmann::json& figures,
+                   std::span<const SubjectFacts> subjects) {
+  std::set<std::string_view> names;
+  for (const BuiltInModule& module : built_in_modules) names.insert(module.name);
+  for (const Subject* subject : subjects_of("spans")) names.insert(subject->about.name);
+  for (size_t i = 0; i < subjects.size(); ++i) {
+    std::string fault = figures[i].value("invalid", "");
+    const std::string_view name = subjects[i].about.name;
+    if (fault.empty() && plan.modules[i].is_own && !names.insert(name).second) {
+      fault = fmt::format("the name '{}' is taken; give yours a name of its own in `about`", name);
+    }
+    if (fault.empty()) continue;
+    throw InputError(fmt::format("{}: {} (see docs/javascript-layouts.md)",
+                                 plan.modules[i].path.string(), fault));
+  }
+}
+
+class ModuleRows {
+ public:
+  ModuleRows(Runtime runtime, const Corpus& corpus, const nlohmann::json& figures,
+             std::span<const SubjectFacts> subjects, uint64_t sampled_items)
+      : runtime_(runtime),
+        corpus_(corpus),
+        figures_(figures),
+        subjects_(subjects),
+        sampled_items_(sampled_items) {}
+
+  void add_bytes() {
+    const auto items = static_cast<double>(corpus_.tokens + corpus_.nodes);
+    for (size_t module = 0; module < subjects_.size(); ++module) {
+      add_size(module, "bytes_per_item", "bytes", 1);
+      add_size(module, "retained_bytes", "bytes", items);
+      add_size(module, "side_table_bytes", "tableBytes", items);
+    }
+  }
+
+  /// `work` is a metric or a scenario.
+  void add_times(const std::string& work) {
+    const bool is_step = work.ends_with("_ns");
+    const size_t first = rows.size();
+    for (size_t module = 0; module < subjects_.size(); ++module) {
+      const nlohmann::json samples = figures_[module].value("samples", nlohmann::json::object());
+      if (module == 0 && !samples.contains(work)) continue;
+      Row& row = add(module, is_step ? work : "total_ns",
+                     is_step ? Variant{} : Variant{{"scenario", work}});
+      if (row.verdict.has_figures()) row.set_times(samples[work].get<WorkerSamples>());
+    }
+    compare_times(std::span(rows).subspan(first));
+  }
+
+  std::vector<Row> rows;
+
+ private:
+  Row& add(size_t module, std::string_view metric, Variant variant) {
+    Row row{"spans", corpus_.name, std::string(subjects_[module].about.name),
+            std::string(runtime_names[raw(runtime_)]), std::move(variant)};
+    row.notes["probe"] = figures_[0]["version"].get<std::string>();
+    row.notes["sampled_items"] = static_cast<int64_t>(sampled_items_);
+    if (const auto verdict = figures_[module].find("verdict"); verdict != figures_[module].end()) {
+      row.verdict = {(*verdict)["status"] == "wrong" ? Status::wrong : Status::crashed,
+                     (*verdict)["reason"]};
+    }
+    return rows.emplace_back(row.with(metric));
+  }
+
+  /// Above the baseline, with the range that the two workers of each allow.
+  void add_size(size_t module, std::string_view metric, const char* key, double items) {
+    Row& row = add(module, metric, module_variant);
+    if (!row.verdict.has_figures()) return;
+    const auto sizes = [&](size_t of) {
+      const nlohmann::json& workers = figures_[of]["sizes"];
+      return std::minmax({workers[0][key].get<double>(), workers[1][key].get<double>()});
+    };
+    const auto [least, most] = sizes(module);
+    const auto [none_least, none_most] = sizes(0);
+    const auto rounded = [&](double each) {
+      return module == 0 ? 0 : std::max(std::round(100 * each), 0.0) / 100 * items;
+    };
+    // A reading is never too low.
+    row.figure = {rounded(least - none_least), rounded(least - none_most),
+                  rounded(most - none_least)};
+    row.ranged = true;
+  }
+
+  Runtime runtime_;
+  const Corpus& corpus_;
+  const nlohmann::json& figures_;
+  std::span<const SubjectFacts> subjects_;
+  uint64_t sampled_items_;
+};
+
+}  // namespace
+
+ModuleResults measure_modules(Runtime runtime, const Corpus& corpus, const ModulePlan& plan) {
+  std::vector<std::string> work;
+  if (plan.times_steps) work.assign(module_steps.begin(), module_steps.end());
+  for (const Scenario scenario : plan.scenarios) work.emplace_back(scenario_names[raw(scenario)]);
+  uint64_t items = 0;
+  nlohmann::json job{{"runtime", runtime_names[raw(runtime)]},
+                     {"program", program_of(runtime)},
+                     {"seconds", plan.time_limit.count()},
+                     {"rounds", plan.rounds > 0 ? plan.rounds : module_rounds},
+                     {"seed", plan.seed},
+                     {"keeps_tokens", plan.keeps_tokens},
+                     {"metrics", work},
+                     {"edge_cases", module_edge_cases()},
+                     {"files", module_files(corpus, std::max(most_module_items, plan.least_items),
+                                            plan.seed, items)}};
+  job["copies"] = (plan.least_items + items - 1) / items;
+  for (const ModulePlan::Module& module : plan.modules) {
+    job["modules"].push_back({{"path", std::filesystem::absolute(module.path).lexically_normal()},
+                              {"own", module.is_own}});
+  }
+  const nlohmann::json figures = nlohmann::json::parse(plan.drive(job.dump()));
+  ModuleResults results;
+  for (size_t i = 0; i < plan.modules.size(); ++i) {
+    results.subjects.push_back(module_facts(plan.modules[i], figures[i]));
+  }
+  check_modules(plan, figures, results.subjects);
+  ModuleRows written(runtime, corpus, figures, results.subjects, items);
+  written.add_bytes();
+  for (const std::string& one : work) written.add_times(one);
+  results.rows = std::move(written.rows);
+  return results;
+}
+
+std::string module_tables(std::span<const Row> rows) {
+  if (rows.empty()) return "";
+  Table steps;
+  Table scenarios;
+  for (const Row& row : rows) {
+    if (row.variant.contains("scenario")) {
+      scenarios.add(row, row.variant.at("scenario"));
+    } else if (row.metric != "retained_bytes") {
+      steps.add(row, row.metric == "gc_ns" ? "major GC" : metric_named(row.metric).column);
+    }
+  }
+  const std::string title =
+      fmt::format("JavaScript layouts on {}, in {}", printable(rows[0].corpus),
+                  std::get<std::string>(rows[0].notes.at("probe")));
+  return steps.text(title + ": bytes above none, and CPU ns per item or query") +
+         scenarios.text(title + ": scenarios with their collections, CPU ns per item");
+}
+
+}  // namespace locbench

@@ -1,0 +1,74 @@
+// Layouts as JavaScript modules, measured on a real V8. docs/javascript-layouts.md has the method.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <vector>
+
+#include "corpora/corpus.hpp"
+#include "harness/compiler/description.hpp"
+#include "harness/results/results.hpp"
+#include "harness/runtimes/models.hpp"
+
+namespace locbench {
+
+struct BuiltInModule {
+  std::string_view name;
+  /// The advice may choose it. The others are there to be someone's present layout.
+  bool is_default = false;
+  /// Only for one that C++ has no layout of.
+  std::string_view summary;
+};
+
+/// Each is a file of layouts/javascript/. The baseline is first.
+inline constexpr auto built_in_modules = std::to_array<BuiltInModule>({
+    {"none", true},
+    {"object-tree", true},
+    {"estree-loc", false, "Two offsets, and a loc with two Positions"},
+    {"location-object", false, "One object with offsets, lines and columns"},
+    {"four-ints", true},
+    {"pos-end-source", true},
+    {"file-start-end"},
+    {"offset-pair", true},
+    {"span-arrays", true, "One small integer, and offsets in a typed array (ours)"},
+});
+
+struct ModulePlan {
+  struct Module {
+    std::filesystem::path path;
+    bool is_own = false;
+  };
+
+  /// The baseline is first.
+  std::vector<Module> modules;
+  bool keeps_tokens = true;
+  /// Whether to time collections and single queries.
+  bool times_steps = true;
+  std::vector<Scenario> scenarios;
+  /// A smaller corpus is repeated, so that its heap is too large for the caches.
+  uint64_t least_items = 100000;
+  /// 0 is the default.
+  uint32_t rounds = 0;
+  uint64_t seed = 1;
+  std::chrono::seconds time_limit{600};
+  /// Gives the driver a job, and returns its figures. Both are JSON.
+  std::function<std::string(const std::string&)> drive;
+};
+
+/// Of the rows of a module's bytes, which tells them from the model's.
+inline const Variant module_variant{{"implementation", "javascript"}};
+
+struct ModuleResults {
+  std::vector<SubjectFacts> subjects;
+  std::vector<Row> rows;
+};
+
+/// Throws InputError for a file that is no layout module.
+ModuleResults measure_modules(Runtime runtime, const Corpus& corpus, const ModulePlan& plan);
+
+/// For a terminal, of one runtime's rows.
+std::string module_tables(std::span<const Row> rows);
+
+}  // namespace locbench

@@ -1,0 +1,194 @@
+"""The answer where a whole heap was measured, and what advice.json adds for it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from . import advice, premises
+from .answer import OURS, saving_cell
+from .blocks import Block, Bullets, Cell, Facts, Paragraph, Table, cells
+from .choice import Candidate, Choice
+from .labels import runtime_label
+from .text import code, figure, listed, megabytes, quoted
+from .whole_heaps import KEEP_ALL, Snapshot
+
+Json = dict[str, Any]
+MOST_WINS, MOST_KINDS = 4, 6
+
+
+@dataclass(frozen=True)
+class HeapAnswer:
+    blocks: list[Block]
+    # For advice.json.
+    figures: Json
+
+
+def heap_bytes(choice: Choice, one: Candidate) -> float:
+    assert choice.case.view.whole
+    return one.tree_bytes + choice.case.view.whole.outside_tree
+
+
+def share_words(part: float, whole: float) -> str:
+    share = 100 * part / whole
+    return f"{share:.0f}%" if share >= 9.5 else f"{share:.1f}%"
+
+
+def finding(choice: Choice, location_bytes: float) -> Paragraph:
+    now = heap_bytes(choice, choice.present)
+    share = f"Locations are {share_words(location_bytes, now)} of {advice.whole_words(choice)}"
+    if best := choice.best:
+        return Paragraph("", f"{share}; {code(best.name)} takes it from {megabytes(now)} to "
+                             f"{megabytes(heap_bytes(choice, best))} MB.")
+    return Paragraph("", f"{share}: {megabytes(location_bytes)} of {megabytes(now)} MB.")
+
+
+def verdict(choice: Choice) -> Iterator[Block]:
+    lead, text = advice.headline(choice)
+    yield Paragraph(text, lead)
+    if facts := advice.facts(choice):
+        yield Facts(facts)
+
+
+def heap_table(choice: Choice) -> Table:
+    """For V8, without the many layouts that exist only in C++."""
+    shown = [one for one in choice.candidates if one is choice.present or one.layout.subject.own
+             or not choice.case.compiler.managed or choice.case.runtime in one.layout.entry.managed]
+    timed = any(one.time for one in shown)
+    header = [*cells("Layout", "Verdict"), Cell("Heap", "MB"), Cell("Change"),
+              *[Cell("Time", "95% confidence interval")] * timed]
+    rows = [[*cells(one.layout.label, advice.standing(choice, one),
+                    megabytes(heap_bytes(choice, one)) if one.price else ""),
+             saving_cell(choice, one), *[Cell(*advice.time_cell(choice, one))] * timed]
+            for one in shown]
+    return Table("The whole heap with each layout", header, rows, 2,
+                 [OURS] * any(one.layout.subject.ours for one in shown))
+
+
+def wins_of(snapshot: Snapshot) -> list[Json]:
+    return [{"kind": row.subject, "property": row.variant[0][1], "bytes": size,
+             **{key: row.notes.get(key, "") for key in ("commonest_class", "cause", "remedy")}}
+            for row, size in snapshot.parts("", "avoidable_bytes")]
+
+
+def cheap_wins(snapshot: Snapshot) -> Iterator[Block]:
+    if wins := wins_of(snapshot)[:MOST_WINS]:
+        yield Paragraph("Each figure is for that change alone, and a new layout may free the same "
+                        "bytes.", "Cheap wins first.")
+        yield Facts([(f"{megabytes(win['bytes'])} MB, {win['kind'].replace('-', ' ')} in "
+                      f"{quoted(win['property'])} of {win['commonest_class']}:",
+                      f"{win['cause']} {win['remedy']}") for win in wins])
+
+
+def without_of(snapshot: Snapshot) -> Json | None:
+    row = snapshot.plain.get(("without", "freed_bytes"))
+    if row is None:
+        return None
+    return {"properties": row.notes.get("properties", "").split(","),
+            "freed_bytes": snapshot.value("without", "freed_bytes"),
+            "still_held": [{"path": held.variant[0][1], "bytes": size}
+                           for held, size in snapshot.parts("without", "retained_bytes")]}
+
+
+def without_words(snapshot: Snapshot) -> Iterator[Block]:
+    if without := without_of(snapshot):
+        heap, freed = snapshot.value("heap", "retained_bytes"), without["freed_bytes"]
+        held = "".join(f" {megabytes(one['bytes'])} MB would still be held by paths such as "
+                       f"{quoted(one['path'])}." for one in without["still_held"][:1])
+        yield Paragraph(f"your heap would go from {megabytes(heap)} to {megabytes(heap - freed)} "
+                        f"MB.{held}", f"Without {listed(list(map(code, without['properties'])))},")
+
+
+def kinds_of(snapshot: Snapshot) -> list[Json]:
+    return [{"name": row.variant[0][1], "role": row.notes.get("role", ""), "bytes": size}
+            for row, size in snapshot.parts("locations", "shallow_bytes")]
+
+
+def kinds_table(snapshot: Snapshot) -> Table:
+    rows = [cells(kind["name"], kind["role"], megabytes(kind["bytes"]))
+            for kind in kinds_of(snapshot)[:MOST_KINDS]]
+    header = [*cells("Class", "Taken for"), Cell("Size", "MB")]
+    return Table("What was taken for a location", header, rows, 2,
+                 [f"If that is wrong, repeat {code('locbench heap')} with {code('--shape')}."])
+
+
+def snapshot_premises(snapshot: Snapshot, choice: Choice) -> Iterator[str]:
+    case = choice.case
+    yield (f"The snapshot is {snapshot.name}, of {runtime_label(snapshot.runtime)}. It has "
+           f"{figure(snapshot.value('locations', 'holders'))} locations that a layout would store.")
+    if not case.criteria.baseline and not case.criteria.compiler:
+        yield (f"{code(case.compiler.present)} is the built-in layout that is most like yours. It "
+               f"names your layout here, and stands for it in times. {code('--baseline')} names "
+               "another.")
+    if sources := [name for name in snapshot.run.corpora if name != snapshot.name]:
+        yield ("Side tables, such as line tables, are sized as on "
+               f"{snapshot.run.corpus_label(sources[0])}.")
+    yield from premises.option_words(case)
+    yield premises.rule_words(choice)
+
+
+def snapshot_answer(snapshot: Snapshot, choice: Choice | None) -> HeapAnswer:
+    heap, locations = (snapshot.value(name, "retained_bytes") for name in ("heap", "locations"))
+    extras = [*cheap_wins(snapshot), *without_words(snapshot)]
+    if choice is None:
+        lead = (f"Locations are {share_words(locations, heap)} of your heap, and no token or node "
+                "holds them." if locations else
+                f"No locations were found in your heap of {megabytes(heap)} MB.")
+        return HeapAnswer([Paragraph(
+            "So there is no advice on a layout. Check that the program still holds its trees when "
+            f"it ends, or name the numbers of a location with {code('locbench heap --shape')}.",
+            lead), *extras], {})
+    return HeapAnswer(
+        [finding(choice, locations), *extras, *verdict(choice), heap_table(choice),
+         kinds_table(snapshot), Paragraph("", "What this advice rests on"),
+         Bullets(list(snapshot_premises(snapshot, choice)))],
+        {"heap": {"of": "snapshot", "bytes": heap, "location_bytes": locations,
+                  "holders": snapshot.value("locations", "holders"),
+                  "kinds": kinds_of(snapshot), "cheap_wins": wins_of(snapshot),
+                  "without": without_of(snapshot)}})
+
+
+def policies_of(choice: Choice) -> list[Json]:
+    """With the layout that the advice names, from the smallest heap."""
+    layout = (choice.best or choice.present).layout
+    names = [dict(variant)["policy"] for _, metric, variant in layout.rows
+             if metric == "retained_bytes" and [key for key, _ in variant] == ["policy"]]
+    found: list[Json] = [
+        {"name": name, "heap_bytes": size, "rechecks": layout.value("rechecks", policy=name) or 0}
+        for name in dict.fromkeys(names)
+        if (size := layout.value("retained_bytes", policy=name)) is not None]
+    return sorted(found, key=lambda policy: float(policy["heap_bytes"]))
+
+
+def policy_facts(choice: Choice, policies: list[Json]) -> Iterator[tuple[str, str]]:
+    """The smallest that checks no more files, and the smallest of all."""
+    usual = next(policy for policy in policies if policy["name"] == KEEP_ALL)
+    smaller = [policy for policy in policies if policy["heap_bytes"] < usual["heap_bytes"]]
+    free = [policy for policy in smaller if policy["rechecks"] <= usual["rechecks"]][:1]
+    for policy in free + [policy for policy in smaller[:1] if policy not in free]:
+        cost = ("checks no more files" if policy in free else
+                f"checks files again {figure(policy['rechecks'])} times instead of "
+                f"{figure(usual['rechecks'])}")
+        yield (f"With the policy {code(policy['name'])},",
+               f"the heap with {code((choice.best or choice.present).name)} goes from "
+               f"{megabytes(usual['heap_bytes'])} to {megabytes(policy['heap_bytes'])} MB, and the "
+               f"server {cost}.")
+
+
+def session_answer(choice: Choice) -> HeapAnswer:
+    case, whole = choice.case, choice.case.view.whole
+    assert whole
+    heap = heap_bytes(choice, choice.present)
+    locations, policies = heap - whole.sizes["none"], policies_of(choice)
+    blocks = [finding(choice, locations), *verdict(choice)]
+    if facts := list(policy_facts(choice, policies)):
+        blocks += [Paragraph(f"{code('docs/retention.md')} describes each policy.",
+                             "Caching less saves more."), Facts(facts)]
+    assumed = [f"Your present layout is assumed to be {code(case.compiler.present)}, in a tree "
+               f"that is rewritten. {code('--baseline')} or {code('--compiler')} changes that."]
+    lines = [f"The heap is that of locbench's own language server in C++, after an editor session "
+             f"on {case.view.label}, with every result cached. Source text is not counted.",
+             *assumed * case.assumed, *premises.option_words(case), premises.rule_words(choice)]
+    return HeapAnswer(
+        [*blocks, heap_table(choice), Paragraph("", "What this advice rests on"), Bullets(lines)],
+        {"heap": {"of": "retention", "bytes": heap, "location_bytes": locations,
+                  "policies": policies}})

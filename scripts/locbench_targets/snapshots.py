@@ -1,0 +1,112 @@
+"""`locbench heap` on real parsers: its predictions, its gate, and its own cost."""
+
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from fetch_corpora import cache_folder
+from locbench_report.results import read_results
+
+from .costs import cost_of
+from .page import TARGET_HEADINGS, Cells, table, target, untargeted
+
+HERE = Path(__file__).parent
+# Each parser's own switch, and the properties that it turns off.
+SWITCHES = {"acorn": ("locations", "loc"), "espree": ("loc, range", "loc,range"),
+            "parse5": ("sourceCodeLocationInfo", "sourceCodeLocation"),
+            "graphql": ("noLocation", "loc")}
+PAIRS, WITH_FIELD = 40, 10
+# Copies of `roku` for a snapshot of over 600 MB, and of acorn's tree for ten times the objects.
+LARGE_COPIES, SCALING_COPIES = 7, (3, 35)
+
+HeapFigures = dict[tuple[str, str], float]
+
+
+def figures_in(results: Path) -> HeapFigures:
+    return {(row.subject, row.metric): row.trusted.value for row in read_results(results).rows
+            if row.study == "heap" and row.trusted and not row.variant}
+
+
+def take_snapshot(program: Path, snapshot: Path, *script: object) -> None:
+    cost_of(program, "snapshot", "-o", snapshot, "--", "node", "--max-old-space-size=8192", *script)
+
+
+def scan_parser(program: Path, results: Path, parser: str, mode: str, *options: str) -> HeapFigures:
+    snapshot = results.with_suffix(".heapsnapshot")
+    take_snapshot(program, snapshot, HERE / "parser_heap.mjs", parser, mode)
+    cost_of(program, "heap", snapshot, "--layouts", "offset-pair", *options, "-o", results)
+    snapshot.unlink()
+    return figures_in(results)
+
+
+def predicted_and_real(program: Path, folder: Path, parser: str) -> tuple[HeapFigures, float]:
+    """The figures with locations, and the bytes that the parser's switch frees."""
+    on = scan_parser(program, folder / "on.json", parser, "on", "--without", SWITCHES[parser][1])
+    off = scan_parser(program, folder / "off.json", parser, "off")
+    return on, on["heap", "retained_bytes"] - off["heap", "retained_bytes"]
+
+
+def switches_table(program: Path, draft: Path) -> str:
+    rows = []
+    for parser, (switch, properties) in SWITCHES.items():
+        on, real = predicted_and_real(program, draft, parser)
+        predicted = on["without", "freed_bytes"]
+        rows.append((parser, f"`{switch}`", f"`{properties}`",
+                     f"{100 * on['locations', 'heap_share']:.0f}%", f"{real / 1e6:.2f}",
+                     f"{predicted / 1e6:.2f}",
+                     *target("", 100 * abs(predicted / real - 1), most=10)[1:]))
+    return table(("Parser", "Its switch", "`--without`", "Locations found, of the heap",
+                  "Real saving, MB", "Predicted, MB", "Error, %", "Target", "Verdict"), rows)
+
+
+def gate_table(program: Path, draft: Path) -> str:
+    def fails(old: Path, new: Path) -> bool:
+        done = subprocess.run([program, "compare", old, new], capture_output=True, check=False)
+        assert done.returncode in (0, 3), done.stderr
+        return done.returncode == 3
+
+    same, larger = ([draft / f"{mode}-{number}.json" for number in range(count)]
+                    for mode, count in (("on", PAIRS + 1), ("field", WITH_FIELD)))
+    found = [scan_parser(program, path, "acorn", "on") for path in same]
+    for path in larger:
+        scan_parser(program, path, "acorn", "field")
+
+    def spread(metric: str) -> Cells:
+        sizes = [figures["heap", metric] for figures in found]
+        return untargeted(f"The range of the heap's `{metric}` over those runs, KB",
+                          (max(sizes) - min(sizes)) / 1e3)
+
+    pairs = [(old, new) for old in same[:PAIRS // WITH_FIELD] for new in larger]
+    return table(TARGET_HEADINGS, [
+        target(f"False alarms in {PAIRS} pairs of consecutive runs",
+               sum(map(fails, same, same[1:])), most=0),
+        spread("retained_bytes"), spread("object_bytes"),
+        target(f"Misses in {len(pairs)} pairs where every node has one more field",
+               sum(not fails(*pair) for pair in pairs), most=0)])
+
+
+def take_parse_snapshot(path: Path, copies: int) -> None:
+    """Of BrighterScript's parser alone, as `v8.writeHeapSnapshot()` writes it."""
+    cost_of("node", "--max-old-space-size=8192", HERE / "brighterscript/parse_heap.mjs",
+            cache_folder() / "corpora/roku/files", copies, path)
+
+
+def cost_rows(program: Path, draft: Path) -> Iterator[Cells]:
+    snapshot, results = draft / "large.heapsnapshot", draft / "large.json"
+    take_parse_snapshot(snapshot, LARGE_COPIES)
+    cost = cost_of(program, "heap", snapshot, "--corpus", "roku", "--without", "location")
+    yield target(f"Seconds on a snapshot of {snapshot.stat().st_size / 1e6:.0f} MB, of "
+                 "BrighterScript's parser", cost.seconds, most=60)
+    yield target("GB of memory for that run", cost.gigabytes, most=4)
+    measured = []
+    for copies in SCALING_COPIES:
+        take_snapshot(program, snapshot, HERE / "parser_heap.mjs", "acorn", "on", copies)
+        costs = [cost_of(program, "heap", snapshot, "--layouts", "none", "--without", "loc",
+                         "-o", results) for _ in range(3)]
+        measured.append((figures_in(results)["heap", "retained_blocks"],
+                         min(one.seconds for one in costs), min(one.gigabytes for one in costs)))
+    objects, seconds, memory = (large / small for small, large in zip(*measured))
+    for what, ratio in (("time, the best of three runs", seconds), ("memory", memory)):
+        yield target(f"{objects:.1f} times the objects, of acorn: the ratio of {what}", ratio,
+                     most=round(1.2 * objects, 1))
+    snapshot.unlink()
