@@ -66,6 +66,8 @@ for locbench in prefix/bin/locbench root/usr/bin/locbench; do
   $locbench run src app.tape.jsonl --studies all --meters heap --runtimes v8 -o results.json |
     grep -c 'confirmed on Node'
   $locbench probe v8 --layouts four-ints --meters heap --items 100000 -o probe.json >/dev/null
+  $locbench snapshot -o app.heapsnapshot -- node -e 'globalThis.items = [{kind: 1, start: 0, end: 1}]'
+  $locbench heap app.heapsnapshot --corpus src --layouts span-arrays | grep -c 'JavaScript layouts'
   $locbench report results.json probe.json -o report
   test -s report/index.html
   rm -r report results.json probe.json app.tape.jsonl

@@ -359,8 +359,8 @@ Subcommand run_command(const Names& arguments) {
        "heap and time (the default), resident, instructions, heaptrack, or all"},
       {"--allocators", List{&own->allocators}, "glibc (the default), jemalloc, or all"},
       {"--runtimes", List{&own->runtimes},
-       "Also model bytes on v8, v8-compressed, cruby, jvm, jvm-uncompressed, or all. On the first "
-       "two, time the JavaScript layouts too"},
+       "Also model bytes on v8, v8-compressed, cruby, jvm, jvm-uncompressed, or all. Naming one of "
+       "the first two also times the JavaScript layouts there"},
       probes_option(own->probes),
       {"--traces", &own->traces,
        "The folder for heaptrack's traces. Default: `traces` beside the results", "DIR"},

@@ -1,4 +1,4 @@
-"""The shell steps of the workflow in docs/ci.md, on a pull request in a real repository."""
+"""The shell steps of the workflows in docs/ci.md, on a pull request in a real repository."""
 
 import json
 import os
@@ -9,7 +9,8 @@ import pytest
 import yaml
 from handwritten import DOCS
 
-WORKFLOW = yaml.safe_load(re.search(r"```yaml\n(.*?)```", (DOCS / "ci.md").read_text(), re.S)[1])
+WORKFLOW, HEAP_WORKFLOW = map(
+    yaml.safe_load, re.findall(r"```yaml\n(.*?)```", (DOCS / "ci.md").read_text(), re.S))
 HEADER = WORKFLOW["env"]["LAYOUT_HEADER"]
 # Stands in for locbench's own, which takes minutes. As that does, it refuses a missing header. A
 # header here holds how many more bytes the layout `candidate` takes for each item.
@@ -41,7 +42,7 @@ def commit(repository, files):
     return git(repository, "rev-parse", "HEAD")
 
 
-def failed_steps(folder, at_first, on_main_since, in_pull_request):
+def failed_steps(folder, at_first, on_main_since, in_pull_request, workflow=WORKFLOW):
     tool, project, runner = (folder / name for name in ("tool", "project", "runner"))
     for repository in tool, project:
         git(folder, "init", "-b", "main", repository)
@@ -54,12 +55,12 @@ def failed_steps(folder, at_first, on_main_since, in_pull_request):
     commit(project, on_main_since)
     git(project, "merge", "--no-ff", "-m", "The merge", "request")
     runner.mkdir()
-    environment = os.environ | WORKFLOW["env"] | {
+    environment = os.environ | workflow["env"] | {
         "LOCBENCH_URL": tool.as_uri(), "LOCBENCH_COMMIT": pinned, "SOURCES": str(folder / "a.js"),
         "GITHUB_STEP_SUMMARY": str(folder / "summary")}
     failed = []
     # The first step installs packages.
-    for step in WORKFLOW["jobs"]["gate"]["steps"][1:]:
+    for step in workflow["jobs"]["gate"]["steps"][1:]:
         if step.get("uses", "").startswith("actions/checkout"):
             git(runner, "clone", f"--depth={step['with'].get('fetch-depth', 1)}", project.as_uri(),
                 step["with"]["path"])
@@ -78,3 +79,24 @@ def test_only_a_pull_request_that_makes_the_layout_worse_fails(
         folder, at_first, on_main_since, in_pull_request, failed):
     assert failed_steps(folder, at_first, on_main_since, in_pull_request) == failed
     assert (folder / "runner/head.csv").is_file()
+
+
+PACKAGE = {"package.json": "{}", "package-lock.json": '{"lockfileVersion": 3, "packages": {}}',
+           "test/fixtures/a": ""}
+
+
+def parser_with(fields):
+    return {HEAP_WORKFLOW["env"]["SCRIPT"]: f"""
+      const trees = require('fs').readdirSync(process.argv[2]).map(() =>
+        Array.from({{length: 9000}}, (_, i) => ({{type: 'Node', start: i, end: i, {fields}}})));"""}
+
+
+@pytest.mark.parametrize("at_first, in_pull_request, failed", [
+    ({}, parser_with("") | {"test/fixtures/b": ""}, []),
+    (parser_with(""), parser_with("flags: 0"), ["Compare with the base"]),
+], ids=["adds the script and more input", "adds a field"])
+def test_only_a_pull_request_that_makes_the_heap_worse_fails(
+        folder, needs, at_first, in_pull_request, failed):
+    needs("node", "npm")
+    assert failed_steps(folder, PACKAGE | at_first, {"other": ""}, in_pull_request,
+                        HEAP_WORKFLOW) == failed

@@ -153,7 +153,8 @@ class Scanner {
     if (!found.flat.empty()) add_flat_fields(node, found);
     scan_.holders += std::max<int64_t>(1, (std::ranges::max(ends) + 1) / 2);
     ++scan_.items;
-    scan_.item_fields += std::ssize(shape.fields);
+    scan_.item_fields +=
+        std::ssize(shape.fields) - std::ssize(found.flat) - std::ssize(found.pointers);
     scan_.tree_bytes +=
         heap_.bytes_of(node) + (found.fields.store != 0 ? heap_.bytes_of(found.fields.store) : 0);
     with_lines_ += all.has_lines ? 1 : 0;

@@ -64,6 +64,7 @@ struct LocationScan {
 
   /// The objects that hold a location: mostly tokens and nodes.
   int64_t items = 0;
+  /// Their other properties.
   int64_t item_fields = 0;
   /// Of the items with their locations.
   int64_t tree_bytes = 0;

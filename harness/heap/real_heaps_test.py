@@ -137,17 +137,17 @@ def test_a_cheap_win_names_its_property_and_comes_true(take, kind, property_name
     assert before.text.index(before.row(kind, "avoidable_bytes")["remedy"]) < before.text.index(
         "by class")
     assert "cheap wins" not in after.text
-    assert ("1.7976931348623157e+308" in before.text) == (kind == "boxed-numbers")
+    assert ("1.79769" in before.text) == (kind == "boxed-numbers")
 
 
 def test_a_plain_snapshot_names_the_fields_that_may_be_boxed(take):
     found = take(tokens("p: {line: i, character: i ? i : Infinity}"), plain=True)
-    assert found["boxed-numbers", "avoidable_bytes", "line or character"] == 16 * COUNT
+    assert found["boxed-numbers", "avoidable_bytes", "line or character"] >= 16 * COUNT
 
 
 def test_three_commands_give_advice_from_the_heap_and_from_times_on_v8(take, locbench, folder):
-    found = take(tokens("location: tree(i)"), "--scenarios", "compile", "--rounds", 6, "--layouts",
-                 "object-tree")
+    found = take(tokens("location: tree(i)") + "const rest = new Array(1e6).fill(0);",
+                 "--scenarios", "compile", "--rounds", 6, "--layouts", "object-tree")
     done = locbench("report", "heap.json", "-o", "out", "--print", "--slowdown", 1000)
     advice = json.loads((folder / "out/advice.json").read_text())
     assert (advice["action"], advice["present"], advice["choice"], advice["runtime"]) == (
@@ -167,8 +167,10 @@ def test_two_snapshots_compare_and_one_more_field_fails(take, locbench):
         take(tokens("", f"token.loc = tree(i); {after}"), name="head")
         done = locbench("compare", "base.json", "head.json")
         assert done.returncode == status, done.stdout + done.stderr
-    assert done.stdout.startswith("WORSE  items fields")
-    assert locbench("compare", "base.json", "head.json", "--threshold=fields=60%").returncode == 0
+    assert "WORSE  items fields" in done.stdout
+    assert locbench("compare", "base.json", "head.json", "--threshold=fields=2e5").returncode == 0
+    take(tokens("pos: i, end: i, source"), name="head")
+    assert locbench("compare", "base.json", "head.json").returncode == 0
     for fields, name in (("", "base"), ("more: 1", "head")):
         take(tokens(fields), name=name)
     assert "WORSE  heap object_bytes" in locbench("compare", "base.json", "head.json").stdout

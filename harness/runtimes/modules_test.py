@@ -31,14 +31,16 @@ def test_every_module_is_right_and_takes_its_slots(locbench, needs, mine, folder
                                                    slot):
     needs(program)
     (folder / "a.js").write_text("\ufeff" + (folder / "a.js").read_text() * 50, newline="\r\n")
+    # Chromium takes seconds to start each worker.
+    names = list(SLOTS) if program == "node" else ["object-tree", "span-arrays", "start-length"]
     run = locbench.run("a.js", "--meters", "heap", "--runtimes", runtime, "--layouts",
-                       ",".join([*list(SLOTS)[:-1], mine()]))
+                       ",".join([*names[:-1], mine()]))
     assert run.status == 0, run.errors
     items = sum(run.results["corpora"][0][kind] for kind in ("tokens", "nodes"))
-    for name, slots in SLOTS.items():
+    for name in names:
         total, tables = (run.value(name, metric, runtime=runtime, variant=MODULE) / items
                          for metric in ("retained_bytes", "side_table_bytes"))
-        assert total - tables == pytest.approx(slots * slot, abs=0.6), name
+        assert total - tables == pytest.approx(SLOTS[name] * slot, abs=0.6), name
         assert (tables > 8) == (name == "span-arrays"), name
 
 

@@ -40,7 +40,7 @@ def test_a_chunk_has_its_cost_of_relexing_beside_it(tmp_path):
         ("chunk-index", "side_table_bytes", 125), ("chunk-index", "convert_random_ns", 90),
         ("token-table", "convert_random_ns", 30), ("chunk-index-128", "side_table_bytes", 80))]
     content = results(*rows, corpora=[{"name": "vox-generated", "bytes": 1000,
-                                       "description": "Generated bindings with the size of Vox's"}])
+                                       "description": "Generated bindings with the size"}])
     text = report(tmp_path, content)["report.md"]
     line = line_of(text, "| Chunks of 64")
     assert "| confirmed<br>" in line and "12.5%<br><sub>converting at random" in line

@@ -70,6 +70,8 @@ def terms_of(view: View, work: Work, name: str) -> Terms:
     """Empty unless the layout has every figure."""
     weights = {scenario_key(work): 1.0}
     if not is_whole(view, work):
+        if view.whole:
+            return []
         mix = steps_of(view, work) if isinstance(work, str) else work
         weights = {(metric, ()): count for step, count in mix if count for metric in STEPS[step]}
     if not all(name in view.times.get(key, ()) for key in weights):
