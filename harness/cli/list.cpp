@@ -24,13 +24,14 @@ void list_subjects(std::string_view study, const std::string& prefix = "") {
 
 int list(const std::string& what) {
   choose("list", what,
-         std::to_array<std::string_view>(
-             {"layouts", "indexes", "studies", "languages", "corpora", "metrics", "compilers"}));
-  if (what == "layouts") {
-    list_subjects("spans");
-    for (const BuiltInModule& module : built_in_modules) {
-      if (module.summary.empty()) continue;
-      print_line(module.name, "Only in JavaScript: " + std::string(module.summary));
+         std::to_array<std::string_view>({"layouts", "modules", "indexes", "studies", "languages",
+                                          "corpora", "metrics", "compilers"}));
+  if (what == "layouts") list_subjects("spans");
+  if (what == "modules") {
+    for (const BuiltInModule& module : std::span(built_in_modules).subspan(1)) {
+      const Subject* twin = find_subject("spans", module.name);
+      print_line(module.name, twin != nullptr ? twin->about.summary : module.summary,
+                 module.is_default);
     }
   }
   if (what == "indexes") list_subjects("indexes");
@@ -69,7 +70,9 @@ Subcommand list_command() {
           "Name what there is, one a line",
           "Example:\n  locbench list layouts",
           {{"WHAT", what.get(),
-            "layouts, indexes, studies, languages, corpora, metrics or compilers", "", true}},
+            "layouts, modules (the layouts in JavaScript), indexes, studies, languages, corpora, "
+            "metrics or compilers",
+            "", true}},
           [what] { return list(*what); }};
 }
 

@@ -124,7 +124,8 @@ Subcommand probe_command() {
             "v8, v8-compressed, cruby, jvm, jvm-uncompressed, or all", "", true},
            results_option(own->output),
            {"--layouts", Option::List{&own->selection.layouts},
-            "Names from `list layouts`, or the path of a JavaScript module. Default: all"},
+            "Names from `list layouts` or `list modules`, or the path of a JavaScript module. "
+            "Default: all"},
            {"--scenarios", Option::List{&own->scenarios},
             "On V8, also time compile, sourcemap, editor, or all"},
            {"--meters", Option::List{&own->selection.meters}, "heap, and time (the default)"},

@@ -32,6 +32,8 @@ class Entry:
     shared_offsets: bool = False
     # Only its line table needs the text. One that is built with the file can do without.
     text_for_lines: bool = False
+    # Why the advice for V8 never chooses it, although it has a module.
+    not_for_v8: str = ""
     stores_lines: bool = False
     # The collector can't free a parse's side tables.
     released_by_hand: bool = False

@@ -38,7 +38,8 @@ def compiler_obstacle(layout: Layout, compiler: Compiler) -> str:
         if compiler.on_v8 and layout.subject.own:
             return "it is in C++, and the advice for V8 chooses only among JavaScript modules"
         if compiler.on_v8:
-            return "it is not among the JavaScript layouts that the advice for V8 chooses from"
+            return (layout.entry.not_for_v8
+                    or f"it has no implementation for {runtime_label(compiler.runtime)}")
         if layout.subject.own:
             return "its “about” declares no shape, so its bytes on this runtime are unknown"
         return (f"it has no implementation for {runtime_label(compiler.runtime)}, where only "

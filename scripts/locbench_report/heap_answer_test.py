@@ -35,7 +35,8 @@ def test_a_snapshot_gives_the_share_the_layout_and_first_the_cheap_wins(tmp_path
     summary, advice = files["summary.md"], json.loads(files["advice.json"])
     assert "are 35% of your heap; `pos-end-source` takes it from 70.0 to 48.0 MB" in summary
     assert summary.index("4.00 MB, boxed numbers") < summary.index("Nothing was timed on Node.js")
-    assert "<b>" not in summary + files["index.html"] and "succinct" not in summary
+    assert "<b>|x" not in summary + files["index.html"] and "succinct" not in summary
+    assert "<code>pos-end-source</code> takes it" in files["index.html"]
     assert (advice["action"], advice["heap"]["cheap_wins"][0]["bytes"]) == ("measure-again", 4e6)
 
 

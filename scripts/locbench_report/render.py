@@ -29,7 +29,9 @@ def fill(template: str, **values: object) -> str:
             return value
         if not is_html:
             return markdown(value)
-        return markupsafe.Markup(CODE.sub(r"<code>\1</code>", markupsafe.escape(visible(value))))
+        # Given Markup, `sub` would escape the tags that it inserts.
+        text = str(markupsafe.escape(visible(value)))
+        return markupsafe.Markup(CODE.sub(r"<code>\1</code>", text))
 
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
