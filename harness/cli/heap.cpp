@@ -83,6 +83,7 @@ int heap(HeapOptions options) {
   const Names without = property_names("--without", options.without);
   const auto scenarios = choose_many<Scenario>("scenario", options.scenarios, scenario_names);
   ModuleChoice modules(options.layouts);
+  const bool lists_all = !options.layouts.empty();
   if (options.layouts.empty()) options.layouts = {"all"};
   const RunPlan plan =
       choose_plan({.studies = {"spans"}, .layouts = options.layouts, .meters = {"heap"}});
@@ -101,6 +102,7 @@ int heap(HeapOptions options) {
   results.corpora.push_back({name, "A V8 heap snapshot"});
   const SnapshotFindings found =
       analyse(options.snapshot, shapes, without, results.corpora[0].digest);
+  if (!found.heap.node_version.empty()) results.context["node"] = found.heap.node_version;
   SnapshotRows written(found, name);
   written.add_cheap_wins();
   written.add_classes(options.top);
@@ -124,7 +126,7 @@ int heap(HeapOptions options) {
       module_text = add_modules(results, found.runtime, corpus, timing, modules.needs_v8());
       sizes.insert(sizes.end(), results.rows.begin(), results.rows.end());
     }
-    written.add_projection(sizes, corpus.name);
+    written.add_projection(sizes, corpus.name, lists_all);
   }
   written.text += module_text;
   if (found.without) written.add_without(without);

@@ -9,7 +9,6 @@
 #include "corpora/input/encoding.hpp"
 #include "harness/results/table.hpp"
 #include "harness/runtimes/modules.hpp"
-#include "harness/subjects/subject.hpp"
 
 namespace locbench {
 namespace {
@@ -122,11 +121,17 @@ void SnapshotRows::add_locations(bool shapes_given) {
                        {"have_lines", scan.have_lines},
                        {"have_offsets", scan.have_offsets},
                        {"have_file", scan.have_file}};
-  add("items", {}, "retained_blocks", scan.items);
-  add("items", {}, "tree_bytes", scan.tree_bytes);
-  add("items", {}, "fields", scan.item_fields);
-  text += table.text(
-      fmt::format("locations: {}, for {} holders", share_words(scan.bytes), grouped(scan.holders)));
+  // Without items these rows are missing, so that `compare` fails a script that has lost its trees.
+  if (scan.items > 0) {
+    add("items", {}, "retained_blocks", scan.items);
+    add("items", {}, "tree_bytes", scan.tree_bytes);
+    add("items", {}, "fields", scan.item_fields);
+  }
+  text += table.text(fmt::format("locations: {}, for {} spans of tokens and nodes",
+                                 share_words(scan.bytes), grouped(scan.holders)));
+  if (const int64_t slots = scan.freed_bytes - scan.bytes + scan.loose_bytes; slots > 0) {
+    text += fmt::format("The items' pointers to them take another {} bytes.\n", grouped(slots));
+  }
   if (scan.loose_bytes > scan.bytes / least_listed_parts) {
     text += fmt::format(
         "{} of those bytes are in arrays, collections or closures, and stay under any layout.\n",
@@ -136,7 +141,8 @@ void SnapshotRows::add_locations(bool shapes_given) {
     text += shapes_given ? "\nNo object has exactly the properties of --shape, or has them as "
                            "numbers among others; the classes above show what there is.\n"
                          : "\nNo locations were found. If the classes above have some, name their "
-                           "numbers with --shape.\n";
+                           "numbers with --shape. If your trees are not there, keep them in a "
+                           "global variable.\n";
   } else if (!shapes_given) {
     text += fmt::format(
         "These were recognised by their names. To correct that, add to or take from:\n  {}\n",
@@ -172,7 +178,8 @@ void SnapshotRows::add_without(const Names& properties) {
   }
 }
 
-void SnapshotRows::add_projection(std::span<const Row> measured, const std::string& corpus) {
+void SnapshotRows::add_projection(std::span<const Row> measured, const std::string& corpus,
+                                  bool lists_all) {
   const int64_t whole = found_.heap.bytes;
   const int64_t rest = whole - found_.locations.freed_bytes;
   Table table;
@@ -184,22 +191,27 @@ void SnapshotRows::add_projection(std::span<const Row> measured, const std::stri
       continue;
     }
     const bool is_model = row.variant.empty();
+    const bool is_module =
+        !is_model || std::ranges::count(built_in_modules, row.subject, &BuiltInModule::name) > 0;
     const int64_t heap =
         rest + std::llround(static_cast<double>(row.figure->value) * found_.locations.holders);
     std::tie(row.study, row.corpus, row.variant) = std::tuple("heap", name_, Variant{});
     row.notes.erase("sampled_items");
-    table.add(rows.emplace_back(row), "B/item");
+    const std::string each = cell_of(rows.emplace_back(row));
     row.origin = "modelled";
     row.ranged = false;
-    table.add(rows.emplace_back(row.with("projected_bytes", heap)), "whole heap B");
+    rows.push_back(row.with("projected_bytes", heap));
+    if (!is_module && !lists_all) continue;
+    table.add(rows.back(), "whole heap B");
     table.add(row.subject, "change", fmt::format("{:+.1f}%", 100 * per(heap - whole, whole)));
-    table.add(row.subject, "model", is_model ? confirmation_of(row) : "B/item is measured");
-    if (!is_model) continue;
-    const auto needs = names_of(find_subject("spans", row.subject)->about.needs);
-    table.add(row.subject, "also needs", fmt::format("{}", fmt::join(needs, ",")));
+    table.add(row.subject, "B/item", each);
+    table.add(row.subject, "B/item is",
+              is_model ? "modelled, " + confirmation_of(row) : "measured");
+    if (!is_module) table.add(row.subject, "note", "only in C++");
   }
-  text += table.text(fmt::format("the heap under each layout, modelled, with side tables as on {}",
-                                 printable(corpus)));
+  text += table.text(fmt::format(
+      "the heap under each layout, modelled, with line tables sized as on the --corpus {}",
+      printable(corpus)));
 }
 
 }  // namespace locbench

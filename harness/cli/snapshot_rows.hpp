@@ -30,8 +30,9 @@ class SnapshotRows {
   void add_locations(bool shapes_given);
   void add_without(const Names& properties);
   /// Every holder gives up its location, and takes a layout's mean item. Of the `measured` rows, it
-  /// takes the models', and the modules' where there is no model.
-  void add_projection(std::span<const Row> measured, const std::string& corpus);
+  /// takes the models', and the modules' where there is no model. Unless it `lists_all`, the table
+  /// has only the layouts that exist in JavaScript.
+  void add_projection(std::span<const Row> measured, const std::string& corpus, bool lists_all);
 
   std::vector<Row> rows;
   std::string text;

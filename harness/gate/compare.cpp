@@ -25,7 +25,7 @@ constexpr Label worse{"WORSE", Outcome::failed, true};
 constexpr Label better{"better", Outcome::passed, true};
 constexpr Label changed{"changed", Outcome::passed, true};
 /// Hundreds of a snapshot's rows move a little in every run.
-constexpr Label unlisted{changed.text, Outcome::passed, false};
+constexpr Label unlisted{"not judged", Outcome::passed, false};
 constexpr Label unchanged{"unchanged", Outcome::passed, false};
 constexpr Label indistinguishable{"indistinguishable", Outcome::passed, false};
 constexpr Label not_comparable{"not comparable", Outcome::undecided, false};
@@ -162,8 +162,9 @@ class Comparison {
     if (!threshold && is_of_a_snapshot(after)) return add(unlisted, after, movement(before, after));
     if (!threshold) return add(changed, after, movement(before, after) + ", not judged");
     const Change change = change_of(*before.figure, *after.figure, *threshold);
-    add(label_of(change, kind == Kind::noisy ? indistinguishable : changed), after,
-        movement(before, after) + ", " + spelled(*threshold));
+    add(label_of(change,
+                 kind == Kind::noisy || is_of_a_snapshot(after) ? indistinguishable : changed),
+        after, movement(before, after) + ", " + spelled(*threshold));
   }
 
   void add_time(const Row& before, const Row& after, const Threshold& threshold) {
@@ -201,7 +202,7 @@ class Comparison {
     mention(losses.broken, "broken");
     mention(losses.vanished, "vanished");
     for (const Label& label :
-         {changed, unchanged, indistinguishable, not_comparable, added, valueless}) {
+         {changed, unchanged, indistinguishable, unlisted, not_comparable, added, valueless}) {
       mention(counts_[label.text], label.text);
     }
   }
@@ -224,16 +225,11 @@ Findings compare(const Measurements& old, const Measurements& now, const Compare
     throw InputError(fmt::format(
         "{}: measurements: the list is empty, so nothing could fail; measure again", old.file));
   }
-  const std::optional<Measurements> before = snapshot_in(old);
-  const std::optional<Measurements> after = snapshot_in(now);
-  if (!before || !after) return Comparison(old, now, options).run();
-  const std::string& runtime = before->rows()[0].runtime;
-  if (const std::string& other = after->rows()[0].runtime; other != runtime) {
-    throw InputError(fmt::format(
-        "can't compare: the snapshot is of {} in {}, and of {} in {}; take both on one runtime",
-        runtime, old.file, other, now.file));
-  }
-  return Comparison(*before, *after, options).run();
+  const std::optional<SnapshotPair> snapshots = snapshots_in(old, now);
+  if (!snapshots) return Comparison(old, now, options).run();
+  Findings findings = Comparison(snapshots->old, snapshots->now, options).run();
+  findings.notes = snapshots->notes;
+  return findings;
 }
 
 }  // namespace locbench::gate

@@ -126,7 +126,8 @@ class StorageScan {
       const std::string_view spelling = value_of(snapshot, value);
       if (spelling.empty() || is_small_integer(spelling, heap_.shapes.slot_bytes())) {
         boxes_.add(shape.fields[field], node, heap_.bytes_of(value));
-      } else {
+      } else if (spelling != "NaN") {
+        // V8's own template of an object literal has a NaN in each such field.
         sentinels_.try_emplace(shape.fields[field], spelling);
       }
     }

@@ -29,11 +29,22 @@ bool is_among(const std::string& word, std::string_view list) {
   return list.find(" " + word + " ") != std::string_view::npos;
 }
 
+/// Also splits `startpos` and `endline`.
+std::vector<std::string> with_ends_apart(const std::vector<std::string>& words) {
+  std::vector<std::string> apart;
+  for (const std::string& word : words) {
+    const size_t split = word.starts_with("start") ? 5 : word.starts_with("end") ? 3 : word.size();
+    apart.push_back(word.substr(0, split));
+    if (split < word.size()) apart.push_back(word.substr(split));
+  }
+  return apart;
+}
+
 Coordinates coordinates_of(const std::vector<std::string>& words) {
   using enum Coordinates::Bit;
-  Coordinates found;
+  Coordinates found{.is_vague = true};
   bool is_offset = false;
-  for (const std::string& word : words) {
+  for (const std::string& word : with_ends_apart(words)) {
     if (is_among(word, " line lineno linenum ln row ")) {
       found.bits |= line;
     } else if (is_among(word, " column col colno character ch ")) {
@@ -49,7 +60,9 @@ Coordinates coordinates_of(const std::vector<std::string>& words) {
     } else if (!is_among(word, " number num no source src full utf ")) {
       return {};
     }
-    found.is_telling |= is_among(word, " line lineno pos offset ");
+    found.is_enough_alone |= is_among(word, " line lineno pos ");
+    found.takes_length |= is_among(word, " offset pos start ");
+    found.is_vague &= is_among(word, " row from to first last lo hi ");
   }
   if (found.has(length)) return {.bits = length};
   if (!found.has(line) && !found.has(column) && (is_offset || !found.is_empty())) {
@@ -67,13 +80,15 @@ bool Coordinates::is_span() const {
 
 bool Coordinates::is_location() const {
   if (has(line)) return has(column) || has(offset) || (has(end) && count >= 2);
-  return has(offset) && ((has(end) && count >= 2) || (has(length) && (has(start) || is_telling)));
+  return has(offset) && ((has(end) && count >= 2) || (has(length) && takes_length));
 }
 
 Coordinates& Coordinates::operator+=(const Coordinates& other) {
   bits |= other.bits;
   count = std::min(count + other.count, UINT8_MAX);
-  is_telling |= other.is_telling;
+  is_enough_alone |= other.is_enough_alone;
+  takes_length |= other.takes_length;
+  is_vague |= other.is_vague;
   return *this;
 }
 
@@ -89,9 +104,13 @@ FieldName::FieldName(std::string_view name) {
   for (const std::string& word : words) whole += word;
   names_location |= whole == "at";
   names_own_location = names_location && words.size() == 1;
+  // A number there is a span packed into one integer, or a place in a table of spans.
+  if (is_among(whole, " span loc location ")) {
+    packed = {.bits = Coordinates::offset | Coordinates::end, .count = 2, .is_enough_alone = true};
+  }
   names_file = is_among(whole,
                         " uri url file filename filepath fileid path source src sourcefile "
-                        "sourceid input identifiername linestarts ");
+                        "sourceid input identifiername document doc linestarts linemap linetable ");
   names_kind = is_among(whole, " kind type tag tokentype nodetype ");
 }
 

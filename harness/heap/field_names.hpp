@@ -13,8 +13,12 @@ struct Coordinates {
   uint8_t bits = 0;
   /// How many numbers, but for lengths.
   uint8_t count = 0;
-  /// One of them has a name that is rare outside a compiler, such as `pos`.
-  bool is_telling = false;
+  /// One of them is a `line` or a `pos`, which is enough on a token or a node.
+  bool is_enough_alone = false;
+  /// One of them is an `offset`, which a length makes a span, as it doesn't an `index`.
+  bool takes_length = false;
+  /// One of them has only words that other programs use too, such as `from` and `row`.
+  bool is_vague = false;
 
   bool has(Bit bit) const { return (bits & bit) != 0; }
   bool is_empty() const { return bits == 0; }
@@ -30,6 +34,8 @@ struct FieldName {
 
   /// Empty unless it is a name such as `line`, `endCol` or `start_offset`.
   Coordinates coordinates;
+  /// What a number under a name such as `span` gives, on a token or a node.
+  Coordinates packed;
   /// Such as `loc`, `range` or `nameSpan`.
   bool names_location = false;
   /// Such a name alone, which is the location of its object and not of a part.

@@ -106,6 +106,17 @@ bool is_storage_of_an_object(const Heap& heap, uint32_t node) {
   return heap.is_object(owner) || (type == "number" && heap.is_object(heap.tree.owner[owner]));
 }
 
+std::string node_version_in(const Snapshot& snapshot) {
+  for (uint32_t node = 0; node < snapshot.graph.size(); ++node) {
+    if (snapshot.name(node) != "process" || snapshot.type(node) != "object") continue;
+    for (const uint32_t edge : snapshot.edges(node)) {
+      if (snapshot.link_name(edge) != "version") continue;
+      return std::string(snapshot.name(snapshot.graph.targets[edge]));
+    }
+  }
+  return "";
+}
+
 }  // namespace
 
 Heap::Heap(const Snapshot& read)
@@ -122,7 +133,7 @@ bool Heap::counts_as_object(uint32_t node) const {
 }
 
 HeapSummary summary_of(const Heap& heap) {
-  HeapSummary summary;
+  HeapSummary summary{.node_version = node_version_in(heap.snapshot)};
   std::unordered_map<std::string, uint32_t> places;
   // For each class, where in the preorder the last subtree that it was credited with ends.
   std::vector<uint32_t> covered;

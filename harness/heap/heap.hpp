@@ -47,6 +47,8 @@ struct HeapSummary {
   /// JavaScript objects with their arrays, tables and boxed numbers. Unlike code and strings, these
   /// repeat from run to run.
   int64_t object_bytes = 0;
+  /// Node's `process.version`, if the snapshot has it.
+  std::string node_version;
   /// By their own bytes, the most first.
   std::vector<Class> classes;
   /// The top of the dominator tree, in preorder.

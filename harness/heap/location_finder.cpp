@@ -1,6 +1,8 @@
 #include "harness/heap/location_finder.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 
 namespace locbench {
 namespace {
@@ -11,6 +13,20 @@ constexpr int wrapper_levels = 3;
 constexpr int64_t most_slots_of_a_range = 19;
 /// The most nodes that an object may keep alive, and still be a location by its holder's name.
 constexpr uint32_t largest_location = 64;
+
+/// A number, unless its value is known to be a fraction or a time. Sentinels are larger still.
+bool could_be_a_place(const Snapshot& snapshot, uint32_t value) {
+  if (value == 0) return true;
+  if (!snapshot.is_box(value)) return snapshot.is_number(value);
+  const uint32_t spelling = snapshot.follow(value, "value");
+  if (spelling == 0) return true;
+  const double size =
+      std::abs(std::strtod(snapshot.strings[snapshot.names[spelling]].c_str(), nullptr));
+  constexpr double largest_offset = 0x1p32;
+  constexpr double least_sentinel = 9e15;
+  return std::isnan(size) || size >= least_sentinel ||
+         (size <= largest_offset && size == std::floor(size));
+}
 
 }  // namespace
 
@@ -29,6 +45,9 @@ LocationFinder::ShapeNames LocationFinder::names_of(const ObjectShape& shape) co
     FieldName& name = names.fields.emplace_back(field);
     name.names_file |= std::ranges::count(given_.extras, field) > 0;
     names.has_kind |= name.names_kind;
+  }
+  for (FieldName& name : names.fields) {
+    if (names.has_kind && !name.packed.is_empty()) name.coordinates = name.packed;
     all += name.coordinates;
   }
   for (const auto& wanted : given_.numbers) {
@@ -43,7 +62,7 @@ LocationFinder::ShapeNames LocationFinder::names_of(const ObjectShape& shape) co
   }
   names.may_have_numbers = given_.are_given()
                                ? !names.given.empty()
-                               : all.is_location() || (names.has_kind && all.is_telling);
+                               : all.is_location() || (names.has_kind && all.is_enough_alone);
   return names;
 }
 
@@ -53,7 +72,7 @@ LocationParts LocationFinder::own_numbers(uint32_t object, const Fields& fields,
   if (!names.may_have_numbers) return {};
   const size_t first = places.size();
   const auto holds_number = [&](uint32_t field) {
-    return fields.values[field] == 0 || heap_.snapshot.is_number(fields.values[field]);
+    return could_be_a_place(heap_.snapshot, fields.values[field]);
   };
   Coordinates all;
   if (given_.are_given()) {
@@ -64,17 +83,28 @@ LocationParts LocationFinder::own_numbers(uint32_t object, const Fields& fields,
     const bool is_span = all.is_empty() ? names.given.size() > 3 ||
                                               (names.given.size() == 2 && names.fields.size() > 2)
                                         : all.is_span();
-    const bool has_lines =
-        all.is_empty() ? !is_span || names.given.size() > 3 : all.has(Coordinates::line);
+    const bool has_lines = all.is_empty()
+                               ? (!is_span && names.given.size() > 1) || names.given.size() > 3
+                               : all.has(Coordinates::line);
     return {static_cast<uint8_t>(is_span ? 2 : 1), has_lines,
             !has_lines || all.has(Coordinates::offset)};
   }
   for (uint32_t field = 0; field < names.fields.size(); ++field) {
-    if (names.fields[field].coordinates.is_empty() || !holds_number(field)) continue;
+    const Coordinates& own = names.fields[field].coordinates;
+    if (own.is_empty() || own.has(Coordinates::length) || !holds_number(field)) continue;
+    all += own;
+    places.push_back(field);
+  }
+  // Beside an end, or without an offset, a length is that of something else.
+  for (uint32_t field = 0; all.takes_length && !all.is_span() && field < names.fields.size();
+       ++field) {
+    if (!names.fields[field].coordinates.has(Coordinates::length) || !holds_number(field)) continue;
     all += names.fields[field].coordinates;
     places.push_back(field);
   }
-  if (!all.is_location() && !(names.has_kind && all.is_telling)) {
+  const bool is_vouched_for = names.has_kind || is_named_as_location_[object];
+  if (!(all.is_location() && (!all.is_vague || is_vouched_for)) &&
+      !(names.has_kind && all.is_enough_alone)) {
     places.resize(first);
     return {};
   }
@@ -181,18 +211,16 @@ LocationParts LocationFinder::parts_below(uint32_t place) const {
 /// An object with further fields is a location if it has no kind, and most of its shape stand under
 /// a name such as `loc`.
 void LocationFinder::find_by_holders_names() {
-  std::vector<bool> named(parts_.size());
   std::vector<uint64_t> named_by_shape(names_.size());
-  for_named_properties([&](const FieldName& name, std::string_view /*spelling*/, uint32_t value) {
-    if (named[value] || (!name.names_location && name.coordinates.is_empty())) return;
-    named[value] = true;
-    ++named_by_shape[heap_.shapes.number_of(value)];
-  });
+  for (uint32_t node = 0; node < parts_.size(); ++node) {
+    if (is_named_as_location_[node]) ++named_by_shape[heap_.shapes.number_of(node)];
+  }
   // From the leaves of the dominator tree, so that a location's parts are known before it.
   for (uint32_t place = parts_.size() - 1; place > 0; --place) {
     const uint32_t node = heap_.tree.preorder[place];
     const uint32_t shape = heap_.shapes.number_of(node);
-    if (!named[node] || names_[shape].has_kind || heap_.shapes.of(node).is_array ||
+    if (parts_[node] || !is_named_as_location_[node] || names_[shape].has_kind ||
+        heap_.shapes.of(node).is_array ||
         2 * named_by_shape[shape] < heap_.shapes.of(node).objects) {
       continue;
     }
@@ -202,8 +230,16 @@ void LocationFinder::find_by_holders_names() {
 }
 
 LocationFinder::LocationFinder(const Heap& heap, const LocationShapes& given)
-    : heap_(heap), given_(given), parts_(heap.snapshot.graph.size()) {
+    : heap_(heap),
+      given_(given),
+      parts_(heap.snapshot.graph.size()),
+      is_named_as_location_(parts_.size()) {
   for (const ObjectShape& shape : heap.shapes.all()) names_.push_back(names_of(shape));
+  for_named_properties([&](const FieldName& name, std::string_view /*spelling*/, uint32_t value) {
+    if (name.names_location || (!name.coordinates.is_empty() && !name.coordinates.is_vague)) {
+      is_named_as_location_[value] = true;
+    }
+  });
   for (uint32_t node = 0; node < parts_.size(); ++node) {
     if (may_have_numbers(node) && !heap.shapes.of(node).is_array) {
       parts_[node] = parts_in(node, false);

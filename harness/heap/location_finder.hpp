@@ -79,6 +79,8 @@ class LocationFinder {
   const LocationShapes& given_;
   std::vector<ShapeNames> names_;
   std::vector<LocationParts> parts_;
+  /// By node: it stands under a name such as `loc` or `start`.
+  std::vector<bool> is_named_as_location_;
   Fields fields_;
   std::vector<uint32_t> places_;
 };

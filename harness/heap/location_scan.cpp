@@ -133,6 +133,7 @@ class Scanner {
     const int64_t bytes = std::ssize(found.flat) * heap_.shapes.slot_bytes();
     kind.bytes += bytes;
     scan_.bytes += bytes;
+    one_number_ += found.flat.size() == 1 ? 1 : 0;
     flat_offsets_ += found.flat_parts.has_offsets ? 1 : 0;
   }
 
@@ -179,6 +180,8 @@ class Scanner {
       scan_.nearest_layout = most(flat_offsets_) ? "estree-loc" : "object-tree";
     } else if (objects >= 0.5) {
       scan_.nearest_layout = "location-object";
+    } else if (most(one_number_)) {
+      scan_.nearest_layout = "span-arrays";
     } else if (scan_.have_lines) {
       scan_.nearest_layout = "four-ints";
     } else {
@@ -197,6 +200,7 @@ class Scanner {
   std::string commonest_array_;
   int64_t objects_of_items_ = 0;
   int64_t flat_offsets_ = 0;
+  int64_t one_number_ = 0;
   int64_t with_lines_ = 0;
   int64_t with_offsets_ = 0;
   int64_t with_file_ = 0;

@@ -15,7 +15,9 @@ COUNT = 20000
 def tokens(fields, after=""):
     return f"""
       const decoys = Array.from({{length: 500}}, (_, i) =>
-        [{{line: i}}, {{index: i, length: i}}, {{start: 'a', end: 'b'}}, {{args: [i, i]}}]);
+        [{{line: i}}, {{index: i, length: i}}, {{start: 'a', end: 'b'}}, {{args: [i, i]}},
+         {{from: i, to: i, weight: i}}, {{lo: i, hi: i}}, {{row: i, col: i, value: i}},
+         {{type: 'field', offset: i}}]);
       const source = {{uri: 'a'}};
       const at = (i) => ({{line: i, character: i}});
       const tree = (i) => ({{uri: 'a', range: {{start: at(i), end: at(i + 1)}}}});
@@ -37,6 +39,8 @@ def heap_of(scan):
     ("uri: 'a', startLine: i, startChar: i, endLine: i, endChar: i", 40, "four-ints"),
     ("pos: i, end: i, source", 24, "pos-end-source"),
     ("offset: i, length: 1", 16, "offset-pair"),
+    ("startpos: i, endpos: i, length: 1, document: source", 24, "pos-end-source"),
+    ("span: i", 8, "span-arrays"),
 ])
 def test_locations_are_found_and_the_printed_shapes_agree(take, locbench, fields, size, nearest):
     found = take(tokens(fields), plain=True)
@@ -46,12 +50,18 @@ def test_locations_are_found_and_the_printed_shapes_agree(take, locbench, fields
     shapes = re.search(r"^  (--shape .*)", found.text, re.MULTILINE)[1].replace("'", "").split()
     again = locbench("heap", "plain.heapsnapshot", "--corpus", "a.js", *shapes).stdout
     selected = int(re.search(r"^locations: ([\d,]+)", again, re.MULTILINE)[1].replace(",", ""))
-    assert selected == pytest.approx(size * COUNT, rel=0.001)
+    # The names now select the decoys that have them too.
+    assert size * COUNT <= selected <= (size + 1.1) * COUNT
 
 
 def test_shape_names_what_has_no_telling_names(take):
     script = tokens("a: i, b: i, cell: {row: i, col: i}")
     assert take(script, "--shape", "a,b")["locations", "retained_bytes"] == 16 * COUNT
+
+
+def test_times_are_no_locations(take):
+    script = tokens("stat: {path: 'a', start: 2e12, end: 2e12}, timer: {start: 0.5, end: i}")
+    assert take(script)["locations", "holders"] == 0
 
 
 def test_an_item_that_has_had_a_delete_is_no_location(take):
@@ -169,8 +179,11 @@ def test_two_snapshots_compare_and_one_more_field_fails(take, locbench):
         assert done.returncode == status, done.stdout + done.stderr
     assert "WORSE  items fields" in done.stdout
     assert locbench("compare", "base.json", "head.json", "--threshold=fields=2e5").returncode == 0
-    take(tokens("pos: i, end: i, source"), name="head")
+    take(tokens("pos: i, end: i, whence: source"), name="head")
     assert locbench("compare", "base.json", "head.json").returncode == 0
+    take("", name="head")
+    done = locbench("compare", "base.json", "head.json")
+    assert done.returncode == 3 and "still holds the trees" in done.stdout
     for fields, name in (("", "base"), ("more: 1", "head")):
         take(tokens(fields), name=name)
     assert "WORSE  heap object_bytes" in locbench("compare", "base.json", "head.json").stdout

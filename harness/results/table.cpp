@@ -63,9 +63,12 @@ std::string legend_of(std::span<const Row> rows) {
   if (std::ranges::any_of(rows, &Row::timed)) {
     text +=
         "A time is a median. The percentage is its distance from the farther end of its 95% "
-        "confidence interval.\n"
-        "* was timed on a sample of the queries.\n";
+        "confidence interval.\n";
   }
+  const auto is_sampled = [](const Row& row) {
+    return row.timed() && row.verdict.status == Status::sampled;
+  };
+  if (std::ranges::any_of(rows, is_sampled)) text += "* was timed on a sample of the queries.\n";
   for (const std::string& reason : reasons) text += fmt::format("? is unverified: {}.\n", reason);
   return text.empty() ? "" : "\n" + text;
 }

@@ -181,6 +181,8 @@ def keep_reason(choice: Choice) -> str:
 def headline(choice: Choice) -> tuple[str, str]:
     """What to do, and the sentence after it."""
     present, best = code(choice.present.name), choice.best
+    if choice.case.present_is_nearest:
+        present = f"your layout (most like {present})"
     if choice.action == KEEP or best is None:
         return f"Keep {present}.", keep_reason(choice)
     name = code(best.name) + " (locbench's own design)" * best.layout.subject.ours
@@ -279,7 +281,10 @@ def facts_of_the_best(choice: Choice) -> Iterator[tuple[str, str]]:
         yield "Limits:", f"{limits[0].lower()}{limits[1:]}."
     if source := source_of(best.layout.subject, choice.case.runtime):
         language = ", which is C++" * (choice.case.compiler.managed and source.endswith(".hpp"))
-        yield "Start from:", f"{code(source)} in locbench{language}."
+        imported = (" and the file that it imports, in locbench's checkout or under its installed "
+                    f"{code('share/locbench')}")
+        yield "Start from:", (f"{code(source)}{imported}." if source.endswith(".mjs") else
+                              f"{code(source)} in locbench{language}.")
 
 
 def limits_of(choice: Choice, one: Candidate) -> str:

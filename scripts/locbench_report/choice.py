@@ -28,6 +28,8 @@ class Case:
     assumed: bool = False
     # The present layout of the description, where it wasn't measured and another stands in.
     unmeasured: str = ""
+    # The present layout is only the built-in one that is most like a snapshot's.
+    present_is_nearest: bool = False
 
     @property
     def work(self) -> Work:

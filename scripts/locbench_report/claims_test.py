@@ -30,7 +30,8 @@ def test_the_verdict_moves_with_the_time(tmp_path, flat, verdict):
 def test_a_claim_goes_by_content_and_ours_is_called_ours(tmp_path, corpus, digest):
     rows = [row(name, "convert_ordered_ns", 1, corpus=corpus)
             for name in ("object-tree", "pos-end-source")]
-    text = report(tmp_path, results(*rows, corpora=[{"name": corpus, "digest": digest}]))["report.md"]
+    content = results(*rows, corpora=[{"name": corpus, "digest": digest}])
+    text = report(tmp_path, content)["report.md"]
     assert ("| Our own hypothesis: Converting in order" in text) == (digest == ROKU)
     assert "Published claims" not in text and TRANSPILING not in text
 

@@ -97,6 +97,6 @@ def changes(layout: Layout, present: Layout, compiler: Compiler) -> Iterator[tup
                   "and code that needs a location's file, or an offset in it, must look it up in a "
                   "table of the files' first offsets")
     if layout.entry.released_by_hand:
-        yield 3, "code that drops a parse must release it, and must hold none of its items after"
+        yield 3, "each parse must be released by hand when it is dropped"
     if layout.entry.change:
         yield 1, layout.entry.change

@@ -56,7 +56,8 @@ def heap_table(choice: Choice) -> Table:
     timed = any(one.time for one in shown)
     header = [*cells("Layout", "Verdict"), Cell("Heap", "MB"), Cell("Change"),
               *[Cell("Time", "95% confidence interval")] * timed]
-    rows = [[*cells(one.layout.label, advice.standing(choice, one),
+    rows = [[*cells("yours" if one is choice.present and choice.case.present_is_nearest
+                    else one.layout.label, advice.standing(choice, one),
                     megabytes(heap_bytes(choice, one)) if one.price else ""),
              saving_cell(choice, one), *[Cell(*advice.time_cell(choice, one))] * timed]
             for one in shown]
@@ -111,13 +112,16 @@ def kinds_table(snapshot: Snapshot) -> Table:
                  [f"If that is wrong, repeat {code('locbench heap')} with {code('--shape')}."])
 
 
-def snapshot_premises(snapshot: Snapshot, choice: Choice) -> Iterator[str]:
+def snapshot_premises(snapshot: Snapshot, choice: Choice, others: list[str]) -> Iterator[str]:
     case = choice.case
     yield (f"The snapshot is {snapshot.name}, of {runtime_label(snapshot.runtime)}. It has "
            f"{figure(snapshot.value('locations', 'holders'))} locations that a layout would store.")
-    if not case.criteria.baseline and not case.criteria.compiler:
+    if others:
+        yield (f"The results also have {listed(others)}. {code('locbench report --corpus')} "
+               "chooses the snapshot to answer for.")
+    if case.present_is_nearest:
         yield (f"{code(case.compiler.present)} is the built-in layout that is most like yours. It "
-               f"names your layout here, and stands for it in times. {code('--baseline')} names "
+               f"stands for your layout in times. {code('locbench report --baseline')} names "
                "another.")
     if sources := [name for name in snapshot.run.corpora if name != snapshot.name]:
         yield ("Side tables, such as line tables, are sized as on "
@@ -126,7 +130,7 @@ def snapshot_premises(snapshot: Snapshot, choice: Choice) -> Iterator[str]:
     yield premises.rule_words(choice)
 
 
-def snapshot_answer(snapshot: Snapshot, choice: Choice | None) -> HeapAnswer:
+def snapshot_answer(snapshot: Snapshot, choice: Choice | None, others: list[str]) -> HeapAnswer:
     heap, locations = (snapshot.value(name, "retained_bytes") for name in ("heap", "locations"))
     extras = [*cheap_wins(snapshot), *without_words(snapshot)]
     if choice is None:
@@ -140,7 +144,7 @@ def snapshot_answer(snapshot: Snapshot, choice: Choice | None) -> HeapAnswer:
     return HeapAnswer(
         [finding(choice, locations), *extras, *verdict(choice), heap_table(choice),
          kinds_table(snapshot), Paragraph("", "What this advice rests on"),
-         Bullets(list(snapshot_premises(snapshot, choice)))],
+         Bullets(list(snapshot_premises(snapshot, choice, others)))],
         {"heap": {"of": "snapshot", "bytes": heap, "location_bytes": locations,
                   "holders": snapshot.value("locations", "holders"),
                   "kinds": kinds_of(snapshot), "cheap_wins": wins_of(snapshot),

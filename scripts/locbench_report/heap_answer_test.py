@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from .__main__ import main
 from .report_test import report
 from .samples import results, row
 
@@ -66,3 +67,11 @@ def test_a_retention_run_gives_the_layout_and_the_policies(tmp_path):
     assert "75% of the server's heap; `pos-end-source` takes it from 8.00 to 4.00 MB" in summary
     assert "to 3.50 MB, and the server checks no more files" in summary
     assert "to 1.00 MB, and the server checks files again 300 times instead of 0" in summary
+
+
+@pytest.mark.parametrize("options", [["--runtime", "glibc"], ["--corpus", "b"],
+                                     ["--compiler", "native-tree"]])
+def test_a_request_that_a_snapshot_cant_answer_names_what_there_is(tmp_path, capsys, options):
+    (tmp_path / "heap.json").write_text(json.dumps(snapshot()))
+    assert main([str(tmp_path / "heap.json"), "-o", str(tmp_path / "out"), *options]) == 2
+    assert "they have the snapshot app.heapsnapshot on v8" in capsys.readouterr().err

@@ -27,7 +27,7 @@ from .retention import retention_blocks, types_words
 from .sensitivity import what_would_change
 from .tables import Tables
 from .text import Slugs, figure
-from .whole_heaps import session_cases, snapshot_case, snapshots_of
+from .whole_heaps import refuse_other_requests, session_cases, snapshot_case, snapshots_of
 
 SETTINGS = {
     "version": "locbench",
@@ -219,15 +219,19 @@ def from_whole_heap(runs: list[Results], views: list[View], criteria: Criteria
                     ) -> tuple[list[Block], str] | None:
     """The answer and advice.json. A real heap is better evidence than any model of a tree, and the
     retention study's server is the last resort."""
-    for snapshot in snapshots_of(runs, criteria):
+    snapshots = list(snapshots_of(runs, criteria))
+    for snapshot in snapshots:
         if case := snapshot_case(snapshot, runs, criteria):
-            found = snapshot_answer(snapshot, choice := choose(case))
+            others = [other.name for other in snapshots if other is not snapshot]
+            found = snapshot_answer(snapshot, choice := choose(case), others)
             return found.blocks, advice_text([choice], found.figures)
         if not views:
-            return snapshot_answer(snapshot, None).blocks, ""
+            return snapshot_answer(snapshot, None, []).blocks, ""
     if not views and (case := next(session_cases(runs, criteria), None)):
         found = session_answer(choice := choose(case))
         return found.blocks, advice_text([choice], found.figures)
+    if not views:
+        refuse_other_requests(runs, criteria)
     return None
 
 

@@ -93,7 +93,22 @@ def snapshot_case(snapshot: Snapshot, runs: list[Results], criteria: Criteria) -
     layouts[compiler.present] = as_in_snapshot(layouts[compiler.present], holders)
     whole = WholeHeap(True, sizes, heap, locations, heap - tree)
     view = View(run, snapshot.name, "", layouts, times, {snapshot.runtime: times}, whole=whole)
-    return Case(view, compiler, criteria)
+    return Case(view, compiler, criteria,
+                present_is_nearest=not criteria.baseline and not criteria.compiler)
+
+
+def refuse_other_requests(runs: list[Results], criteria: Criteria) -> None:
+    """For results with nothing but whole heaps, none of which is what the options ask for."""
+    held = dict.fromkeys(
+        f"the {'snapshot' if row.study == 'heap' else 'retention study of'} {row.corpus} on "
+        f"{row.runtime}" for run in runs for row in run.rows
+        if row.study in ("heap", "retention") and row.metric == "retained_bytes")
+    asked = [f"--{name} {value}" for name, value in (
+        ("corpus", criteria.corpus), ("runtime", criteria.runtime), ("baseline", criteria.baseline),
+        ("compiler", criteria.compiler and criteria.compiler.name)) if value]
+    if held and asked:
+        raise InputError(f"{' '.join(asked)}: the results have nothing for that; they have "
+                         f"{', '.join(held)}")
 
 
 def server_of(run: Results, criteria: Criteria) -> tuple[Compiler, bool]:
@@ -106,6 +121,9 @@ def server_of(run: Results, criteria: Criteria) -> tuple[Compiler, bool]:
 
 def session_cases(runs: list[Results], criteria: Criteria) -> Iterator[Case]:
     for run in runs:
+        # The server is in C++, so it says nothing of a managed runtime.
+        if (own := criteria.compiler or stored_compiler(run)) and own.managed:
+            continue
         kept = (row for row in run.rows if row.study == "retention" and row.subject != NOT_A_LAYOUT
                 and row.variant == (("policy", KEEP_ALL),) and criteria.corpus in ("", row.corpus)
                 and criteria.runtime in ("", row.runtime))
