@@ -1,6 +1,7 @@
 #include "harness/heap/removal.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 
 #include <fmt/format.h>
@@ -105,7 +106,7 @@ void Removal::drop_fields(uint32_t object, const Fields& fields,
                      static_cast<uint32_t>(store_bytes)});
 }
 
-std::vector<uint32_t> Removal::search(bool after) const {
+std::vector<uint32_t> Removal::search(bool after, bool shortest) const {
   const Snapshot& snapshot = heap_.snapshot;
   std::vector<uint32_t> via(snapshot.graph.size(), unreached);
   std::vector<uint8_t> entry_edges_left(snapshot.weak_map_entries);
@@ -114,16 +115,17 @@ std::vector<uint32_t> Removal::search(bool after) const {
       ++entry_edges_left[snapshot.link_names[edge]];
     }
   }
-  std::vector<uint32_t> queue;
+  std::deque<uint32_t> queue;
   const auto reach = [&](uint32_t node, uint32_t edge) {
     if (via[node] != unreached) return;
     via[node] = edge;
     queue.push_back(node);
   };
-  size_t next = 0;
   const auto spread = [&] {
-    for (; next < queue.size(); ++next) {
-      for (const uint32_t edge : snapshot.edges(queue[next])) {
+    while (!queue.empty()) {
+      const uint32_t node = shortest ? queue.front() : queue.back();
+      shortest ? queue.pop_front() : queue.pop_back();
+      for (const uint32_t edge : snapshot.edges(node)) {
         const bool waits = snapshot.links[edge] >= Snapshot::Link::from_key &&
                            --entry_edges_left[snapshot.link_names[edge]] > 0;
         if (!waits && !(after && cut_[edge])) reach(snapshot.graph.targets[edge], edge);
@@ -161,7 +163,7 @@ Freed Removal::freed() const {
 
 std::vector<StillHeld> Removal::still_held(const Freed& freed) const {
   const Snapshot& snapshot = heap_.snapshot;
-  const std::vector<uint32_t> via = search(true);
+  const std::vector<uint32_t> via = search(true, true);
   std::vector<bool> survivors(via.size());
   for (uint32_t node = 0; node < via.size(); ++node) {
     for (const uint32_t edge : snapshot.edges(node)) {

@@ -53,8 +53,9 @@ class Removal {
   };
 
   void cut_edges_to(uint32_t source, std::span<const uint32_t> targets);
-  /// For each node, the last edge of a shortest path to it.
-  std::vector<uint32_t> search(bool after) const;
+  /// For each node, the last edge of a path to it, before or after the removal. Shortest paths take
+  /// several times as long, since the search then jumps about in memory.
+  std::vector<uint32_t> search(bool after, bool shortest = false) const;
 
   const Heap& heap_;
   std::vector<bool> cut_;

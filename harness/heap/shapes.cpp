@@ -99,6 +99,11 @@ ObjectShape shape_with(std::string_view constructor, PropertyNames fields, bool 
 }  // namespace
 
 std::optional<uint32_t> ObjectShape::find(std::string_view name) const {
+  // Most shapes are small, and most names differ in length.
+  if (constexpr size_t few = 16; fields.size() <= few) {
+    const auto field = std::ranges::find(fields, name);
+    return field != fields.end() ? std::optional<uint32_t>(field - fields.begin()) : std::nullopt;
+  }
   const auto place = std::ranges::lower_bound(
       by_name, name, {}, [&](uint32_t field) -> std::string_view { return fields[field]; });
   if (place == by_name.end() || fields[*place] != name) return std::nullopt;

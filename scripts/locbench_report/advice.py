@@ -327,8 +327,10 @@ def one_line(choice: Choice) -> str:
     value, ends = time_cell(choice, best)
     reach = f" (95% confidence interval {ends})" * bool(ends)
     what = "storing and reading locations" if choice.case.view.on_tape else "lexing and parsing"
-    if choice.case.compiler.managed:
-        what = f"{work_words(choice.case)} on {runtime_label(choice.case.runtime)}"
+    if (case := choice.case).compiler.managed and best.time:
+        timed = terms_of(case.view, case.work, best.name)[0][0].corpus
+        what = (f"{work_words(case)} on {runtime_label(case.runtime)}"
+                + f", measured on {timed}," * (timed != case.view.corpus))
     if choice.action == SWITCH:
         easier = any(choice.saved(one) > choice.saved(best) and not choice.is_too_slow(one)
                      for one in choice.usable)
