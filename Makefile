@@ -68,7 +68,7 @@ draw = $(BUILD)/locbench report $(results) -o $(BUILD)/report $(1) $(REPORT) && 
   echo "Results: $(results). Report: summary.md and index.html in $(BUILD)/report."
 
 .PHONY: all bench bench-all report test test-all check calibrate peers corpora parsers runtimes fuzz \
-  bench-retention bench-keeping install deb test-install reference lint sanitize toolchains clean peer-program outside
+  bench-retention bench-keeping install deb test-install reference lint sanitize toolchains clean peer-program outside other-compilers
 .NOTPARALLEL:
 
 all:
@@ -154,7 +154,10 @@ test:
 	@grep -h -e '^SKIPPED' -e '^\[  SKIPPED \]' $(BUILD)/Testing/Temporary/LastTest.log || echo "No test was skipped."
 
 test-all: export LOCBENCH_SKIP = never
-test-all: outside test
+test-all: outside other-compilers test
+
+other-compilers:
+	@scripts/setup.sh portability
 
 fuzz:
 	@scripts/setup.sh build fuzz

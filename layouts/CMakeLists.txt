@@ -24,5 +24,7 @@ endif()
 
 if(LOCBENCH_HARNESS)
   file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
+  # It is a program of its own, which standalone_test.py builds.
+  list(FILTER tests EXCLUDE REGEX /standalone/)
   locbench_test(layouts_test SOURCES ${tests})
 endif()

@@ -2,7 +2,7 @@
 //
 // An offset inside a character or a CRLF means the start of it, and so does a column inside a
 // character. A column past a line's end means the end of its content, and a line past the last
-// means the end of the file. Offsets go up to the text's size.
+// means the end of the file, as does an offset past it. A default-constructed index is of no text.
 #pragma once
 
 #include <concepts>
@@ -23,5 +23,11 @@ concept LineIndex =
       { index.range(Span{}) } -> std::same_as<Range>;
       { index.offset(Position{}) } -> std::same_as<Offset>;
     };
+
+/// For the rare span that an index's own way doesn't serve, such as one that is past the end.
+template <class I>
+[[gnu::noinline]] Range range_by_its_ends(const I& index, Span span) {
+  return {index.position(span.start), index.position(span.end)};
+}
 
 }  // namespace locbench

@@ -34,8 +34,9 @@ def test_an_outside_project_builds_on_the_installed_package(tmp_path):
 def test_the_layouts_include_only_themselves_and_the_standard_library():
     included = {line.split()[1] for path in (ROOT / "layouts").rglob("*.hpp")
                 for line in path.read_text().splitlines() if line.startswith("#include")}
+    beside = {f'"{path.name}"' for path in (ROOT / "layouts/standalone").glob("*.hpp")}
     foreign = {name for name in included if not name.startswith('"layouts/') and "." in name}
-    assert foreign == {"<immintrin.h>"}
+    assert foreign - beside == {"<immintrin.h>", "<arm_neon.h>"}
 
 
 def test_the_tutorial_fits_in_forty_lines():

@@ -2,7 +2,7 @@
 # Installs the Debian packages that locbench needs and this machine lacks.
 #
 #   scripts/setup.sh [GROUP...]     groups: build (the default), heaptrack, test, lint, peers, node,
-#                                   ruby, runtimes, sources, package, fuzz
+#                                   ruby, runtimes, sources, package, fuzz, portability
 #   LOCBENCH_SETUP=off              install nothing, whatever is missing
 set -euo pipefail
 
@@ -22,6 +22,7 @@ packages_of() {
     sources) echo rust-src golang-1.19-src ;;
     package) echo git dpkg-dev file ;;
     fuzz) echo clang-19 libclang-rt-19-dev ;;
+    portability) echo clang-14 g++-aarch64-linux-gnu qemu-user ;;
     *) echo "setup: unknown group '$1'; the top of $0 lists them" >&2; return 2 ;;
   esac
 }

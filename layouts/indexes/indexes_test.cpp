@@ -7,7 +7,9 @@
 
 #include "layouts/indexes/binary_search.hpp"
 #include "layouts/indexes/checkpoint.hpp"
+#include "layouts/indexes/compact_lines.hpp"
 #include "layouts/indexes/last_hit.hpp"
+#include "layouts/indexes/lazy_last_hit.hpp"
 #include "layouts/indexes/rank.hpp"
 #include "layouts/indexes/rescan.hpp"
 #include "layouts/indexes/wide_chars.hpp"
@@ -64,6 +66,16 @@ void check_offsets(const Index& index, const Sample& sample, std::mt19937& rando
               (Range{sample.positions[from], sample.positions[to]}))
         << "span " << from << " to " << to;
   }
+  // Offsets that were kept from a longer text, and a span whose ends are swapped.
+  const Position end = sample.positions[size];
+  for (const uint32_t stale : {size + 1, size + 64, size + 70000, ~0U}) {
+    const uint32_t inside = random() % (size + 1);
+    ASSERT_EQ(index.position(Offset{stale}), end) << "offset " << stale;
+    ASSERT_EQ(index.range({Offset{inside}, Offset{stale}}), (Range{sample.positions[inside], end}));
+    ASSERT_EQ(index.range({Offset{stale}, Offset{inside}}), (Range{end, sample.positions[inside]}));
+    ASSERT_EQ(index.range({Offset{inside}, Offset{inside / 2}}),
+              (Range{sample.positions[inside], sample.positions[inside / 2]}));
+  }
 }
 
 template <class Index>
@@ -113,10 +125,18 @@ class LineIndexes : public testing::Test {
   std::mt19937 random_{1};
 };
 
-using Indexes = testing::Types<BinarySearch, LastHitIndex, WideChars, Rescan, Checkpoint, Rank>;
+using Indexes = testing::Types<BinarySearch, LastHitIndex, WideChars, Rescan, Checkpoint, Rank,
+                               CompactLines, LazyLastHit>;
 TYPED_TEST_SUITE(LineIndexes, Indexes);
 
 TYPED_TEST(LineIndexes, AnswerForAnEmptyText) { this->check({}); }
+
+TYPED_TEST(LineIndexes, AreOfAnEmptyTextUntilTheyAreGivenOne) {
+  const Sample nothing({}, false, Encoding::utf16);
+  std::mt19937 random(1);
+  check_offsets(TypeParam(), nothing, random);
+  check_positions(TypeParam(), nothing);
+}
 
 TYPED_TEST(LineIndexes, AnswerForEveryPieceAcrossABlockBoundary) {
   for (const std::string& piece : this->every_kind_) {

@@ -27,8 +27,20 @@ class LastHitIndex {
   LastHitIndex() = default;
   LastHitIndex(std::string_view text, Encoding encoding) : table_(text, encoding) {}
 
-  Position position(Offset offset) const { return table_.position(offset, line_of(offset)); }
-  Range range(Span span) const { return table_.range(span, line_of(span.start)); }
+  Position position(Offset offset) const {
+    if (!table_.is_inside(offset)) [[unlikely]] {
+      return table_.last_position();
+    }
+    return table_.position(offset, line_of(offset));
+  }
+
+  Range range(Span span) const {
+    if (!table_.is_inside(span)) [[unlikely]] {
+      return range_by_its_ends(*this, span);
+    }
+    return table_.range(span, line_of(span.start));
+  }
+
   Offset offset(Position position) const { return table_.offset(position); }
 
   auto owned() const { return std::tie(table_); }

@@ -4,6 +4,7 @@
 //   file | a view of the text |
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 
 #include "layouts/line_index.hpp"
@@ -25,13 +26,13 @@ class Rescan {
   Rescan(std::string_view text, Encoding encoding) : text_(text), encoding_(encoding) {}
 
   Position position(Offset offset) const {
-    return advance(text_, byte_order_mark_size(text_), snap(text_, raw(offset)), {}, encoding_);
+    return advance(text_, byte_order_mark_size(text_), snapped(offset), {}, encoding_);
   }
 
   Range range(Span span) const {
+    if (span.end < span.start) return range_by_its_ends(*this, span);
     const Position start = position(span.start);
-    const uint32_t from = snap(text_, raw(span.start));
-    return {start, advance(text_, from, snap(text_, raw(span.end)), start, encoding_)};
+    return {start, advance(text_, snapped(span.start), snapped(span.end), start, encoding_)};
   }
 
   Offset offset(Position position) const {
@@ -39,6 +40,10 @@ class Rescan {
   }
 
  private:
+  uint32_t snapped(Offset offset) const {
+    return snap(text_, std::min<size_t>(raw(offset), text_.size()));
+  }
+
   std::string_view text_;
   Encoding encoding_{};
 };

@@ -41,10 +41,16 @@ class WideChars {
   }
 
   Position position(Offset offset) const {
+    if (raw(offset) >= size_) [[unlikely]] {
+      return starts_.empty() ? Position{} : on_line(Offset{size_}, starts_.size() - 1);
+    }
     return on_line(offset, search_line(starts_, raw(offset)));
   }
 
   Range range(Span span) const {
+    if (raw(span.end) >= size_) [[unlikely]] {
+      return range_by_its_ends(*this, span);
+    }
     const Position start = position(span.start);
     return {start, on_line(span.end, search_line_near(starts_, raw(span.end), raw(start.line)))};
   }

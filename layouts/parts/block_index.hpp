@@ -25,19 +25,19 @@ class BlockIndex {
  public:
   BlockIndex() = default;
   BlockIndex(std::string_view text, Encoding encoding)
-      : first_(byte_order_mark_size(text)),
-        size_(text.size() - first_),
+      : size_(text.size() - byte_order_mark_size(text)),
+        first_(byte_order_mark_size(text)),
         blocks_(text.substr(first_), encoding) {
     scan(text.substr(first_), encoding);
     group_lines(block_count(text.substr(first_)));
   }
 
   [[gnu::always_inline]] Position position(Offset offset) const {
-    if (form_ == Form::plain) [[likely]] {
-      const PlainBlock& block = blocks_.plain(raw(offset) / block_size);
-      return after_bytes(block.start, block.lf, raw(offset) % block_size);
+    if (raw(offset) < plain_size_) [[likely]] {
+      return plain_position(raw(offset));
     }
-    const uint32_t at = std::max(raw(offset), first_) - first_;
+    if (form_ == Form::plain) return size_ == 0 ? Position{} : plain_position(size_);
+    const uint32_t at = std::min(std::max<uint32_t>(raw(offset), first_) - first_, size_);
     if (form_ == Form::bytes) return byte_position(at);
     const MarkedBlock& block = blocks_.marked(at / block_size);
     return after_units(block.start, block.marks, at % block_size);
@@ -46,7 +46,7 @@ class BlockIndex {
   Range range(Span span) const { return {position(span.start), position(span.end)}; }
 
   Offset offset(Position position) const {
-    if (raw(position.line) > last_line_) return Offset{first_ + size_};
+    if (raw(position.line) >= lines_) return Offset{first_ + size_};
     const uint32_t block = block_of(position);
     const BlockStart start = blocks_.start(block);
     const BlockMarks marks = form_ == Form::plain ? BlockMarks::plain(blocks_.plain(block).lf)
@@ -92,11 +92,12 @@ class BlockIndex {
       start = encoding == Encoding::utf8 ? pass_bytes(start, marks.line_ends())
                                          : pass_units(start, marks);
     }
-    last_line_ = start.line;
+    lines_ = start.line + 1;
+    plain_size_ = form_ == Form::plain ? size_ : 0;
   }
 
   void group_lines(uint32_t blocks) {
-    const uint32_t groups = last_line_ / group_size + 1;
+    const uint32_t groups = (lines_ - 1) / group_size + 1;
     group_blocks_ = std::make_unique_for_overwrite<uint32_t[]>(groups + stride);
     group_blocks_[0] = 0;
     group_blocks_[groups] = blocks - 1;
@@ -123,6 +124,11 @@ class BlockIndex {
     return base - std::countl_zero(blocks_.marked(at / block_size - 1).marks.last_bytes());
   }
 
+  [[gnu::always_inline]] Position plain_position(uint32_t at) const {
+    const PlainBlock& block = blocks_.plain(at / block_size);
+    return after_bytes(block.start, block.lf, at % block_size);
+  }
+
   /// Out of line, or its registers would slow the other forms.
   [[gnu::noinline]] Position byte_position(uint32_t at) const {
     const MarkedBlock& block = blocks_.marked(at / block_size);
@@ -130,9 +136,11 @@ class BlockIndex {
     return {inside.line, Column{raw(inside.column) - (at - snapped(at, block.marks))}};
   }
 
-  uint32_t first_ = 0;  ///< The size of the byte-order mark.
-  uint32_t size_ = 0;   ///< Without it.
-  uint32_t last_line_ = 0;
+  uint32_t size_ = 0;   ///< Without the byte-order mark.
+  uint32_t lines_ = 0;  ///< 0 until it is built.
+  /// The size if the form is plain, and else 0, so that one comparison tests both.
+  uint32_t plain_size_ = 0;
+  uint8_t first_ = 0;  ///< The size of that mark.
   Form form_ = Form::plain;
   Blocks blocks_;
   /// Entry g + 1 is within a stride of the last block that begins in group g or before.

@@ -36,6 +36,15 @@ class LineTable {
 
   std::span<const uint32_t> starts() const { return starts_; }
 
+  /// Whether the offset needs no `last_position`. An index asks this before it searches.
+  bool is_inside(Offset offset) const { return raw(offset) < text_.size(); }
+  bool is_inside(Span span) const { return span.start <= span.end && is_inside(span.end); }
+
+  [[gnu::noinline]] Position last_position() const {
+    if (starts_.empty()) return {};
+    return position(Offset(text_.size()), starts_.size() - 1);
+  }
+
   /// The position of an offset that is on `line`.
   Position position(Offset offset, uint32_t line) const {
     return {Line{line}, Column{units(starts_[line], snapped(offset))}};

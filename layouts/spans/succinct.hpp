@@ -71,14 +71,14 @@ class Succinct {
 
   static Location locate(Nothing /*item*/, TokenId id, const auto& host) {
     const File& file = host.file();
-    if (file.synthetic(id)) return {};
+    if (is_unlocated(id, host)) return {};
     const size_t start = start_of(id);
     return {host.uri(), file.token_block(start / Block::size).token(start % Block::size)};
   }
 
   static Location locate(Nothing /*item*/, NodeId id, const auto& host) {
     const File& file = host.file();
-    const TokenSpan tokens = file.tokens_of(id);
+    const TokenSpan tokens = tokens_of(id, host);
     if (tokens.empty()) [[unlikely]] {
       return without_tokens(id, host);
     }
@@ -92,13 +92,13 @@ class Succinct {
     Walker(const Succinct& /*store*/, const auto& host) : file_(&host.file()) {}
 
     Location locate(Nothing /*item*/, TokenId id, const auto& host) {
-      if (file_->synthetic(id)) return {};
+      if (is_unlocated(id, host)) return {};
       const Position end = reach(end_of(id));
       return {host.uri(), {unpacked_[start_of(id) % Block::size], end}};
     }
 
     Location locate(Nothing /*item*/, NodeId id, const auto& host) {
-      const TokenSpan tokens = file_->tokens_of(id);
+      const TokenSpan tokens = tokens_of(id, host);
       if (tokens.empty()) [[unlikely]] {
         return without_tokens(id, host);
       }
@@ -133,11 +133,11 @@ class Succinct {
   }
 
   static Side side(Nothing /*item*/, TokenId id, const auto& host, const Cursor& cursor) {
-    return host.file().synthetic(id) ? Side::ahead : side_of_tokens(id, id, cursor);
+    return is_unlocated(id, host) ? Side::ahead : side_of_tokens(id, id, cursor);
   }
 
   static Side side(Nothing /*item*/, NodeId id, const auto& host, const Cursor& cursor) {
-    const TokenSpan tokens = host.file().tokens_of(id);
+    const TokenSpan tokens = tokens_of(id, host);
     if (!tokens.empty()) [[likely]] {
       return side_of_tokens(tokens.first, tokens.last(), cursor);
     }
@@ -150,6 +150,15 @@ class Succinct {
 
   static size_t start_of(TokenId id) { return 2 * size_t{raw(id)}; }
   static size_t end_of(TokenId id) { return start_of(id) + 1; }
+
+  // An ordinal past the last item has no location, like a synthetic item.
+  static bool is_unlocated(TokenId id, const auto& host) {
+    return raw(id) >= host.token_count() || host.file().synthetic(id);
+  }
+
+  [[gnu::always_inline]] static TokenSpan tokens_of(NodeId id, const auto& host) {
+    return raw(id) < host.node_count() ? host.file().tokens_of(id) : TokenSpan{};
+  }
 
   static Side side_of_tokens(TokenId first, TokenId last, const Cursor& cursor) {
     return side_of(start_of(first) + 1, end_of(last) + 1, cursor.passed);

@@ -3,9 +3,11 @@
 //   head | body's place 32 | first end 32 | low width 8 | excess width 8 |
 //   body | is long 64 | sizes, lowest 4 bits | ends less the first, in Elias-Fano | excess |
 //
-// Most nodes have fewer than 16 tokens. Only the long ones store the rest of their size.
+// Most nodes have fewer than 16 tokens. Only the long ones store the rest of their size. A block
+// whose ends do go down, as in a rewritten tree or in pre-order, holds its token spans as they are.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -30,6 +32,11 @@ class NodeBlock {
 
   static Head write(const Entries& nodes, ByteWriter& out) {
     Head head{out.size(), raw(nodes[0].end)};
+    if (!std::ranges::is_sorted(nodes, {}, &TokenSpan::end)) [[unlikely]] {
+      head.excess_width = unpacked;
+      out.add(nodes);
+      return head;
+    }
     EliasFano::Values ends;
     EliasFano::Values sizes;
     EliasFano::Values excesses;
@@ -59,6 +66,9 @@ class NodeBlock {
         excess_width_(head.excess_width) {}
 
   [[gnu::always_inline]] TokenSpan operator[](uint32_t i) const {
+    if (excess_width_ == unpacked) [[unlikely]] {
+      return load<TokenSpan>(sizes_ - sizeof longs_, i);
+    }
     const uint32_t end = first_end_ + ends_[i];
     const uint32_t excess =
         load_bits(ends_.end(), std::popcount(longs_ & bits_below(i)), excess_width_);
@@ -69,6 +79,7 @@ class NodeBlock {
 
  private:
   static constexpr uint32_t short_width = 4;
+  static constexpr uint8_t unpacked = 255;
 
   uint32_t first_end_;
   uint64_t longs_;

@@ -1,0 +1,40 @@
+// line-table: ours. This adapter only gives the harness the header that a compiler would adopt,
+// standalone/line_table.hpp, whose parts have the pictures of its bytes.
+#pragma once
+
+#include <string_view>
+
+#include "layouts/line_index.hpp"
+#include "layouts/standalone/line_table.hpp"
+
+namespace locbench {
+
+class CompactLines {
+ public:
+  static constexpr About about{
+      .name = "line-table",
+      .summary = "16 bits of each line's start, found with one vector comparison; no text",
+      .origin = "ours",
+      .limits = "Where 32 lines in a row exceed 32 KiB, the file keeps 32-bit starts instead",
+  };
+
+  CompactLines() = default;
+  CompactLines(std::string_view text, Encoding encoding)
+      : table_(text, static_cast<standalone::Encoding>(encoding)) {}
+
+  Position position(Offset offset) const {
+    const auto [line, column] = table_.position(raw(offset));
+    return {Line{line}, Column{column}};
+  }
+
+  Range range(Span span) const { return {position(span.start), position(span.end)}; }
+
+  Offset offset(Position position) const {
+    return Offset{table_.offset({raw(position.line), raw(position.column)})};
+  }
+
+ private:
+  standalone::LineTable table_;
+};
+
+}  // namespace locbench

@@ -1,0 +1,170 @@
+// The standalone headers against a naive count, and each instruction set against the portable one.
+// It is a plain C++17 program, so that it also runs where GoogleTest isn't: see standalone_test.py.
+#include <cstdio>
+#include <random>
+#include <string>
+
+#include "line_table.hpp"
+
+namespace {
+
+using namespace locbench::standalone;
+
+std::mt19937 engine;
+unsigned seed = 0;
+
+uint32_t below(size_t bound) { return static_cast<uint32_t>(engine() % bound); }
+
+void expect(bool holds, const char* what, size_t where) {
+  if (holds) return;
+  std::printf("seed %u: wrong %s at %zu\n", seed, what, where);
+  std::exit(1);
+}
+
+template <class Classify, class Count>
+void check_instruction_set(Classify classify, Count count_not_after) {
+  for (size_t round = 0; round < 5000; ++round) {
+    char bytes[64];
+    for (char& byte : bytes) {
+      byte = below(round % 200 + 1) > 0 ? "a\n"[below(2)]
+                                        : static_cast<char>(below(2) ? below(256) : '\r');
+    }
+    const ByteMasks expected = portable::classify(bytes);
+    const ByteMasks found = classify(bytes);
+    expect(found.lf == expected.lf && found.cr == expected.cr &&
+               found.continuation == expected.continuation && found.unusual == expected.unusual,
+           "masks", round);
+    const auto point = static_cast<uint16_t>(below(65536));
+    uint16_t numbers[16];
+    for (uint16_t& number : numbers)
+      number = static_cast<uint16_t>(point - below(round % 2 ? 36000 : 3));
+    expect(count_not_after(numbers, point) == portable::count_not_after(numbers, point), "count",
+           round);
+  }
+}
+
+/// Plain or not, with short lines, empty lines, and now and then a very long one.
+std::string random_text(size_t pieces, uint32_t style) {
+  constexpr const char* usual[] = {"a", "name ", "\n", "\n", "a longer piece of a line, "};
+  constexpr const char* other[] = {"\r\n", "\r", "\xC3\xA9", "\xE4\xB8\xAD", "\xF0\x9F\x98\x80"};
+  std::string text;
+  for (size_t left = below(pieces + 1); left > 0; --left) {
+    const bool is_other = (style & 3) != 0 && below(style & 4 ? 2 : 40) == 0;
+    text += is_other ? other[(style & 3) == 1   ? below(2)
+                             : (style & 3) == 2 ? 2 + below(3)
+                                                : below(5)]
+                     : usual[below(5)];
+    if ((style & 8) != 0 && below(pieces) == 0)
+      text.append(below(70000), below(4) > 0 ? 'x' : '\n');
+  }
+  return text;
+}
+
+/// One character at a time.
+void check_table(const LineTable& table, const std::string& text, Encoding encoding) {
+  const size_t mark = text.compare(0, 3, "\xEF\xBB\xBF") == 0 ? 3 : 0;
+  expect(table.position(0) == Position{} && table.size() == text.size(), "start", 0);
+  Position at;
+  size_t line_start = mark;
+  for (size_t offset = mark; offset <= text.size();) {
+    const auto lead = static_cast<uint8_t>(text[offset]);
+    const auto here = static_cast<uint32_t>(offset);
+    const bool ends_line = offset == text.size() || lead == '\n' || lead == '\r';
+    const uint32_t bytes = lead >= 0xF0                               ? 4
+                           : lead >= 0xE0                             ? 3
+                           : lead >= 0xC0                             ? 2
+                           : lead == '\r' && text[offset + 1] == '\n' ? 2
+                                                                      : 1;
+    const uint32_t units = encoding == Encoding::utf8                  ? bytes
+                           : encoding == Encoding::utf16 && bytes == 4 ? 2
+                                                                       : 1;
+    for (uint32_t i = 0; i < bytes; ++i) expect(table.position(here + i) == at, "position", offset);
+    for (uint32_t i = 0; i < units; ++i) {
+      expect(table.offset({at.line, at.column + i}) == here, "offset", offset);
+    }
+    if (ends_line) {
+      const Extent extent = table.line_extent(at.line);
+      expect(extent.start == line_start && extent.end == offset, "extent", offset);
+      expect(table.offset({at.line, UINT32_MAX}) == here, "end of a line", offset);
+      line_start = offset + bytes;
+    }
+    if (offset == text.size()) break;
+    at = ends_line ? Position{at.line + 1, 0} : Position{at.line, at.column + units};
+    offset += bytes;
+  }
+  expect(table.position(UINT32_MAX) == at && table.line_count() == at.line + 1, "end", text.size());
+  expect(
+      table.offset({at.line + 1, 0}) == text.size() && table.offset({UINT32_MAX, 7}) == text.size(),
+      "line past the end", text.size());
+}
+
+void edit_at_random(LineTable& table, std::string& text, const std::string& added) {
+  const uint32_t from = below(text.size() + 2);
+  const Position start = table.position(from);
+  const Position end = table.position(from + below(below(8) == 0 ? text.size() + 1 : 4));
+  const Extent replaced =
+      below(2) == 0 ? table.edit(start, end, added) : table.edit(end, start, added);
+  expect(replaced.start <= replaced.end && replaced.end <= text.size(), "edit", from);
+  text.replace(replaced.start, replaced.end - replaced.start, added);
+}
+
+void check_edits(Encoding encoding) {
+  const uint32_t style = below(16) % (seed % 8 == 0 ? 16 : 8);
+  std::string text = (seed % 7 == 0 ? "\xEF\xBB\xBF" : "") + random_text(seed % 16 == 1 ? 9000
+                                                                         : seed % 2     ? 12
+                                                                                        : 400,
+                                                                         style);
+  LineTable table(text, encoding);
+  check_table(table, text, encoding);
+  for (int left = text.size() > 20000 ? 3 : 12; left > 0; --left) {
+    edit_at_random(table, text,
+                   random_text(below(8) == 0 ? 300 : 2, below(2) == 0 ? style : below(8)));
+    check_table(table, text, encoding);
+  }
+}
+
+/// Its lines must be right, and every place must lie in the text.
+void check_other_bytes(Encoding encoding) {
+  const auto bytes = [](size_t most) {
+    std::string text(below(most), '\0');
+    for (char& byte : text)
+      byte =
+          "\n\x80\x80\xBF\xC3\xF0\xFF"
+          "a"[below(seed % 2 ? 8 : 3)];
+    return text;
+  };
+  std::string text = bytes(300);
+  LineTable table(text, encoding);
+  for (int left = 4; left > 0; --left) {
+    uint32_t line = 0;
+    for (uint32_t offset = 0; offset <= text.size(); line += text[offset++] == '\n' ? 1 : 0) {
+      const Position at = table.position(offset);
+      const Extent extent = table.line_extent(line);
+      const uint32_t back = table.offset({line, below(at.column + 3)});
+      expect(at.line == line && extent.start <= back && back <= extent.end, "line", offset);
+    }
+    edit_at_random(table, text, bytes(9));
+  }
+}
+
+}  // namespace
+
+int main() {
+  check_instruction_set(vector::classify, vector::count_not_after);
+#if defined(__SSE2__)
+  check_instruction_set(sse2::classify, sse2::count_not_after);
+#endif
+  for (seed = 1; seed <= 400; ++seed) {
+    engine.seed(seed);
+    const auto encoding = static_cast<Encoding>(seed % 3);
+    check_edits(encoding);
+    check_other_bytes(encoding);
+  }
+  LineTable empty;
+  check_table(empty, "", Encoding::utf16);
+  empty.edit({}, {}, "a\nb");
+  const LineTable moved = std::move(empty);
+  check_table(moved, "a\nb", Encoding::utf16);
+  check_table(empty, "", Encoding::utf16);  // NOLINT(bugprone-use-after-move)
+  std::puts("ok");
+}

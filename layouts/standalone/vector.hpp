@@ -1,0 +1,182 @@
+// All the vector code of these headers. Each instruction set has the same two functions, which give
+// the same answers. `vector` names the fastest set that the compiler's target allows.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#if defined(__SSE2__)
+#include <immintrin.h>
+#elif defined(__aarch64__) && defined(__ARM_NEON)
+#include <arm_neon.h>
+#endif
+
+namespace locbench::standalone {
+
+/// Bit i describes byte i of 64. What a caller doesn't read is not computed.
+struct ByteMasks {
+  uint64_t lf;
+  uint64_t cr;
+  /// 10xxxxxx: a byte of a UTF-8 character other than its first.
+  uint64_t continuation;
+  /// Whether `cr` or `continuation` may be other than 0, in fewer steps than they take.
+  bool unusual;
+};
+
+/// Without the instruction, the builtin is a call.
+inline uint32_t count_ones(uint64_t bits) {
+#if defined(__POPCNT__) || defined(__aarch64__)
+  return static_cast<uint32_t>(__builtin_popcountll(bits));
+#else
+  bits -= (bits >> 1) & 0x5555555555555555;
+  bits = (bits & 0x3333333333333333) + ((bits >> 2) & 0x3333333333333333);
+  return static_cast<uint32_t>(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >>
+                               56);
+#endif
+}
+
+/// `bits` is not 0.
+inline uint32_t lowest_one(uint64_t bits) { return static_cast<uint32_t>(__builtin_ctzll(bits)); }
+
+/// The same, or for 0 any number up to 64.
+inline uint32_t lowest_one_if_any(uint64_t bits) {
+#if defined(__BMI__)
+  return static_cast<uint32_t>(_tzcnt_u64(bits));
+#else
+  return lowest_one(bits | uint64_t{1} << 63);
+#endif
+}
+
+namespace portable {
+
+inline ByteMasks classify(const char* bytes) {
+  ByteMasks masks{};
+  for (uint32_t i = 0; i < 64; ++i) {
+    const auto byte = static_cast<uint8_t>(bytes[i]);
+    masks.lf |= uint64_t{byte == '\n'} << i;
+    masks.cr |= uint64_t{byte == '\r'} << i;
+    masks.continuation |= uint64_t{(byte & 0xC0) == 0x80} << i;
+    masks.unusual |= byte == '\r' || byte >= 0x80;
+  }
+  return masks;
+}
+
+/// How many of 16 numbers come before the first that is after `point`. All are taken modulo 65,536,
+/// and "after" means by 1 to 32,768.
+inline uint32_t count_not_after(const uint16_t* numbers, uint16_t point) {
+  uint32_t count = 0;
+  while (count < 16 && static_cast<uint16_t>(point - numbers[count]) < 0x8000) ++count;
+  return count;
+}
+
+}  // namespace portable
+
+#if defined(__SSE2__)
+namespace sse2 {
+
+inline __m128i load(const void* bytes) {
+  return _mm_loadu_si128(static_cast<const __m128i*>(bytes));
+}
+inline uint64_t tops(__m128i bytes) { return static_cast<uint32_t>(_mm_movemask_epi8(bytes)); }
+
+inline ByteMasks classify(const char* bytes) {
+  const __m128i a = load(bytes), b = load(bytes + 16), c = load(bytes + 32), d = load(bytes + 48);
+  const auto all = [&](auto test) {
+    return tops(test(a)) | tops(test(b)) << 16 | tops(test(c)) << 32 | tops(test(d)) << 48;
+  };
+  const auto is_cr = [](__m128i v) { return _mm_cmpeq_epi8(v, _mm_set1_epi8('\r')); };
+  return {all([](__m128i v) { return _mm_cmpeq_epi8(v, _mm_set1_epi8('\n')); }), all(is_cr),
+          all([](__m128i v) { return _mm_cmplt_epi8(v, _mm_set1_epi8(-64)); }),
+          tops(a | b | c | d | is_cr(a) | is_cr(b) | is_cr(c) | is_cr(d)) != 0};
+}
+
+inline uint32_t count_not_after(const uint16_t* numbers, uint16_t point) {
+  const __m128i points = _mm_set1_epi16(static_cast<int16_t>(point));
+  // Packing saturates, and so keeps each sign.
+  const __m128i signs = _mm_packs_epi16(_mm_sub_epi16(points, load(numbers)),
+                                        _mm_sub_epi16(points, load(numbers + 8)));
+  return lowest_one(tops(signs) | 1U << 16);
+}
+
+}  // namespace sse2
+#endif
+
+#if defined(__AVX2__)
+namespace avx2 {
+
+inline __m256i load(const void* bytes) {
+  return _mm256_loadu_si256(static_cast<const __m256i*>(bytes));
+}
+inline uint64_t tops(__m256i bytes) { return static_cast<uint32_t>(_mm256_movemask_epi8(bytes)); }
+
+inline ByteMasks classify(const char* bytes) {
+  const __m256i low = load(bytes), high = load(bytes + 32);
+  const auto all = [&](auto test) { return tops(test(low)) | tops(test(high)) << 32; };
+  const auto is_cr = [](__m256i v) { return _mm256_cmpeq_epi8(v, _mm256_set1_epi8('\r')); };
+  return {all([](__m256i v) { return _mm256_cmpeq_epi8(v, _mm256_set1_epi8('\n')); }), all(is_cr),
+          all([](__m256i v) { return _mm256_cmpgt_epi8(_mm256_set1_epi8(-64), v); }),
+          tops(low | high | is_cr(low) | is_cr(high)) != 0};
+}
+
+inline uint32_t count_not_after(const uint16_t* numbers, uint16_t point) {
+  const __m256i points = _mm256_set1_epi16(static_cast<int16_t>(point));
+  // Each number's sign is in its second byte.
+  return lowest_one((tops(_mm256_sub_epi16(points, load(numbers))) & 0xAAAAAAAA) | uint64_t{1}
+                                                                                       << 32) /
+         2;
+}
+
+}  // namespace avx2
+namespace vector = avx2;
+#elif defined(__SSE2__)
+namespace vector = sse2;
+#elif defined(__aarch64__) && defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN)
+namespace neon {
+
+inline ByteMasks classify(const char* bytes) {
+  const uint8x16x4_t parts = vld1q_u8_x4(reinterpret_cast<const uint8_t*>(bytes));
+  const auto all = [&](auto test) {
+    const uint8x16_t places = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201));
+    const auto bits = [&](int part) { return vandq_u8(test(parts.val[part]), places); };
+    const uint8x16_t sums = vpaddq_u8(vpaddq_u8(bits(0), bits(1)), vpaddq_u8(bits(2), bits(3)));
+    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
+  };
+  const auto is_cr = [](uint8x16_t v) { return vceqq_u8(v, vdupq_n_u8('\r')); };
+  uint8x16_t unusual = vdupq_n_u8(0);
+  for (const uint8x16_t part : parts.val) unusual = vorrq_u8(unusual, vorrq_u8(part, is_cr(part)));
+  return {all([](uint8x16_t v) { return vceqq_u8(v, vdupq_n_u8('\n')); }), all(is_cr),
+          all([](uint8x16_t v) { return vcltq_s8(vreinterpretq_s8_u8(v), vdupq_n_s8(-64)); }),
+          vmaxvq_u8(unusual) >= 0x80};
+}
+
+inline uint32_t count_not_after(const uint16_t* numbers, uint16_t point) {
+  const auto after = [&](const uint16_t* eight) {
+    return vmovn_u16(
+        vcltzq_s16(vreinterpretq_s16_u16(vsubq_u16(vdupq_n_u16(point), vld1q_u16(eight)))));
+  };
+  // Four bits for each number.
+  const uint8x8_t nibbles =
+      vshrn_n_u16(vreinterpretq_u16_u8(vcombine_u8(after(numbers), after(numbers + 8))), 4);
+  const uint64_t bits = vget_lane_u64(vreinterpret_u64_u8(nibbles), 0);
+  return bits == 0 ? 16 : lowest_one(bits) / 4;
+}
+
+}  // namespace neon
+namespace vector = neon;
+#else
+namespace vector = portable;
+#endif
+
+/// Calls `visit(base, masks)` for each 64 bytes from `first` up to `end`. Bytes past that read as
+/// 0.
+template <class Visit>
+[[gnu::always_inline]] inline void for_each_block(const char* text, size_t first, size_t end,
+                                                  Visit visit) {
+  for (; first + 64 <= end; first += 64) visit(first, vector::classify(text + first));
+  if (first == end) return;
+  char tail[64] = {};
+  std::memcpy(tail, text + first, end - first);
+  visit(first, vector::classify(tail));
+}
+
+}  // namespace locbench::standalone
