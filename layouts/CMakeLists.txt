@@ -24,7 +24,9 @@ endif()
 
 if(LOCBENCH_HARNESS)
   file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
-  # It is a program of its own, which standalone_test.py builds.
   list(FILTER tests EXCLUDE REGEX /standalone/)
   locbench_test(layouts_test SOURCES ${tests})
+  # standalone_test.py builds this with each compiler. The target gives clang-tidy a compile command.
+  add_executable(standalone_property_test EXCLUDE_FROM_ALL standalone/property_test.cpp)
+  target_compile_features(standalone_property_test PRIVATE cxx_std_20)
 endif()

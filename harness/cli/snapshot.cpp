@@ -1,6 +1,7 @@
 // `locbench snapshot`: runs a program on Node, and writes its heap as it ends.
 #include <csignal>
 #include <cstring>
+#include <filesystem>
 #include <thread>
 
 #include <fmt/format.h>
@@ -94,8 +95,9 @@ int take_snapshot(const SnapshotOptions& options) {
   const MemoryFile draft;
   setenv("LOCBENCH_SNAPSHOT", draft.path().c_str(), 1);
   const std::optional<int> status = run_within(command, std::chrono::seconds(options.time_limit));
-  const auto size = static_cast<size_t>(lseek(draft.descriptor(), 0, SEEK_END));
-  const void* bytes = mmap(nullptr, size + 1, PROT_READ, MAP_PRIVATE, draft.descriptor(), 0);
+  const size_t size = std::filesystem::file_size(draft.path());
+  const void* bytes =
+      mmap(nullptr, std::max<size_t>(size, 1), PROT_READ, MAP_PRIVATE, draft.descriptor(), 0);
   if (bytes == MAP_FAILED) {
     throw std::system_error(errno, std::generic_category(), "can't read the snapshot");
   }

@@ -187,6 +187,7 @@ std::vector<StillHeld> Removal::still_held(const Freed& freed) const {
     bytes += static_cast<int64_t>(heap_.retained[node]);
   }
   std::vector<std::pair<uint32_t, int64_t>> largest;
+  largest.reserve(groups.size());
   for (const auto& group : groups) largest.push_back(group.second);
   std::ranges::stable_sort(largest, std::greater(), [](const auto& one) { return one.second; });
   constexpr size_t most_paths = 3;

@@ -2,8 +2,7 @@
 //
 //   line      | the low 16 bits of its start |
 //   32 lines  | the start of the first 32    |
-//   bucket    | the line at its first byte 32 |    a bucket is 2^n bytes, with 5 to 10 lines on
-//   average
+//   bucket    | the line at its first byte 32 |    2^n bytes, 5 to 10 lines on average
 //
 // An offset's line is its bucket's, plus one vector comparison of the next 16 starts. A line's
 // start is its group's, plus a 16-bit difference. Both need any group to be shorter than 32 KiB. A
@@ -86,13 +85,13 @@ class LineStarts {
       const size_t end = std::min(first + window, text.size());
       uint32_t lfs = 0;
       bool unusual = false;
-      for_each_block(text.data(), first, end, [&](size_t /*base*/, const ByteMasks& masks) {
+      for_each_block(text, first, end, [&](size_t /*base*/, const ByteMasks& masks) {
         lfs += count_ones(masks.lf);
         unusual |= masks.unusual;
       });
       if (unusual) {
         plain = false;
-        for_each_block(text.data(), first, end, [&](size_t base, const ByteMasks& masks) {
+        for_each_block(text, first, end, [&](size_t base, const ByteMasks& masks) {
           ends += count_ones(line_ends_at(text, base, masks));
           on_unusual(static_cast<uint32_t>(base), masks);
         });
@@ -188,7 +187,7 @@ class LineStarts {
     const uint32_t shift = shift_;
     uint32_t line = 0;
     buckets[0] = lows[0] = 0;
-    for_each_block(text.data(), 0, text.size(), [&](size_t base, const ByteMasks& masks) {
+    for_each_block(text, 0, text.size(), [&](size_t base, const ByteMasks& masks) {
       uint64_t ends = Plain ? masks.lf : line_ends_at(text, base, masks);
       uint16_t* next = lows + line + 1;
       line += count_ones(ends);
@@ -211,7 +210,7 @@ class LineStarts {
   void scan_sparse(std::string_view text) {
     std::vector<uint32_t> all{0};
     all.reserve(size_t{lines_} + 1);
-    for_each_block(text.data(), 0, text.size(), [&](size_t base, const ByteMasks& masks) {
+    for_each_block(text, 0, text.size(), [&](size_t base, const ByteMasks& masks) {
       for (uint64_t ends = line_ends_at(text, base, masks); ends != 0; ends &= ends - 1) {
         all.push_back(static_cast<uint32_t>(base) + lowest_one(ends) + 1);
       }

@@ -212,7 +212,7 @@ class LineTable {
                               [&](uint32_t at, uint64_t marks) { next.add(at + growth, marks); });
     };
     keep(0, from, 0);
-    for_each_block(text.data(), 0, text.size(), [&](size_t base, const ByteMasks& masks) {
+    for_each_block(text, 0, text.size(), [&](size_t base, const ByteMasks& masks) {
       next.add(from + static_cast<uint32_t>(base), masks.continuation);
     });
     keep(to, size(), new_size - size());

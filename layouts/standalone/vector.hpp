@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <string_view>
 
 #if defined(__SSE2__)
 #include <immintrin.h>
@@ -167,15 +168,14 @@ namespace vector = neon;
 namespace vector = portable;
 #endif
 
-/// Calls `visit(base, masks)` for each 64 bytes from `first` up to `end`. Bytes past that read as
-/// 0.
+/// Calls `visit(base, masks)` for each 64 bytes from `first` up to `end`, padded with zeros.
 template <class Visit>
-[[gnu::always_inline]] inline void for_each_block(const char* text, size_t first, size_t end,
+[[gnu::always_inline]] inline void for_each_block(std::string_view text, size_t first, size_t end,
                                                   Visit visit) {
-  for (; first + 64 <= end; first += 64) visit(first, vector::classify(text + first));
+  for (; first + 64 <= end; first += 64) visit(first, vector::classify(&text[first]));
   if (first == end) return;
   char tail[64] = {};
-  std::memcpy(tail, text + first, end - first);
+  std::memcpy(tail, &text[first], end - first);
   visit(first, vector::classify(tail));
 }
 
