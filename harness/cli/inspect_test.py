@@ -46,7 +46,7 @@ def test_a_file_saved_another_way_has_the_same_items(locbench, folder, save):
 def test_every_index_converts_both_ways_in_a_file_of_no_language(locbench, folder):
     (folder / "notes.txt").write_bytes("é\r\n😀x".encode())
     indexes = names(locbench, "indexes")
-    assert len(indexes) == 6
+    assert len(indexes) == 7
     for index in indexes:
         inspect = ("inspect", "notes.txt", "--index", index)
         assert locbench(*inspect, "--offset", "1,3,8,9").stdout == "0:0\n0:1\n1:2\n1:3\n"
