@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "layouts/line_index.hpp"
+#include "layouts/parts/standalone_units.hpp"
 #include "layouts/standalone/line_table.hpp"
 
 namespace locbench {
@@ -19,19 +20,13 @@ class CompactLines {
   };
 
   CompactLines() = default;
-  CompactLines(std::string_view text, Encoding encoding)
-      : table_(text, static_cast<standalone::Encoding>(encoding)) {}
+  CompactLines(std::string_view text, Encoding encoding) : table_(text, to_standalone(encoding)) {}
 
-  Position position(Offset offset) const {
-    const auto [line, column] = table_.position(raw(offset));
-    return {Line{line}, Column{column}};
-  }
+  Position position(Offset offset) const { return from_standalone(table_.position(raw(offset))); }
 
   Range range(Span span) const { return {position(span.start), position(span.end)}; }
 
-  Offset offset(Position position) const {
-    return Offset{table_.offset({raw(position.line), raw(position.column)})};
-  }
+  Offset offset(Position position) const { return Offset{table_.offset(to_standalone(position))}; }
 
  private:
   standalone::LineTable table_;

@@ -42,7 +42,7 @@ class LineStarts {
 
   /// `offset` is at most the size.
   uint32_t line_of(uint32_t offset) const {
-    if (is_compact()) return compact_line_of(offset);
+    if (is_compact()) return static_cast<uint32_t>(compact_line_of(offset));
     const uint32_t* bucket = &numbers_[offset >> shift_];
     uint32_t line = bucket[0];
     for (uint32_t left = bucket[1] - line + 1; left > 1; left -= left / 2) {
@@ -58,16 +58,16 @@ class LineStarts {
     return first + static_cast<uint16_t>(lows_[line] - first);
   }
 
-  uint32_t compact_line_of(uint32_t offset) const {
-    uint32_t line = numbers_[offset >> shift_];
-    for (uint32_t passed = lanes; passed == lanes; line += passed) {
-      passed = vector::count_not_after(&lows_[line + 1], static_cast<uint16_t>(offset));
+  size_t compact_line_of(uint32_t offset) const {
+    for (size_t line = numbers_[offset >> shift_];; line += lanes) {
+      const size_t passed =
+          vector::count_not_after(&lows_[line + 1], static_cast<uint16_t>(offset));
+      if (__builtin_expect(passed < lanes, 1)) return line + passed;
     }
-    return line;
   }
 
   /// From the start of `line`, which is at most 65,535 bytes before.
-  uint32_t compact_distance(uint32_t line, uint32_t offset) const {
+  uint32_t compact_distance(size_t line, uint32_t offset) const {
     return static_cast<uint16_t>(offset - lows_[line]);
   }
 
@@ -141,7 +141,7 @@ class LineStarts {
          ++bucket) {
       const uint32_t offset = bucket << next.shift_;
       if (offset > to + growth) {
-        next.numbers_[bucket] = compact_line_of(offset - growth) + more_lines;
+        next.numbers_[bucket] = line_of(offset - growth) + more_lines;
         continue;
       }
       while (new_start(line + 1) <= offset) ++line;

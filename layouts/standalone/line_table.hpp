@@ -10,7 +10,7 @@
 // Text that is not UTF-8 gets right lines, and columns that are only approximate.
 //
 // Any number of threads may call the const members at once. `edit` needs the table to itself.
-// It needs C++17 and the three headers beside it, and neither exceptions nor RTTI.
+// It needs C++17 and the headers beside it, and neither exceptions nor RTTI.
 #pragma once
 
 #include <algorithm>
@@ -34,6 +34,12 @@ struct Position {
     return a.line == b.line && a.column == b.column;
   }
   friend bool operator!=(Position a, Position b) { return !(a == b); }
+};
+
+/// The end is exclusive.
+struct Range {
+  Position start;
+  Position end;
 };
 
 /// Byte offsets. The end is exclusive.
@@ -61,15 +67,15 @@ class LineTable {
     if (has_cr) read_line_ends(text);
     if (text.substr(0, 3) == "\xEF\xBB\xBF") unusual().mark_size = 3;
     if (unusual_) unusual_->wide.finish(size());
-    choose_path();
+    find_plain_lines();
   }
 
   LineTable(LineTable&& other) noexcept { *this = std::move(other); }
   LineTable& operator=(LineTable&& other) noexcept {
     starts_ = std::exchange(other.starts_, {});
     unusual_ = std::exchange(other.unusual_, {});
-    plain_lines_ = std::exchange(other.plain_lines_, 0);
-    plain_size_ = std::exchange(other.plain_size_, 0);
+    plain_lines_ = std::exchange(other.plain_lines_, {});
+    plain_bytes_ = std::exchange(other.plain_bytes_, {});
     encoding_ = other.encoding_;
     return *this;
   }
@@ -80,13 +86,21 @@ class LineTable {
   uint32_t line_count() const { return starts_.lines(); }
 
   Position position(uint32_t offset) const {
-    if (__builtin_expect(offset >= plain_size_, 0)) return unusual_position(offset);
-    const uint32_t line = starts_.compact_line_of(offset);
-    return {line, starts_.compact_distance(line, offset)};
+    if (__builtin_expect(!plain_bytes_.holds(offset), 0)) return unusual_position(offset);
+    const size_t line = starts_.compact_line_of(offset);
+    return {static_cast<uint32_t>(line), starts_.compact_distance(line, offset)};
   }
 
+  /// Two offsets in order, and neither past the end.
+  Extent clamped(uint32_t a, uint32_t b) const {
+    if (__builtin_expect(a <= b && b <= size(), 1)) return {a, b};
+    return {std::min({a, b, size()}), std::min(std::max(a, b), size())};
+  }
+
+  Range range(Extent bytes) const { return {position(bytes.start), position(bytes.end)}; }
+
   uint32_t offset(Position position) const {
-    if (__builtin_expect(position.line >= plain_lines_, 0)) return unusual_offset(position);
+    if (__builtin_expect(!plain_lines_.holds(position.line), 0)) return unusual_offset(position);
     const uint32_t start = starts_.compact_start(position.line);
     const uint32_t length =
         static_cast<uint16_t>(~starts_.compact_distance(position.line + 1, start));
@@ -110,13 +124,20 @@ class LineTable {
     edit_wide_characters(from, to, text, new_size);
     edit_lines(from, to, text, new_size);
     if (unusual_ && unusual_->is_empty()) unusual_.reset();
-    choose_path();
+    find_plain_lines();
     return {from, to};
   }
 
  private:
   enum class LineEnd : uint8_t { lf, cr, crlf };
   using OtherEnd = std::pair<uint32_t, LineEnd>;
+
+  struct Run {
+    uint32_t first = 0;
+    uint32_t count = 0;
+
+    bool holds(uint32_t number) const { return number - first < count; }
+  };
 
   /// What an ASCII file with LF doesn't have.
   struct Unusual {
@@ -126,9 +147,8 @@ class LineTable {
     LineEnd usual_end;
     uint32_t mark_size;
 
-    bool is_empty() const {
-      return wide.is_empty() && other_ends.empty() && usual_end == LineEnd::lf;
-    }
+    bool has_cr() const { return usual_end != LineEnd::lf || !other_ends.empty(); }
+    bool is_empty() const { return wide.is_empty() && !has_cr(); }
   };
 
   Unusual& unusual() {
@@ -138,10 +158,19 @@ class LineTable {
 
   bool has_wide() const { return unusual_ && !unusual_->wide.is_empty(); }
 
-  void choose_path() {
-    const bool is_plain = !unusual_ && starts_.is_compact();
-    plain_lines_ = is_plain ? line_count() : 0;
-    plain_size_ = is_plain ? size() : 0;
+  void find_plain_lines() {
+    plain_lines_ = plain_bytes_ = {};
+    if (!starts_.is_compact() || (unusual_ && unusual_->has_cr())) return;
+    uint32_t first = 0;
+    uint32_t end = line_count();
+    if (has_wide()) {
+      const auto [from, to] = unusual_->wide.longest_gap(size());
+      if (from > 0) first = starts_.line_of(from - 1) + 1;
+      if (to < size()) end = starts_.line_of(to);
+      if (first >= end) return;
+    }
+    plain_lines_ = {first, end - first};
+    plain_bytes_ = {starts_.start(first), starts_.start(end) - starts_.start(first)};
   }
 
   std::vector<OtherEnd>::iterator other_ends_from(uint32_t line) const {
@@ -173,7 +202,23 @@ class LineTable {
     unusual_->other_ends.shrink_to_fit();
   }
 
+  /// It leaves to `rare_position` the offsets that a token seldom has.
   [[gnu::noinline]] Position unusual_position(uint32_t offset) const {
+    if (offset >= size()) return rare_position(offset);
+    const uint32_t line = starts_.line_of(offset);
+    if (!unusual_) return {line, offset - starts_.start(line)};
+    const uint32_t start = std::max(starts_.start(line), unusual_->mark_size);
+    if (offset < start || (unusual_->has_cr() && offset + 1 == starts_.start(line + 1))) {
+      return rare_position(offset);
+    }
+    const WideCharacters& wide = unusual_->wide;
+    if (wide.is_empty()) return {line, offset - start};
+    const WideCharacters::Byte here = wide.byte_at(offset), first = wide.byte_at(start);
+    if (here.continues || first.continues) return rare_position(offset);
+    return {line, here.units_before - first.units_before};
+  }
+
+  [[gnu::noinline]] Position rare_position(uint32_t offset) const {
     if (starts_.is_empty()) return {};
     offset = std::min(offset, size());
     const uint32_t line = starts_.line_of(offset);
@@ -271,10 +316,10 @@ class LineTable {
 
   LineStarts starts_;
   std::unique_ptr<Unusual> unusual_;
-  /// Both are 0 unless the file is ASCII with LF and has the 16-bit form. So one comparison tests
-  /// that and a query's range.
-  uint32_t plain_lines_ = 0;
-  uint32_t plain_size_ = 0;
+  /// The longest run of lines that are ASCII, in a file that has only LF and the 16-bit form. They
+  /// take the short path, and one comparison tests both that and a query's range.
+  Run plain_lines_;
+  Run plain_bytes_;
   Encoding encoding_ = Encoding::utf16;
 };
 

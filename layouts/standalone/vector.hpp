@@ -1,5 +1,5 @@
-// All the vector code of these headers. Each instruction set has the same two functions, which give
-// the same answers. `vector` names the fastest set that the compiler's target allows.
+// All the vector code of these headers. Each instruction set has the same four functions, which
+// give the same answers. `vector` names the fastest set that the compiler's target allows.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +24,29 @@ struct ByteMasks {
   bool unusual;
 };
 
+/// Of the low halves of some bytes, and of their high halves.
+struct NibbleSums {
+  uint32_t low;
+  uint32_t high;
+  /// How many of them are 15.
+  uint32_t full_lows;
+  uint32_t full_highs;
+};
+
+/// Bit i says whether that half of byte i is 15.
+struct FullNibbles {
+  uint32_t lows;
+  uint32_t highs;
+};
+
+/// 32 bytes, of which the first `count` are 0x0F and the rest are 0.
+inline const uint8_t* nibble_mask(uint32_t count) {
+  static constexpr uint8_t bytes[64] = {15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15,
+                                        15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15,
+                                        15, 15, 15, 15, 15, 15, 15, 15, 15, 15};
+  return bytes + 32 - count;
+}
+
 /// Without the instruction, the builtin is a call.
 inline uint32_t count_ones(uint64_t bits) {
 #if defined(__POPCNT__) || defined(__aarch64__)
@@ -38,8 +61,11 @@ inline uint32_t count_ones(uint64_t bits) {
 
 /// `bits` is not 0.
 inline uint32_t lowest_one(uint64_t bits) { return static_cast<uint32_t>(__builtin_ctzll(bits)); }
+inline uint32_t highest_one(uint32_t bits) {
+  return static_cast<uint32_t>(31 - __builtin_clz(bits));
+}
 
-/// The same, or for 0 any number up to 64.
+/// As `lowest_one`, or for 0 any number up to 64.
 inline uint32_t lowest_one_if_any(uint64_t bits) {
 #if defined(__BMI__)
   return static_cast<uint32_t>(_tzcnt_u64(bits));
@@ -64,10 +90,32 @@ inline ByteMasks classify(const char* bytes) {
 
 /// How many of 16 numbers come before the first that is after `point`. All are taken modulo 65,536,
 /// and "after" means by 1 to 32,768.
-inline uint32_t count_not_after(const uint16_t* numbers, uint16_t point) {
-  uint32_t count = 0;
+inline size_t count_not_after(const uint16_t* numbers, uint16_t point) {
+  size_t count = 0;
   while (count < 16 && static_cast<uint16_t>(point - numbers[count]) < 0x8000) ++count;
   return count;
+}
+
+/// Of the first `count` of 32 bytes.
+inline NibbleSums sum_nibbles(const uint8_t* bytes, uint32_t count) {
+  NibbleSums sums{};
+  for (uint32_t i = 0; i < count; ++i) {
+    sums.low += bytes[i] % 16U;
+    sums.high += bytes[i] / 16U;
+    sums.full_lows += bytes[i] % 16 == 15;
+    sums.full_highs += bytes[i] / 16 == 15;
+  }
+  return sums;
+}
+
+/// Of 32 bytes.
+inline FullNibbles full_nibbles(const uint8_t* bytes) {
+  FullNibbles full{};
+  for (uint32_t i = 0; i < 32; ++i) {
+    full.lows |= uint32_t{bytes[i] % 16 == 15} << i;
+    full.highs |= uint32_t{bytes[i] / 16 == 15} << i;
+  }
+  return full;
 }
 
 }  // namespace portable
@@ -91,12 +139,41 @@ inline ByteMasks classify(const char* bytes) {
           tops(a | b | c | d | is_cr(a) | is_cr(b) | is_cr(c) | is_cr(d)) != 0};
 }
 
-inline uint32_t count_not_after(const uint16_t* numbers, uint16_t point) {
+inline size_t count_not_after(const uint16_t* numbers, uint16_t point) {
   const __m128i points = _mm_set1_epi16(static_cast<int16_t>(point));
   // Packing saturates, and so keeps each sign.
   const __m128i signs = _mm_packs_epi16(_mm_sub_epi16(points, load(numbers)),
                                         _mm_sub_epi16(points, load(numbers + 8)));
-  return lowest_one(tops(signs) | 1U << 16);
+  return tops(signs) == 0 ? 16 : lowest_one(tops(signs));
+}
+
+inline NibbleSums sum_nibbles(const uint8_t* bytes, uint32_t count) {
+  const __m128i mask_a = load(nibble_mask(count)), mask_b = load(nibble_mask(count) + 16);
+  // Each half of the result has a sum in bits 0 to 15, and a count in bits 16 to 31.
+  const auto sums = [&](__m128i a, __m128i b) {
+    a &= mask_a;
+    b &= mask_b;
+    const __m128i zero = _mm_setzero_si128(), full = _mm_set1_epi8(15);
+    const __m128i counts =
+        _mm_sub_epi8(_mm_sub_epi8(zero, _mm_cmpeq_epi8(a, full)), _mm_cmpeq_epi8(b, full));
+    return _mm_sad_epu8(_mm_add_epi8(a, b), zero) | _mm_slli_epi64(_mm_sad_epu8(counts, zero), 16);
+  };
+  const __m128i a = load(bytes), b = load(bytes + 16);
+  const __m128i halves =
+      sums(a, b) | _mm_slli_epi64(sums(_mm_srli_epi16(a, 4), _mm_srli_epi16(b, 4)), 32);
+  const auto all = static_cast<uint64_t>(halves[0] + halves[1]);
+  const auto part = [all](int place) { return static_cast<uint32_t>(all >> place & 0xFFFF); };
+  return {part(0), part(32), part(16), part(48)};
+}
+
+inline FullNibbles full_nibbles(const uint8_t* bytes) {
+  const auto have = [bytes](__m128i bits) {
+    const auto half = [&](int first) {
+      return tops(_mm_cmpeq_epi8(load(bytes + first) & bits, bits));
+    };
+    return static_cast<uint32_t>(half(0) | half(16) << 16);
+  };
+  return {have(_mm_set1_epi8(15)), have(_mm_set1_epi8(-16))};
 }
 
 }  // namespace sse2
@@ -119,13 +196,15 @@ inline ByteMasks classify(const char* bytes) {
           tops(low | high | is_cr(low) | is_cr(high)) != 0};
 }
 
-inline uint32_t count_not_after(const uint16_t* numbers, uint16_t point) {
+inline size_t count_not_after(const uint16_t* numbers, uint16_t point) {
   const __m256i points = _mm256_set1_epi16(static_cast<int16_t>(point));
   // Each number's sign is in its second byte.
-  return lowest_one((tops(_mm256_sub_epi16(points, load(numbers))) & 0xAAAAAAAA) | uint64_t{1}
-                                                                                       << 32) /
-         2;
+  const uint64_t signs = tops(_mm256_sub_epi16(points, load(numbers))) & 0xAAAAAAAA;
+  return signs == 0 ? 16 : lowest_one(signs) / 2;
 }
+
+using sse2::full_nibbles;
+using sse2::sum_nibbles;
 
 }  // namespace avx2
 namespace vector = avx2;
@@ -150,7 +229,7 @@ inline ByteMasks classify(const char* bytes) {
           vmaxvq_u8(unusual) >= 0x80};
 }
 
-inline uint32_t count_not_after(const uint16_t* numbers, uint16_t point) {
+inline size_t count_not_after(const uint16_t* numbers, uint16_t point) {
   const auto after = [&](const uint16_t* eight) {
     return vmovn_u16(
         vcltzq_s16(vreinterpretq_s16_u16(vsubq_u16(vdupq_n_u16(point), vld1q_u16(eight)))));
@@ -160,6 +239,33 @@ inline uint32_t count_not_after(const uint16_t* numbers, uint16_t point) {
       vshrn_n_u16(vreinterpretq_u16_u8(vcombine_u8(after(numbers), after(numbers + 8))), 4);
   const uint64_t bits = vget_lane_u64(vreinterpret_u64_u8(nibbles), 0);
   return bits == 0 ? 16 : lowest_one(bits) / 4;
+}
+
+inline NibbleSums sum_nibbles(const uint8_t* bytes, uint32_t count) {
+  const uint8x16_t a = vld1q_u8(bytes), b = vld1q_u8(bytes + 16);
+  const uint8x16_t mask_a = vld1q_u8(nibble_mask(count)),
+                   mask_b = vld1q_u8(nibble_mask(count) + 16);
+  const uint8x16_t low_a = a & mask_a, high_a = vshrq_n_u8(a, 4) & mask_a;
+  const uint8x16_t low_b = b & mask_b, high_b = vshrq_n_u8(b, 4) & mask_b;
+  const auto is_full = [](uint8x16_t v) { return vshrq_n_u8(vaddq_u8(v, vdupq_n_u8(1)), 4); };
+  const auto sum = [](uint8x16_t x, uint8x16_t y) -> uint32_t {
+    return vaddlvq_u8(vaddq_u8(x, y));
+  };
+  return {sum(low_a, low_b), sum(high_a, high_b), sum(is_full(low_a), is_full(low_b)),
+          sum(is_full(high_a), is_full(high_b))};
+}
+
+inline FullNibbles full_nibbles(const uint8_t* bytes) {
+  const auto have = [bytes](uint8x16_t bits) {
+    const uint8x16_t places = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201));
+    const auto half = [&](int first) {
+      return vceqq_u8(vld1q_u8(bytes + first) & bits, bits) & places;
+    };
+    uint8x16_t sums = vpaddq_u8(half(0), half(16));
+    sums = vpaddq_u8(sums, sums);
+    return vgetq_lane_u32(vreinterpretq_u32_u8(vpaddq_u8(sums, sums)), 0);
+  };
+  return {have(vdupq_n_u8(0x0F)), have(vdupq_n_u8(0xF0))};
 }
 
 }  // namespace neon

@@ -1,14 +1,14 @@
 // Where a file's multibyte characters are, without its text. It is a part of line_table.hpp.
 //
-//   4 KiB of text                  | which of its 64 blocks have any 64 | blocks before 32 |
-//   64 bytes that have any of them | continuation bytes 64 | bytes before that are no unit 32 | run
-//   8 |
+//   page of 4 KiB       | which of its 64 blocks have any 64 | blocks before 32 |
+//   block that has any  | continuation bytes 64 | bytes before that are no unit 32 | run 8 |
 //
 // So the code units before an offset take two population counts, however long its line is.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "vector.hpp"
@@ -37,8 +37,14 @@ class WideCharacters {
     const auto count = static_cast<uint32_t>(blocks_.size());
     pages_.resize(file_size / 4096 + 1, {0, count});
     blocks_.push_back({});
+    all_are_no_unit_ = encoding_ == Encoding::utf32 ||
+                       std::all_of(blocks_.begin(), blocks_.end(), [&](const Block& block) {
+                         return no_unit(block.continuation, block.run) == block.continuation;
+                       });
     for (uint32_t i = 0; i < count; ++i) {
-      blocks_[i + 1].no_unit_before = blocks_[i].no_unit_before + count_ones(no_unit(blocks_[i]));
+      const Block& block = blocks_[i];
+      blocks_[i + 1].no_unit_before =
+          block.no_unit_before + count_ones(no_unit(block.continuation, block.run));
     }
     pages_.shrink_to_fit();
     blocks_.shrink_to_fit();
@@ -59,24 +65,51 @@ class WideCharacters {
     }
   }
 
+  /// The first and the end of the longest run of bytes between blocks that have any.
+  std::pair<uint32_t, uint32_t> longest_gap(uint32_t file_size) const {
+    std::pair<uint32_t, uint32_t> longest{0, 0};
+    uint32_t first = 0;
+    const auto end_gap = [&](uint32_t end, uint64_t /*continuation*/) {
+      if (end - first > longest.second - longest.first) longest = {first, end};
+      first = std::min(end + 64, file_size);
+    };
+    for_each(0, file_size, end_gap);
+    end_gap(file_size, 0);
+    return longest;
+  }
+
+  struct Byte {
+    uint32_t units_before;
+    /// Whether it is a continuation byte.
+    bool continues;
+  };
+
+  /// This and `place_of` need a table that is not empty.
+  [[gnu::always_inline]] Byte byte_at(uint32_t offset) const {
+    const Page& page = pages_[offset / 4096];
+    const uint32_t number = offset / 64 % 64;
+    const Block& block = blocks_[page.blocks_before + count_ones(page.blocks & below(number))];
+    const uint64_t marks = block.continuation & (0 - (page.blocks >> number & 1));
+    return {
+        offset - block.no_unit_before - count_ones(no_unit(marks, block.run) & below(offset % 64)),
+        (marks >> offset % 64 & 1) != 0};
+  }
+
   /// The start of a character, and the code units before it.
   struct Place {
     uint32_t offset;
     uint32_t units;
   };
 
-  /// Of the character that `offset` is in. It needs a table that is not empty.
+  /// Of the character that `offset` is in.
   Place place_of(uint32_t offset) const {
-    const Page& page = pages_[offset / 4096];
-    const uint32_t number = offset / 64 % 64;
-    const uint32_t bit = offset % 64;
-    const Block& block = blocks_[page.blocks_before + count_ones(page.blocks & below(number))];
-    const uint64_t has_block = 0 - (page.blocks >> number & 1);
-    if (__builtin_expect((block.continuation & has_block) >> bit & 1, 0) && offset > 0) {
-      return place_before(offset);
+    for (uint32_t back = 0; back <= std::min(offset, 3U); ++back) {
+      if (const Byte byte = byte_at(offset - back); !byte.continues) {
+        return {offset - back, byte.units_before};
+      }
     }
-    return {offset,
-            offset - block.no_unit_before - count_ones(no_unit(block) & has_block & below(bit))};
+    // In text that is not UTF-8, a run of continuation bytes may be of any length.
+    return {offset, byte_at(offset).units_before};
   }
 
  private:
@@ -94,29 +127,10 @@ class WideCharacters {
   static uint64_t below(uint32_t count) { return (uint64_t{1} << count) - 1; }
 
   /// In UTF-16, the third continuation byte of a character stands for its second unit.
-  uint64_t no_unit(const Block& block) const {
-    const uint64_t marks = block.continuation;
-    const uint64_t third = marks & (marks << 1 | block.run >> 1) & (marks << 2 | block.run);
-    return encoding_ == Encoding::utf8 ? 0 : encoding_ == Encoding::utf16 ? marks & ~third : marks;
-  }
-
-  bool continues(uint32_t offset) const {
-    const Page& page = pages_[offset / 4096];
-    const uint32_t number = offset / 64 % 64;
-    const Block& block = blocks_[page.blocks_before + count_ones(page.blocks & below(number))];
-    return (page.blocks >> number & block.continuation >> offset % 64 & 1) != 0;
-  }
-
-  /// In text that is not UTF-8, a run of continuation bytes may be of any length.
-  [[gnu::noinline]] Place place_before(uint32_t offset) const {
-    for (uint32_t back = 1; back <= std::min(offset, 3U); ++back) {
-      if (!continues(offset - back)) return place_of(offset - back);
-    }
-    const Page& page = pages_[offset / 4096];
-    const Block& block =
-        blocks_[page.blocks_before + count_ones(page.blocks & below(offset / 64 % 64))];
-    return {offset,
-            offset - block.no_unit_before - count_ones(no_unit(block) & below(offset % 64))};
+  uint64_t no_unit(uint64_t marks, uint8_t run) const {
+    if (all_are_no_unit_) return marks;
+    if (encoding_ == Encoding::utf8) return 0;
+    return marks & ~((marks << 1 | run >> 1) & (marks << 2 | run));
   }
 
   void add_to_block(uint32_t number, uint64_t continuation) {
@@ -137,6 +151,8 @@ class WideCharacters {
   std::vector<Block> blocks_;
   uint32_t last_block_ = 0;
   Encoding encoding_;
+  /// Of the continuation bytes. It is so in UTF-32, and in UTF-16 without surrogate pairs.
+  bool all_are_no_unit_ = false;
 };
 
 }  // namespace locbench::standalone
