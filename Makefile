@@ -119,13 +119,14 @@ outside: corpora parsers runtimes
 
 reference: peer-program outside
 	@scripts/setup.sh heaptrack
+	@cmake --build $(BUILD) --target locbench-headers
 	PYTHONPATH=scripts python3 -B -m locbench_targets $(BUILD) reports $(PARTS)
 
 check: all
 	$(BUILD)/locbench run vox-generated $(locations) --meters heap,instructions --layouts \
-	  object-tree,four-ints,pos-end-source,chunk-index,succinct,children-list,children-array,children-packed \
+	  object-tree,four-ints,pos-end-source,chunk-index,succinct,source-map,span-table,children-list,children-array,children-packed \
 	  -o $(BUILD)/check.json >/dev/null
-	$(BUILD)/locbench run long-line --indexes rank,checkpoint --meters heap,instructions \
+	$(BUILD)/locbench run long-line --indexes rank,checkpoint,line-table --meters heap,instructions \
 	  -o $(BUILD)/check-long-line.json >/dev/null
 	$(BUILD)/locbench check harness/design_rules/vox-generated.json $(BUILD)/check.json
 	$(BUILD)/locbench check harness/design_rules/long-line.json $(BUILD)/check-long-line.json

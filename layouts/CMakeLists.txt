@@ -19,14 +19,16 @@ if(LOCBENCH_INSTALL)
   install(FILES locbenchConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/locbenchConfigVersion.cmake
     DESTINATION ${package_folder} COMPONENT layouts)
   install(DIRECTORY ./ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/locbench/layouts COMPONENT layouts
-    FILES_MATCHING PATTERN "*.hpp")
+    FILES_MATCHING PATTERN "*.hpp" PATTERN "*_test.hpp" EXCLUDE)
 endif()
 
 if(LOCBENCH_HARNESS)
   file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
   list(FILTER tests EXCLUDE REGEX /standalone/)
   locbench_test(layouts_test SOURCES ${tests})
-  # standalone_test.py builds this with each compiler. The target gives clang-tidy a compile command.
-  add_executable(standalone_property_test EXCLUDE_FROM_ALL standalone/property_test.cpp)
-  target_compile_features(standalone_property_test PRIVATE cxx_std_20)
+  # standalone_test.py builds these with each compiler. The target gives clang-tidy their commands.
+  file(GLOB programs CONFIGURE_DEPENDS standalone/*_test.cpp ../docs/examples/tiny_compiler.cpp)
+  add_library(standalone_programs OBJECT EXCLUDE_FROM_ALL ${programs})
+  target_include_directories(standalone_programs PRIVATE standalone)
+  target_compile_features(standalone_programs PRIVATE cxx_std_20)
 endif()

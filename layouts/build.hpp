@@ -41,6 +41,7 @@ class FileBuild {
     const HostNode fixed{record.kind, record.descendants};
     const HostFile<L>& host = *host_;
     if (!record.synthetic) [[likely]] {
+      out_of_order_ |= record.span.end < std::exchange(node_end_, record.span.end);
       host_->nodes_.add(fixed, builder_.node(record, host));
     } else if constexpr (requires { builder_.synthetic(record, host); }) {
       host_->nodes_.add(fixed, builder_.synthetic(record, host));
@@ -50,6 +51,9 @@ class FileBuild {
   }
 
   void finish() {
+    const uint32_t nodes = host_->node_count();
+    host_->nodes_.set_in_order(!out_of_order_ && nodes > 0 &&
+                               host_->fixed(host_->root()).descendants == nodes - 1);
     if constexpr (part::finish<L>) host_->file_ = builder_.finish(std::as_const(*host_));
     if (!keeps_tokens_ && !L::about.needs.tokens) host_->tokens_ = {};
   }
@@ -66,6 +70,8 @@ class FileBuild {
   typename L::Builder builder_;
   HostFile<L>* host_;
   bool keeps_tokens_;
+  bool out_of_order_ = false;
+  Offset node_end_{};
 };
 
 /// Frees a finished file and leaves it empty.

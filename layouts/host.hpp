@@ -5,6 +5,7 @@
 //   node   | kind 32 | descendants 32 | the layout's Node ...  |
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <tuple>
@@ -34,6 +35,9 @@ struct Nothing {};
 
 template <class Fixed, class Embedded>
 struct Item {
+  Item() = default;
+  Item(Fixed own, Embedded&& location) : fixed(own), embedded(std::move(location)) {}
+
   Fixed fixed;
   [[no_unique_address]] Embedded embedded;
 
@@ -97,17 +101,20 @@ class Items {
       values_.emplace_back(fixed, std::move(embedded));
     } else if constexpr (Numbered) {
       objects_.push_back(
-          std::make_unique<Object>(ObjectHeader{}, Value{fixed, std::move(embedded)}, size()));
+          std::make_unique<Object>(Object{{}, {fixed, std::move(embedded)}, size()}));
     } else {
-      objects_.push_back(
-          std::make_unique<Object>(ObjectHeader{}, Value{fixed, std::move(embedded)}));
+      objects_.push_back(std::make_unique<Object>(Object{{}, {fixed, std::move(embedded)}}));
     }
   }
+
+  bool in_order() const { return in_order_; }
+  void set_in_order(bool in_order) { in_order_ = in_order; }
 
   auto owned() const { return std::tie(values_, objects_); }
 
  private:
   bool boxed_ = false;
+  bool in_order_ = true;
   std::vector<Value> values_;
   std::vector<std::unique_ptr<Object>> objects_;
 };
@@ -146,7 +153,12 @@ class HostFile {
 
   uint32_t token_count() const { return tokens_.size(); }
   uint32_t node_count() const { return nodes_.size(); }
+  bool has(TokenId id) const { return raw(id) < token_count(); }
+  bool has(NodeId id) const { return raw(id) < node_count(); }
   NodeId root() const { return NodeId{nodes_.size() - 1}; }
+
+  /// Whether the finished nodes are one tree in post-order, with siblings in source order.
+  bool nodes_in_order() const { return nodes_.in_order(); }
 
   /// The embedded value.
   const typename L::Token& operator[](TokenId id) const { return tokens_[raw(id)].embedded; }
@@ -184,26 +196,30 @@ class FileEdit {
   HostFile<L>* host_;
 };
 
-/// A node's children from the last to the first, which is the way that post-order links them.
+/// A node's children from the last to the first, which is the way that post-order links them. Where
+/// the nodes are not in post-order, it still gives only nodes before the parent.
 template <class Host>
 class Children {
  public:
   Children(const Host& host, NodeId parent)
-      : host_(&host), after_(raw(parent)), first_(after_ - host.fixed(parent).descendants) {}
+      : Children(host, raw(parent), host.fixed(parent).descendants) {}
   /// The children of the node that is being recorded.
   Children(const Host& host, const NodeRecord& parent)
-      : host_(&host), after_(host.node_count()), first_(after_ - parent.descendants) {}
+      : Children(host, host.node_count(), parent.descendants) {}
 
   Children begin() const { return *this; }
   std::default_sentinel_t end() const { return {}; }
-  bool operator==(std::default_sentinel_t /*end*/) const { return after_ == first_; }
-  NodeId operator*() const { return NodeId{after_ - 1}; }
-  void operator++() { after_ -= host_->fixed(**this).descendants + 1; }
+  bool operator==(std::default_sentinel_t /*end*/) const { return after_ <= first_; }
+  NodeId operator*() const { return NodeId(after_ - 1); }
+  void operator++() { after_ -= int64_t{host_->fixed(**this).descendants} + 1; }
 
  private:
+  Children(const Host& host, int64_t parent, int64_t descendants)
+      : host_(&host), after_(parent), first_(std::max<int64_t>(parent - descendants, 0)) {}
+
   const Host* host_;
-  uint32_t after_;
-  uint32_t first_;
+  int64_t after_;
+  int64_t first_;
 };
 
 }  // namespace locbench

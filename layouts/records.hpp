@@ -1,10 +1,14 @@
 // What a front end tells a layout while it builds one file: the source, then every token in order,
-// then every node in post-order. The root comes last.
+// then every node in post-order. The root comes last. The built-in layouts also take nodes in any
+// other order, but for one that needs the tree's links: that one refuses them.
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
+#include <cstdlib>
 #include <span>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 
 #include "layouts/position.hpp"
@@ -95,5 +99,15 @@ struct TokenEdit {
 struct LimitReached : std::length_error {
   using std::length_error::length_error;
 };
+
+/// Throws LimitReached. In a build without exceptions, it prints the reason and aborts.
+[[noreturn]] inline void refuse_input(const std::string& reason) {
+#if defined(__cpp_exceptions)
+  throw LimitReached(reason);
+#else
+  std::fprintf(stderr, "locbench: %s\n", reason.c_str());
+  std::abort();
+#endif
+}
 
 }  // namespace locbench

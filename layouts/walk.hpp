@@ -32,6 +32,27 @@ std::optional<NodeId> descend(const L& store, const HostFile<L>& host, const Cur
   return innermost;
 }
 
+/// The same for nodes in any order, by asking every node. Of equal ranges it gives the first.
+template <Layout L>
+[[gnu::noinline, gnu::cold]] std::optional<NodeId> search_all_nodes(const L& store,
+                                                                    const HostFile<L>& host,
+                                                                    Position position) {
+  const auto cursor = store.cursor(position, host);
+  std::optional<NodeId> innermost;
+  Range least;
+  for (uint32_t ordinal = 0; ordinal < host.node_count(); ++ordinal) {
+    const NodeId id{ordinal};
+    if (store.side(host[id], id, host, cursor) != Side::around) continue;
+    const Range range = store.locate(host[id], id, host).range;
+    if (!innermost || range.start > least.start ||
+        (range.start == least.start && range.end < least.end)) {
+      innermost = id;
+      least = range;
+    }
+  }
+  return innermost;
+}
+
 /// One pass over one file's tokens, or its nodes, or one hover.
 template <class L>
 class Walk {
@@ -50,6 +71,9 @@ class Walk {
   }
 
   std::optional<NodeId> hover(Position position) {
+    if (!host_.nodes_in_order()) [[unlikely]] {
+      return search_all_nodes(store_, host_, position);
+    }
     const auto cursor = store_.cursor(position, host_);
     if constexpr (requires { walker_.hover(cursor, host_); }) {
       return walker_.hover(cursor, host_);

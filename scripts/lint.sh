@@ -41,7 +41,7 @@ sed -i 's/ -fno-ipa-icf//; s/ --param=[^ ]*//' "$build/compile_commands.json"
 # static analyser looks into such a file's parts only if the path has "UnifiedSource" in it.
 [[ $build == *UnifiedSource* ]]
 mapfile -t unity < <(find "$build" -name 'unity_*.cxx')
-sources() { files '*.cpp' ':!docs/*' "$pinned"; }
+sources() { files '*.cpp' ':!docs/examples/*/*' "$pinned"; }
 {
   # The layouts' units differ in one line, so one file that holds them all stands for them.
   {

@@ -9,7 +9,7 @@ import pytest
 HEAP = ("--meters", "heap")
 DEFAULT_LAYOUTS = ["none", "object-tree", "four-ints", "pos-end-source", "chunk-index",
                    "children-array", "succinct", "file-start-end", "offset-pair", "rustc-span",
-                   "clang-offset", "token-starts"]
+                   "clang-offset", "token-starts", "source-map", "span-table"]
 TIMES = ["lex_ns", "parse_ns", "free_ns", "convert_ordered_ns", "convert_random_ns",
          "convert_chained_ns", "offsets_ns", "resolve_ns", "contains_ns", "hover_ns"]
 

@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
+#include "harness/conformance/all_subjects.hpp"
 #include "harness/edge_cases/cases.hpp"
 #include "harness/studies/children/oracle.hpp"
 #include "harness/studies/indexes/oracle.hpp"
@@ -51,22 +52,10 @@ TEST_P(Conformance, EdgeCases) {
   }
 }
 
-std::vector<const Subject*> all_but_the_baseline() {
-  std::vector<const Subject*> all;
-  for (const std::string_view study : {spans_study, children_study, indexes_study}) {
-    std::ranges::copy_if(subjects_of(study), std::back_inserter(all),
-                         [](const Subject* subject) { return !subject->is_baseline; });
-  }
-  return all;
-}
-
-INSTANTIATE_TEST_SUITE_P(Registry, Conformance, testing::ValuesIn(all_but_the_baseline()),
-                         [](const auto& test) {
-                           std::string name = std::string(test.param->study) + "_" +
-                                              std::string(test.param->about.name);
-                           std::ranges::replace_if(name, [](char c) { return !isalnum(c); }, '_');
-                           return name;
-                         });
+INSTANTIATE_TEST_SUITE_P(Registry, Conformance,
+                         testing::ValuesIn(subjects_but_the_baseline({spans_study, children_study,
+                                                                      indexes_study})),
+                         subject_test_name);
 
 Position position_of(const nlohmann::json& pair) { return {pair[0], pair[1]}; }
 

@@ -37,6 +37,8 @@ struct ChildrenCompact {
   };
 
   struct Record {
+    Record(const Lines* lines, UnitSpan bounds) : buffer(lines), range(bounds) {}
+
     const Lines* buffer;
     UnitSpan range;
     ChildBlock<uint32_t, UnitSpan> children;

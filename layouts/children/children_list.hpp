@@ -39,7 +39,7 @@ class ChildLists {
     }
 
     void prepend(RbsName name, const RbsRange& range) {
-      head_ = std::make_unique<Cell>(name, range, std::move(head_));
+      head_ = std::make_unique<Cell>(Cell{name, range, std::move(head_)});
     }
 
     const RbsRange* find(RbsName name) const {

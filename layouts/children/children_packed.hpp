@@ -60,7 +60,8 @@ class ChildrenPacked {
 
     Node node(const NodeRecord& node, const auto& /*host*/) {
       const bool empty = node.tokens.empty();
-      const uint32_t start = empty ? empties_.units(node.span.start) : units(node.span.start);
+      const uint32_t start =
+          empty ? empties_.at(node.span.start).units(node.span.start) : units(node.span.start);
       const uint32_t width = empty ? 0 : units(node.span.end) - start;
       if (node.named.empty()) return {start, 0, width};
       return {start, 1, add_record(node.named, start, width)};
@@ -78,7 +79,7 @@ class ChildrenPacked {
     };
 
     static void require_31_bits(size_t size) {
-      if (size >> 31 != 0) throw LimitReached("a file or its records take 2 GB or more");
+      if (size >> 31 != 0) refuse_input("a file or its records take 2 GB or more");
     }
 
     void note(Offset boundary) {
@@ -109,7 +110,7 @@ class ChildrenPacked {
     ShapeTable* shapes_;
     Source source_;
     UnitTracker tokens_;
-    UnitTracker empties_;
+    AnyOrder<UnitTracker> empties_;
     std::vector<Skew> skews_{Skew{}};
     std::vector<uint32_t> fields_;
     ByteWriter records_;

@@ -25,7 +25,7 @@ class ShapeTable {
     for (size_t i = 0; i < children.size(); ++i) {
       hash = (hash + slot_of(children, i) + 1) * 0x9E3779B97F4A7C15;
     }
-    if (slots_.size() >> id_width != 0) throw LimitReached("the table of node shapes is full");
+    if (slots_.size() >> id_width != 0) refuse_input("the table of node shapes is full");
     // Two shapes with one hash take consecutive keys.
     for (;; ++hash) {
       const auto [entry, added] = ids_.try_emplace(hash, slots_.size());

@@ -28,6 +28,8 @@ class CompactLines {
 
   Offset offset(Position position) const { return Offset{table_.offset(to_standalone(position))}; }
 
+  auto owned() const { return table_.owned(); }
+
  private:
   standalone::LineTable table_;
 };

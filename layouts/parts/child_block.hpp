@@ -27,7 +27,7 @@ class ChildBlock {
 
   void assign(std::span<const NamedChild> children, auto bounds_of) {
     if (children.empty()) return;
-    if (children.size() > most_children) throw LimitReached("a node has over 32 named children");
+    if (children.size() > most_children) refuse_input("a node has over 32 named children");
     const auto count = static_cast<uint16_t>(children.size());
     header_.reset(new (::operator new(sizeof(Header) + count * sizeof(Entry))) Header{0, count, 0});
     for (const NamedChild& child : children) {

@@ -30,9 +30,9 @@ class OffsetSpace {
   /// Gives a file `size` offsets and one for its end. Its owner removes it before it dies.
   std::unique_ptr<File> add(const Uri* uri, uint64_t size) {
     if (size + 1 >= (uint64_t{1} << Bits) - next_) {
-      throw LimitReached("the " + std::to_string(Bits) + "-bit space for all files is full");
+      refuse_input("the " + std::to_string(Bits) + "-bit space for all files is full");
     }
-    auto file = std::make_unique<File>(uri, next_);
+    auto file = std::make_unique<File>(File{uri, next_, {}});
     bases_.push_back(next_);
     files_.push_back(file.get());
     next_ += size + 1;

@@ -70,7 +70,7 @@ class ByteWriter {
 
   void reserve(size_t capacity) {
     if (capacity >= std::numeric_limits<uint32_t>::max()) {
-      throw LimitReached("a file's packed locations take more than 4 GB");
+      refuse_input("a file's packed locations take more than 4 GB");
     }
     PackedBytes larger = std::make_unique_for_overwrite<std::byte[]>(capacity + slack);
     std::copy_n(bytes_.get(), size_, larger.get());

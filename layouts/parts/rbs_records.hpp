@@ -50,7 +50,8 @@ class RbsBuilder {
 
   Node node(const NodeRecord& node, const auto& host) {
     Node record = std::make_unique<Record>(
-        buffer_, node.tokens.empty() ? empties_.bounds(node.span) : bounds(node.tokens, host));
+        buffer_, node.tokens.empty() ? empties_.at(node.span.start).bounds(node.span)
+                                     : bounds(node.tokens, host));
     if constexpr (HoldsChildren) {
       record->children.assign(node.named, [&](const NamedChild& child) {
         return child.present() ? bounds(child.tokens, host) : Bounds{};
@@ -70,7 +71,7 @@ class RbsBuilder {
 
   Buffer buffer_;
   Counter tokens_;
-  Counter empties_;
+  AnyOrder<Counter> empties_;
   std::vector<Bounds> seen_;
 };
 
@@ -104,6 +105,7 @@ class RbsRangeLayout {
   class Counter {
    public:
     explicit Counter(const Source& source) : lines_(source) {}
+    uint32_t units(Offset offset) { return lines_.units(offset); }
     RbsRange bounds(Span span) { return {at(span.start), at(span.end)}; }
 
    private:
@@ -116,6 +118,8 @@ class RbsRangeLayout {
 
  public:
   struct Record {
+    Record(const Uri* uri, const RbsRange& bounds) : buffer(uri), range(bounds) {}
+
     const Uri* buffer;
     RbsRange range;
     Children children;

@@ -13,7 +13,8 @@
 
 namespace locbench {
 
-/// Offsets given to a tracker never go down, and are never inside a character or a CRLF.
+/// Offsets given to a tracker never go down, and are never inside a character or a CRLF. One
+/// past the end of the text means the end.
 template <bool CountsLines>
 class Tracker {
  public:
@@ -28,7 +29,12 @@ class Tracker {
   /// Code units from the file's first column.
   uint32_t units(Offset offset) {
     const uint32_t bytes = std::max(raw(offset), first_);
-    while (stop_ < bytes) pass_stop();
+    while (stop_ < bytes) {
+      if (stop_ >= text_.size()) [[unlikely]] {
+        return static_cast<uint32_t>(text_.size()) - skew_;
+      }
+      pass_stop();
+    }
     return bytes - skew_;
   }
 
@@ -58,7 +64,8 @@ class Tracker {
         skew_ += is_continuation(text_[stop_]) ? 1 : -1;
       }
     }
-    stop_ = stops_ != 0 ? base_ - block_size + std::countr_zero(stops_) : base_;
+    stop_ =
+        stops_ != 0 ? base_ - block_size + std::countr_zero(stops_) : std::min(base_, text_.size());
   }
 
   /// Loads blocks until one has a stop, or the text ends.
@@ -86,6 +93,40 @@ class Tracker {
 
 using UnitTracker = Tracker<false>;
 using LineTracker = Tracker<true>;
+
+/// A counter for offsets that nearly always come in order, as those of nodes without tokens do.
+/// Once one goes down, it keeps a copy of the counter for every 1 KiB, and starts from the nearest.
+template <class Counter>
+class AnyOrder {
+ public:
+  explicit AnyOrder(const Source& source) : source_(source), counter_(source) {}
+
+  /// A counter that has not passed `offset`.
+  Counter& at(Offset offset) {
+    if (offset < reached_ || !copies_.empty()) [[unlikely]] {
+      restart(std::min<size_t>(raw(offset), source_.text.size()));
+    }
+    reached_ = offset;
+    return counter_;
+  }
+
+ private:
+  static constexpr size_t stride = 1024;
+
+  [[gnu::noinline]] void restart(size_t offset) {
+    while (copies_.size() <= offset / stride) {
+      Counter next = copies_.empty() ? Counter(source_) : copies_.back();
+      next.units(Offset(copies_.size() * stride));
+      copies_.push_back(next);
+    }
+    counter_ = copies_[offset / stride];
+  }
+
+  Source source_;
+  Counter counter_;
+  Offset reached_{};
+  std::vector<Counter> copies_;
+};
 
 /// Where each line starts, in code units from the file's first column.
 inline std::vector<uint32_t> line_starts_in_units(const Source& source) {

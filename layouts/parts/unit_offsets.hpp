@@ -39,6 +39,7 @@ class UnitCounter {
  public:
   explicit UnitCounter(const Source& source) : tracker_(source) {}
 
+  uint32_t units(Offset offset) { return tracker_.units(offset); }
   UnitSpan bounds(Span span) { return {tracker_.units(span.start), tracker_.units(span.end)}; }
 
  private:
@@ -53,13 +54,13 @@ class UnitSpans {
   UnitSpan token(const TokenRecord& token) { return tokens_.bounds(token.span); }
 
   UnitSpan node(const NodeRecord& node, const auto& host) {
-    if (node.tokens.empty()) return empties_.bounds(node.span);
+    if (node.tokens.empty()) return empties_.at(node.span.start).bounds(node.span);
     return bounding(node, host, [](const auto& token) { return token.span; });
   }
 
  private:
   UnitCounter tokens_;
-  UnitCounter empties_;
+  AnyOrder<UnitCounter> empties_;
 };
 
 /// A range, given the line on which it starts. The end is looked for from there.

@@ -114,8 +114,8 @@ class ChunkTable<Lexer, Size>::Writer {
   void add(uint32_t offset, uint32_t state) {
     const auto [line, column] = lines_.position(Offset{offset});
     if (raw(line) >> line_bits != 0 || raw(column) >> column_bits != 0) {
-      throw LimitReached("a chunk has " + std::to_string(line_bits) + " bits for its line and " +
-                         std::to_string(column_bits) + " for its column");
+      refuse_input("a chunk has " + std::to_string(line_bits) + " bits for its line and " +
+                   std::to_string(column_bits) + " for its column");
     }
     table_.chunks_.push_back({raw(line), state, raw(column), offset % Size});
     covered_ += Size;

@@ -57,7 +57,9 @@ struct ClosureGetter : UnitContainment {
 
    private:
     static const UnitLines& get(const Closure& closure) { return *closure.captured; }
-    std::unique_ptr<Closure> getter() const { return std::make_unique<Closure>(get, lines_.get()); }
+    std::unique_ptr<Closure> getter() const {
+      return std::make_unique<Closure>(Closure{get, lines_.get()});
+    }
 
     File lines_;
     UnitSpans spans_;

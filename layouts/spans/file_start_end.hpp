@@ -58,7 +58,8 @@ class FileStartEnd {
   class Builder {
    public:
     Builder(FileStartEnd& store, const Source& source)
-        : file_(std::make_unique<FileRecord>(source.uri, Index(source.text, source.encoding))),
+        : file_(std::make_unique<FileRecord>(
+              FileRecord{source.uri, Index(source.text, source.encoding)})),
           number_(store.files_.add(file_.get()) + 1) {
       file_->number = number_;
     }

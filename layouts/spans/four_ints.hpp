@@ -32,14 +32,14 @@ struct FourInts {
     Location token(const TokenRecord& token) { return {uri_, tokens_.range(token.span)}; }
 
     Location node(const NodeRecord& node, const auto& host) {
-      if (node.tokens.empty()) return {uri_, empties_.range(node.span)};
+      if (node.tokens.empty()) return {uri_, empties_.at(node.span.start).range(node.span)};
       return {uri_, bounding(node, host, [](const Location& token) { return token.range; })};
     }
 
    private:
     const Uri* uri_;
     LineTracker tokens_;
-    LineTracker empties_;
+    AnyOrder<LineTracker> empties_;
   };
 
   static Location locate(const Location& item, auto /*id*/, const auto& /*host*/) { return item; }

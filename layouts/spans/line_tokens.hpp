@@ -15,9 +15,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <optional>
-#include <ranges>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -59,8 +57,17 @@ class LineTokenTable {
   class Scan;
 
   uint32_t count_before(auto is_after) const {
-    const auto indexes = std::views::iota(uint32_t{0}, records_.size());
-    return std::ranges::partition_point(indexes, std::not_fn(is_after)) - indexes.begin();
+    uint32_t first = 0;
+    for (uint32_t left = records_.size(); left > 0;) {
+      const uint32_t half = left / 2;
+      if (is_after(first + half)) {
+        left = half;
+      } else {
+        first += half + 1;
+        left -= half + 1;
+      }
+    }
+    return first;
   }
 
   Place place(uint32_t index) const {
@@ -95,7 +102,7 @@ class LineTokenTable<Lexer, PerRecord, Records>::Writer {
  public:
   explicit Writer(const Source& source) {
     if (source.text.size() >> LineStart::offset_bits != 0) {
-      throw LimitReached("a file has 256 MiB or more");
+      refuse_input("a file has 256 MiB or more");
     }
     table_.text_ = Text(source);
     line_starts_ = line_starts(source.text, summarise(source.text).lines);

@@ -34,7 +34,7 @@ class MappedSpan {
     Builder(MappedSpan& store, const Source& source) {
       store.map_.set_encoding(to_standalone(source.encoding));
       file_ = store.map_.add_without_text(source.uri, source.text);
-      if (file_ == nullptr) throw LimitReached("the 32-bit space for all files is full");
+      if (file_ == nullptr) refuse_input("the 32-bit space for all files is full");
     }
 
     Token token(const TokenRecord& token) const { return span(token.span); }

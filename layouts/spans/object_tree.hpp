@@ -53,7 +53,7 @@ struct ObjectTree {
     Tree token(const TokenRecord& token) { return allocate(tokens_.range(token.span)); }
 
     Tree node(const NodeRecord& node, const auto& host) {
-      if (node.tokens.empty()) return allocate(empties_.range(node.span));
+      if (node.tokens.empty()) return allocate(empties_.at(node.span.start).range(node.span));
       Range range = bounding(node, host, range_of);
       for (const NodeId child : Children(host, node)) {
         if (!host[child]) continue;
@@ -67,13 +67,13 @@ struct ObjectTree {
     Tree allocate(Range range) const {
       auto start = std::make_unique<Position>(range.start);
       auto end = std::make_unique<Position>(range.end);
-      return std::make_unique<LocationObject>(
-          uri_, std::make_unique<RangeObject>(std::move(start), std::move(end)));
+      auto both = std::make_unique<RangeObject>(RangeObject{std::move(start), std::move(end)});
+      return std::make_unique<LocationObject>(LocationObject{uri_, std::move(both)});
     }
 
     const Uri* uri_;
     LineTracker tokens_;
-    LineTracker empties_;
+    AnyOrder<LineTracker> empties_;
   };
 
   static Range range_of(const Tree& tree) { return {*tree->range->start, *tree->range->end}; }

@@ -47,7 +47,7 @@ class PackedLineColumn {
     Packed token(const TokenRecord& token) { return item(tokens_.range(token.span)); }
 
     Packed node(const NodeRecord& node, const auto& host) {
-      if (node.tokens.empty()) return item(empties_.range(node.span));
+      if (node.tokens.empty()) return item(empties_.at(node.span.start).range(node.span));
       return {file_, host[node.tokens.first].start, host[node.tokens.last()].end};
     }
 
@@ -58,7 +58,7 @@ class PackedLineColumn {
 
     File file_;
     LineTracker tokens_;
-    LineTracker empties_;
+    AnyOrder<LineTracker> empties_;
   };
 
   void drop(const auto& host) { uris_.remove(host.file() - 1); }

@@ -54,7 +54,7 @@ struct BasicParentWalk : UnitContainment {
     Linked token(const TokenRecord& token) { return {tokens_.bounds(token.span)}; }
 
     Linked node(const NodeRecord& node, const auto& host) {
-      if (node.tokens.empty()) return {empties_.bounds(node.span)};
+      if (node.tokens.empty()) return {empties_.at(node.span.start).bounds(node.span)};
       return {{host[node.tokens.first].span.start, host[node.tokens.last()].span.end}};
     }
 
@@ -91,7 +91,7 @@ struct BasicParentWalk : UnitContainment {
 
     File file_;
     UnitCounter tokens_;
-    UnitCounter empties_;
+    AnyOrder<UnitCounter> empties_;
     bool keeps_tokens_;
   };
 

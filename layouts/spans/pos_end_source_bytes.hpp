@@ -49,7 +49,8 @@ struct PosEndSourceBytes {
   class Builder {
    public:
     explicit Builder(const Source& source)
-        : info_(std::make_unique<SourceInfo>(source.uri, Index(source.text, source.encoding))) {}
+        : info_(std::make_unique<SourceInfo>(
+              SourceInfo{source.uri, Index(source.text, source.encoding)})) {}
 
     Locatable token(const TokenRecord& token) const { return {ByteSpan(token.span), info_.get()}; }
 

@@ -44,7 +44,7 @@ struct PosEndUriLines : UnitContainment {
    public:
     explicit Builder(const Source& source)
         : uri_(source.uri),
-          lines_(std::make_unique<Lines>(line_starts_in_units(source))),
+          lines_(std::make_unique<Lines>(Lines{line_starts_in_units(source)})),
           spans_(source) {}
 
     Locatable token(const TokenRecord& token) { return {spans_.token(token), uri_, lines_.get()}; }

@@ -134,7 +134,7 @@ class RelativeWidths {
   class Builder {
    public:
     explicit Builder(const Source& source)
-        : table_(std::make_unique<Table>(Index(source.text, source.encoding))),
+        : table_(std::make_unique<Table>(Table{.lines = Index(source.text, source.encoding)})),
           keeps_tokens_(source.keeps_tokens) {
       if (keeps_tokens_) table_->token_origins.reserve(expected_tokens(source) / stride);
     }
@@ -147,7 +147,9 @@ class RelativeWidths {
       return add(node, point(node_end_), host);
     }
 
-    File finish(const auto& /*host*/) {
+    File finish(const auto& host) {
+      if (host.node_count() > 0 && host.fixed(host.root()).descendants != raw(host.root()))
+        refuse_nodes();
       table_->tokens.shrink();
       table_->nodes.shrink();
       table_->token_origins.shrink_to_fit();
@@ -156,6 +158,10 @@ class RelativeWidths {
     }
 
    private:
+    [[noreturn, gnu::noinline]] static void refuse_nodes() {
+      refuse_input("relative-widths needs the nodes in post-order, with the root of them all last");
+    }
+
     static Span point(uint32_t offset) { return {Offset{offset}, Offset{offset}}; }
 
     Token add(Span span, bool located) {
@@ -168,9 +174,14 @@ class RelativeWidths {
     Node add(const NodeRecord& node, Span span, const auto& host) {
       uint32_t count = 0;
       uint32_t width = 0;
+      uint64_t descendants = 0;
       for (const NodeId child : Children(host, node)) {
         ++count;
         width += table_->nodes.full(host[child], child);
+        descendants += host.fixed(child).descendants + 1;
+      }
+      if (descendants != node.descendants) [[unlikely]] {
+        refuse_nodes();
       }
       const uint32_t origin = std::exchange(node_end_, raw(span.end)) - width;
       Node packed = table_->nodes.pack(host.node_count(), origin, span, !node.synthetic);
@@ -198,16 +209,18 @@ class RelativeWidths {
   };
 
   static Location locate(WidthTable::Packed item, auto id, const auto& host) {
-    return item.located ? location(span(id, origin_of(id, host), host), host) : Location{};
+    return is_located(item, id, host) ? location(span(id, origin_of(id, host), host), host)
+                                      : Location{};
   }
 
   static std::optional<Span> offsets(WidthTable::Packed item, auto id, const auto& host) {
-    if (!item.located) return {};
+    if (!is_located(item, id, host)) return {};
     return span(id, origin_of(id, host), host);
   }
 
   /// Keeps every subtree that doesn't hold the token.
   static bool edit(auto& parse, const Source& source, const TokenEdit& edit) {
+    if (!parse.host().nodes_in_order()) return false;
     Table& table = *parse.file();
     table.lines = Index(source.text, source.encoding);
     return grow_nodes(parse, edit) && (!source.keeps_tokens || grow_token(parse, edit));
@@ -218,7 +231,7 @@ class RelativeWidths {
   }
 
   static Side side(WidthTable::Packed item, auto id, const auto& host, Offset cursor) {
-    if (!item.located) return Side::ahead;
+    if (!is_located(item, id, host)) return Side::ahead;
     const auto [start, end] = span(id, origin_of(id, host), host);
     return side_of(start, end, cursor);
   }
@@ -228,6 +241,7 @@ class RelativeWidths {
     Walker(const RelativeWidths& /*store*/, const auto& /*host*/) {}
 
     Location locate(WidthTable::Packed item, auto id, const auto& host) {
+      if (!host.has(id)) return {};
       const Span found = span(id, started_ ? end_ - below(id, host) : origin_of(id, host), host);
       started_ = true;
       end_ = raw(found.end);
@@ -268,6 +282,10 @@ class RelativeWidths {
     uint32_t origin;
   };
 
+  static bool is_located(WidthTable::Packed item, auto id, const auto& host) {
+    return item.located && host.has(id);
+  }
+
   static bool grow_token(auto& parse, const TokenEdit& edit) {
     Table& table = *parse.file();
     for (size_t i = raw(edit.token) / stride + 1; i < table.token_origins.size(); ++i) {
@@ -286,8 +304,9 @@ class RelativeWidths {
       if (end < edit.end) return true;
       const bool leaf = host.fixed(node.id).descendants == 0;
       const Placed child = leaf ? node : first_child_that(holds, node, host);
-      for (Note& note : std::ranges::equal_range(table.notes, node.id, {}, &Note::parent)) {
-        if (holds(note.child, node.origin + note.end)) note.end += edit.growth;
+      for (auto note = std::ranges::lower_bound(table.notes, node.id, {}, &Note::parent);
+           note != table.notes.end() && note->parent == node.id; ++note) {
+        if (holds(note->child, node.origin + note->end)) note->end += edit.growth;
       }
       const uint32_t leading = start >= edit.end ? edit.growth : 0;
       if (!table.nodes.grow(parse[node.id], node.id, edit.growth, leading)) return false;

@@ -44,7 +44,7 @@ class Succinct {
 
     Nothing node(const NodeRecord& node, const auto& /*host*/) {
       if (node.tokens.empty()) [[unlikely]] {
-        out_.empty_node(empties_.position(node.span.start));
+        out_.empty_node(empties_.at(node.span.start).position(node.span.start));
       } else {
         out_.node(node.tokens);
       }
@@ -65,7 +65,7 @@ class Succinct {
 
    private:
     LineTracker tokens_;
-    LineTracker empties_;
+    AnyOrder<LineTracker> empties_;
     succinct::FileWriter out_;
   };
 
@@ -153,11 +153,11 @@ class Succinct {
 
   // An ordinal past the last item has no location, like a synthetic item.
   static bool is_unlocated(TokenId id, const auto& host) {
-    return raw(id) >= host.token_count() || host.file().synthetic(id);
+    return !host.has(id) || host.file().synthetic(id);
   }
 
   [[gnu::always_inline]] static TokenSpan tokens_of(NodeId id, const auto& host) {
-    return raw(id) < host.node_count() ? host.file().tokens_of(id) : TokenSpan{};
+    return host.has(id) ? host.file().tokens_of(id) : TokenSpan{};
   }
 
   static Side side_of_tokens(TokenId first, TokenId last, const Cursor& cursor) {

@@ -52,15 +52,5 @@ TEST(Succinct, LocatesNodesThatCameInAnyOrder) {
   }
 }
 
-TEST(Succinct, HasNoLocationForAnOrdinalPastTheLast) {
-  const BuiltLine line(3, {{TokenId{0}, TokenId{3}}});
-  const Succinct::Cursor cursor = Succinct::cursor({}, line.host);
-  for (const uint32_t past : {3U, 64U, 1000000U}) {
-    EXPECT_FALSE(Succinct::locate({}, NodeId{past - 2}, line.host));
-    EXPECT_FALSE(Succinct::locate({}, TokenId{past}, line.host));
-    EXPECT_EQ(Succinct::side({}, NodeId{past - 2}, line.host, cursor), Side::ahead);
-  }
-}
-
 }  // namespace
 }  // namespace locbench

@@ -62,7 +62,7 @@ class TabledSpan {
 
    private:
     static std::string_view within_limit(std::string_view text) {
-      if (text.size() > Table::largest_text) throw LimitReached("a file is 2 GiB or larger");
+      if (text.size() > Table::largest_text) refuse_input("a file is 2 GiB or larger");
       return text;
     }
 

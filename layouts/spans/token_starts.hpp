@@ -82,10 +82,10 @@ class TokenStarts {
    public:
     explicit Builder(const Source& source) : keeps_tokens_(source.keeps_tokens) {
       if ((source.text.size() + base) >> Mark::value_bits != 0) {
-        throw LimitReached("a file has 2 GiB or more");
+        refuse_input("a file has 2 GiB or more");
       }
-      table_ =
-          std::make_unique<Table>(Index(source.text, source.encoding), TokenEnds<Lexer>(source));
+      table_ = std::make_unique<Table>(
+          Table{.lines = Index(source.text, source.encoding), .ends = TokenEnds<Lexer>(source)});
     }
 
     Mark token(const TokenRecord& token) {
@@ -98,7 +98,7 @@ class TokenStarts {
     }
 
     Node node(const NodeRecord& node, const auto& host) {
-      if (raw(node.tokens.end) > no_token) throw LimitReached("a file has 2^26 tokens or more");
+      if (raw(node.tokens.end) > no_token) refuse_input("a file has 2^26 tokens or more");
       const uint32_t id = host.node_count();
       if (node.tokens.empty()) {
         table_->overflow.add(id, raw(node.span.start));
@@ -147,7 +147,7 @@ class TokenStarts {
   };
 
   static Location locate(const auto& item, auto id, const auto& host) {
-    if (!located(item)) return {};
+    if (!located(item, id, host)) return {};
     return {host.uri(), host.file()->lines.range({start(item, id, host), end(item, id, host)})};
   }
 
@@ -163,16 +163,20 @@ class TokenStarts {
   }
 
   static Side side(const auto& item, auto id, const auto& host, Offset cursor) {
-    if (!located(item) || cursor < start(item, id, host)) return Side::ahead;
+    if (!located(item, id, host) || cursor < start(item, id, host)) return Side::ahead;
     return cursor < end(item, id, host) ? Side::around : Side::behind;
   }
 
  private:
-  static bool located(Mark token) { return token.located(); }
-  static bool located(Node node) { return node.main != no_token; }
+  static bool located(Mark token, TokenId id, const auto& host) {
+    return token.located() && (host.has(id) || raw(id) < host.file()->starts.size());
+  }
+  static bool located(Node node, NodeId id, const auto& host) {
+    return node.main != no_token && host.has(id);
+  }
 
   static std::optional<Span> span_of(const auto& item, auto id, const auto& host) {
-    if (!located(item)) return {};
+    if (!located(item, id, host)) return {};
     return Span{start(item, id, host), end(item, id, host)};
   }
 

@@ -83,7 +83,7 @@ class TokenTable {
     Node node(const NodeRecord& node, const auto& /*host*/) {
       if (!node.tokens.empty()) return {raw(node.tokens.first), raw(node.tokens.last())};
       const auto index = static_cast<uint32_t>(file_.entries.size());
-      add(node.span.start, raw(node.span.end), empties_);
+      add(node.span.start, raw(node.span.end), empties_.at(node.span.start));
       return {index, index};
     }
 
@@ -102,7 +102,7 @@ class TokenTable {
     File file_;
     uint32_t first_column_;
     LineTracker tokens_;
-    LineTracker empties_;
+    AnyOrder<LineTracker> empties_;
   };
 
   static Location locate(const auto& item, auto id, const auto& host) {
@@ -148,7 +148,8 @@ class TokenTable {
   static Node indexes_of(Node node, NodeId /*id*/, const File& /*file*/) { return node; }
 
   static Node indexes_of(Token /*token*/, TokenId id, const File& file) {
-    return file.entries[raw(id)].end == nowhere ? Node{} : Node{raw(id), raw(id)};
+    return raw(id) >= file.tokens || file.entries[raw(id)].end == nowhere ? Node{}
+                                                                          : Node{raw(id), raw(id)};
   }
 };
 

@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <memory>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "vector.hpp"
@@ -50,6 +51,8 @@ class LineStarts {
     }
     return line;
   }
+
+  auto owned() const { return std::tie(numbers_, lows_); }
 
   // These three need the 16-bit form.
 

@@ -18,6 +18,7 @@
 #include <cstdlib>
 #include <memory>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -93,8 +94,7 @@ class LineTable {
 
   /// Two offsets in order, and neither past the end.
   Extent clamped(uint32_t a, uint32_t b) const {
-    if (__builtin_expect(a <= b && b <= size(), 1)) return {a, b};
-    return {std::min({a, b, size()}), std::min(std::max(a, b), size())};
+    return __builtin_expect(a <= b && b <= size(), 1) ? Extent{a, b} : reordered(a, b, size());
   }
 
   Range range(Extent bytes) const { return {position(bytes.start), position(bytes.end)}; }
@@ -128,6 +128,9 @@ class LineTable {
     return {from, to};
   }
 
+  /// The members that own heap blocks, for a tool that walks the heap.
+  auto owned() const { return std::tie(starts_, unusual_); }
+
  private:
   enum class LineEnd : uint8_t { lf, cr, crlf };
   using OtherEnd = std::pair<uint32_t, LineEnd>;
@@ -147,9 +150,15 @@ class LineTable {
     LineEnd usual_end;
     uint32_t mark_size;
 
+    auto owned() const { return std::tie(wide, other_ends); }
     bool has_cr() const { return usual_end != LineEnd::lf || !other_ends.empty(); }
     bool is_empty() const { return wide.is_empty() && !has_cr(); }
   };
+
+  /// Out of line, or GCC moves the caller's offsets through vector registers.
+  [[gnu::noinline]] static Extent reordered(uint32_t a, uint32_t b, uint32_t size) {
+    return {std::min({a, b, size}), std::min(std::max(a, b), size)};
+  }
 
   Unusual& unusual() {
     if (!unusual_) unusual_.reset(new Unusual{WideCharacters(encoding_), {}, LineEnd::lf, 0});

@@ -14,11 +14,22 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 #include "vector.hpp"
 
 namespace locbench::standalone {
+
+inline uint32_t load_little_endian(const uint8_t* bytes) {
+  return uint32_t{bytes[0]} | uint32_t{bytes[1]} << 8 | uint32_t{bytes[2]} << 16 |
+         uint32_t{bytes[3]} << 24;
+}
+
+inline void store_little_endian(uint8_t* bytes, uint32_t number) {
+  if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) number = __builtin_bswap32(number);
+  std::memcpy(bytes, &number, sizeof number);
+}
 
 /// One pair's size, and the sums over its block's pairs up to and including it.
 struct PairSums {
@@ -33,7 +44,7 @@ struct PairBlock {
   static constexpr size_t padding = 8;
 
   uint8_t codes[pairs];
-  /// Whatever the sums start from.
+  /// The sum over all blocks before this one.
   uint32_t base;
   uint32_t place : 30;
   uint32_t width_log : 2;
@@ -44,9 +55,7 @@ struct PairBlock {
     const auto mask = static_cast<uint32_t>((uint64_t{1} << (8 << width_log)) - 1);
     // The sum of no excesses is 0. A branch on that would be mispredicted.
     const auto load = [mask](const uint8_t* bytes, uint32_t count) {
-      return (uint32_t{bytes[0]} | uint32_t{bytes[1]} << 8 | uint32_t{bytes[2]} << 16 |
-              uint32_t{bytes[3]} << 24) &
-             mask & (0 - uint32_t{count != 0});
+      return load_little_endian(bytes) & mask & (0 - uint32_t{count != 0});
     };
     const auto of_sizes = [&](uint32_t count) {
       return load(middle - (1 << width_log) + (count << width_log), count);
@@ -68,79 +77,90 @@ struct Excesses {
 
 class PairWriter {
  public:
+  /// With `sizes_advance`, the next block's base counts the sizes as well as the steps.
+  explicit PairWriter(bool sizes_advance) : sizes_advance_(sizes_advance) {}
+
   uint32_t count() const { return count_; }
   const std::vector<PairBlock>& blocks() const { return blocks_; }
 
-  /// Says whether the block is now full, and must be written.
-  bool add(uint32_t step, uint32_t size) {
-    steps_[count_ % pairs] = step;
-    sizes_[count_ % pairs] = size;
-    return ++count_ % pairs == 0;
+  void add(uint32_t step, uint32_t size, Excesses& out) {
+    const uint32_t number = count_++;
+    steps_[number % batch] = step;
+    sizes_[number % batch] = size;
+    if (__builtin_expect((number + 1) % batch == 0, 0)) write(batch, out);
   }
 
-  /// `next_base` is for the block after this one.
-  [[gnu::noinline]] void write(uint32_t next_base, Excesses& out) {
-    PairBlock block{};
-    block.base = base_;
-    base_ = next_base;
-    uint32_t of_steps = 0, of_sizes = 0, bits = 0;
-    for (uint32_t i = 0; i < pairs; ++i) {
-      const uint32_t step = std::min(steps_[i], 15U), size = std::min(sizes_[i], 15U);
-      block.codes[i] = static_cast<uint8_t>(step | size << 4);
-      of_steps += steps_[i] - step;
-      of_sizes += sizes_[i] - size;
-      bits |= (steps_[i] - step) | (sizes_[i] - size);
-    }
-    bits |= of_steps | of_sizes;
-    const uint32_t width_log = uint32_t{bits > UINT8_MAX} + uint32_t{bits > UINT16_MAX};
-    uint8_t* next = room_for_a_block(out);
-    const auto store = [&](uint32_t sum) {
-      const uint8_t bytes[] = {static_cast<uint8_t>(sum), static_cast<uint8_t>(sum >> 8),
-                               static_cast<uint8_t>(sum >> 16), static_cast<uint8_t>(sum >> 24)};
-      std::memcpy(next, bytes, sizeof bytes);
-      next += 1 << width_log;
-    };
-    FullNibbles full = vector::full_nibbles(block.codes);
-    while (full.lows != 0) {
-      const uint32_t last = highest_one(full.lows);
-      store(of_steps);
-      of_steps -= steps_[last] - 15;
-      full.lows ^= 1U << last;
-    }
-    block.place = static_cast<uint32_t>(next - out.bytes.data()) & last_place;
-    block.width_log = width_log & 3;
-    for (uint32_t sum = 0; full.highs != 0; full.highs &= full.highs - 1) {
-      store(sum += sizes_[lowest_one(full.highs)] - 15);
-    }
-    out.size = static_cast<size_t>(next - out.bytes.data());
-    blocks_.push_back(block);
-  }
-
-  /// Writes the last block, if it is not full.
+  /// Writes what is left, and fills the last block with zeros.
   void finish(Excesses& out) {
-    const uint32_t used = count_ % pairs;
-    if (used == 0) return;
-    std::fill(steps_ + used, steps_ + pairs, 0);
-    std::fill(sizes_ + used, sizes_ + pairs, 0);
-    write(0, out);
+    const uint32_t used = count_ % batch;
+    std::fill(steps_ + used, steps_ + batch, 0);
+    std::fill(sizes_ + used, sizes_ + batch, 0);
+    if (used > 0) write(used, out);
   }
 
  private:
   static constexpr uint32_t pairs = PairBlock::pairs;
+  /// Several blocks are written at once, since the branch that starts them is mispredicted.
+  static constexpr uint32_t batch = 8 * pairs;
   static constexpr uint32_t last_place = (1U << 30) - 1;
 
-  uint8_t* room_for_a_block(Excesses& out) {
-    const size_t needed = out.size + sizeof steps_ + sizeof sizes_ + PairBlock::padding;
-    if (needed > last_place || blocks_.size() + 2 > UINT32_MAX / pairs) std::abort();
+  [[gnu::noinline]] void write(uint32_t count, Excesses& out) {
+    const size_t needed = out.size + sizeof steps_ + sizeof sizes_ + 4 * PairBlock::padding;
+    if (needed > last_place || count_ > INT32_MAX) std::abort();
     if (needed > out.bytes.size()) out.bytes.resize(2 * needed);
-    if (blocks_.empty()) blocks_.reserve(16);
-    return &out.bytes[out.size];
+    if (blocks_.empty()) blocks_.reserve(batch / pairs);
+    for (uint32_t first = 0; first < count; first += pairs) {
+      blocks_.push_back(encode(steps_ + first, sizes_ + first, out));
+    }
   }
 
-  uint32_t steps_[pairs] = {};
-  uint32_t sizes_[pairs] = {};
+  PairBlock encode(const uint32_t* steps, const uint32_t* sizes, Excesses& out) {
+    PairBlock block{};
+    uint32_t of_steps = 0, of_sizes = 0, bits = 0, advance = 0;
+    const uint32_t advancing = sizes_advance_ ? UINT32_MAX : 0;
+    for (uint32_t i = 0; i < pairs; ++i) {
+      const uint32_t step = std::min(steps[i], 15U), size = std::min(sizes[i], 15U);
+      block.codes[i] = static_cast<uint8_t>(step | size << 4);
+      of_steps += steps[i] - step;
+      of_sizes += sizes[i] - size;
+      bits |= (steps[i] - step) | (sizes[i] - size);
+      advance += steps[i] + (sizes[i] & advancing);
+    }
+    block.base = std::exchange(base_, base_ + advance);
+    bits |= of_steps | of_sizes;
+    const uint32_t width_log = uint32_t{bits > UINT8_MAX} + uint32_t{bits > UINT16_MAX};
+    // Writes a sum for each of `marks`. It writes four at a time, needed or not, since a loop over
+    // the marks would be mispredicted in most blocks.
+    const auto store = [&](uint32_t marks, auto next_sum) {
+      uint8_t* next = &out.bytes[out.size];
+      out.size += count_ones(marks) << width_log;
+      while (marks != 0) {
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; ++i, next += 1 << width_log)
+          store_little_endian(next, next_sum(marks));
+      }
+    };
+    const FullNibbles full = vector::full_nibbles(block.codes);
+    store(full.lows, [&](uint32_t& marks) {
+      const uint32_t last = highest_one(marks | 1);
+      marks &= ~(1U << last);
+      return std::exchange(of_steps, of_steps - (steps[last] - 15));
+    });
+    block.place = static_cast<uint32_t>(out.size) & last_place;
+    block.width_log = width_log & 3;
+    store(full.highs, [&, sum = 0U](uint32_t& marks) mutable {
+      sum += sizes[lowest_one(marks | 1U << 31)] - 15;
+      marks &= marks - 1;
+      return sum;
+    });
+    return block;
+  }
+
+  uint32_t steps_[batch] = {};
+  uint32_t sizes_[batch] = {};
   uint32_t count_ = 0;
   uint32_t base_ = 0;
+  bool sizes_advance_;
   std::vector<PairBlock> blocks_;
 };
 

@@ -24,6 +24,7 @@
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -81,6 +82,9 @@ class SpanTable {
     if (!extent) return std::nullopt;
     return lines_.range(*extent);
   }
+
+  /// The members that own heap blocks, for a tool that walks the heap.
+  auto owned() const { return std::tie(lines_, blocks_, excesses_); }
 
  private:
   /// A token's size. A node's is 0 for no location, and the complement of its offset if it is
@@ -144,29 +148,28 @@ class SpanTable::Builder {
       std::copy_n(excesses_.bytes.begin(), excesses_.size + PairBlock::padding,
                   table.excesses_.get());
     }
-    tokens_ = nodes_ = {};
-    excesses_ = {};
-    token_end_ = node_end_ = 0;
+    *this = Builder();
     return table;
   }
 
  private:
+  Builder() = default;
+
   Token add_token(uint32_t start, uint32_t end) {
     const Token token{tokens_.count()};
-    if (tokens_.add(start - std::exchange(token_end_, end), end - start))
-      tokens_.write(end, excesses_);
+    tokens_.add(start - std::exchange(token_end_, end), end - start, excesses_);
     return token;
   }
 
   Node add_node(uint32_t end, uint32_t size) {
     const Node node{nodes_.count()};
-    if (nodes_.add(end - std::exchange(node_end_, end), size)) nodes_.write(end, excesses_);
+    nodes_.add(end - std::exchange(node_end_, end), size, excesses_);
     return node;
   }
 
   LineTable lines_;
-  PairWriter tokens_;
-  PairWriter nodes_;
+  PairWriter tokens_{/*sizes_advance=*/true};
+  PairWriter nodes_{/*sizes_advance=*/false};
   Excesses excesses_;
   /// Of the last that was added: a token's in bytes, and a node's in tokens.
   uint32_t token_end_ = 0;

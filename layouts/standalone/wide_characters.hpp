@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -111,6 +112,8 @@ class WideCharacters {
     // In text that is not UTF-8, a run of continuation bytes may be of any length.
     return {offset, byte_at(offset).units_before};
   }
+
+  auto owned() const { return std::tie(pages_, blocks_); }
 
  private:
   struct Page {

@@ -55,7 +55,7 @@ class InternedNames {
  private:
   Name append(std::string_view spelling) {
     if (letters_.size() + spelling.size() >= std::numeric_limits<uint32_t>::max()) {
-      throw LimitReached("the names take more than 4 GB");
+      refuse_input("the names take more than 4 GB");
     }
     letters_.insert(letters_.end(), spelling.begin(), spelling.end());
     ends_.push_back(letters_.size());

@@ -96,7 +96,7 @@ class NodeTable {
   uint32_t append(const Node& node) {
     const size_t id = words_.size();
     const size_t arity = node.children.size();
-    if (id + arity + 5 >= unnamed) throw LimitReached("a table of types takes more than 16 GB");
+    if (id + arity + 5 >= unnamed) refuse_input("a table of types takes more than 16 GB");
     words_.push_back(node.kind | (node.name != unnamed ? 1 << 16 : 0) |
                      std::min<size_t>(arity, wide) << 17);
     if (arity >= wide) words_.push_back(arity);

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .catalogue import source_of
+from .catalogue import source_of, standalone_of
 from .choice import KEEP, MEASURE_AGAIN, RULE, SWITCH, Candidate, Case, Choice, least_change
 from .compiler import PRESETS
 from .intervals import Interval
@@ -279,12 +279,23 @@ def facts_of_the_best(choice: Choice) -> Iterator[tuple[str, str]]:
         choice, best)
     if limits := limits_of(choice, best):
         yield "Limits:", f"{limits[0].lower()}{limits[1:]}."
-    if source := source_of(best.layout.subject, choice.case.runtime):
-        language = ", which is C++" * (choice.case.compiler.managed and source.endswith(".hpp"))
-        imported = (" and the file that it imports, in locbench's checkout or under its installed "
-                    f"{code('share/locbench')}")
-        yield "Start from:", (f"{code(source)}{imported}." if source.endswith(".mjs") else
-                              f"{code(source)} in locbench{language}.")
+    if words := start_words(choice, best):
+        yield "Start from:", words
+
+
+def start_words(choice: Choice, one: Candidate) -> str:
+    managed = choice.case.compiler.managed
+    source = source_of(one.layout.subject, choice.case.runtime)
+    if header := standalone_of(one.layout.subject, managed):
+        other = (f" The figures here are for {code(source)}, which "
+                 + ("has a plain table of line starts instead."
+                    if header.endswith("line_table.hpp") else "is a different design."))
+        return (f"{code(header)} in locbench, which is C++17 and needs only the headers beside it. "
+                f"{code('docs/adopting.md')} shows how." + other * (source != header))
+    if source.endswith(".mjs"):
+        return (f"{code(source)} and the file that it imports, in locbench's checkout or under its "
+                f"installed {code('share/locbench')}.")
+    return f"{code(source)} in locbench{', which is C++' * managed}." * bool(source)
 
 
 def limits_of(choice: Choice, one: Candidate) -> str:

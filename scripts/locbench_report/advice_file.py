@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from .advice import added_ms, limits_of, standing
-from .catalogue import source_of
+from .catalogue import source_of, standalone_of
 from .choice import RULE, Candidate, Choice
 from .premises import cautions
 from .timing import is_whole
@@ -36,6 +36,8 @@ def layout_json(choice: Choice, one: Candidate) -> Json:
                     "changes": [words for _, words in one.changes],
                     "limits": limits_of(choice, one),
                     "header": source_of(one.layout.subject, choice.case.runtime) or None,
+                    "standalone": standalone_of(one.layout.subject,
+                                                choice.case.compiler.managed) or None,
                     "ours": one.layout.subject.ours}
 
 

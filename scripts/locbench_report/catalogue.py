@@ -20,6 +20,8 @@ class Entry:
     idea: str
     # Under layouts/. A user's own layout has none.
     header: str = ""
+    # Under layouts/standalone/: the header that a native compiler should start from.
+    standalone: str = ""
     token: list[Field] = field(default_factory=list)
     node: list[Field] = field(default_factory=list)
     # The heap objects that each item owns.
@@ -53,8 +55,14 @@ def read_catalogue() -> dict[str, Entry]:
 CATALOGUE = read_catalogue()
 
 
+def standalone_of(subject: Subject, managed: bool) -> str:
+    """The header that needs nothing else of locbench, if one suits this layout."""
+    name = "" if managed else entry_of(subject).standalone
+    return f"layouts/standalone/{name}" * bool(name)
+
+
 def source_of(subject: Subject, runtime: str) -> str:
-    """The file of locbench's to start from, if there is one."""
+    """The file of locbench's that was measured, if there is one."""
     entry = entry_of(subject)
     if runtime in V8_RUNTIMES and not subject.own and runtime in entry.managed:
         return f"layouts/javascript/{subject.name.replace('-', '_')}.mjs"

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from . import claims, costs, javascript, ours, parsers, retention, runtimes
+from . import claims, costs, javascript, ours, parsers, retention, runtimes, standalone
 from .page import TARGET_HEADINGS, table, target, untargeted
 from .reference import RESULTS, report_arguments
 
@@ -88,6 +88,7 @@ PARTS: dict[str, Part] = {
     "retention": writing("retention-and-types.md", retention.page),
     "claims": lambda build, draft: claims.measure(build / "locbench", draft),
     "targets": targets,
+    "standalone": writing("standalone.md", standalone.page),
     "cross-checks": writing("cross-checks.md", cross_checks),
     "calibration": calibration,
     "drawing": writing("drawing.md", drawing),

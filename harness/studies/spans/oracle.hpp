@@ -24,9 +24,10 @@ class SpanOracle : public ItemRanges {
   /// `offsets` is the unit of those that the layout gives.
   void check(const SpanInstance& layout, OffsetUnit offsets, Checker& checker) const;
 
- private:
   /// `ordered` gives that for `item` alone.
   Answer answer(SpanQuery kind, const SourceFile& file, const Query& query) const;
+
+ private:
   Side side(const SourceFile& file, bool is_node, uint32_t item, Position position) const;
   uint32_t hover(const SourceFile& file, Position position) const;
 

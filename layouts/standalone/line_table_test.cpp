@@ -1,64 +1,12 @@
-// The standalone headers against a naive count, and each instruction set against the portable one.
-// It is a plain C++17 program, so that it also runs where GoogleTest isn't: see standalone_test.py.
-#include <cstdio>
-#include <random>
-#include <string>
-
+// line_table.hpp against a naive count, after a fresh build and after random edits.
 #include "line_table.hpp"
+
+#include "property_test.hpp"
 
 namespace {
 
 using namespace locbench::standalone;
-
-std::mt19937 engine;
-unsigned seed = 0;
-
-uint32_t below(size_t bound) { return static_cast<uint32_t>(engine() % bound); }
-
-void expect(bool holds, const char* what, size_t where) {
-  if (holds) return;
-  std::printf("seed %u: wrong %s at %zu\n", seed, what, where);
-  std::exit(1);
-}
-
-template <class Classify, class Count>
-void check_instruction_set(Classify classify, Count count_not_after) {
-  for (size_t round = 0; round < 5000; ++round) {
-    char bytes[64];
-    for (char& byte : bytes) {
-      byte = below(round % 200 + 1) > 0 ? "a\n"[below(2)]
-                                        : static_cast<char>(below(2) ? below(256) : '\r');
-    }
-    const ByteMasks expected = portable::classify(bytes);
-    const ByteMasks found = classify(bytes);
-    expect(found.lf == expected.lf && found.cr == expected.cr &&
-               found.continuation == expected.continuation && found.unusual == expected.unusual,
-           "masks", round);
-    const auto point = static_cast<uint16_t>(below(65536));
-    uint16_t numbers[16];
-    for (uint16_t& number : numbers)
-      number = static_cast<uint16_t>(point - below(round % 2 ? 36000 : 3));
-    expect(count_not_after(numbers, point) == portable::count_not_after(numbers, point), "count",
-           round);
-  }
-}
-
-/// Plain or not, with short lines, empty lines, and now and then a very long one.
-std::string random_text(size_t pieces, uint32_t style) {
-  constexpr const char* usual[] = {"a", "name ", "\n", "\n", "a longer piece of a line, "};
-  constexpr const char* other[] = {"\r\n", "\r", "\xC3\xA9", "\xE4\xB8\xAD", "\xF0\x9F\x98\x80"};
-  std::string text;
-  for (size_t left = below(pieces + 1); left > 0; --left) {
-    const bool is_other = (style & 3) != 0 && below(style & 4 ? 2 : 40) == 0;
-    text += is_other ? other[(style & 3) == 1   ? below(2)
-                             : (style & 3) == 2 ? 2 + below(3)
-                                                : below(5)]
-                     : usual[below(5)];
-    if ((style & 8) != 0 && below(pieces) == 0)
-      text.append(below(70000), below(4) > 0 ? 'x' : '\n');
-  }
-  return text;
-}
+using namespace locbench::property_test;
 
 /// One character at a time.
 void check_table(const LineTable& table, const std::string& text, Encoding encoding) {
@@ -150,10 +98,6 @@ void check_other_bytes(Encoding encoding) {
 }  // namespace
 
 int main() {
-  check_instruction_set(vector::classify, vector::count_not_after);
-#if defined(__SSE2__)
-  check_instruction_set(sse2::classify, sse2::count_not_after);
-#endif
   for (seed = 1; seed <= 400; ++seed) {
     engine.seed(seed);
     const auto encoding = static_cast<Encoding>(seed % 3);

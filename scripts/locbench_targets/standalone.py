@@ -1,0 +1,200 @@
+"""The standalone headers against their rivals, and against themselves without AVX2."""
+
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from locbench_report.intervals import Interval, paired_ratio
+
+from .costs import cost_of
+from .figures import Figures
+from .ours import CLANG, LARGE, LONG, MANY, ORDERED, RANDOM
+from .page import TARGET_HEADINGS, Cells, shown, table, target, untargeted
+
+OURS, SEARCH, WIDE, MINIFIED = "line-table", "binary-search", "pinyin-pro", "jquery-min"
+ROUNDS = "40"
+RUNS = {
+    "indexes": [LARGE, MANY, WIDE, "--studies", "indexes", "--one-encoding",
+                "--indexes", f"{SEARCH},rank,{OURS}"],
+    "long": [LARGE, LONG, MINIFIED, "--studies", "indexes", "--one-encoding",
+             "--indexes", f"rank,{OURS}", "--meters", "heap,time,instructions"],
+    "clang": [LARGE, "--studies", "indexes", "--one-encoding", "--encoding", "utf-8",
+              "--indexes", f"{CLANG},{OURS}"],
+    "spans": [LARGE, MANY, "--scenarios", "compile",
+              "--layouts", "offset-pair,rustc-span,succinct,source-map,span-table"],
+}
+# By workload: the nanoseconds of each round, with AVX2 and at plain -O2.
+Times = dict[str, tuple[list[float], list[float]]]
+
+
+def header_times(program: Path, corpus: str, rounds: str = ROUNDS) -> Times:
+    done = subprocess.run([program, corpus, rounds], check=True, stdout=subprocess.PIPE, text=True)
+    times: Times = {}
+    for name, tuned, plain in (line.split("\t") for line in done.stdout.splitlines()):
+        times.setdefault(name, ([], []))[0].append(float(tuned))
+        times[name][1].append(float(plain))
+    return times
+
+
+def edit_ratio(times: Times, typed: str) -> Interval:
+    return paired_ratio(times["line_table.hpp: building the largest file again"][0],
+                        times[f"line_table.hpp: typing a {typed}"][0])
+
+
+def index_ratios(files: Figures) -> list[Interval | float]:
+    return [files.value(OURS, "retained_bytes") / files.value(SEARCH, "retained_bytes"),
+            files.ratio(OURS, "rank", RANDOM), files.ratio(OURS, "rank", ORDERED),
+            files.ratio(OURS, SEARCH, "resolve_ns"), files.ratio(OURS, SEARCH, "build_ns"),
+            files.ratio(OURS, SEARCH, RANDOM)]
+
+
+def index_targets(runs: dict[str, Path], times: dict[str, Times]) -> Iterator[Cells]:
+    bounds = [("Bytes", SEARCH, 0.75), ("Offset to position at random", "rank", 1),
+              ("Offset to position in order", "rank", 1.1), ("Position to offset", SEARCH, 1.25),
+              ("Building", SEARCH, 1)]
+    for corpus in LARGE, MANY:
+        ratios = index_ratios(Figures(runs["indexes"], "indexes", corpus))
+        for (what, rival, most), ratio in zip(bounds, ratios):
+            yield target(f"{what}, on `{corpus}`: `{OURS}` / `{rival}`", ratio, most=most)
+    for run, rival, least in ("indexes", SEARCH, 8), ("clang", CLANG, 20):
+        yield target(f"Offset to position at random, on `{LARGE}`: `{rival}` / `{OURS}`",
+                     Figures(runs[run], "indexes", LARGE).ratio(rival, OURS, RANDOM), least)
+    ordinary, long = (Figures(runs["long"], "indexes", corpus) for corpus in (LARGE, LONG))
+    yield target(f"Offset to position at random: on `{LONG}` / on `{LARGE}`",
+                 long.ratio_across(ordinary, OURS, RANDOM), most=2)
+    for corpus in LARGE, LONG:
+        yield target(f"Building again / typing a letter, on `{corpus}`",
+                     edit_ratio(times[corpus], "letter"), 5)
+        yield untargeted(f"Building again / typing a line end, on `{corpus}`",
+                         edit_ratio(times[corpus], "line end"))
+
+
+def other_files(path: Path) -> Iterator[Cells]:
+    yield f"`{WIDE}`", *map(shown, index_ratios(Figures(path, "indexes", WIDE)))
+    for size in ("under 4 KiB", "4 to 64 KiB", "64 KiB to 1 MiB"):
+        yield (f"`{MANY}`, {size}",
+               *map(shown, index_ratios(Figures(path, "indexes", MANY, file_size=size))))
+
+
+def long_lines(path: Path) -> Iterator[Cells]:
+    for corpus in LARGE, MINIFIED, LONG:
+        files = Figures(path, "indexes", corpus)
+        for index in OURS, "rank":
+            yield (f"`{corpus}`", f"`{index}`", shown(files.value(index, RANDOM)),
+                   f"{files.value(index, 'convert_random_instructions'):.0f}",
+                   f"{files.value(index, 'resolve_instructions'):.0f}",
+                   f"{files.value(index, 'retained_bytes') / 1000:,.0f}")
+
+
+def layout_targets(path: Path, corpus: str) -> Iterator[Cells]:
+    spans, on = Figures(path, "spans", corpus), f"on `{corpus}`"
+    compiling = Figures(path, "spans", corpus, scenario="compile")
+    for layout, most in ("source-map", 8.5), ("span-table", 2):
+        yield target(f"Bytes per item of `{layout}`, {on}", spans.value(layout, "bytes_per_item"),
+                     most=most)
+    for rival in "offset-pair", "rustc-span":
+        yield target(f"Converting at random, {on}: `source-map` / `{rival}`",
+                     spans.ratio("source-map", rival, RANDOM), most=1)
+    yield target(f"The `compile` scenario, {on}: `span-table` / `offset-pair`",
+                 compiling.ratio("span-table", "offset-pair", "total_ns"), most=1.15)
+
+
+def other_steps(path: Path) -> Iterator[Cells]:
+    spans = Figures(path, "spans", MANY)
+    compiling = Figures(path, "spans", MANY, scenario="compile")
+    pairs = [("source-map", "offset-pair"), ("span-table", "offset-pair"),
+             ("span-table", "succinct")]
+    yield "The `compile` scenario", *(shown(compiling.ratio(*pair, "total_ns")) for pair in pairs)
+    for words, metric in (("Converting at random", RANDOM), ("Converting in order", ORDERED),
+                          ("Byte offsets", "offsets_ns"), ("A hover", "hover_ns")):
+        yield words, *(shown(spans.ratio(*pair, metric)) for pair in pairs)
+
+
+def without_avx2(times: dict[str, Times]) -> Iterator[Cells]:
+    for corpus in LARGE, MANY:
+        for name, (tuned, plain) in times[corpus].items():
+            header, _, work = name.partition(": ")
+            if "largest" not in work:
+                yield target(f"`{header}`, {work}, on `{corpus}`", paired_ratio(plain, tuned),
+                             most=1.5)
+
+
+def page(program: Path, draft: Path) -> str:
+    runs = {name: draft / f"standalone-{name}.json" for name in RUNS}
+    for name, arguments in RUNS.items():
+        cost_of(program.with_name("locbench-peers"), "run", *arguments, "--rounds", ROUNDS,
+                "-o", runs[name])
+    times = {corpus: header_times(program.with_name("locbench-headers"), corpus)
+             for corpus in (LARGE, MANY, LONG)}
+    commands = "\n".join(f"locbench-peers run {' '.join(arguments)} --rounds {ROUNDS}"
+                         for arguments in RUNS.values())
+    files = ("Files", f"Bytes / `{SEARCH}`", "At random / `rank`", "In order / `rank`",
+             f"Position to offset / `{SEARCH}`", f"Building / `{SEARCH}`",
+             f"At random / `{SEARCH}`")
+    profile = ("Corpus", "Index", "Offset to position, ns", "Its instructions",
+               "Instructions from a position to an offset", "kB")
+    steps = ("Step", "`source-map` / `offset-pair`", "`span-table` / `offset-pair`",
+             "`span-table` / `succinct`")
+    layouts = [row for corpus in (MANY, LARGE) for row in layout_targets(runs["spans"], corpus)]
+    return f"""# The standalone headers
+
+`make reference` measures and writes this page, on the machine that [the report](report.md) names.
+It holds [the headers that a compiler can adopt](../docs/standalone.md) against their targets.
+
+“A / B” is A's time or size divided by B's. A ratio of times is the median of {ROUNDS} paired
+rounds, with its [95% confidence interval](../docs/intervals.md) in brackets. A target is `met` or
+`missed` only if the whole interval lies on one side of it. `{LARGE}` is one header of 4.7 MB,
+and `{MANY}` is several hundred small ones. The figures come from these commands:
+
+```sh
+{commands}
+locbench-headers CORPUS {ROUNDS}
+```
+
+`locbench-headers` times the edits and the plain `-O2` build. It runs the headers alone, in one
+process, so its intervals come from the rounds and have no controls.
+
+## line_table.hpp
+
+The harness measures it as the line index `{OURS}`. `{SEARCH}` is a table of 32-bit line
+starts, and `rank` is our earlier index, which is about twice that size.
+
+{table(TARGET_HEADINGS, index_targets(runs, times))}
+
+### Small files, and files that are not ASCII
+
+Each figure is `{OURS}`'s time or size divided by the rival's, so above 1, `{OURS}` is worse.
+`{WIDE}` has CRLF line ends, and a quarter of its bytes are not ASCII.
+
+{table(files, other_files(runs["indexes"]))}
+
+### Long lines
+
+`{MINIFIED}` is one line of 87 kB. `{LONG}` is one line of 5 MB, with multibyte characters
+all through it. The instructions are counted by callgrind, for each query.
+
+{table(profile, long_lines(runs["long"]))}
+
+On a line with multibyte characters, `{OURS}` counts the code units before the offset and before
+the line's start. Each count reads a page and then a block. That work doesn't grow with the line,
+but it is several times that of a plain line. `rank` shows the most that one direct lookup could
+gain, since it reads a single block and nothing else.
+
+## source_map.hpp and span_table.hpp
+
+The harness measures them as the layouts `source-map` and `span-table`. Their bytes include their
+line tables, and neither keeps the text. An item is a token or a node.
+
+{table(TARGET_HEADINGS, layouts)}
+
+Their other times, on `{MANY}`. Above 1, the first layout is slower.
+
+{table(steps, other_steps(runs["spans"]))}
+
+## Without special flags
+
+Each figure is the time at plain `-O2`, which has SSE2, divided by the time with
+`-march=x86-64-v3`, which has AVX2.
+
+{table(TARGET_HEADINGS, without_avx2(times))}
+"""
