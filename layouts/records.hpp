@@ -1,6 +1,6 @@
 // What a front end tells a layout while it builds one file: the source, then every token in order,
 // then every node in post-order. The root comes last. The built-in layouts also take nodes in any
-// other order, but for one that needs the tree's links: that one refuses them.
+// other order, except for those that read a node's children, which refuse them.
 #pragma once
 
 #include <cstdint>

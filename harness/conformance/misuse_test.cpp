@@ -112,7 +112,9 @@ TEST_P(Misuse, NodesInAnyOrderGetRightAnswersOrARefusal) {
     try {
       layout->build(0);
     } catch (const LimitReached& refusal) {
-      EXPECT_TRUE(subject.about.needs.tree && order != NodeOrder::siblings_moved) << refusal.what();
+      const bool reads_children =
+          subject.about.name == "relative-widths" || subject.about.name == "object-tree";
+      EXPECT_TRUE(reads_children && order != NodeOrder::siblings_moved) << refusal.what();
       continue;
     }
     if (subject.study == spans_study) {

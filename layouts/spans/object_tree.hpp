@@ -13,6 +13,7 @@
 
 #include "layouts/contract.hpp"
 #include "layouts/parts/bounding.hpp"
+#include "layouts/parts/post_order.hpp"
 #include "layouts/parts/trackers.hpp"
 
 namespace locbench {
@@ -55,11 +56,11 @@ struct ObjectTree {
     Tree node(const NodeRecord& node, const auto& host) {
       if (node.tokens.empty()) return allocate(empties_.at(node.span.start).range(node.span));
       Range range = bounding(node, host, range_of);
-      for (const NodeId child : Children(host, node)) {
-        if (!host[child]) continue;
+      for_each_child(node, host, [&](NodeId child) {
+        if (!host[child]) return;
         const Range part = range_of(host[child]);
         range = {std::min(range.start, part.start), std::max(range.end, part.end)};
-      }
+      });
       return allocate(range);
     }
 

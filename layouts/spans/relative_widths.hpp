@@ -29,6 +29,7 @@
 #include "layouts/line_index.hpp"
 #include "layouts/parts/expected_tokens.hpp"
 #include "layouts/parts/indexed_summary.hpp"
+#include "layouts/parts/post_order.hpp"
 #include "layouts/parts/side_table.hpp"
 
 namespace locbench {
@@ -149,7 +150,7 @@ class RelativeWidths {
 
     File finish(const auto& host) {
       if (host.node_count() > 0 && host.fixed(host.root()).descendants != raw(host.root()))
-        refuse_nodes();
+        refuse_node_order();
       table_->tokens.shrink();
       table_->nodes.shrink();
       table_->token_origins.shrink_to_fit();
@@ -158,10 +159,6 @@ class RelativeWidths {
     }
 
    private:
-    [[noreturn, gnu::noinline]] static void refuse_nodes() {
-      refuse_input("relative-widths needs the nodes in post-order, with the root of them all last");
-    }
-
     static Span point(uint32_t offset) { return {Offset{offset}, Offset{offset}}; }
 
     Token add(Span span, bool located) {
@@ -174,15 +171,10 @@ class RelativeWidths {
     Node add(const NodeRecord& node, Span span, const auto& host) {
       uint32_t count = 0;
       uint32_t width = 0;
-      uint64_t descendants = 0;
-      for (const NodeId child : Children(host, node)) {
+      for_each_child(node, host, [&](NodeId child) {
         ++count;
         width += table_->nodes.full(host[child], child);
-        descendants += host.fixed(child).descendants + 1;
-      }
-      if (descendants != node.descendants) [[unlikely]] {
-        refuse_nodes();
-      }
+      });
       const uint32_t origin = std::exchange(node_end_, raw(span.end)) - width;
       Node packed = table_->nodes.pack(host.node_count(), origin, span, !node.synthetic);
       packed.many_children = count > stride;

@@ -89,7 +89,7 @@ class LineStarts {
       uint32_t lfs = 0;
       bool unusual = false;
       for_each_block(text, first, end, [&](size_t /*base*/, const ByteMasks& masks) {
-        lfs += count_ones(masks.lf);
+        lfs += masks.lf_count;
         unusual |= masks.unusual;
       });
       if (unusual) {
@@ -193,7 +193,7 @@ class LineStarts {
     for_each_block(text, 0, text.size(), [&](size_t base, const ByteMasks& masks) {
       uint64_t ends = Plain ? masks.lf : line_ends_at(text, base, masks);
       uint16_t* next = lows + line + 1;
-      line += count_ones(ends);
+      line += Plain ? masks.lf_count : count_ones(ends);
       // Four at a time, needed or not: a loop over the bits would be mispredicted in most blocks.
       do {
 #pragma GCC unroll 4

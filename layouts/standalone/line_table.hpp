@@ -121,9 +121,9 @@ class LineTable {
     if (text.size() > largest_text - (size() - (to - from))) std::abort();
     if (starts_.is_empty()) starts_.scan({}, [](uint32_t, const ByteMasks&) {});
     const uint32_t new_size = size() - (to - from) + static_cast<uint32_t>(text.size());
-    edit_wide_characters(from, to, text, new_size);
+    unusual().wide.edit(from, to, text, new_size);
     edit_lines(from, to, text, new_size);
-    if (unusual_ && unusual_->is_empty()) unusual_.reset();
+    if (unusual_->is_empty()) unusual_.reset();
     find_plain_lines();
     return {from, to};
   }
@@ -258,22 +258,6 @@ class LineTable {
     return std::max(wide.place_of(first).offset, extent.start);
   }
 
-  void edit_wide_characters(uint32_t from, uint32_t to, std::string_view text, uint32_t new_size) {
-    WideCharacters next(encoding_);
-    const auto keep = [&](uint32_t first, uint32_t end, uint32_t growth) {
-      if (!has_wide()) return;
-      unusual_->wide.for_each(first, end,
-                              [&](uint32_t at, uint64_t marks) { next.add(at + growth, marks); });
-    };
-    keep(0, from, 0);
-    for_each_block(text, 0, text.size(), [&](size_t base, const ByteMasks& masks) {
-      next.add(from + static_cast<uint32_t>(base), masks.continuation);
-    });
-    keep(to, size(), new_size - size());
-    next.finish(new_size);
-    if (unusual_ || !next.is_empty()) unusual().wide = std::move(next);
-  }
-
   /// A CR just before the edit, or an LF just after it, may become half of a CRLF. So both are read
   /// again with the new text.
   void edit_lines(uint32_t from, uint32_t to, std::string_view text, uint32_t new_size) {
@@ -311,12 +295,11 @@ class LineTable {
   void edit_line_ends(uint32_t first, uint32_t end, const std::vector<LineEnd>& added) {
     std::vector<OtherEnd> others;
     for (uint32_t i = 0; i < added.size(); ++i) {
-      if (added[i] != (unusual_ ? unusual_->usual_end : LineEnd::lf)) {
+      if (added[i] != unusual_->usual_end) {
         others.emplace_back(first + i, added[i]);
       }
     }
-    if (!unusual_ && others.empty()) return;
-    std::vector<OtherEnd>& all = unusual().other_ends;
+    std::vector<OtherEnd>& all = unusual_->other_ends;
     const auto rest = all.erase(other_ends_from(first), other_ends_from(end));
     const uint32_t more_lines = static_cast<uint32_t>(added.size()) - (end - first);
     std::for_each(rest, all.end(), [&](OtherEnd& other) { other.first += more_lines; });

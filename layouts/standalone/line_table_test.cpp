@@ -71,6 +71,21 @@ void check_edits(Encoding encoding) {
   }
 }
 
+/// Characters of four bytes lie across the edges of blocks and of 4 KiB pages.
+void check_edits_at_page_edges(Encoding encoding) {
+  std::string text(4080 + below(12), 'a');
+  while (text.size() < 8300) text += below(60) == 0 ? "\n" : "\xF0\x9F\x98\x80";
+  LineTable table(text, encoding);
+  for (const uint32_t edge : {8192U, 4096U}) {
+    const uint32_t from = edge - 8 + below(80);
+    const std::string added = random_text(2, 6);
+    const Extent replaced =
+        table.edit(table.position(from), table.position(from + below(9)), added);
+    check_table(table, text.replace(replaced.start, replaced.end - replaced.start, added),
+                encoding);
+  }
+}
+
 /// Its lines must be right, and every place must lie in the text.
 void check_other_bytes(Encoding encoding) {
   const auto bytes = [](size_t most) {
@@ -103,6 +118,7 @@ int main() {
     const auto encoding = static_cast<Encoding>(seed % 3);
     check_edits(encoding);
     check_other_bytes(encoding);
+    if (seed % 4 == 0) check_edits_at_page_edges(encoding);
   }
   LineTable empty;
   check_table(empty, "", Encoding::utf16);

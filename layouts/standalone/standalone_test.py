@@ -42,6 +42,7 @@ def test_they_are_right(tmp_path, header, compiler, runner):
 @pytest.mark.parametrize("header, fault", [
     ("vector", ("part(16), part(48)", "part(48), part(16)")),
     ("line_table", ("first += more_lines", "first -= more_lines")),
+    ("line_table", ("blocks >> 63 != 0", "blocks >> 63 > 1")),
     ("source_map", ("next_key_ + static_cast<uint32_t>(size) + 1", "next_key_ + 1")),
     ("span_table", ("bits > UINT8_MAX", "bits > 300")),
 ])

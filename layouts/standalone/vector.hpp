@@ -22,6 +22,8 @@ struct ByteMasks {
   uint64_t continuation;
   /// Whether `cr` or `continuation` may be other than 0, in fewer steps than they take.
   bool unusual;
+  /// How many bits `lf` has, which plain x86-64 counts faster in the bytes.
+  uint32_t lf_count;
 };
 
 /// Of the low halves of some bytes, and of their high halves.
@@ -61,8 +63,8 @@ inline uint32_t count_ones(uint64_t bits) {
 
 /// `bits` is not 0.
 inline uint32_t lowest_one(uint64_t bits) { return static_cast<uint32_t>(__builtin_ctzll(bits)); }
-inline uint32_t highest_one(uint32_t bits) {
-  return static_cast<uint32_t>(31 - __builtin_clz(bits));
+inline uint32_t highest_one(uint64_t bits) {
+  return static_cast<uint32_t>(63 - __builtin_clzll(bits));
 }
 
 /// As `lowest_one`, or for 0 any number up to 64.
@@ -83,6 +85,7 @@ inline ByteMasks classify(const char* bytes) {
     masks.lf |= uint64_t{byte == '\n'} << i;
     masks.cr |= uint64_t{byte == '\r'} << i;
     masks.continuation |= uint64_t{(byte & 0xC0) == 0x80} << i;
+    masks.lf_count += byte == '\n';
     masks.unusual |= byte == '\r' || byte >= 0x80;
   }
   return masks;
@@ -134,9 +137,15 @@ inline ByteMasks classify(const char* bytes) {
     return tops(test(a)) | tops(test(b)) << 16 | tops(test(c)) << 32 | tops(test(d)) << 48;
   };
   const auto is_cr = [](__m128i v) { return _mm_cmpeq_epi8(v, _mm_set1_epi8('\r')); };
-  return {all([](__m128i v) { return _mm_cmpeq_epi8(v, _mm_set1_epi8('\n')); }), all(is_cr),
+  const auto is_lf = [](__m128i v) { return _mm_cmpeq_epi8(v, _mm_set1_epi8('\n')); };
+  const __m128i minus_lfs =
+      _mm_add_epi8(_mm_add_epi8(is_lf(a), is_lf(b)), _mm_add_epi8(is_lf(c), is_lf(d)));
+  // Each byte is at most 4 below 255, so its distance from 255 counts its LFs.
+  const __m128i ones = _mm_set1_epi8(-1), lfs = _mm_sad_epu8(_mm_add_epi8(minus_lfs, ones), ones);
+  return {all(is_lf), all(is_cr),
           all([](__m128i v) { return _mm_cmplt_epi8(v, _mm_set1_epi8(-64)); }),
-          tops(a | b | c | d | is_cr(a) | is_cr(b) | is_cr(c) | is_cr(d)) != 0};
+          tops(a | b | c | d | is_cr(a) | is_cr(b) | is_cr(c) | is_cr(d)) != 0,
+          static_cast<uint32_t>(lfs[0] + lfs[1])};
 }
 
 inline size_t count_not_after(const uint16_t* numbers, uint16_t point) {
@@ -191,9 +200,10 @@ inline ByteMasks classify(const char* bytes) {
   const __m256i low = load(bytes), high = load(bytes + 32);
   const auto all = [&](auto test) { return tops(test(low)) | tops(test(high)) << 32; };
   const auto is_cr = [](__m256i v) { return _mm256_cmpeq_epi8(v, _mm256_set1_epi8('\r')); };
-  return {all([](__m256i v) { return _mm256_cmpeq_epi8(v, _mm256_set1_epi8('\n')); }), all(is_cr),
+  const uint64_t lf = all([](__m256i v) { return _mm256_cmpeq_epi8(v, _mm256_set1_epi8('\n')); });
+  return {lf, all(is_cr),
           all([](__m256i v) { return _mm256_cmpgt_epi8(_mm256_set1_epi8(-64), v); }),
-          tops(low | high | is_cr(low) | is_cr(high)) != 0};
+          tops(low | high | is_cr(low) | is_cr(high)) != 0, count_ones(lf)};
 }
 
 inline size_t count_not_after(const uint16_t* numbers, uint16_t point) {
@@ -224,9 +234,10 @@ inline ByteMasks classify(const char* bytes) {
   const auto is_cr = [](uint8x16_t v) { return vceqq_u8(v, vdupq_n_u8('\r')); };
   uint8x16_t unusual = vdupq_n_u8(0);
   for (const uint8x16_t part : parts.val) unusual = vorrq_u8(unusual, vorrq_u8(part, is_cr(part)));
-  return {all([](uint8x16_t v) { return vceqq_u8(v, vdupq_n_u8('\n')); }), all(is_cr),
+  const uint64_t lf = all([](uint8x16_t v) { return vceqq_u8(v, vdupq_n_u8('\n')); });
+  return {lf, all(is_cr),
           all([](uint8x16_t v) { return vcltq_s8(vreinterpretq_s8_u8(v), vdupq_n_s8(-64)); }),
-          vmaxvq_u8(unusual) >= 0x80};
+          vmaxvq_u8(unusual) >= 0x80, count_ones(lf)};
 }
 
 inline size_t count_not_after(const uint16_t* numbers, uint16_t point) {

@@ -18,8 +18,9 @@ void check_instruction_set(Classify classify, Count count_not_after) {
     }
     const ByteMasks expected = portable::classify(bytes);
     const ByteMasks found = classify(bytes);
-    expect(found.lf == expected.lf && found.cr == expected.cr &&
-               found.continuation == expected.continuation && found.unusual == expected.unusual,
+    expect(found.lf == expected.lf && found.lf_count == expected.lf_count &&
+               found.cr == expected.cr && found.continuation == expected.continuation &&
+               found.unusual == expected.unusual,
            "masks", round);
     const auto point = static_cast<uint16_t>(below(65536));
     uint16_t numbers[16];

@@ -114,9 +114,7 @@ def without_avx2(times: dict[str, Times]) -> Iterator[Cells]:
     for corpus in LARGE, MANY:
         for name, (tuned, plain) in times[corpus].items():
             header, _, work = name.partition(": ")
-            if "largest" not in work:
-                yield target(f"`{header}`, {work}, on `{corpus}`", paired_ratio(plain, tuned),
-                             most=1.5)
+            yield target(f"`{header}`, {work}, on `{corpus}`", paired_ratio(plain, tuned), most=1.5)
 
 
 def page(program: Path, draft: Path) -> str:
@@ -178,7 +176,8 @@ all through it. The instructions are counted by callgrind, for each query.
 On a line with multibyte characters, `{OURS}` counts the code units before the offset and before
 the line's start. Each count reads a page and then a block. That work doesn't grow with the line,
 but it is several times that of a plain line. `rank` shows the most that one direct lookup could
-gain, since it reads a single block and nothing else.
+gain, since it reads a single block and nothing else. An edit must move the marks of all multibyte
+characters after it, which is why typing gains less on `{LONG}`.
 
 ## source_map.hpp and span_table.hpp
 
@@ -194,7 +193,8 @@ Their other times, on `{MANY}`. Above 1, the first layout is slower.
 ## Without special flags
 
 Each figure is the time at plain `-O2`, which has SSE2, divided by the time with
-`-march=x86-64-v3`, which has AVX2.
+`-march=x86-64-v3`, which has AVX2. Building a line table scans the text, so it gains most from
+AVX2's wider vectors. The largest file is built again and again, and so its text is in the cache.
 
 {table(TARGET_HEADINGS, without_avx2(times))}
 """
