@@ -104,7 +104,7 @@ peers: peer-program
 
 corpora:
 	@scripts/setup.sh build node
-	@python3 scripts/fetch_corpora.py corpora/input/pins.json
+	@python3 -B scripts/fetch_corpora.py corpora/input/pins.json
 
 parsers:
 	@scripts/setup.sh node ruby
@@ -113,6 +113,7 @@ parsers:
 
 runtimes:
 	@scripts/setup.sh node ruby runtimes
+	@scripts/current_runtimes.sh $(BUILD)/runtimes
 
 outside: corpora parsers runtimes
 	@scripts/setup.sh sources

@@ -10,6 +10,7 @@ locbench_embed(input/pins.json)
 
 set(json nlohmann_json::nlohmann_json)
 locbench_library(json json PACKAGES ${json})
+target_link_libraries(locbench_json PUBLIC ZLIB::ZLIB)
 locbench_library(descriptions front_end/description ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp
   LINKS json PACKAGES ${json})
 locbench_library(front_end front_end front_end/parser TIMED LINKS descriptions)

@@ -2,6 +2,7 @@
 // changes it once it is made, and a file's address is stable.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <stdexcept>
@@ -48,11 +49,22 @@ struct SourceFile {
   /// In post-order. There is always a root, and it is last.
   std::vector<NodeRecord> nodes;
   std::vector<NamedChild> named;
+  /// The text ends inside a comment, a string or JSX, which may have swallowed code.
+  bool ends_unclosed = false;
   /// Only a tape has these: the nodes that are the root of a type, and the tokens that are a whole
   /// one. Ascending.
   std::vector<NodeId> type_nodes;
   std::vector<TokenId> type_tokens;
 };
+
+/// A file's size for sizing samples: its items, or more for a large file of few and long tokens.
+inline uint64_t weight_of(const SourceFile& file) {
+  constexpr uint64_t bytes_per_item = 32;
+  constexpr uint64_t small_file = 64 << 10;
+  const uint64_t bytes = file.text.view().size();
+  return std::max<uint64_t>(file.tokens.size() + file.nodes.size(),
+                            bytes > small_file ? bytes / bytes_per_item : 0);
+}
 
 struct Tape;
 

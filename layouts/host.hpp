@@ -188,6 +188,12 @@ class FileEdit {
   const HostFile<L>& host() const { return *host_; }
   FileOf<L>& file() { return host_->file_; }
 
+  /// For the harness, and no part of the contract: frees the items and what they own.
+  void release_items() {
+    host_->tokens_ = {};
+    host_->nodes_ = {};
+  }
+
   // The host is not const, so neither are its items.
   typename L::Token& operator[](TokenId id) { return const_cast<typename L::Token&>(host()[id]); }
   typename L::Node& operator[](NodeId id) { return const_cast<typename L::Node&>(host()[id]); }

@@ -32,7 +32,8 @@ struct Source {
   bool keeps_tokens = true;
 };
 
-/// What a lexer needs in order to restart at a token. It is below 14 except in nested templates.
+/// What a lexer needs in order to restart at a token. It is below 14 except in nested templates and
+/// in JSX.
 using LexerState = uint64_t;
 
 /// Tokens are disjoint, and never begin or end inside a character or a CRLF.
@@ -41,7 +42,7 @@ struct TokenRecord {
   uint16_t kind = 0;
   /// Has no location. Its span is empty and stands at the end of the token before.
   bool synthetic : 1 = false;
-  /// Re-lexed alone, from state 0, it would end elsewhere: a regex, or the rest of a template.
+  /// Re-lexed alone, from state 0, it may end elsewhere: a regex, the rest of a template, or JSX.
   bool contextual : 1 = false;
   /// No token but trivia stands before it on its logical line.
   bool starts_line : 1 = false;

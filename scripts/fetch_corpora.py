@@ -12,9 +12,10 @@ import signal
 import subprocess
 import sys
 import tarfile
-import tempfile
 from pathlib import Path, PurePosixPath
 from typing import Any
+
+from fetch_folders import FolderFailure, npm_environment, staging_in
 
 Pin = dict[str, Any]
 SECONDS_PER_PACKAGE = 300
@@ -43,7 +44,8 @@ def download(package: Pin, folder: Path) -> Path:
         raise Refusal("npm is missing; install Debian's npm")
     done = subprocess.run(
         ["npm", "pack", "--ignore-scripts", "--loglevel=error", "--fetch-retries=1", wanted],
-        cwd=folder, capture_output=True, text=True, check=False, timeout=SECONDS_PER_PACKAGE)
+        cwd=folder, capture_output=True, text=True, check=False, timeout=SECONDS_PER_PACKAGE,
+        env=npm_environment(folder))
     if done.returncode != 0:
         said = next(iter(done.stderr.splitlines()), "")
         raise Refusal(f"{wanted}: can't be fetched ({said}); check the network and npm's registry")
@@ -75,21 +77,19 @@ def fetch(pins: list[Pin], corpora: Path) -> None:
     missing = [pin for pin in pins if not is_fetched(pin, corpora / pin["name"])]
     if not missing:
         return
-    with tempfile.TemporaryDirectory(prefix="locbench-") as downloads:
+    with staging_in(corpora) as staging:
         packages = {package["sha256"]: package for pin in missing for package in pin["packages"]}
-        archives = {key: download(package, Path(downloads)) for key, package in packages.items()}
-        corpora.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".new-", dir=corpora) as staging:
-            for pin in missing:
-                draft = Path(staging, pin["name"])
-                for package in pin["packages"]:
-                    unpack(package, archives[package["sha256"]], draft, len(pin["packages"]) > 1)
-                (draft / "pin.json").write_text(json.dumps(pin, indent=2), encoding="utf-8")
-            for pin in missing:
-                folder = corpora / pin["name"]
-                if folder.exists():
-                    folder.rename(Path(staging, f"old {pin['name']}"))
-                Path(staging, pin["name"]).rename(folder)
+        archives = {key: download(package, staging) for key, package in packages.items()}
+        for pin in missing:
+            draft = staging / pin["name"]
+            for package in pin["packages"]:
+                unpack(package, archives[package["sha256"]], draft, len(pin["packages"]) > 1)
+            (draft / "pin.json").write_text(json.dumps(pin, indent=2), encoding="utf-8")
+        for pin in missing:
+            folder = corpora / pin["name"]
+            if folder.exists():
+                folder.rename(staging / f"old {pin['name']}")
+            (staging / pin["name"]).rename(folder)
 
 
 def main(pins_path: str) -> int:
@@ -98,9 +98,9 @@ def main(pins_path: str) -> int:
     corpora = cache_folder() / "corpora"
     try:
         fetch(pins, corpora)
-    except (Refusal, OSError, subprocess.TimeoutExpired) as error:
+    except (Refusal, FolderFailure, subprocess.TimeoutExpired) as error:
         print(f"corpora: {error}. The cache is as it was.", file=sys.stderr)
-        return 2
+        return 1 if isinstance(error, FolderFailure) else 2
     for pin in pins:
         licences = ", ".join(sorted({package["licence"] for package in pin["packages"]}))
         print(f"{pin['name']:<16} {licences:<12} {corpora / pin['name'] / 'files'}")

@@ -40,8 +40,8 @@ echo "npm error code ENOTFOUND" >&2; exit 1
 
     def fetch(self, *pins):
         (self.folder / "pins.json").write_text(json.dumps(pins))
-        return subprocess.run([sys.executable, SCRIPT, self.folder / "pins.json"], text=True,
-                              env=self.environment, capture_output=True)
+        return subprocess.run([sys.executable, "-B", SCRIPT, self.folder / "pins.json"],
+                              text=True, env=self.environment, capture_output=True)
 
     def cached(self):
         return {str(path.relative_to(self.cache)): path.is_file() and path.read_bytes()
@@ -91,3 +91,13 @@ def test_run_takes_a_corpus_only_under_its_own_pin(registry):
     (pin,) = (pin for pin in json.loads(PINS.read_text()) if pin["name"] == "rxjs")
     (registry.cache / "corpora/rxjs/pin.json").write_text(json.dumps(pin))
     assert run().returncode == 0
+
+
+@pytest.mark.parametrize("script", [SCRIPT, SCRIPT.with_name("fetch_parsers.py")])
+def test_a_cache_that_cannot_be_written_is_named_before_any_download(registry, script):
+    registry.cache.write_text("a file, which even root can't make a folder in")
+    argument = PINS if script == SCRIPT else registry.cache / "parsers"
+    done = subprocess.run([sys.executable, "-B", script, argument], text=True,
+                          env=registry.environment, capture_output=True)
+    assert done.returncode == 1 and "a cache" in done.stderr and "LOCBENCH_CACHE" in done.stderr
+    assert "network" not in done.stderr

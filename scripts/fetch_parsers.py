@@ -6,20 +6,21 @@ python3 scripts/fetch_parsers.py FOLDER
 import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
+
+from fetch_folders import FolderFailure, npm_environment, staging_in
 
 HERE = Path(__file__).parent
 
 
 def install(folder: Path) -> None:
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".new-", dir=folder.parent) as staging:
+    with staging_in(folder.parent) as staging:
         draft = Path(staging, "new")
         shutil.copytree(HERE / "exporters", draft / "exporters")
         for name in ("package.json", "package-lock.json", ".npmrc"):
             shutil.copy(HERE / name, draft)
-        subprocess.run(["npm", "ci", "--omit=dev", "--loglevel=error"], cwd=draft, check=True)
+        subprocess.run(["npm", "ci", "--omit=dev", "--loglevel=error"], cwd=draft, check=True,
+                       env=npm_environment(staging))
         if folder.exists():
             folder.rename(Path(staging, "old"))
         draft.rename(folder)
@@ -28,7 +29,10 @@ def install(folder: Path) -> None:
 def main(folder: str) -> int:
     try:
         install(Path(folder))
-    except (OSError, subprocess.CalledProcessError) as error:
+    except FolderFailure as error:
+        print(f"parsers: {error}. The cache is as it was.", file=sys.stderr)
+        return 1
+    except subprocess.CalledProcessError as error:
         print(f"parsers: {error}; check npm and its registry. The cache is as it was.",
               file=sys.stderr)
         return 2

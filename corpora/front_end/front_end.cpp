@@ -1,13 +1,27 @@
 #include "corpora/front_end/front_end.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "corpora/front_end/description/vocabulary.hpp"
 #include "corpora/front_end/lexer.hpp"
 #include "corpora/front_end/parser.hpp"
 
 namespace locbench {
+namespace {
 
-SourceFile parse_file(Uri uri, std::string text, const Language& language) {
+const Language& dialect_of(const Uri& uri, const Language& language) {
+  const std::string name = lower_case(uri);
+  const bool has_no_markup =
+      std::ranges::any_of(language.extensions_without_markup,
+                          [&](const std::string& ending) { return name.ends_with(ending); });
+  return has_no_markup ? *language.without_markup : language;
+}
+
+}  // namespace
+
+SourceFile parse_file(Uri uri, std::string text, const Language& named) {
+  const Language& language = dialect_of(uri, named);
   SourceFile file;
   file.uri = std::move(uri);
   file.text = PaddedText(std::move(text));
@@ -16,6 +30,7 @@ SourceFile parse_file(Uri uri, std::string text, const Language& language) {
   Lexer lexer(language, file.text.view());
   for (TokenRecord token; lexer.next(token);) file.tokens.push_back(token);
   file.tokens.shrink_to_fit();
+  file.ends_unclosed = lexer.ended_unclosed();
 
   // Parsing twice, first to count, costs less than growing these vectors and then copying them.
   Parser parser;

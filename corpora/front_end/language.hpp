@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,10 @@ struct Language {
   std::vector<std::string> extensions;
   /// Runs of white space, line ends and comments are tokens too.
   bool trivia = false;
+
+  /// For the extensions in `extensions_without_markup`: the same language without JSX.
+  std::shared_ptr<Language> without_markup;
+  std::vector<std::string> extensions_without_markup;
 
   Lexicon lexicon;
   Grammar grammar;

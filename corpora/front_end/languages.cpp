@@ -33,6 +33,11 @@ std::string read_file(const std::string& path) {
   return text;
 }
 
+void set_trivia(Language& language, bool trivia) {
+  language.trivia = trivia;
+  if (language.without_markup) language.without_markup->trivia = trivia;
+}
+
 bool is_called(const Language& language, const std::string& name) {
   return language.name == name || std::ranges::count(language.aliases, name) != 0;
 }
@@ -41,7 +46,7 @@ bool is_called(const Language& language, const std::string& name) {
 
 Languages::Languages(bool trivia) : trivia_(trivia) {
   for (const std::string_view text : built_in_descriptions()) {
-    languages_.emplace_back(read_description(text, "built-in language")).trivia = trivia;
+    set_trivia(languages_.emplace_back(read_description(text, "built-in language")), trivia);
   }
 }
 
@@ -49,7 +54,7 @@ const Language& Languages::resolve(const std::string& name_or_json_path) {
   if (is_path(name_or_json_path)) {
     Language& read =
         languages_.emplace_back(read_description(read_file(name_or_json_path), name_or_json_path));
-    read.trivia = trivia_;
+    set_trivia(read, trivia_);
     return read;
   }
   const std::string name = lower_case(name_or_json_path);

@@ -4,6 +4,8 @@
 
 #include <bit>
 
+#include "corpora/front_end/lexer_state.hpp"
+#include "corpora/front_end/lookaround.hpp"
 #include "layouts/contract.hpp"
 
 namespace locbench {
@@ -12,25 +14,7 @@ static_assert(RestartableLexer<Lexer>);
 
 namespace {
 
-// Above the regex bit, the state is a stack of octal digits. An open template is 1, plus the
-// brackets open in it, up to 6; each further bracket is a 7. So one template fits in states below
-// 14. A 22nd digit pushes the oldest out.
-constexpr LexerState regex_bit = 1;
-constexpr LexerState digit_unit = 2;
-
-constexpr uint32_t top_digit(LexerState state) { return state / digit_unit % 8; }
-constexpr LexerState push(LexerState state, uint32_t digit) {
-  return (state / digit_unit * 8 + digit) * digit_unit + (state & regex_bit);
-}
-constexpr LexerState pop(LexerState state) {
-  return state / digit_unit / 8 * digit_unit + (state & regex_bit);
-}
-constexpr LexerState open_bracket(LexerState state) {
-  return top_digit(state) < 6 ? state + digit_unit : push(state, 7);
-}
-constexpr LexerState close_bracket(LexerState state) {
-  return top_digit(state) == 7 ? pop(state) : state - digit_unit;
-}
+using namespace lexer_state;
 
 constexpr ByteSet blanks_and_line_ends = with(blanks, "\r\n");
 
@@ -117,6 +101,9 @@ Scanned scan_operator(const Lexicon& lexicon, const SymbolTrie::Match& match, co
 }
 
 [[gnu::noinline]] bool Lexer::next(TokenRecord& token) {
+  if (in_markup(state_)) [[unlikely]] {
+    return markup(token);
+  }
   const Lexicon& lexicon = language_->lexicon;
   const char* start = at_;
   start += static_cast<int>(*start == ' ') & static_cast<int>(!language_->trivia);
@@ -187,13 +174,25 @@ bool Lexer::unusual_symbol(TokenRecord& token, const char* start) {
   const Lexicon& lexicon = language_->lexicon;
   if (start >= end_) return false;
   if (top_digit(state_) == 1 && *start == lexicon.template_close) {
+    if (in_markup(pop(state_))) return markup_mark(token, start, pop(state_));
     return rest_of_template(token, start);
+  }
+  const std::string_view before(begin_, start);
+  const std::string_view rest(start, end_);
+  if (*start == '<' && lexicon.has_markup && (state_ & regex_bit) != 0 &&
+      opens_markup(lexicon, rest) && !follows_member_name(lexicon, before)) {
+    return markup_mark(token, start, push_markup(state_, opening_tag));
   }
   const SymbolTrie::Match& match = longest_match(lexicon.symbols, start);
   const Scanned opened = scan_opened(lexicon, match, start, end_);
   if (opened.end != nullptr) return literal(token, start, opened);
-  if (*start == '/' && (state_ & regex_bit) != 0) {
-    return in_context(token, start, scan_regex(lexicon, start, end_));
+  if (*start == '/' && lexicon.has_regex) {
+    const bool may_start_operand = (state_ & regex_bit) != 0;
+    if (lexicon.condition_keywords.empty() ? may_start_operand
+        : may_start_operand                ? !follows_member_name(lexicon, before)
+                                           : regex_starts_statement(lexicon, before, rest)) {
+      return in_context(token, start, scan_regex(lexicon, start, end_));
+    }
   }
   if (*start == lexicon.continuation && *start != 0 &&
       (is_line_end(start[1]) || start + 1 == end_)) {
@@ -211,6 +210,7 @@ bool Lexer::unusual_symbol(TokenRecord& token, const char* start) {
 }
 
 bool Lexer::literal(TokenRecord& token, const char* start, Scanned scanned) {
+  unclosed_ |= scanned.unclosed;
   if (scanned.kind == token_kind::comment) return trivia(token, start, scanned);
   emit(token, start, scanned);
   if (scanned.kind == token_kind::template_head) state_ = push(state_, 1);
@@ -220,6 +220,7 @@ bool Lexer::literal(TokenRecord& token, const char* start, Scanned scanned) {
 bool Lexer::rest_of_template(TokenRecord& token, const char* start) {
   const Lexicon& lexicon = language_->lexicon;
   Scanned scanned = scan_delimited(lexicon.delimited[lexicon.template_string], start + 1, end_);
+  unclosed_ |= scanned.unclosed;
   const bool last = scanned.kind != token_kind::template_head;
   scanned.kind = last ? token_kind::template_tail : token_kind::template_middle;
   in_context(token, start, scanned);

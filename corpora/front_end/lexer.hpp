@@ -30,7 +30,15 @@ class Lexer {
     return language.lexicon.widths[kind];
   }
 
+  /// Once `next` has returned false: whether the text ended inside a comment, a string or JSX.
+  bool ended_unclosed() const { return unclosed_ || state_ > 1; }
+
  private:
+  bool markup(TokenRecord& token);
+  bool markup_child(TokenRecord& token, const char* start);
+  bool markup_in_tag(TokenRecord& token, const char* start);
+  bool markup_mark(TokenRecord& token, const char* start, LexerState after);
+  bool markup_token(TokenRecord& token, const char* start, Scanned scanned, LexerState after);
   bool name(TokenRecord& token, const char* start);
   bool spelled(TokenRecord& token, const char* start, const char* end, Word word, uint64_t hash);
   bool unusual_name(TokenRecord& token, const char* start, const char* end);
@@ -50,11 +58,12 @@ class Lexer {
   const char* begin_;
   const char* at_;
   const char* end_;
-  /// Bit 0 says that a slash opens a regex. Above it is the stack of open templates.
+  /// See lexer_state.hpp.
   LexerState state_;
   bool starts_line_ = true;
   /// The line end that comes next, as trivia, ends no logical line.
   bool joined_ = false;
+  bool unclosed_ = false;
 };
 
 }  // namespace locbench

@@ -47,6 +47,57 @@ TEST(Lexer, JavaScript) {
   EXPECT_EQ(lex("ts", "#!/bin/x\ntype $a = this.#b"), "name<type> name<$a> = this . name<#b>");
 }
 
+TEST(Lexer, ReadsARegexWhereAStatementStarts) {
+  EXPECT_EQ(lex("js", "if (ready) /a\"b/.test(name);\nconst"),
+            "if ( name<ready> ) regex</a\"b/> . name<test> ( name<name> ) ; const");
+  EXPECT_EQ(lex("js", "while (f(')')) /'/.a"),
+            "while ( name<f> ( string<')'> ) ) regex</'/> . name<a>");
+  EXPECT_EQ(lex("js", "{}\n/'/.a"), "{ } regex</'/> . name<a>");
+  EXPECT_EQ(lex("js", "f(a) /b/ c"), "name<f> ( name<a> ) / name<b> / name<c>");
+  EXPECT_EQ(lex("js", "a.if(b) /c/ d.default /e/ f"),
+            "name<a> . if ( name<b> ) / name<c> / name<d> . default / name<e> / name<f>");
+}
+
+TEST(Lexer, ReadsJsxAsTypeScriptsParserDoes) {
+  EXPECT_EQ(lex("js", "(<p>Put files in src/* please</p>);\nconst"),
+            "( < name<p> > string<Put files in src/* please> < / name<p> > ) ; const");
+  EXPECT_EQ(lex("js", "(<p>It's {n} of them</p>) / 2"),
+            "( < name<p> > string<It's > { name<n> } string<of them> < / name<p> > ) / number<2>");
+  EXPECT_EQ(
+      lex("js", R"(<a-b c:d="\" /* e */ f={{g: `${<h/>}`}}><>'</></a-b> / 2)"),
+      R"(< name<a-b> name<c> : name<d> = string<"\"> name<f> = { { name<g> : template<`${> < name<h> / > template<}`> } } > )"
+      "< > string<'> < / > < / name<a-b> > / number<2>");
+  EXPECT_EQ(lex("js", "<A<B<C>> d='e'/> / 2"),
+            "< name<A> < name<B> < name<C> > > name<d> = string<'e'> / > / number<2>");
+}
+
+TEST(Lexer, TellsTypeParametersAndCastsFromJsx) {
+  for (const std::string start : {"<T,>(a) => a", "<T extends U>(a) => a", "<T>(a: B<T>) => a",
+                                  "{<T>(a): T}", "a.default <b> c", "<const T>(a) => a"}) {
+    EXPECT_TRUE(lex("js", start + "; if").ends_with(" ; if")) << start;
+  }
+  EXPECT_EQ(lex("js", "<b>(a)</b>"), "< name<b> > string<(a)> < / name<b> >");
+  EXPECT_EQ(parse_file("a.TS", "<any>a + b", language("js")).tokens.size(), 6U);
+  EXPECT_EQ(parse_file("a.tsx", "<any>a + b", language("js")).tokens.size(), 4U);
+}
+
+TEST(Lexer, FollowsDeepJsx) {
+  std::string text = "<a>'</a>";
+  for (int depth = 0; depth < 5; ++depth)
+    text.insert(0, "<a><b><c>{x && ").append("}'</c></b></a>");
+  for (int depth = 0; depth < 5; ++depth) text.insert(0, "<a>").append("'</a>");
+  EXPECT_TRUE(lex("js", text + "; if").ends_with("string<'> < / name<a> > ; if"));
+}
+
+TEST(Lexer, TellsWhetherTheTextEndsUnclosed) {
+  for (const char* text : {"a /* b\n", "`a\nb", "`${a", "`${a}b", "'a", "(<p>a"}) {
+    EXPECT_TRUE(parse_file("", text, language("js")).ends_unclosed) << text;
+  }
+  for (const char* text : {"", "a // b", "a /* b */", "'a\nb", "`${a}`", "(<p>a</p>", "a ="}) {
+    EXPECT_FALSE(parse_file("", text, language("js")).ends_unclosed) << text;
+  }
+}
+
 TEST(Lexer, Python) {
   EXPECT_EQ(lex("python", "Rb'\\'' f\"\"\"a\"\n\"\"\" '' x # y"),
             "string<Rb'\\''> string<f\"\"\"a\"\n\"\"\"> string<''> name<x>");

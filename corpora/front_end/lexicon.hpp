@@ -183,6 +183,10 @@ struct Lexicon {
   char continuation = 0;
 
   bool has_regex = false;
+  /// After one of these and its parentheses a statement starts, so a slash there opens a regex.
+  std::vector<std::string> condition_keywords;
+  /// Whether `<` may open JSX.
+  bool has_markup = false;
   /// The string that has interpolation, and the brackets that nest inside its expressions.
   uint16_t template_string = 0;
   char template_open = 0;

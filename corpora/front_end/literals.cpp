@@ -25,9 +25,9 @@ bool point_belongs(const Lexicon& lexicon, char next) {
   return lexicon.trailing_point || (next != '.' && !lexicon.name_start.has(next));
 }
 
-Scanned unterminated(const Delimited& rule, const char* body, const char* end) {
+Scanned unterminated(const Delimited& rule, const char* body, const char* end, bool ends_text) {
   while (end > body && is_line_end(end[-1])) --end;
-  return {end, rule.kind};
+  return {end, rule.kind, ends_text && !rule.close.empty()};
 }
 
 Scanned scan_character(const Delimited& rule, const char* body, const char* limit) {
@@ -58,7 +58,7 @@ Scanned scan_body(const Delimited& rule, const char* body, const char* limit,
   for (const char* at = body;;) {
     at = kernel::skip(rule.plain, at);
     if (at >= limit || (!rule.multiline && is_line_end(*at))) {
-      return unterminated(rule, body, std::min(at, limit));
+      return unterminated(rule, body, std::min(at, limit), at >= limit);
     }
     if (accept_closer(at, rule, tag)) {
       if (rule.doubled && accept(at, rule.close)) continue;

@@ -12,6 +12,8 @@ struct Scanned {
   /// Null if the text is not such a token after all.
   const char* end = nullptr;
   uint16_t kind = token_kind::unknown;
+  /// The text ends before its closer.
+  bool unclosed = false;
 };
 
 inline constexpr ByteSet blanks = with({}, " \t\v\f");

@@ -43,15 +43,15 @@ fs::path newest(const fs::path& parent, std::string_view stem, std::string_view 
 
 Plan cxx_headers(Languages& languages, const LoadOptions& options) {
   return plan_folder(newest("/usr/include/c++", "", "vector", "g++"),
-                     only(languages.resolve("cpp"), true), options.exclude);
+                     only(languages.resolve("cpp"), true), options);
 }
 
 Plan python_stdlib(Languages& languages, const LoadOptions& options) {
-  std::vector<std::string> exclude = options.exclude;
-  exclude.insert(exclude.end(),
-                 {"test", "tests", "idle_test", "site-packages", "dist-packages", "__pycache__"});
+  LoadOptions own = options;
+  own.exclude.insert(own.exclude.end(), {"test", "tests", "idle_test", "site-packages",
+                                         "dist-packages", "__pycache__"});
   return plan_folder(newest("/usr/lib", "python3.", "os.py", "python3"),
-                     only(languages.resolve("python"), false), exclude);
+                     only(languages.resolve("python"), false), own);
 }
 
 Plan vulkan_structs(Languages& languages, const LoadOptions&) {
@@ -158,7 +158,7 @@ Plan plan_named(const std::string& name, Languages& languages, const LoadOptions
   } else if (pinned != pinned_corpora().end()) {
     plan = plan_folder(
         fetched_folder(*pinned), [&](const fs::path& file) { return languages.for_path(file); },
-        options.exclude);
+        options);
     plan.description = pinned->summary;
   } else if (const uint64_t count = vox_copies(name)) {
     plan = vox_files(count, languages, options.seed);

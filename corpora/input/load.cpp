@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
-#include <fstream>
+#include <istream>
 #include <memory>
 #include <optional>
 #include <set>
@@ -12,12 +12,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "corpora/front_end/front_end.hpp"
 #include "corpora/front_end/languages.hpp"
 #include "corpora/input/digest.hpp"
 #include "corpora/input/encoding.hpp"
 #include "corpora/input/plan.hpp"
+#include "corpora/json/input_file.hpp"
 #include "corpora/tape/reader.hpp"
 
 namespace locbench {
@@ -96,7 +98,7 @@ Plan plan_path(const fs::path& path, Languages& languages, const LoadOptions& op
     const LanguageOf by_extension = [&](const fs::path& file) { return languages.for_path(file); };
     plan = plan_folder(
         path, options.language ? only(*options.language, options.extensionless) : by_extension,
-        options.exclude);
+        options);
   } else {
     plan.files.push_back(plan_lone_file(path, languages, options));
   }
@@ -113,21 +115,37 @@ InputError empty_corpus(const std::string& argument, const Plan& plan, std::stri
                                 passed.empty() ? "" : " after passing over ", passed, remedy));
 }
 
+InputError too_large_to_hold(const std::string& argument, uint64_t estimate,
+                             const LoadOptions& options) {
+  return InputError(
+      fmt::format("{}: its text, tokens and trees would take about {} MB of memory, and there is "
+                  "room for {} MB; "
+                  "measure a part of it, or leave some out with --exclude",
+                  printable(argument), estimate / 1000000, options.most_bytes / 1000000));
+}
+
 Plan plan_corpus(const std::string& argument, Languages& languages, const LoadOptions& options) {
   check_source_encoding(options.source_encoding);
   std::error_code error;
   const bool is_name = fs::symlink_status(argument, error).type() == fs::file_type::not_found;
-  Plan plan =
-      is_name ? plan_named(argument, languages, options) : plan_path(argument, languages, options);
+  // A named corpus is the same everywhere, even where a home folder is a checkout.
+  LoadOptions without_git = options;
+  without_git.ignored_under = {};
+  Plan plan = is_name ? plan_named(argument, languages, without_git)
+                      : plan_path(argument, languages, options);
   if (plan.files.empty()) {
     throw empty_corpus(argument, plan, "no source files",
-                       "check the path, --language and --exclude");
+                       plan.passed_over.summary().find("ignored by git") != std::string::npos
+                           ? "to read what git ignores, add --no-ignore"
+                           : "check the path, --language and --exclude");
   }
   uint64_t offsets = 0;
   for (const auto& file : plan.files) {
     check_offsets(argument, offsets += file.size + 1);
     options.before_reading(file.path);
   }
+  // A file's records take several times its text, unless it is nearly all comments.
+  if (offsets > options.most_bytes) throw too_large_to_hold(argument, 10 * offsets, options);
   return plan;
 }
 
@@ -214,26 +232,46 @@ void tell_of_passed_over(const std::string& argument, const Plan& plan,
   }
 }
 
-std::ifstream open_tape(const fs::path& path) {
+/// It doesn't open the file, which would end a pipe's writer.
+void check_tape(const fs::path& path) {
   std::error_code error;
-  if (fs::exists(path, error) && !fs::is_regular_file(path, error)) {
-    throw BadFile(path, "", "not a regular file; write the tape to one");
+  const fs::file_status status = fs::status(path, error);
+  if (error || access(path.c_str(), R_OK) != 0) {
+    throw BadFile(path, "", std::generic_category().message(errno) + "; check the path");
   }
-  std::ifstream lines(path, std::ios::binary);
-  if (!lines) throw BadFile(path, "", std::generic_category().message(errno) + "; check the path");
-  return lines;
+  if (!fs::is_regular_file(status) && !fs::is_fifo(status)) {
+    throw BadFile(path, "", "not a regular file or a pipe; write the tape to one");
+  }
+}
+
+void tell_of_unclosed_files(const std::string& argument, const Corpus& corpus,
+                            const LoadOptions& options) {
+  const auto first = std::ranges::find(corpus.files, true, &SourceFile::ends_unclosed);
+  if (first == corpus.files.end()) return;
+  const auto count = std::ranges::count(corpus.files, true, &SourceFile::ends_unclosed);
+  warn(options,
+       fmt::format(
+           "{}: {} inside a comment, a string or JSX{} {}, so some of its code gives no tokens; "
+           "check its language, or leave it out with --exclude",
+           printable(argument), count == 1 ? "1 file ends" : fmt::format("{} files end", count),
+           count == 1 ? ":" : ". The first is", printable(first->uri)));
 }
 
 Corpus load_tape(const fs::path& path, const LoadOptions& options) {
-  std::ifstream lines = open_tape(path);
+  check_tape(path);
+  InputFile input(path);
+  std::istream lines(&input);
+  lines.exceptions(std::ios::badbit);
   const auto read = [&](const std::string& file) {
-    options.before_reading(path.parent_path() / file);
-    return read_source(path.parent_path() / file, options.source_encoding);
+    const fs::path source = is_piped(path) ? fs::path(file) : path.parent_path() / file;
+    options.before_reading(source);
+    return read_source(source, options.source_encoding);
   };
-  const auto excluded = [&](const Uri& uri) { return is_excluded(uri, options.exclude); };
+  const Exclusions exclusions(options.exclude, {}, options.on_excluded);
+  const auto excluded = [&](const Uri& uri) { return exclusions.matches(uri); };
   Corpus corpus = read_tape(
-      lines, {printable(path.native()), fs::file_size(path), options.trivia, read, excluded});
-  corpus.name = last_component(path);
+      lines, {printable(path.native()), longest_tape_line, options.trivia, read, excluded});
+  corpus.name = last_component(without_gz(path));
   const std::string& parser = corpus.tape->parser;
   corpus.description = fmt::format("A tape of {}", parser.empty() ? "a real parser" : parser);
   add_totals(corpus);
@@ -253,16 +291,27 @@ Corpus load_tape(const fs::path& path, const LoadOptions& options) {
 
 }  // namespace
 
-bool is_tape(std::string_view argument) {
+bool has_tape_name(std::string_view argument) {
   constexpr std::string_view ending = ".tape.jsonl";
-  return argument.size() >= ending.size() &&
-         strncasecmp(argument.end() - ending.size(), ending.data(), ending.size()) == 0;
+  const std::string name = without_gz(argument);
+  return name.size() >= ending.size() &&
+         strcasecmp(&name[name.size() - ending.size()], ending.data()) == 0;
+}
+
+bool is_piped(const fs::path& path) {
+  std::error_code missing;
+  return path == "/dev/stdin" || (!path.has_extension() && fs::is_fifo(path, missing));
+}
+
+uint64_t bytes_held_by(const SourceFile& file) {
+  return sizeof file + file.text.view().size() + std::span(file.tokens).size_bytes() +
+         std::span(file.nodes).size_bytes() + std::span(file.named).size_bytes();
 }
 
 void check_corpus(const std::string& argument, Languages& languages, const LoadOptions& options) {
   if (is_tape(argument)) {
     check_source_encoding(options.source_encoding);
-    open_tape(argument);
+    check_tape(argument);
   } else {
     plan_corpus(argument, languages, options);
   }
@@ -272,13 +321,25 @@ Corpus load_corpus(const std::string& argument, Languages& languages, const Load
   if (is_tape(argument)) return load_tape(argument, options);
   Plan plan = plan_corpus(argument, languages, options);
   Corpus corpus{.name = plan.name, .description = plan.description, .generated = plan.generated};
-  for (auto& [uri, text] : read_texts(argument, plan, options)) {
+  std::vector<SourceText> texts = read_texts(argument, plan, options);
+  uint64_t all_text = 0;
+  for (const SourceText& one : texts) all_text += one.text.size();
+  uint64_t parsed_text = 0;
+  uint64_t held = 0;
+  for (auto& [uri, text] : texts) {
     const Language& language = *plan.files[corpus.files.size()].language;
-    corpus.files.push_back(parse_file(std::move(uri), std::move(text), language));
+    parsed_text += text.size();
+    held += bytes_held_by(
+        corpus.files.emplace_back(parse_file(std::move(uri), std::move(text), language)));
+    if (held + all_text - parsed_text > options.most_bytes) {
+      throw too_large_to_hold(
+          argument, held / std::max<uint64_t>(parsed_text, 1) * all_text + all_text, options);
+    }
   }
   add_totals(corpus);
   if (corpus.tokens == 0) throw empty_corpus(argument, plan, "no tokens", "name some source code");
   tell_of_passed_over(argument, plan, options);
+  tell_of_unclosed_files(argument, corpus, options);
   return corpus;
 }
 

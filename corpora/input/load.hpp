@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "corpora/corpus.hpp"
+#include "corpora/input/exclusions.hpp"
 
 namespace locbench {
 
@@ -23,6 +24,11 @@ struct LoadOptions {
   std::string source_encoding;
   /// Globs for a file's path within a folder, any of the folders on that path, or its base name.
   std::vector<std::string> exclude;
+  Exclusions::OnMatch on_excluded = [](const std::string& /*glob*/) {};
+  /// The files and folders under a folder that git ignores, relative to it. Empty to read them all.
+  std::function<std::vector<std::filesystem::path>(const std::filesystem::path&)> ignored_under;
+  /// The most that the texts and their records may take.
+  uint64_t most_bytes = UINT64_MAX;
   uint64_t seed = 1;
   /// Whether a tape's trivia are tokens.
   bool trivia = false;
@@ -36,8 +42,19 @@ struct LoadOptions {
 /// too many bytes. It reads no text and gives no warning.
 void check_corpus(const std::string& argument, Languages& languages, const LoadOptions& options);
 
-/// By its name.
-bool is_tape(std::string_view argument);
+/// It ends with `.tape.jsonl` or `.tape.jsonl.gz`.
+bool has_tape_name(std::string_view argument);
+
+/// It is standard input, or a pipe whose name has no extension, as the shell's `<(...)` has none.
+bool is_piped(const std::filesystem::path& path);
+
+/// Source is never read from a pipe, so whatever comes through one is a tape.
+inline bool is_tape(const std::string& argument) {
+  return has_tape_name(argument) || is_piped(argument);
+}
+
+/// What a corpus takes in memory for this file.
+uint64_t bytes_held_by(const SourceFile& file);
 
 /// A file, a folder, a tape or a name from the catalogue. An existing path wins over a name.
 Corpus load_corpus(const std::string& argument, Languages& languages, const LoadOptions& options);

@@ -7,13 +7,13 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <fnmatch.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "corpora/front_end/languages.hpp"
 #include "corpora/input/encoding.hpp"
+#include "corpora/input/not_source.hpp"
 
 namespace locbench {
 namespace {
@@ -24,22 +24,14 @@ using Identity = std::pair<dev_t, ino_t>;
 
 Identity identity_of(const struct stat& status) { return {status.st_dev, status.st_ino}; }
 
-bool matches(const std::string& glob, const fs::path& path) {
-  return fnmatch(glob.c_str(), path.c_str(), 0) == 0;
-}
-
-/// `./build/` means what `build` means.
-std::string plain_glob(std::string_view glob) {
-  while (glob.starts_with("./")) glob.remove_prefix(2);
-  while (glob.ends_with('/')) glob.remove_suffix(1);
-  return std::string(glob);
-}
-
 /// Links wait until all that is no link has been seen, so that a file goes by its own name.
 class Walk {
  public:
-  Walk(fs::path root, const LanguageOf& language_of, const std::vector<std::string>& exclude)
-      : root_(std::move(root)), language_of_(language_of), exclude_(exclude) {
+  Walk(fs::path root, const LanguageOf& language_of, const LoadOptions& options)
+      : root_(std::move(root)),
+        language_of_(language_of),
+        options_(options),
+        exclusions_(options.exclude, root_, options.on_excluded) {
     // A link to a folder above the root is a loop too, and would bring in the root's neighbours.
     std::error_code error;
     fs::path above;
@@ -75,6 +67,12 @@ class Walk {
       listed.push_back(*entry);
     }
     std::sort(listed.begin(), listed.end());
+    // A submodule, or another checkout within this one, has rules of its own.
+    if (std::error_code none;
+        options_.ignored_under && (folder.empty() || fs::exists(root_ / folder / ".git", none))) {
+      for (const fs::path& path : options_.ignored_under(root_ / folder))
+        ignored_.insert(folder / path);
+    }
     for (const auto& entry : listed) {
       std::error_code vanished;
       (entry.is_symlink(vanished) ? links_ : entries_).push_back(folder / entry.path().filename());
@@ -87,8 +85,10 @@ class Walk {
     const bool found = stat((root_ / relative).c_str(), &status) == 0;
     const bool is_folder = found && S_ISDIR(status.st_mode);
     std::string_view reason = "unreadable";
-    if (is_excluded(relative, exclude_)) {
+    if (exclusions_.matches(relative)) {
       reason = "excluded";
+    } else if (ignored_.contains(relative)) {
+      reason = "ignored by git";
     } else if (found) {
       reason = is_folder ? take_folder(relative, status) : take_file(relative, status);
     }
@@ -110,6 +110,7 @@ class Walk {
     if (language == nullptr) return "of no known language";
     fs::path path = root_ / relative;
     if (access(path.c_str(), R_OK) != 0) return "unreadable";
+    if (const std::string_view reason = not_source(path); !reason.empty()) return reason;
     if (!seen_.insert(identity_of(status)).second) return "reached again by a link";
     plan_.files.push_back({.uri = utf8_name(relative.native()),
                            .language = language,
@@ -120,7 +121,9 @@ class Walk {
 
   fs::path root_;
   const LanguageOf& language_of_;
-  const std::vector<std::string>& exclude_;
+  const LoadOptions& options_;
+  Exclusions exclusions_;
+  std::set<fs::path> ignored_;
   std::deque<fs::path> entries_;
   std::deque<fs::path> links_;
   std::set<Identity> seen_;
@@ -145,16 +148,6 @@ std::string PassedOver::summary() const {
   return tally(files, "file") + joint + tally(folders, "folder");
 }
 
-bool is_excluded(fs::path relative, const std::vector<std::string>& globs) {
-  for (; !globs.empty() && relative.has_relative_path(); relative = relative.parent_path()) {
-    for (const std::string& given : globs) {
-      const std::string glob = plain_glob(given);
-      if (matches(glob, relative) || matches(glob, relative.filename())) return true;
-    }
-  }
-  return false;
-}
-
 LanguageOf only(const Language& language, bool extensionless) {
   return [&language, extensionless](const fs::path& path) {
     const bool bare = path.filename().native().find('.') == std::string::npos;
@@ -165,9 +158,8 @@ LanguageOf only(const Language& language, bool extensionless) {
   };
 }
 
-Plan plan_folder(const fs::path& root, const LanguageOf& language_of,
-                 const std::vector<std::string>& exclude) {
-  return Walk(root, language_of, exclude).run();
+Plan plan_folder(const fs::path& root, const LanguageOf& language_of, const LoadOptions& options) {
+  return Walk(root, language_of, options).run();
 }
 
 PlannedFile plan_file(const fs::path& path, const Language* language) {

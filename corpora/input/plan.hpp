@@ -48,15 +48,12 @@ struct Plan {
 /// Gives a file's language by its name, or null to pass it over.
 using LanguageOf = std::function<const Language*(const std::filesystem::path&)>;
 
-/// Whether a glob matches the path, a folder on it, or the base name of either.
-bool is_excluded(std::filesystem::path relative, const std::vector<std::string>& globs);
-
 /// Takes the language's own extensions and, if asked, files that have none.
 LanguageOf only(const Language& language, bool extensionless);
 
 /// The files under `root`, in byte order of their relative paths. Name and description are empty.
 Plan plan_folder(const std::filesystem::path& root, const LanguageOf& language_of,
-                 const std::vector<std::string>& exclude);
+                 const LoadOptions& options);
 
 /// One regular file, under its base name.
 PlannedFile plan_file(const std::filesystem::path& path, const Language* language);

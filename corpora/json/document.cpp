@@ -1,14 +1,12 @@
 #include "corpora/json/document.hpp"
 
-#include <array>
-#include <cstring>
-#include <fstream>
 #include <vector>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "corpora/corpus.hpp"
+#include "corpora/json/input_file.hpp"
 
 namespace locbench {
 namespace {
@@ -99,19 +97,13 @@ class Builder {
 }  // namespace
 
 std::string text_of_file(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
+  InputFile file(path);
   std::string text;
-  std::array<char, 1 << 16> block{};
-  while (file) {
-    file.read(block.data(), block.size());
-    text.append(block.data(), file.gcount());
+  for (auto block = file.next_block(); !block.empty(); block = file.next_block()) {
+    text += block;
     if (text.size() > largest_file_mib << 20) {
       throw InputError(fmt::format("{}: larger than {} MiB; split it", path, largest_file_mib));
     }
-  }
-  if (!file.eof()) {
-    throw InputError(
-        fmt::format("{}: can't read ({}); check the path", path, std::strerror(errno)));
   }
   return text;
 }

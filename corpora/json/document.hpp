@@ -16,7 +16,8 @@ inline constexpr size_t deepest_json = 16;
 
 inline constexpr size_t largest_file_mib = 256;
 
-/// The bytes of a file or a pipe. Throws InputError if it can't be read, or is larger than that.
+/// The bytes of a file or a pipe, unpacked if they are gzip. Throws InputError if it can't be read,
+/// or is larger than that.
 std::string text_of_file(const std::string& path);
 
 /// A syntax error of the JSON library, in the words of our messages.

@@ -29,7 +29,7 @@ struct Tape {
 struct TapeOptions {
   /// For messages.
   std::string name;
-  /// Of the whole tape.
+  /// Of the whole tape, or at least that of its longest line.
   uint64_t size = 0;
   bool trivia = false;
   /// The text of a file that the tape only names. It may throw InputError.

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "corpora/front_end/language.hpp"
+#include "corpora/front_end/lexer_state.hpp"
 #include "corpora/types/expression.hpp"
 
 namespace locbench {
@@ -74,11 +75,13 @@ bool among(std::string_view text, std::initializer_list<std::string_view> known)
   return std::ranges::find(known, text) != known.end();
 }
 
-/// Without trivia. With `splits`, `>>` is two closers.
+/// Without trivia, and of JSX only the code in its braces. With `splits`, `>>` is two closers.
 std::vector<Lexeme> lexemes_of(const SourceFile& file, bool splits) {
   std::vector<Lexeme> words;
   for (const TokenRecord& token : file.tokens) {
     if (token.kind >= token_kind::whitespace && token.kind <= token_kind::comment) continue;
+    if (lexer_state::in_markup(token.state) && file.text.view()[raw(token.span.start)] != '{')
+      continue;
     Lexeme word{file.text.view().substr(raw(token.span.start), token.span.width()), token.span,
                 Sort::mark, token.starts_line};
     if (token.kind >= token_kind::template_head && token.kind <= token_kind::template_tail) {
@@ -166,20 +169,28 @@ class Annotations {
   bool was_case_ = false;
 };
 
-TypeRecords typescript_types(Lexemes words, TypeKinds& kinds) {
-  TypeRecords records;
+size_t read_after(const Lexeme& mark, Lexemes words, const Dialect& dialect, TypeKinds& kinds,
+                  WrittenTypes& types) {
+  const size_t before = types.records.size();
+  const size_t passed = read_type(words, dialect, kinds, types.records);
+  if (types.records.size() == before) types.unread.push_back(mark.span.start);
+  return passed;
+}
+
+WrittenTypes typescript_types(Lexemes words, TypeKinds& kinds) {
+  WrittenTypes types;
   Annotations annotations;
   for (size_t at = 0; at < words.size(); ++at) {
     if (annotations.passes(words, at))
-      at += read_type(words.subspan(at + 1), typescript, kinds, records);
+      at += read_after(words[at], words.subspan(at + 1), typescript, kinds, types);
   }
-  return records;
+  return types;
 }
 
 /// After the colon of a method, an attribute, a variable or a constant, or an alias's `=`. A type
 /// goes on over a line end within brackets, or before an operator.
-TypeRecords rbs_types(Lexemes words, TypeKinds& kinds) {
-  TypeRecords records;
+WrittenTypes rbs_types(Lexemes words, TypeKinds& kinds) {
+  WrittenTypes types;
   for (size_t at = 0; at + 1 < words.size(); ++at) {
     const bool is_symbol = words[at].span.end == words[at + 1].span.start &&
                            (at == 0 || words[at - 1].span.end != words[at].span.start);
@@ -194,20 +205,20 @@ TypeRecords rbs_types(Lexemes words, TypeKinds& kinds) {
       }
       depth += among(word.text, {"(", "[", "{"}) - among(word.text, {")", "]", "}"});
     }
-    read_type(words.subspan(at + 1, end - at - 1), rbs, kinds, records);
+    read_after(words[at], words.subspan(at + 1, end - at - 1), rbs, kinds, types);
     at = end - 1;
   }
-  return records;
+  return types;
 }
 
 /// After `::`, or an alias's `=`. A type goes on over the lines that are indented further than the
 /// one on which its name stands.
-TypeRecords purescript_types(const SourceFile& file, Lexemes words, TypeKinds& kinds) {
+WrittenTypes purescript_types(const SourceFile& file, Lexemes words, TypeKinds& kinds) {
   const auto indent = [&](const Lexeme& word) {
     const size_t start = raw(word.span.start);
     return start - (file.text.view().substr(0, start).find_last_of("\r\n") + 1);
   };
-  TypeRecords records;
+  WrittenTypes types;
   size_t line = 0;
   bool alias = false;
   for (size_t at = 0; at < words.size();) {
@@ -231,23 +242,22 @@ TypeRecords purescript_types(const SourceFile& file, Lexemes words, TypeKinds& k
       }
       depth += among(word.text, {"(", "[", "{"}) - among(word.text, {")", "]", "}"});
     }
-    read_type(words.subspan(at, end - at), purescript, kinds, records);
+    read_after(words[at - 1], words.subspan(at, end - at), purescript, kinds, types);
     at = end;
   }
-  return records;
+  return types;
 }
 
 }  // namespace
 
-TypeRecords written_types(const SourceFile& file, TypeKinds& kinds) {
+WrittenTypes written_types(const SourceFile& file, TypeKinds& kinds) {
   const std::string& language = file.language->name;
   if (language == "rbs") return rbs_types(lexemes_of(file, false), kinds);
   if (language == "purescript") return purescript_types(file, lexemes_of(file, false), kinds);
   std::string extension = std::filesystem::path(file.uri).extension();
   for (char& letter : extension)
     letter = static_cast<char>(std::tolower(static_cast<uint8_t>(letter)));
-  if (language != "javascript" || among(extension, {".js", ".mjs", ".cjs", ".jsx", ".tsx"}))
-    return {};
+  if (language != "javascript" || among(extension, {".js", ".mjs", ".cjs", ".jsx"})) return {};
   return typescript_types(lexemes_of(file, true), kinds);
 }
 

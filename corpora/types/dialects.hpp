@@ -5,7 +5,13 @@
 
 namespace locbench {
 
+struct WrittenTypes {
+  TypeRecords records;
+  /// The marks, such as a colon, after which no whole type could be read.
+  std::vector<Offset> unread;
+};
+
 /// None for a file of any other language.
-TypeRecords written_types(const SourceFile& file, TypeKinds& kinds);
+WrittenTypes written_types(const SourceFile& file, TypeKinds& kinds);
 
 }  // namespace locbench

@@ -19,8 +19,13 @@ uint16_t TypeKinds::number(const std::string& kind) {
 TypeCorpus types_of(const Corpus& corpus) {
   TypeCorpus types;
   for (const SourceFile& file : corpus.files) {
-    TypeRecords records =
-        corpus.tape ? marked_types(file, types.kinds) : written_types(file, types.kinds);
+    auto [records, unread] = corpus.tape ? WrittenTypes{marked_types(file, types.kinds)}
+                                         : written_types(file, types.kinds);
+    if (types.unread == 0 && !unread.empty()) {
+      types.first_unread_file = &file;
+      types.first_unread = unread[0];
+    }
+    types.unread += unread.size();
     if (!records.empty()) types.modules.push_back({&file, std::move(records)});
   }
   return types;

@@ -34,6 +34,10 @@ struct TypeCorpus {
   TypeKinds kinds;
   /// The files that have a type.
   std::vector<Module> modules;
+  /// How often a type should have started and no whole one could be read, and the first such place.
+  uint64_t unread = 0;
+  const SourceFile* first_unread_file = nullptr;
+  Offset first_unread{};
 };
 
 TypeCorpus types_of(const Corpus& corpus);

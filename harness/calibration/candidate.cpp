@@ -79,7 +79,8 @@ class Candidate final : public SpanInstance {
   void answer(SpanQuery kind, const Query& query, std::span<Answer> answers) const override {
     inner_->answer(kind, query, answers);
   }
-  void build_lazy_tables() const override { inner_->build_lazy_tables(); }
+  void build_lazy_tables(uint32_t file) const override { inner_->build_lazy_tables(file); }
+  void release_items(uint32_t file) override { inner_->release_items(file); }
   ItemCounts item_counts() const override { return inner_->item_counts(); }
 
  private:

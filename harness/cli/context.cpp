@@ -49,8 +49,16 @@ void add_corpus(Results& results, Corpus& corpus) {
   results.corpora.push_back({corpus.name, corpus.description, corpus.generated, corpus.digest,
                              corpus.files.size(), corpus.bytes, corpus.lines, corpus.tokens,
                              corpus.nodes});
-  results.corpora.back().profile = profile_of(corpus);
-  if (corpus.tape) results.corpora.back().normalised = corpus.tape->changes.named();
+  CorpusFacts& facts = results.corpora.back();
+  facts.profile = profile_of(corpus);
+  if (corpus.tape) {
+    facts.normalised = corpus.tape->changes.named();
+    return;
+  }
+  for (const SourceFile& file : corpus.files) {
+    ++facts.languages[file.language->name];
+    if (file.ends_unclosed && facts.unclosed_files++ == 0) facts.first_unclosed = file.uri;
+  }
 }
 
 }  // namespace locbench

@@ -7,6 +7,7 @@
 
 #include "corpora/input/encoding.hpp"
 #include "corpora/json/field.hpp"
+#include "corpora/json/input_file.hpp"
 #include "corpora/tape/reader.hpp"
 #include "harness/cli/inputs.hpp"
 #include "harness/cli/scripts.hpp"
@@ -152,11 +153,12 @@ std::string files_as_lines(const ExportOptions& options, const Language& languag
       lines += "{\"file\":" + json_string(uri) + ",\"text\":" + json_string(text) + "}\n";
     }
   }
+  options.reading.tell_of_unmatched_globs();
   return lines;
 }
 
 int export_tape(const ExportOptions& options) {
-  if (!is_tape(*options.output)) {
+  if (!has_tape_name(*options.output) || without_gz(*options.output) != *options.output) {
     throw InputError(fmt::format("{}: a tape's name ends with .tape.jsonl", *options.output));
   }
   const OutputFile output("-o", options.output, OutputFile::Holds::tape);
@@ -212,6 +214,7 @@ Subcommand export_command() {
            {"--extensions", Option::List{&own->extensions},
             "Which files of a folder. Default: the language's"},
            own->reading.exclude_option(),
+           own->reading.no_ignore_option(),
            own->reading.source_encoding_option(),
            {"--time-limit", Option::Number{&own->time_limit, 1, 1000000},
             "Seconds that tree-sitter has for a file"}},

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "corpora/input/encoding.hpp"
+#include "corpora/json/input_file.hpp"
 #include "harness/cli/compiler_option.hpp"
 #include "harness/cli/context.hpp"
 #include "harness/cli/inputs.hpp"
@@ -98,7 +99,7 @@ int heap(HeapOptions options) {
   require_site_classes();
 
   Results results{.context = machine_context()};
-  const std::string name = utf8_name(std::filesystem::path(options.snapshot).filename().native());
+  const std::string name = utf8_name(without_gz(options.snapshot).filename().native());
   results.corpora.push_back({name, "A V8 heap snapshot"});
   const SnapshotFindings found =
       analyse(options.snapshot, shapes, without, results.corpora[0].digest);
@@ -111,6 +112,7 @@ int heap(HeapOptions options) {
   std::string module_text;
   if (found.locations.holders > 0) {
     Corpus corpus = load_corpus(options.corpus, languages, loading);
+    options.reading.tell_of_unmatched_globs();
     add_corpus(results, corpus);
     std::vector<Row> sizes =
         modelled_rows(run_studies(plan, corpus), corpus, plan, std::array{found.runtime}, probes);
@@ -167,6 +169,7 @@ Subcommand heap_command() {
        own->reading.source_encoding_option(),
        own->reading.trivia_option(),
        own->reading.exclude_option(),
+       own->reading.no_ignore_option(),
        {"--top", Option::Number{&own->top, 1, 1000000}, "How many classes to list"},
        {"--rounds", Option::Number{&own->rounds, fewest_rounds, 10000},
         "Timed rounds. Default: 14"},

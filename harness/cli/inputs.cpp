@@ -2,9 +2,37 @@
 
 #include <fmt/format.h>
 
+#include "corpora/input/encoding.hpp"
+#include "harness/cli/git_ignored.hpp"
 #include "harness/cli/scripts.hpp"
+#include "harness/meters/available_memory.hpp"
 
 namespace locbench {
+namespace {
+
+/// A folder is walked once to check it and once to read it, and git is asked only the first time.
+struct IgnoredFiles {
+  using Paths = std::vector<std::filesystem::path>;
+
+  Paths operator()(const std::filesystem::path& folder) const {
+    const auto [entry, is_new] = known->try_emplace(folder);
+    try {
+      if (is_new) entry->second = ignored_by_git(folder);
+    } catch (const std::runtime_error& error) {
+      fmt::print(stderr,
+                 "locbench: {}: any files that git ignores are read too, because git couldn't list "
+                 "them ({}); "
+                 "--no-ignore reads them without asking git\n",
+                 printable(folder.native()), printable(error.what()));
+    }
+    return entry->second;
+  }
+
+  std::shared_ptr<std::map<std::filesystem::path, Paths>> known =
+      std::make_shared<std::map<std::filesystem::path, Paths>>();
+};
+
+}  // namespace
 
 Option ReadingOptions::language_option() {
   return {"--language", &language,
@@ -28,6 +56,20 @@ Option ReadingOptions::exclude_option() {
   return {"--exclude", &exclude, "Pass over files and folders that match; may repeat", "GLOB"};
 }
 
+Option ReadingOptions::no_ignore_option() {
+  return {"--no-ignore", &no_ignore, "Also read the files of a folder that git ignores"};
+}
+
+void ReadingOptions::tell_of_unmatched_globs() const {
+  for (const std::string& glob : exclude) {
+    if (matched->contains(glob)) continue;
+    fmt::print(stderr,
+               "locbench: --exclude '{}' matches nothing that would be read from a folder or a "
+               "tape; check the pattern\n",
+               printable(glob));
+  }
+}
+
 Encoding ReadingOptions::chosen_encoding() const {
   return static_cast<Encoding>(choose("encoding", encoding, encoding_names));
 }
@@ -37,8 +79,12 @@ LoadOptions ReadingOptions::load_options(Languages& languages, const OutputFile*
       .language = language.empty() ? nullptr : &languages.resolve(language),
       .source_encoding = source_encoding,
       .exclude = exclude,
+      .on_excluded = [globs = matched](const std::string& glob) { globs->insert(glob); },
+      // The oracle's tables and one layout's build take about as much again.
+      .most_bytes = available_memory() / 2,
       .trivia = trivia,
       .warn = [](std::string_view line) { fmt::print(stderr, "locbench: {}\n", line); }};
+  if (!no_ignore) loading.ignored_under = IgnoredFiles();
   if (output == nullptr) return loading;
   if (Languages::is_path(language)) output->protect(language);
   loading.before_reading = [output](const auto& source) { output->protect_source(source); };

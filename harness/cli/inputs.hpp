@@ -1,6 +1,8 @@
 // The options by which several commands name their inputs and their output, and what they mean.
 #pragma once
 
+#include <set>
+
 #include "corpora/front_end/languages.hpp"
 #include "corpora/input/load.hpp"
 #include "harness/cli/commands.hpp"
@@ -16,16 +18,22 @@ struct ReadingOptions {
   std::string source_encoding;
   bool trivia = false;
   Names exclude;
+  bool no_ignore = false;
+  /// The globs that have matched something, in any corpus.
+  std::shared_ptr<std::set<std::string>> matched = std::make_shared<std::set<std::string>>();
 
   Option language_option();
   Option encoding_option();
   Option source_encoding_option();
   Option trivia_option();
   Option exclude_option();
+  Option no_ignore_option();
 
   Encoding chosen_encoding() const;
   /// No file that is read may be `output`, which outlives the result.
   LoadOptions load_options(Languages& languages, const OutputFile* output = nullptr) const;
+  /// Call it once all corpora are read.
+  void tell_of_unmatched_globs() const;
 };
 
 Option results_option(std::optional<std::string>& path);

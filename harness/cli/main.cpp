@@ -5,6 +5,7 @@
 #include "corpora/input/encoding.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/scripts.hpp"
+#include "harness/meters/available_memory.hpp"
 #include "harness/meters/footprint.hpp"
 
 namespace locbench {
@@ -90,6 +91,8 @@ int main(int count, char** arguments) {
     return status;
   } catch (const InputError& error) {
     return complain(error, exit_bad_input);
+  } catch (const std::bad_alloc&) {
+    return complain(OutOfMemory(), exit_failed);
   } catch (const std::exception& error) {
     return complain(error, exit_failed);
   }

@@ -1,6 +1,7 @@
 #include "harness/runtimes/probe.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "harness/cli/context.hpp"
 #include "harness/cli/inputs.hpp"
@@ -20,12 +21,15 @@ struct ProbeOptions {
   Selection selection{.studies = {"spans"}};
   Names scenarios;
   std::string corpus = "vox-generated";
+  ReadingOptions reading;
   uint32_t items = 500000;
   uint32_t rounds = 12;
   uint32_t time_limit = 600;
 };
 
 std::string tables_of(std::string_view runtime, const std::vector<Row>& rows) {
+  if (std::ranges::none_of(rows, &Row::usable))
+    return fmt::format("\n== {}: not measured: {}\n", runtime, rows.back().verdict.reason);
   Table shapes;
   Table children;
   std::string version;
@@ -67,7 +71,7 @@ int probe(ProbeOptions options) {
   for (const std::string& module : modules.own_paths()) output.protect(module);
   if (is_tape(options.corpus)) output.protect(options.corpus);
   Corpus corpus =
-      load_corpus(options.corpus, languages, ReadingOptions().load_options(languages, &output));
+      load_corpus(options.corpus, languages, options.reading.load_options(languages, &output));
   const Command driver = python_module("locbench_probes");
   ProbePlan plan{.layouts = chosen.subjects_of(*chosen.studies[0]),
                  .items = options.items,
@@ -121,7 +125,7 @@ Subcommand probe_command() {
   locbench probe v8,v8-compressed --corpus src --scenarios all --layouts ./mine.mjs
   locbench probe all --layouts all --meters heap)",
           {{"RUNTIME", Option::List{&own->runtimes},
-            "v8, v8-compressed, cruby, jvm, jvm-uncompressed, or all", "", true},
+            fmt::format("{}, or all", fmt::join(runtime_names, ", ")), "", true},
            results_option(own->output),
            {"--layouts", Option::List{&own->selection.layouts},
             "Names from `list layouts` or `list modules`, or the path of a JavaScript module. "
@@ -130,6 +134,7 @@ Subcommand probe_command() {
             "On V8, also time compile, sourcemap, editor, or all"},
            {"--meters", Option::List{&own->selection.meters}, "heap, and time (the default)"},
            {"--corpus", &own->corpus, "The source that the JavaScript layouts are measured on"},
+           own->reading.no_ignore_option(),
            {"--items", Option::Number{&own->items, 100000, 5000000}, "How many to build"},
            {"--rounds", Option::Number{&own->rounds, fewest_rounds, 10000}, "Timed rounds"},
            {"--time-limit", Option::Number{&own->time_limit, 1, 1000000},

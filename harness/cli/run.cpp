@@ -102,7 +102,7 @@ V8Plan v8_plan_of(const RunOptions& options, RunPlan& plan, std::span<const Runt
                         (plan.compiler && is_only_a_module(plan.compiler->present))};
   // A run for all runtimes is for their models.
   const bool is_for_v8 = plan.compiler && plan.compiler->is_on_v8();
-  const bool is_for_all = runtimes.size() == runtime_names.size() && !is_for_v8;
+  const bool is_for_all = runtimes.size() >= runtimes_that_mean_all && !is_for_v8;
   if (!v8.required && (!plan.meters.time || is_for_all)) return {};
   std::ranges::copy_if(runtimes, std::back_inserter(v8.runtimes), is_v8);
   if (v8.required) std::ranges::for_each(v8.runtimes, program_of);
@@ -317,7 +317,16 @@ int run(RunOptions options) {
     });
     return 0;
   }
-  for (const Assignment& one : assignments) check_corpus(one.corpus, languages, loading);
+  for (const Assignment& one : assignments) {
+    check_corpus(one.corpus, languages, loading);
+    if (std::error_code no_file; std::filesystem::is_fifo(one.corpus, no_file) &&
+                                 (plan.meters.instructions || plan.uses(Allocator::jemalloc))) {
+      throw InputError(
+          fmt::format("{}: under callgrind or jemalloc a tape is read twice, which a pipe can't "
+                      "be; write it to a file",
+                      one.corpus));
+    }
+  }
   const Probes probes = runtimes.empty() ? Probes{} : read_probes(options.probes, output);
   plan.jemalloc_classes = jemalloc_size_classes();
   require_tools(plan);
@@ -325,6 +334,7 @@ int run(RunOptions options) {
   check_own_layouts(plan);
   const std::string v8_tables = measure(assignments, languages, loading, plan, runtimes, probes, v8,
                                         options.tables.has_value(), results);
+  options.reading.tell_of_unmatched_globs();
   // The file first: it must not wait for whoever reads the table.
   output.write(to_json(results));
   const std::string text =
@@ -359,8 +369,9 @@ Subcommand run_command(const Names& arguments) {
        "heap and time (the default), resident, instructions, heaptrack, or all"},
       {"--allocators", List{&own->allocators}, "glibc (the default), jemalloc, or all"},
       {"--runtimes", List{&own->runtimes},
-       "Also model bytes on v8, v8-compressed, cruby, jvm, jvm-uncompressed, or all. Naming one of "
-       "the first two also times the JavaScript layouts there"},
+       fmt::format("Also model bytes on {}, or all. Naming one of the first two also times the "
+                   "JavaScript layouts there",
+                   fmt::join(runtime_names, ", "))},
       probes_option(own->probes),
       {"--traces", &own->traces,
        "The folder for heaptrack's traces. Default: `traces` beside the results", "DIR"},
@@ -373,6 +384,7 @@ Subcommand run_command(const Names& arguments) {
       own->reading.source_encoding_option(),
       own->reading.trivia_option(),
       own->reading.exclude_option(),
+      own->reading.no_ignore_option(),
       {"--seed", &own->seed, "For queries and generated corpora", "UINT"},
       {"--rounds", Option::Number{&own->rounds, fewest_rounds, 10000},
        "Timed rounds. Default: 10 to 40, as time allows"},

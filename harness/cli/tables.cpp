@@ -25,6 +25,19 @@ std::string tape_line(const CorpusFacts& corpus) {
   return fmt::format("Replayed, and normalised: {}.\n", fmt::join(changes, ", "));
 }
 
+/// The commonest first.
+std::string languages_of(const CorpusFacts& corpus) {
+  std::vector<std::pair<std::string, int64_t>> counts(corpus.languages.begin(),
+                                                      corpus.languages.end());
+  std::ranges::stable_sort(counts, std::greater(), [](const auto& one) { return one.second; });
+  std::string text;
+  for (const auto& [name, files] : counts) {
+    text += fmt::format("{} {} {}", text.empty() ? "; files by language:" : ",", grouped(files),
+                        printable(name));
+  }
+  return text;
+}
+
 /// Those have tables of their own.
 bool is_of_a_module(const Row& row) { return row.notes.contains("sampled_items"); }
 
@@ -56,10 +69,10 @@ std::string to_tables(const Results& results, bool with_classes) {
   std::string text;
   for (const CorpusFacts& corpus : results.corpora) {
     const auto count = [](uint64_t figure) { return grouped(static_cast<int64_t>(figure)); };
-    text += fmt::format("\n== {}{}: {} file{}, {} bytes, {} tokens, {} nodes\n",
+    text += fmt::format("\n== {}{}: {} file{}, {} bytes, {} tokens, {} nodes{}\n",
                         printable(corpus.name), corpus.generated ? " (generated)" : "",
                         count(corpus.files), corpus.files == 1 ? "" : "s", count(corpus.bytes),
-                        count(corpus.tokens), count(corpus.nodes));
+                        count(corpus.tokens), count(corpus.nodes), languages_of(corpus));
     text += tape_line(corpus);
     Names titles;
     for (const Row& row : results.rows) {

@@ -137,6 +137,15 @@ void cross_check_with_heaptrack(StudyRun& run, const Build& build) {
 
 void measure_resident_memory(StudyRun& run, const Build& build) {
   run.announce("resident memory", 0.35);
+  if (std::ranges::any_of(run.subjects, [&](const SubjectState& state) {
+        return run.is_too_large(*state.subject);
+      })) {
+    for (const SubjectState& state : run.subjects) {
+      for (const char* metric : {"peak_resident_bytes", "page_faults"})
+        run.add(state, metric, {}, build.variant).verdict = too_large_a_build();
+    }
+    return;
+  }
   above_baseline(
       run, build,
       [&](SubjectState& state, const Builder& builder) {

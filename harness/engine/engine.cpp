@@ -1,6 +1,9 @@
 #include "harness/engine/engine.hpp"
 
+#include <fmt/format.h>
+
 #include "corpora/front_end/parser.hpp"
+#include "corpora/input/encoding.hpp"
 #include "harness/engine/cross_checks.hpp"
 #include "harness/engine/instruction_pass.hpp"
 #include "harness/engine/rounds.hpp"
@@ -58,14 +61,20 @@ std::vector<Row> run_studies(const RunPlan& plan, const Corpus& corpus) {
     }
   }
   FrontEnd front_end(corpus);
+  const MemoryRoom room = room_for(corpus);
   std::vector<Row> rows;
   for (size_t done = 0; done < runs.size(); ++done) {
     const auto& [study, variant, settings] = runs[done];
     RunPlan part = plan;
+    part.room = room;
     part.progress = [&](std::string_view step, double share) {
       plan.progress(step, per(static_cast<double>(done) + share, runs.size()));
     };
     StudyRun run(part, corpus, front_end.job(settings), *study, variant);
+    if (run.timing.status == Status::sampled && run.plain()) {
+      fmt::print(stderr, "locbench: {}: {}: {}; bytes are of all files\n", printable(corpus.name),
+                 study->name, run.timing.reason);
+    }
     run_passes(run, *suite_of(run));
     std::ranges::move(run.close(), std::back_inserter(rows));
   }

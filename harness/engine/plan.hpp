@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "harness/compiler/description.hpp"
+#include "harness/engine/memory_plan.hpp"
 #include "harness/meters/allocator.hpp"
 #include "harness/results/row.hpp"
 #include "harness/subjects/subject.hpp"
@@ -57,6 +58,8 @@ struct RunPlan {
   /// For a re-exec: the command line after the program's name, and which of its corpora is at work.
   std::vector<std::string> arguments;
   size_t corpus_place = 0;
+  /// For the corpus that is at work.
+  MemoryRoom room;
   uint64_t seed = 1;
   /// 0 fits the number to the time that a round takes.
   uint32_t rounds = 0;

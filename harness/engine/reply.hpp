@@ -39,6 +39,8 @@ void reply_with(const Channel& parent, const Work& work) {
     reply.verdict = {Status::limit, limit.what()};
   } catch (const WrongAnswer& wrong) {
     reply.verdict = {Status::wrong, wrong.what()};
+  } catch (const std::bad_alloc&) {
+    throw;
   } catch (const std::exception& error) {
     reply.verdict = {Status::crashed, std::string("threw ") + error.what()};
   }
@@ -71,6 +73,7 @@ std::vector<Payload> in_children(const StudyRun& run, std::span<SubjectState* co
     for (; started < std::min(done + concurrent_forks, states.size()); ++started) {
       const SubjectState& state = *states[started];
       if (!state.running()) continue;
+      if (!run.fit_together(states.subspan(done, started + 1 - done))) break;
       children[started] = std::make_unique<Child>(
           [&](Channel& parent) { reply_with(parent, [&] { return work(state); }); });
     }

@@ -196,7 +196,7 @@ class BenchmarkRounds {
     for (const Series& series : series_) {
       if (!measures(*series.state->subject, name)) continue;
       Row& row = run_.add(*series.state, name, {}, benchmark_.variant);
-      row.verdict = series.verdict;
+      row.verdict = series.verdict.status == Status::ok ? run_.timing : series.verdict;
       if (series.running()) row.set_times(series.samples[metric], rounds_);
     }
     const std::span<Row> rows = std::span(run_.rows).subspan(first);

@@ -54,6 +54,8 @@ struct Study {
   const Subject* baseline = nullptr;
   /// Whether the subjects are layouts in the host, whose bytes count above the baseline's.
   bool counts_above_baseline = false;
+  /// Whether its builds are of the whole corpus, and grow with it as memory_plan.hpp estimates.
+  bool builds_whole_corpus = false;
   /// Instead of the default corpora, when none is named.
   std::function<std::string_view()> default_corpus;
 

@@ -14,6 +14,11 @@ inline constexpr std::string_view unchecked_reason =
     "it re-lexes, and our lexer can't re-lex another parser's tokens, so it is never asked or "
     "checked";
 
+inline Verdict too_large_a_build() {
+  return {Status::unsupported,
+          "it needs whole builds of the corpus, which would take too much memory"};
+}
+
 struct SubjectState {
   const Subject* subject;
   /// Once it has no figures, it is measured no further.
@@ -31,11 +36,19 @@ class StudyRun {
   /// `variant` is in all its rows.
   StudyRun(const RunPlan& run_plan, const Corpus& source, const Job& files, const Study& own,
            Variant variant = {});
+  StudyRun(const StudyRun&) = delete;
+  StudyRun& operator=(const StudyRun&) = delete;
+  ~StudyRun() = default;
 
   /// Says what is about to be done, and how far this study run has come.
   void announce(std::string_view step, double share) const;
   /// The same for the heap pass, as it reaches a subject.
   void announce_heap(const SubjectState& state) const;
+
+  /// Whether the subject's build of the whole corpus would take more memory than the run prefers.
+  bool is_too_large(const Subject& subject) const;
+  /// Whether these may be built in forks at the same time. One alone always may.
+  bool fit_together(std::span<SubjectState* const> states) const;
 
   /// Under the plan's own settings.
   bool plain() const { return variant_.empty(); }
@@ -54,12 +67,19 @@ class StudyRun {
   const Corpus& corpus;
   const Study& study;
   Job job;
+  /// What the timed workers build: the job, or a sample of its files if it is too large.
+  Job timed_job;
+  /// `sampled` if it is a sample.
+  Verdict timing;
   /// The baseline is first.
   std::vector<SubjectState> subjects;
   std::vector<Row> rows;
 
  private:
+  void plan_memory();
+
   Variant variant_;
+  std::vector<const SourceFile*> timed_files_;
 };
 
 }  // namespace locbench

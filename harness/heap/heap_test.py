@@ -1,5 +1,6 @@
 """`locbench heap`, on snapshots worked out by hand."""
 
+import gzip
 import json
 
 import pytest
@@ -120,3 +121,26 @@ def test_a_broken_snapshot_is_refused(locbench, folder, text, words):
     (folder / "a.heapsnapshot").write_text(text)
     done = locbench("heap", "a.heapsnapshot")
     assert done.returncode == 2 and words in done.stderr and "a.heapsnapshot" in done.stderr
+
+
+def test_a_snapshot_may_be_packed_or_piped_and_have_an_escape_across_blocks(locbench, folder):
+    def results(path, **options):
+        done = locbench("heap", path, "-o", "heap.json", **options)
+        assert done.returncode == 0, done.stderr
+        return json.loads((folder / "heap.json").read_text())
+
+    # The escapes are 7 bytes apart, so the blocks' edges cut them at every place.
+    text = json.dumps(SMALL | {"strings": [*SMALL["strings"], "\ud83dx" * 300_000]})
+    (folder / "a.heapsnapshot").write_text(text)
+    (folder / "a.heapsnapshot.gz").write_bytes(gzip.compress(text.encode()))
+    plain = results("a.heapsnapshot")
+    assert results("a.heapsnapshot.gz") == plain
+    piped = results("/dev/stdin", input=text)
+    assert piped["corpora"] == [plain["corpora"][0] | {"name": "stdin"}]
+
+
+def test_a_snapshot_past_the_limit_is_refused_for_its_size(locbench, folder):
+    with (folder / "a.heapsnapshot").open("wb") as sparse:
+        sparse.truncate(33 << 30)
+    done = locbench("heap", "a.heapsnapshot")
+    assert done.returncode == 2 and "32 GiB" in done.stderr and "whole snapshot" not in done.stderr

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
+#include <istream>
 #include <map>
 #include <unordered_map>
 
@@ -10,8 +10,8 @@
 #include <nlohmann/json.hpp>
 
 #include "corpora/corpus.hpp"
-#include "corpora/input/digest.hpp"
 #include "corpora/json/document.hpp"
+#include "harness/heap/snapshot_text.hpp"
 
 namespace locbench {
 namespace {
@@ -98,29 +98,18 @@ class Arrays {
   Part part_ = Part::other;
 };
 
-/// V8 cuts long strings anywhere, and a JSON reader refuses half a surrogate pair.
-void blank_surrogates(std::string& text) {
-  for (size_t at = text.find('\\'); at < text.size(); at = text.find('\\', at + 2)) {
-    const std::string_view escape = std::string_view(text).substr(at, 6);
-    if (escape.size() == 6 && escape[1] == 'u' && (escape[2] | 0x20) == 'd' && escape[3] >= '8') {
-      text.replace(at + 2, 4, "FFFD");
-    }
-  }
-}
-
 Arrays read_arrays(const std::filesystem::path& path, std::string& digest) {
-  const uint64_t size = std::filesystem::file_size(path);
-  if (size > largest_snapshot)
-    throw Fault(fmt::format("larger than {} GiB", largest_snapshot >> 30));
-  std::string text(size, '\0');
-  if (!std::ifstream(path, std::ios::binary)
-           .read(text.data(), static_cast<std::streamsize>(size))) {
-    throw std::system_error(errno, std::generic_category());
-  }
-  digest = "xxh3:" + xxh3_hex(text);
-  blank_surrogates(text);
+  SnapshotText text(path);
+  std::istream stream(&text);
   Arrays arrays;
-  nlohmann::json::sax_parse(text, &arrays);
+  nlohmann::json::sax_parse(stream, &arrays);
+  digest = text.digest();
+  if (arrays.nodes.size() >= UINT32_MAX || arrays.edges.size() / 3 >= UINT32_MAX) {
+    throw InputError(
+        fmt::format("{}: it has more objects than 32-bit numbers can count; take a snapshot of a "
+                    "run on less source",
+                    path.string()));
+  }
   return arrays;
 }
 
@@ -260,8 +249,6 @@ Snapshot read_snapshot(const std::filesystem::path& path) try {
   unpack(read_arrays(path, snapshot.digest), snapshot);
   if (is_of_javascript_core(snapshot)) throw NotOfV8();
   return snapshot;
-} catch (const std::system_error& error) {
-  throw InputError(fmt::format("{}: {}; check the path", path.string(), error.code().message()));
 } catch (const NotOfV8&) {
   throw InputError(
       fmt::format("{}: this snapshot is from Bun or another JavaScriptCore runtime, and locbench "

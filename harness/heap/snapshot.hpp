@@ -12,8 +12,6 @@
 
 namespace locbench {
 
-inline constexpr uint64_t largest_snapshot = uint64_t{4} << 30;
-
 struct Snapshot {
   enum class Link : uint8_t {
     property,

@@ -11,7 +11,7 @@ Builder layout_builder(const Job& job) {
     auto instance = subject.make<LayoutInstance>(job);
     instance->build_all(job);
     // Our lexer can't lex another parser's tokens again.
-    if (job.parser != nullptr || !subject.about.needs.lexer) instance->build_lazy_tables();
+    if (job.parser != nullptr || !subject.about.needs.lexer) instance->build_all_lazy_tables(job);
     return instance;
   };
 }

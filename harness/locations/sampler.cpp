@@ -22,7 +22,7 @@ std::vector<uint32_t> Sampler::files(Random& random, uint64_t items) const {
   std::vector<uint32_t> chosen;
   for (uint64_t held = 0; held < items && chosen.size() < most_files;) {
     chosen.push_back(places_[random.below(places_.size())]);
-    held += job.files[chosen.back()]->tokens.size() + job.files[chosen.back()]->nodes.size();
+    held += weight_of(*job.files[chosen.back()]);
   }
   return chosen;
 }

@@ -16,7 +16,7 @@ class Sampler {
   /// From the files at `places` in the job's list, or from all if none is given.
   explicit Sampler(const Job& whole, std::vector<uint32_t> places = {});
 
-  /// Places of files that hold at least `items` together. A small corpus repeats itself.
+  /// Places of files whose `weight_of` is at least `items` together. A small corpus repeats itself.
   std::vector<uint32_t> files(Random& random, uint64_t items) const;
 
   /// Whether a random item, of those that the host keeps, is a node.

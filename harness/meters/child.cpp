@@ -14,8 +14,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "harness/meters/available_memory.hpp"
+
 namespace locbench {
 namespace {
+
+/// No tool that a child becomes exits with it.
+constexpr int out_of_memory_status = 99;
 
 [[noreturn]] void live(const std::function<void(Channel&)>& body, int descriptor, pid_t parent) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -26,6 +31,8 @@ namespace {
   try {
     Channel channel(descriptor);
     body(channel);
+  } catch (const std::bad_alloc&) {
+    _exit(out_of_memory_status);
   } catch (...) {
     _exit(1);
   }
@@ -56,7 +63,7 @@ void Channel::read(void* bytes, size_t size) const {
   });
 }
 
-Child::Child(const std::function<void(Channel&)>& body) {
+Child::Child(const std::function<void(Channel&)>& body) : kills_before_(out_of_memory_kills()) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw std::system_error(errno, std::generic_category(), "can't reach a worker");
@@ -64,6 +71,7 @@ Child::Child(const std::function<void(Channel&)>& body) {
   std::fflush(nullptr);
   const pid_t parent = getpid();
   process_ = fork();
+  if (process_ < 0 && errno == ENOMEM) throw OutOfMemory();
   if (process_ < 0) throw std::system_error(errno, std::generic_category(), "can't fork a worker");
   close(ends[process_ == 0 ? 0 : 1]);
   if (process_ == 0) live(body, ends[1], parent);
@@ -88,9 +96,13 @@ void Child::await(std::chrono::seconds limit) const {
 
 std::string Child::reap() {
   if (process_ > 0) waitpid(std::exchange(process_, 0), &status_, 0);
+  const bool killed = WIFSIGNALED(status_) && WTERMSIG(status_) == SIGKILL;
+  if (killed ? out_of_memory_kills() > kills_before_
+             : WIFEXITED(status_) && WEXITSTATUS(status_) == out_of_memory_status) {
+    throw OutOfMemory();
+  }
   if (!WIFSIGNALED(status_)) return fmt::format("exited with status {}", WEXITSTATUS(status_));
-  return fmt::format("died of signal {} ({}){}", WTERMSIG(status_), strsignal(WTERMSIG(status_)),
-                     WTERMSIG(status_) == SIGKILL ? ", perhaps for want of memory" : "");
+  return fmt::format("died of signal {} ({})", WTERMSIG(status_), strsignal(WTERMSIG(status_)));
 }
 
 void Child::finish(std::chrono::seconds limit) {

@@ -125,6 +125,7 @@ class Child {
   Channel channel_{-1};
   pid_t process_ = 0;
   int status_ = 0;
+  uint64_t kills_before_;
 };
 
 }  // namespace locbench

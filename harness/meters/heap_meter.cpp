@@ -19,6 +19,13 @@ namespace locbench {
 /// Fills a new block, so that what is never written can be told.
 constexpr uint8_t unwritten = 0xA5;
 
+static uint64_t spare_bytes_of(const uint8_t* start, Block block) {
+  uint64_t tail = 0;
+  while (tail < block.size && start[block.size - 1 - tail] == unwritten) ++tail;
+  // Less is the padding of the last element. A written byte may equal the filling by chance.
+  return tail >= 8 ? tail / 4 * 4 : 0;
+}
+
 struct HeapMeter::State {
   /// `sign` is 1 for a block that comes, and -1 for one that goes.
   void count(Block block, int64_t sign) {
@@ -59,11 +66,16 @@ struct HeapMeter::State {
   }
 
   [[gnu::noinline]] void note_delete(const void* start) {
-    if (const auto block = book.remove(start)) count(*block, -1);
+    const auto block = book.remove(start);
+    if (!block) return;
+    if (!releasing) return count(*block, -1);
+    released_spare_bytes += spare_bytes_of(static_cast<const uint8_t*>(start), *block);
   }
 
   HeapFigures figures;
   int64_t recent_peak = 0;
+  bool releasing = false;
+  uint64_t released_spare_bytes = 0;
   SiteTable sites;
   std::span<const uint64_t> jemalloc_classes;
   const char* bypassing_function = nullptr;
@@ -129,14 +141,16 @@ HeapFigures HeapMeter::figures() const { return state_->figures; }
 const SiteTable& HeapMeter::sites() const { return state_->sites; }
 
 int64_t HeapMeter::spare_bytes() const {
-  uint64_t spare = 0;
-  state_->book.for_each([&](const uint8_t* start, Block block) {
-    uint64_t tail = 0;
-    while (tail < block.size && start[block.size - 1 - tail] == unwritten) ++tail;
-    // Less is the padding of the last element. A written byte may equal the filling by chance.
-    if (tail >= 8) spare += tail / 4 * 4;
-  });
+  uint64_t spare = state_->released_spare_bytes;
+  state_->book.for_each(
+      [&](const uint8_t* start, Block block) { spare += spare_bytes_of(start, block); });
   return static_cast<int64_t>(spare);
+}
+
+void HeapMeter::release_uncounted(const std::function<void()>& release) const {
+  state_->releasing = true;
+  release();
+  state_->releasing = false;
 }
 
 Bypass HeapMeter::bypass() const {

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -73,6 +74,10 @@ class HeapMeter {
 
   /// While it lives, nothing is counted. No counted block may be freed meanwhile.
   class Pause;
+
+  /// Calls `release`, and goes on counting the blocks that it frees as if they were live. So a
+  /// build that is too large to hold can be counted a part at a time.
+  void release_uncounted(const std::function<void()>& release) const;
 
   struct State;
 

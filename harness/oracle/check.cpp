@@ -11,6 +11,7 @@
 namespace locbench {
 
 void Checker::add_items(uint32_t file, bool is_node, size_t count) {
+  if (file < terms.first_file || file >= terms.end_file) return;
   for (size_t first = 0; first < count; first += longest_run) {
     const auto length = static_cast<uint32_t>(std::min<size_t>(longest_run, count - first));
     runs_.push_back({file, static_cast<uint32_t>(first), {}, length, is_node});

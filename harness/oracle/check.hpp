@@ -21,6 +21,9 @@ struct CheckTerms {
   uint32_t costly_stride = 1;
   /// Counts the items that get a wrong range, and lets other wrong answers pass.
   bool lossy = false;
+  /// The places of the files to check, from the first up to but not including the end.
+  uint32_t first_file = 0;
+  uint32_t end_file = UINT32_MAX;
 };
 
 struct CheckReport {

@@ -2,3 +2,4 @@
 find_package(benchmark REQUIRED)
 find_package(fmt REQUIRED)
 find_library(LOCBENCH_XXHASH xxhash REQUIRED)
+find_package(ZLIB REQUIRED)

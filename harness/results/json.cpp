@@ -64,6 +64,9 @@ Json json_of(const CorpusFacts& corpus) {
             {"files", corpus.files},         {"bytes", corpus.bytes},
             {"lines", corpus.lines},         {"tokens", corpus.tokens},
             {"nodes", corpus.nodes}};
+  if (!corpus.languages.empty()) json["languages"] = corpus.languages;
+  if (corpus.unclosed_files > 0)
+    json["unclosed"] = {{"files", corpus.unclosed_files}, {"first", corpus.first_unclosed}};
   if (!corpus.normalised.empty()) json["replayed"] = true;
   for (const auto& [change, count] : corpus.normalised) json["normalised"][change] = count;
   if (const auto& profile = corpus.profile) {

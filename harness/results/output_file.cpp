@@ -12,6 +12,7 @@
 #include "corpora/front_end/languages.hpp"
 #include "corpora/input/encoding.hpp"
 #include "corpora/input/load.hpp"
+#include "corpora/json/input_file.hpp"
 
 namespace locbench {
 namespace {
@@ -50,8 +51,8 @@ bool starts_as_results(const fs::path& path) {
 
 /// What a file of this name is to a user, if it is anything that a command reads.
 std::string_view input_kind(const fs::path& name, OutputFile::Holds holds) {
-  if (is_tape(name.native())) return holds == OutputFile::Holds::tape ? "" : "a tape";
-  if (name.extension() == ".heapsnapshot") {
+  if (has_tape_name(name.native())) return holds == OutputFile::Holds::tape ? "" : "a tape";
+  if (without_gz(name).extension() == ".heapsnapshot") {
     return holds == OutputFile::Holds::snapshot ? "" : "a heap snapshot";
   }
   return Languages().for_path(name) != nullptr ? "a source file" : "";

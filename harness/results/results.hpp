@@ -20,6 +20,11 @@ struct CorpusFacts {
   /// Only a tape has these.
   std::vector<std::pair<std::string, uint64_t>> normalised;
   std::optional<Profile> profile;
+  /// The number of files in each language. A tape has none.
+  std::map<std::string, uint64_t> languages;
+  /// How many files end inside a comment, a string or JSX, and the first of them.
+  uint64_t unclosed_files = 0;
+  std::string first_unclosed;
 };
 
 /// What a span layout adds to a token, or to a node.

@@ -13,6 +13,9 @@ int64_t declared_objects(const Shape& shape) {
   return std::ranges::count_if(shape.objects, [](Slots slots) { return slots.bytes() > 0; });
 }
 
+/// A model of 0 bytes has the tolerance of one of this many.
+constexpr double smallest_field = 4;
+
 /// How many items the host keeps, of tokens and of nodes.
 struct Population {
   std::array<int64_t, 2> located{};
@@ -102,10 +105,10 @@ struct Modeller {
     add("retained_blocks", cost.objects);
   }
 
-  void add_native_records(const Subject& subject) {
+  void add_native_records(const Subject& subject, Runtime runtime) {
     for (Row row : measured) {
       if (!is_of(row, subject, "record_bytes")) continue;
-      row.runtime = runtime_names[raw(Runtime::cruby)];
+      row.runtime = runtime_names[raw(runtime)];
       row.origin = "modelled";
       if (row.figure) {
         const double bytes = static_cast<double>(row.figure->value) + ruby_slot_bytes;
@@ -131,9 +134,13 @@ void Probes::read(const std::string& path) {
     Variant variant;
     for (const std::string& key : row["variant"].keys())
       variant[key] = row["variant"][key].string();
-    findings_[{row.required("runtime").string(), variant, row["shape"].string()}] = {
-        static_cast<double>(row["value"].number()), row["probe"].string()};
     any = true;
+    const std::string runtime = row.required("runtime").string();
+    const auto known =
+        static_cast<Runtime>(std::ranges::find(runtime_names, runtime) - runtime_names.begin());
+    if (!covers(known, row["probe"].string())) continue;
+    findings_[{runtime, variant, row["shape"].string()}] = {
+        static_cast<double>(row["value"].number()), row["probe"].string()};
   }
   if (!any) measurements.fail("none is of a probe; write the file with `locbench probe`");
 }
@@ -141,8 +148,9 @@ void Probes::read(const std::string& path) {
 void Probes::judge(Row& row, const std::string& shape, double modelled) const {
   const auto found = findings_.find({row.runtime, row.variant, shape});
   row.notes["shape"] = shape;
-  row.notes["confirmed"] = found != findings_.end() &&
-                           std::abs(found->second.bytes - modelled) <= model_tolerance * modelled;
+  row.notes["confirmed"] =
+      found != findings_.end() && std::abs(found->second.bytes - modelled) <=
+                                      model_tolerance * std::max(modelled, smallest_field);
   if (found != findings_.end()) row.notes["probe"] = found->second.version;
 }
 
@@ -171,8 +179,8 @@ std::vector<Row> modelled_rows(std::span<const Row> measured, const Corpus& corp
   Modeller modeller{measured, corpus, plan, probes};
   for (const Runtime runtime : runtimes) {
     for (const Subject* subject : plan.subjects) {
-      if (subject->study == "children" && runtime == Runtime::cruby && subject->about.node.native) {
-        modeller.add_native_records(*subject);
+      if (subject->study == "children" && is_cruby(runtime) && subject->about.node.native) {
+        modeller.add_native_records(*subject, runtime);
       }
       if (subject->study != "spans" || subject->peer != nullptr) continue;
       for (const Trap trap : {Trap::none, Trap::late_fields, Trap::boxed_number}) {

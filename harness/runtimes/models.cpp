@@ -1,6 +1,7 @@
 #include "harness/runtimes/models.hpp"
 
 #include <bit>
+#include <sstream>
 
 #include <fmt/format.h>
 
@@ -54,13 +55,27 @@ Cost on_cruby(const Shape& shape) {
   });
 }
 
-/// A header of 12 bytes, and objects at multiples of 8. The host's object ends at one.
-Cost on_jvm(const Shape& shape, int64_t reference) {
-  const auto packed = [&](Slots slots) {
-    return reference * slots.pointers + 4 * slots.words + 2 * slots.halves;
+/// An object takes the smallest slot of 40, 80, 160, 320 or 640 bytes that holds its header of 16
+/// and its fields. The host has four fields.
+Cost on_cruby_3_2(const Shape& shape) {
+  const auto slot = [](int64_t fields) {
+    int64_t bytes = ruby_slot_bytes;
+    while (bytes < 16 + 8 * fields) bytes *= 2;
+    return bytes;
   };
-  return sum_over_objects(shape, rounded_up(packed(shape.embedded), 8),
-                          [&](Slots object) { return rounded_up(12 + packed(object), 8); });
+  return sum_over_objects(shape, slot(4 + fields_in(shape.embedded)) - slot(4), [&](Slots object) {
+    return shape.native ? ruby_slot_bytes + rounded_up(object.bytes(), 8) : slot(fields_in(object));
+  });
+}
+
+/// Objects are at multiples of 8. The host's has 12 bytes of fields.
+Cost on_jvm(const Shape& shape, int64_t reference, int64_t header) {
+  const auto size = [&](Slots slots, int64_t more) {
+    return rounded_up(
+        header + more + reference * slots.pointers + 4 * slots.words + 2 * slots.halves, 8);
+  };
+  return sum_over_objects(shape, size(shape.embedded, 12) - size({}, 12),
+                          [&](Slots object) { return size(object, 0); });
 }
 
 std::string spelling_of(Slots slots) {
@@ -91,7 +106,18 @@ Shape managed_shape(const About& about, bool is_node) {
 Cost cost_of(const Shape& shape, Runtime runtime, Trap trap) {
   if (is_v8(runtime)) return on_v8(shape, runtime == Runtime::v8 ? 8 : 4, trap);
   if (runtime == Runtime::cruby) return on_cruby(shape);
-  return on_jvm(shape, runtime == Runtime::jvm ? 4 : 8);
+  if (runtime == Runtime::cruby_3_2) return on_cruby_3_2(shape);
+  return on_jvm(shape, runtime == Runtime::jvm_uncompressed ? 8 : 4,
+                runtime == Runtime::jvm_compact ? 8 : 12);
+}
+
+bool covers(Runtime runtime, std::string_view version) {
+  if (!is_cruby(runtime) || !version.starts_with("Ruby ")) return true;
+  std::istringstream numbers{std::string(version.substr(5))};
+  std::pair<int, int> release;
+  char point = 0;
+  numbers >> release.first >> point >> release.second;
+  return (release >= std::pair(3, 2)) == (runtime == Runtime::cruby_3_2);
 }
 
 double mean_bytes(const About& about, Runtime runtime, Trap trap) {

@@ -10,11 +10,27 @@
 
 namespace locbench {
 
-enum class Runtime : uint8_t { v8, v8_compressed, cruby, jvm, jvm_uncompressed };
-inline constexpr std::array<std::string_view, 5> runtime_names{"v8", "v8-compressed", "cruby",
-                                                               "jvm", "jvm-uncompressed"};
+enum class Runtime : uint8_t {
+  v8,
+  v8_compressed,
+  cruby,
+  jvm,
+  jvm_uncompressed,
+  cruby_3_2,
+  jvm_compact
+};
+inline constexpr std::array<std::string_view, 7> runtime_names{
+    "v8", "v8-compressed", "cruby", "jvm", "jvm-uncompressed", "cruby-3.2", "jvm-compact"};
+/// A list of at least so many asks only for models, as `all` does.
+inline constexpr size_t runtimes_that_mean_all = 5;
 
+constexpr bool is_cruby(Runtime runtime) {
+  return runtime == Runtime::cruby || runtime == Runtime::cruby_3_2;
+}
 constexpr bool is_v8(Runtime runtime) { return runtime <= Runtime::v8_compressed; }
+
+/// Whether a probe on this version, such as "Ruby 3.1.2, rbs 2.1.0", is of the runtime's model.
+bool covers(Runtime runtime, std::string_view version);
 
 /// Ways to write the same shape in JavaScript that cost more.
 enum class Trap : uint8_t { none, late_fields, boxed_number };

@@ -77,7 +77,7 @@ class Probe {
   }
 
  private:
-  bool is_rbs(const About& about) const { return runtime_ == Runtime::cruby && about.node.native; }
+  bool is_rbs(const About& about) const { return is_cruby(runtime_) && about.node.native; }
 
   void ask(Question question) {
     const About& about = *question.about;
@@ -159,7 +159,7 @@ std::string program_of(Runtime runtime) {
   const std::string need = "measuring on " + std::string(runtime_names[raw(runtime)]);
   if (runtime == Runtime::v8) return find_tool("node", need, "nodejs");
   if (runtime == Runtime::v8_compressed) return find_tool("chromium", need, "chromium");
-  if (runtime == Runtime::cruby) return find_tool("ruby", need, "ruby");
+  if (is_cruby(runtime)) return find_tool("ruby", need, "ruby");
   return find_tool("javac", need, "default-jdk-headless");
 }
 

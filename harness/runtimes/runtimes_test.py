@@ -1,8 +1,11 @@
 """The models, held to what the real runtimes measure."""
 
 import json
+import os
+from pathlib import Path
 
 import pytest
+from locbench_probes.runtimes import rbs_record
 
 PROGRAMS = {
     "v8": "node",
@@ -13,9 +16,10 @@ PROGRAMS = {
 }
 
 
-def probe(locbench, runtime, *arguments):
+def probe(locbench, runtime, *arguments, **options):
     done = locbench(
-        "probe", runtime, "--items", 100000, "--rounds", 6, "-o", "probe.json", *arguments
+        "probe", runtime, "--items", 100000, "--rounds", 6, "-o", "probe.json", *arguments,
+        **options
     )
     assert done.returncode == 0, done.stderr
     return json.loads((locbench.folder / "probe.json").read_text())["measurements"]
@@ -47,6 +51,43 @@ def test_model_and_probe_agree_on_every_shape(locbench, needs, runtime):
         "probe.json",
     )
     assert {row["confirmed"] for row in run.rows(runtime=runtime)} == {True}
+
+
+@pytest.mark.parametrize("runtime, earlier, sizes", [
+    ("cruby-3.2", "cruby", [160, 80, 0]), ("jvm-compact", "jvm", [64, 16, 8])])
+def test_model_and_probe_agree_on_current_runtimes(locbench, needs, runtime, earlier, sizes):
+    programs = Path(os.environ["LOCBENCH"]).with_name("runtimes") / "bin"
+    needs(programs / PROGRAMS[earlier], PROGRAMS[earlier])
+    env = os.environ | {"PATH": f"{programs}:{os.environ['PATH']}",
+                        "JAVA_TOOL_OPTIONS": "-XX:+UseCompactObjectHeaders"}
+    rows = [row for row in probe(locbench, runtime, "--meters", "heap", env=env) if "model" in row]
+    assert len({row["shape"] for row in rows}) > 10
+    assert [row for row in rows if row["value"] != pytest.approx(row["model"], abs=0.2)] == []
+    models = {row["subject"]: row["model"] for row in rows}
+    assert [models[name] for name in ("object-tree", "four-ints", "pos-end-source")] == sizes
+    # A probe is of its own model, whatever program and options it finds.
+    one = ("--meters", "heap", "--layouts", "object-tree")
+    assert [row.get("value") for row in probe(locbench, earlier, *one, env=env)][-1] == (
+        pytest.approx(104, abs=0.2) if earlier == "jvm" else None)
+    assert {row["status"] for row in probe(locbench, runtime, *one)} == {"unsupported"}
+
+
+def test_a_probe_confirms_only_the_model_of_its_version(locbench, folder):
+    for version, confirmed in ("Ruby 3.0.4, rbs 1.4", True), ("Ruby 3.10.1, rbs 4.0", False):
+        (folder / "probe.json").write_text(json.dumps({"schema": 1, "measurements": [
+            {"runtime": "cruby", "variant": {}, "shape": "p1w4", "value": 40, "probe": version,
+             "origin": "measured"}]}))
+        run = locbench.run("a.js", "--meters", "heap", "--layouts", "four-ints", "--runtimes",
+                           "cruby", "--probes", "probe.json")
+        row = run.row("four-ints", "bytes_per_item", runtime="cruby")
+        assert (row["probe"] == version) == confirmed
+
+
+def test_each_version_of_rbs_has_its_record():
+    records = {"children-list": ["2.1.0", "3.4.4"], "children-array": ["3.5.3"],
+               "children-compact": ["3.9.0", "3.10.2"], "": ["3.6.0", "3.7", "3.8.1", "4.0", "4.1"]}
+    for record, versions in records.items():
+        assert {rbs_record(version) for version in versions} == {record}
 
 
 @pytest.mark.parametrize("runtime", ["v8", "v8-compressed", "jvm"])

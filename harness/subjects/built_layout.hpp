@@ -37,7 +37,12 @@ class LayoutInstance : public StagedBuild {
   virtual uint64_t build(uint32_t file) = 0;
   virtual ItemCounts item_counts() const = 0;
   /// Asks about each file once, so that the tables that a layout builds on first use exist.
-  virtual void build_lazy_tables() const = 0;
+  void build_all_lazy_tables(const Job& job) const {
+    for (uint32_t file = 0; file < job.files.size(); ++file) build_lazy_tables(file);
+  }
+  virtual void build_lazy_tables(uint32_t file) const = 0;
+  /// Frees a file's items, and keeps the rest. Nothing may be asked about that file afterwards.
+  virtual void release_items(uint32_t file) = 0;
 
   uint64_t build_all(const Job& job) {
     uint64_t sum = 0;
@@ -83,20 +88,22 @@ class BuiltLayout : public Interface {
     return sum;
   }
 
-  void build_lazy_tables() const final {
-    for ([[maybe_unused]] const HostFile<L>& host : hosts_) {
-      if constexpr (part::cursor<L>) std::ignore = store_.cursor(Position{}, host);
-      if constexpr (part::locate<L, NodeId>)
-        std::ignore = store_.locate(host[host.root()], host.root(), host);
-    }
+  void build_lazy_tables(uint32_t file) const final {
+    [[maybe_unused]] const HostFile<L>& host = hosts_[file];
+    if constexpr (part::cursor<L>) std::ignore = store_.cursor(Position{}, host);
+    if constexpr (part::locate<L, NodeId>)
+      std::ignore = store_.locate(host[host.root()], host.root(), host);
   }
+
+  void release_items(uint32_t file) final { FileEdit<L>(hosts_[file]).release_items(); }
 
   ItemCounts item_counts() const final {
     ItemCounts counts;
-    for (const HostFile<L>& host : hosts_) {
-      tally<typename HostFile<L>::Tokens, typename L::Token>(L::about.token, host.token_count(),
-                                                             counts);
-      tally<typename HostFile<L>::Nodes, typename L::Node>(L::about.node, host.node_count(),
+    const bool has_tokens = job_.settings.keeps_tokens || L::about.needs.tokens;
+    for (const SourceFile* file : job_.files) {
+      tally<typename HostFile<L>::Tokens, typename L::Token>(
+          L::about.token, has_tokens ? std::ssize(file->tokens) : 0, counts);
+      tally<typename HostFile<L>::Nodes, typename L::Node>(L::about.node, std::ssize(file->nodes),
                                                            counts);
     }
     if constexpr (requires { store_.overflows(); }) counts.overflows = store_.overflows();

@@ -11,10 +11,11 @@ from .workers import V8_FLAGS, Chromium, Failure, Page, Process, Worker
 
 HERE = Path(__file__).parent
 KINDS = ("token", "node")
-# The first version of rbs with each record, newest first.
+# The first version of rbs with each record, newest first. No layout has 16 bytes a child.
 RBS_RECORDS = (
-    ((3, 10), "children-compact"),
-    ((3, 8), ""),
+    ((4, 0), ""),
+    ((3, 9), "children-compact"),
+    ((3, 6), ""),
     ((3, 5), "children-array"),
     ((2, 0), "children-list"),
 )
@@ -24,6 +25,21 @@ Launch = Callable[[Json], tuple[Worker, Json]]
 
 class Unsupported(Exception):
     pass
+
+
+def numbers_in(version: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", version)))
+
+
+def rbs_record(version: str) -> str:
+    return next((name for first, name in RBS_RECORDS if numbers_in(version) >= first), "")
+
+
+def refusing(reason: str) -> Launch:
+    def launch(_subject: Json) -> tuple[Worker, Json]:
+        raise Unsupported(reason)
+
+    return launch
 
 
 def v8_workers(job: Json, folder: Path, stack: ExitStack) -> Callable[[str], Worker]:
@@ -49,8 +65,11 @@ def ruby(job: Json, _folder: Path, _stack: ExitStack) -> Launch:
     asked = open_worker()
     version = asked.call("prepare", {})["version"]
     asked.close()
-    numbers = tuple(map(int, re.findall(r"\d+", version.partition("rbs")[2])))
-    installed = next((name for first, name in RBS_RECORDS if numbers >= first), "")
+    ruby_version, _, rbs_version = version.partition(", rbs")
+    own = "cruby-3.2" if numbers_in(ruby_version) >= (3, 2) else "cruby"
+    if own != job["runtime"]:
+        return refusing(f"the ruby on the PATH is {ruby_version}, whose model is {own}")
+    installed = rbs_record(rbs_version)
 
     def launch(subject: Json) -> tuple[Worker, Json]:
         native = subject["node"]["native"]
@@ -69,6 +88,11 @@ def ruby(job: Json, _folder: Path, _stack: ExitStack) -> Launch:
 
 
 def java(job: Json, folder: Path, _stack: ExitStack) -> Launch:
+    compiler, compact = Path(job["program"]), job["runtime"] == "jvm-compact"
+    said = subprocess.run([compiler, "-version"], capture_output=True, text=True, check=False)
+    version = re.search(r"javac (\S+)", said.stdout + said.stderr)
+    if compact and version and numbers_in(version[1]) < (24,):
+        return refusing(f"compact headers need JDK 24 or later, and the PATH has {version[1]}")
     classes = Classes()
     makers = [classes.java(struct_of(one[kind])) for one in job["subjects"] for kind in KINDS]
     cases = "".join(f"case {number}: return {maker};\n" for number, maker in enumerate(makers))
@@ -81,7 +105,6 @@ def java(job: Json, folder: Path, _stack: ExitStack) -> Launch:
             ]
         )
     )
-    compiler = Path(job["program"])
     done = subprocess.run(
         [
             compiler,
@@ -105,7 +128,15 @@ def java(job: Json, folder: Path, _stack: ExitStack) -> Launch:
         "-XX:MarkSweepDeadRatio=0",
         "-Xmx4g",
         "-XX:-UsePerfData",
-        f"-XX:{'+' if job['runtime'] == 'jvm' else '-'}UseCompressedOops",
+        f"-XX:{'-' if job['runtime'] == 'jvm-uncompressed' else '+'}UseCompressedOops",
+        # These pin an object's header and alignment, whatever the JDK's or the user's defaults.
+        "-XX:+IgnoreUnrecognizedVMOptions",
+        "-XX:+UnlockExperimentalVMOptions",
+        "-XX:-PrintWarnings",
+        "-XX:+UseCompressedClassPointers",
+        f"-XX:{'+' if compact else '-'}UseCompactObjectHeaders",
+        "-XX:ObjectAlignmentInBytes=8",
+        "-Xshare:off",
     ]
 
     def launch(subject: Json) -> tuple[Worker, Json]:
@@ -133,6 +164,8 @@ RUNTIMES = {
     "v8": v8,
     "v8-compressed": v8,
     "cruby": ruby,
+    "cruby-3.2": ruby,
     "jvm": java,
+    "jvm-compact": java,
     "jvm-uncompressed": java,
 }

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import os
 import sys
 from pathlib import Path
 from typing import NoReturn
@@ -10,7 +11,7 @@ from .compiler import read_compiler
 from .criteria import REQUIREMENTS, Criteria
 from .labels import WORKLOADS
 from .outline import outline
-from .publish import publish
+from .publish import DiskFailure, publish
 from .render import render
 from .results import InputError
 from .runs import read_runs
@@ -98,10 +99,14 @@ def main(arguments: list[str]) -> int:
         inputs = [*given.results, *map(Path, filter(None, [given.compiler]))]
         publish(render(report), given.output, inputs)
         if given.print:
-            print(terminal_text(report.answer), end="")
-    except InputError as error:
+            print(terminal_text(report.answer), end="", flush=True)
+    except OSError as error:
         print(f"locbench: {visible(str(error))}", file=sys.stderr)
-        return 2
+        # Python would try the same output again as it exits, and then give status 120.
+        os._exit(1)
+    except (InputError, DiskFailure) as error:
+        print(f"locbench: {visible(str(error))}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
     return 0
 
 

@@ -72,7 +72,8 @@ def test_the_answer_says_what_to_do_what_it_saves_and_costs_and_what_to_change(t
                   "from 32.4 MB to 29.2 MB. That saves 3.20 MB, 9.9% of the tree",
                   "covers only lexing, parsing and reading locations", "passed the file",
                   "Start from:** `layouts/standalone/line_table.hpp`",
-                  "for `layouts/spans/offset_pair.hpp`", "| succinct (ours) | can't be used: it needs",
+                  "for `layouts/spans/offset_pair.hpp`",
+                  "| succinct (ours) | can't be used: it needs",
                   "`mine.json`: native code, 64-byte nodes, tokens dropped"):
         assert words in summary
     assert advice["origin"] == "modelled" and "Tree sizes are modelled" in summary

@@ -18,6 +18,8 @@ UNCOUNTED = {
 }
 
 # The variant of the bytes that were measured of a JavaScript module.
+# As in harness/runtimes/models.hpp.
+RUNTIMES_THAT_MEAN_ALL = 5
 MODULE = {"implementation": "javascript"}
 
 # By metric and variant, and then by layout.
@@ -88,7 +90,7 @@ class View:
         """The first managed runtime that the run was for, unless it was for all or none."""
         given = {key[0] for layout in self.layouts.values() for key in layout.rows}
         asked = [name for name in MANAGED_RUNTIMES if name in given]
-        return asked[0] if 0 < len(asked) < len(MANAGED_RUNTIMES) else ""
+        return asked[0] if 0 < len(asked) < RUNTIMES_THAT_MEAN_ALL else ""
 
     @property
     def label(self) -> str:

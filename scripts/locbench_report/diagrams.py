@@ -9,7 +9,8 @@ from .pricing import MANAGED_FIELDS
 from .results import Subject
 from .text import figure, sentence
 
-OBJECT_HEADERS = {"v8": 24, "v8-compressed": 12, "cruby": 16, "jvm": 12, "jvm-uncompressed": 12}
+OBJECT_HEADERS = {"v8": 24, "v8-compressed": 12, "cruby": 16, "jvm": 12, "jvm-uncompressed": 12,
+                  "cruby-3.2": 16, "jvm-compact": 8}
 NO_FIELD = "no field: the item's index in its array is its handle"
 
 
@@ -26,7 +27,7 @@ def drawing(subject: Subject, entry: Entry, runtime: str) -> Drawing:
         return Drawing(runtime, native.items, f"It has no implementation for "
                        f"{runtime_label(runtime)}, so this is its form in C++.")
     # CRuby wraps the structs of a C extension as they are.
-    inner = "" if entry.managed == ["cruby"] else runtime
+    inner = "" if entry.managed == ["cruby", "cruby-3.2"] else runtime
     header = [Slot("header", OBJECT_HEADERS[inner], False)] if inner else []
     objects = [header + slots_of(fields, inner) for fields in entry.objects]
     items = {"token": [slots_of(entry.token, runtime), *objects],

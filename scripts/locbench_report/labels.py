@@ -4,9 +4,11 @@ ALLOCATORS = {"glibc": "C, C++, Rust (glibc's malloc)", "jemalloc": "C, C++, Rus
 MANAGED_RUNTIMES = {
     "v8": "Node.js",
     "v8-compressed": "VS Code, Electron, Chromium",
-    "cruby": "Ruby (CRuby)",
+    "cruby": "Ruby up to 3.1",
+    "cruby-3.2": "Ruby 3.2 and later",
     "jvm": "Java, Kotlin, Scala (heap under 32 GB)",
     "jvm-uncompressed": "Java, Kotlin, Scala (heap of 32 GB or more)",
+    "jvm-compact": "Java, Kotlin, Scala (compact headers, JDK 24 and later)",
 }
 V8_RUNTIMES = ("v8", "v8-compressed")
 RUNTIMES = ALLOCATORS | MANAGED_RUNTIMES

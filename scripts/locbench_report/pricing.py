@@ -15,7 +15,9 @@ SLOT_BYTES = (8, 4, 2)
 HOST_BYTES = 8
 # Of a reference, and of a 32-bit number.
 MANAGED_FIELDS = {"v8": (8, 8), "v8-compressed": (4, 4), "cruby": (8, 8), "jvm": (4, 4),
-                  "jvm-uncompressed": (8, 4)}
+                  "jvm-uncompressed": (8, 4), "cruby-3.2": (8, 8), "jvm-compact": (4, 4)}
+# Where a runtime rounds whole objects up: the item that the model adds a location to, unrounded.
+MODELLED_HOST_BYTES = {"jvm": 24, "jvm-uncompressed": 24, "jvm-compact": 20, "cruby-3.2": 48}
 
 
 @dataclass(frozen=True)
@@ -150,14 +152,28 @@ def managed_location(view: View, layout: Layout, item: str, runtime: str) -> flo
     return None if total is None else view.per_unit(total - (tables or 0))
 
 
-def jvm_padding(layout: Layout, item: str, compiler: Compiler) -> int:
-    """The model rounds the location's fields up to 8 bytes. The JVM rounds the whole object."""
-    sizes = (MANAGED_FIELDS[compiler.runtime][0], *SLOT_BYTES[1:])
+def field_bytes(layout: Layout, item: str, runtime: str) -> float:
+    reference, number = MANAGED_FIELDS[runtime]
+    sizes = (reference, number, SLOT_BYTES[2] if runtime.startswith("jvm") else number)
     slots = layout.subject.embedded_slots(item)
-    fields = sum(size * count for size, count in zip(sizes, slots))
-    fields += NUMBER_BYTES * ("ordinal" in layout.subject.needs)
-    own = compiler.items[item].bytes
-    return rounded_up(own + fields, 8) - own - rounded_up(fields, 8)
+    ordinal = number * ("ordinal" in layout.subject.needs)
+    return sum(size * count for size, count in zip(sizes, slots)) + ordinal
+
+
+def object_bytes(used: float, runtime: str) -> int:
+    """Ruby's largest slot has 640 bytes."""
+    if runtime == "cruby-3.2":
+        return next((slot for slot in (40, 80, 160, 320, 640) if used <= slot), int(used) + 24)
+    return rounded_up(used, 8)
+
+
+def own_padding(layout: Layout, item: str, compiler: Compiler) -> int:
+    """The model rounds its own host's item up. This puts the compiler's item in its place."""
+    runtime = compiler.runtime
+    fields = field_bytes(layout, item, runtime)
+    own, host = compiler.items[item].bytes, MODELLED_HOST_BYTES[runtime]
+    modelled = object_bytes(host + fields, runtime) - object_bytes(host, runtime)
+    return object_bytes(own + fields, runtime) - own - modelled
 
 
 @cache
@@ -170,14 +186,18 @@ def managed_price(view: View, layout: Layout, compiler: Compiler) -> Price | Non
     if len(added) < len(compiler.items) or tables is None:
         return None
     sizes = {name: item.bytes + added[name] for name, item in compiler.items.items()}
-    if compiler.runtime.startswith("jvm"):
-        sizes = {name: size + jvm_padding(layout, name, compiler) for name, size in sizes.items()}
+    if compiler.runtime in MODELLED_HOST_BYTES:
+        sizes = {name: size + own_padding(layout, name, compiler) for name, size in sizes.items()}
     needs, recovers = layout.subject.needs, layout.subject.offsets == "none"
     needs_text = recovers or ("text" if layout.subject.module else "lexer") in needs
     reference, number = MANAGED_FIELDS[compiler.runtime]
     # A collector lets a copy share the item's objects.
     shares = owned(layout, "node", "") > 0 and len(layout.entry.node) == 1
-    copy = (reference if shares else added["node"]) + number * ("file" in needs)
+    fields = added["node"]
+    if compiler.runtime in MODELLED_HOST_BYTES:
+        # The model's fields may be free, where they fit in its host's padding.
+        fields = max(fields, field_bytes(layout, "node", compiler.runtime))
+    copy = (reference if shares else fields) + number * ("file" in needs)
     return Price(
         item_bytes=sizes,
         items=sum(view.count(f"{name}s") * size for name, size in sizes.items()),

@@ -13,6 +13,10 @@ from .render import PAGE_SIGNATURE
 from .results import InputError
 
 
+class DiskFailure(Exception):
+    """No fault of the command line."""
+
+
 def earlier_files(folder: Path) -> list[Path]:
     """Those that not every report has. They are known by how they start, so that a user's stay."""
     def starts_with(path: Path, opening: str) -> bool:
@@ -72,6 +76,9 @@ def publish(files: dict[str, str], folder: Path, inputs: Sequence[Path] = ()) ->
             undo.pop_all()
     except OSError as error:
         place = error.filename2 or error.filename or folder
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO):
+            raise DiskFailure(f"{folder}: can't write the report: {error.strerror}; free some "
+                              "space, or name a folder on another disk with -o") from error
         raise InputError(
             f"{place}: can't write the report: {error.strerror}; name another folder with -o"
         ) from error

@@ -1,5 +1,6 @@
 """A report is written whole or not at all, and leaves others' files alone."""
 
+import errno
 from pathlib import Path
 
 import pytest
@@ -79,3 +80,13 @@ def test_stale_pages_and_advice_go_and_a_users_own_stay(tmp_path: Path) -> None:
             tmp_path)
     publish({"report.md": "new"}, tmp_path)
     assert contents(tmp_path) == {"report.md": "new", "report-mine.md": "mine"}
+
+
+def test_a_full_disk_is_a_failure_and_not_bad_usage(tmp_path, monkeypatch, capsys):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (tmp_path / "r.json").write_text('{"schema": 1, "measurements": []}')
+    monkeypatch.setattr(Path, "write_bytes", full)
+    assert main([str(tmp_path / "r.json"), "-o", str(tmp_path / "out")]) == 1
+    assert "out: can't write the report: No space left" in capsys.readouterr().err

@@ -1,6 +1,9 @@
 """Reads a results file into checked records. Keys that it doesn't know are left alone."""
 
+import gzip
+import io
 import json
+import zlib
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -358,11 +361,21 @@ def parse_json(data: bytes, **options: Any) -> object:
         raise Malformed("a number has too many digits") from error
 
 
+def read_unpacked(path: Path) -> bytes:
+    """At most one byte over the limit."""
+    with path.open("rb") as stream:
+        data = stream.read(MAX_FILE_BYTES + 1)
+    try:
+        return (gzip.open(io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
+                if data.startswith(b"\x1f\x8b") else data)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise Malformed("its gzip data is cut short or damaged") from error
+
+
 def read_results(path: Path) -> Results:
     remedy = "write results with `locbench run -o FILE`"
     try:
-        with path.open("rb") as stream:
-            top = Fields(parse_json(stream.read(MAX_FILE_BYTES + 1)), "")
+        top = Fields(parse_json(read_unpacked(path)), "")
         schema = top.number("schema")
         if schema is not None and schema > SCHEMA:
             remedy = "use the locbench that wrote it"

@@ -1,6 +1,7 @@
 """Probes beside the models, and the JavaScript layouts on V8."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ SHOWN = (
     "children-list",
     "chunk-index",
 )
+SIZE = ("--items", 200000, "--rounds", 16)
 MODULES = ("object-tree", "four-ints", "pos-end-source", "offset-pair", "span-arrays")
 # Each column's metric, and its scenario.
 MODULE_TIMES = {
@@ -53,6 +55,8 @@ def probe_section(path: Path) -> str:
                 *(f"{row['value']:g} / {row['model']:g}" if row else "" for row in cells))
 
     def ratio(subject: str, metric: str, runtime: str) -> str:
+        if (subject, metric, runtime) not in found:
+            return ""
         row = found[subject, metric, runtime]
         figures = Figures(path, row["study"], row["corpus"], runtime)
         return shown(figures.ratio(subject, row["ratio"]["to"], metric))
@@ -64,7 +68,8 @@ def probe_section(path: Path) -> str:
     errors = [100 * abs(row["value"] / row["model"] - 1) for row in rows if row.get("model")]
     worst = target(f"Largest difference between probe and model in {len(errors)} figures, %",
                    max(errors), most=1)
-    records = ", ".join(f"{row['value']:g}" for row in rows if row["metric"] == "record_bytes")
+    records = ", ".join(f"{row['value']:g}" for row in rows
+                        if (row["metric"], row["runtime"]) == ("record_bytes", "cruby"))
     collections = [(f"`{subject}`", *(ratio(subject, "gc_ns", runtime) for runtime in versions))
                    for subject in SHOWN]
     return f"""## Bytes per item
@@ -76,7 +81,7 @@ costs memory on V8: fields that are added after construction, or a number that m
 
 {table(headings, sizes)}
 
-A real `RBS::Location` with no children, one child, and so on takes {records} bytes.
+A real `RBS::Location` of rbs 2.1 with no children, one child, and so on takes {records} bytes.
 
 {table(TARGET_HEADINGS, [worst])}
 
@@ -104,10 +109,21 @@ def module_table(path: Path, runtime: str) -> str:
          *(time(name, *work) for work in MODULE_TIMES.values())) for name in MODULES])
 
 
+def add_current_runtimes(program: Path, probes: Path) -> None:
+    """They need other programs on the PATH, and so a run of their own."""
+    current = probes.with_name("current-runtimes.json")
+    path = f"PATH={program.with_name('runtimes').absolute() / 'bin'}:{os.environ['PATH']}"
+    cost_of("env", path, program, "probe", "cruby-3.2,jvm-compact", *SIZE, "-o", current)
+    # Both files end with their rows, one on a line.
+    rows = current.read_text(encoding="utf-8").partition('"measurements": [')[2]
+    probes.write_text(probes.read_text(encoding="utf-8").removesuffix("]}\n") + "," + rows, "utf-8")
+
+
 def page(program: Path, draft: Path) -> str:
     probes = draft / "probes.json"
-    cost_of(program, "probe", "all", "--corpus", "roku", "--scenarios", "all", "--items", 200000,
-            "--rounds", 16, "-o", probes)
+    cost_of(program, "probe", "v8,v8-compressed,cruby,jvm,jvm-uncompressed", "--corpus", "roku",
+            "--scenarios", "all", *SIZE, "-o", probes)
+    add_current_runtimes(program, probes)
     return f"""# Real runtimes
 
 `make reference` measures and writes this page. [`locbench probe`](../docs/runtimes.md) builds

@@ -1,6 +1,7 @@
 #include "corpora/front_end/description/description.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 #include <fmt/format.h>
@@ -39,6 +40,23 @@ std::string read_extension(const Field& field) {
   return extension;
 }
 
+void read_jsx(const Field& field, const Vocabulary& vocabulary, Language& language) {
+  field.allow({"not_in"});
+  const auto is_operator = [&](const char* mark) { return vocabulary.kinds().contains(mark); };
+  if (!language.lexicon.has_regex || language.lexicon.template_open != '{' ||
+      !std::ranges::all_of(std::array{"<", ">", "/", "=", "{", "}"}, is_operator)) {
+    field.fail(
+        "it needs \"regex\", a string whose \"interpolation\" ends with {, and the operators < > / "
+        "= { }");
+  }
+  auto plain = std::make_shared<Language>(language);
+  index_vocabulary(vocabulary, *plain);
+  language.without_markup = std::move(plain);
+  for (const Field& extension : field["not_in"].items())
+    language.extensions_without_markup.push_back(read_extension(extension));
+  language.lexicon.has_markup = true;
+}
+
 }  // namespace
 
 Language read_description(std::string_view text, std::string_view file) {
@@ -47,7 +65,7 @@ Language read_description(std::string_view text, std::string_view file) {
   check_version(description);
   description.allow({"language", "name", "summary", "aliases", "extensions", "ignore_case", "names",
                      "numbers", "comments", "strings", "regex", "line_continuation", "keywords",
-                     "soft_keywords", "joined_keywords", "operators", "operator_characters",
+                     "soft_keywords", "joined_keywords", "operators", "operator_characters", "jsx",
                      "grammar"});
   Language language{.name = read_name(description.required("name")),
                     .summary = description["summary"].text()};
@@ -62,6 +80,7 @@ Language read_description(std::string_view text, std::string_view file) {
   for (const Field& pair : description["joined_keywords"].items()) vocabulary.join(pair);
   read_grammar(description, vocabulary, language.grammar);
   read_lexicon(description, vocabulary, language);
+  if (const Field jsx = description["jsx"]) read_jsx(jsx, vocabulary, language);
   index_vocabulary(vocabulary, language);
   return language;
 }

@@ -47,9 +47,9 @@ void inherit_matches(SymbolTrie& trie) {
 }
 
 bool depends_on_context(const Lexicon& lexicon, char first) {
-  return (first == '/' && lexicon.has_regex) || first == lexicon.continuation ||
-         first == lexicon.template_open || first == lexicon.template_close ||
-         lexicon.operator_part.has(first);
+  return (first == '/' && lexicon.has_regex) || (first == '<' && lexicon.has_markup) ||
+         first == lexicon.continuation || first == lexicon.template_open ||
+         first == lexicon.template_close || lexicon.operator_part.has(first);
 }
 
 void add_operator(Lexicon& lexicon, std::string_view spelling, uint16_t kind) {

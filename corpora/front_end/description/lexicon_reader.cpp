@@ -162,12 +162,14 @@ bool ends_operand(const Syntax& syntax) {
 }
 
 void read_regex(const Field& field, Vocabulary& vocabulary, Language& language) {
-  field.allow({"not_after"});
+  field.allow({"not_after", "after_conditions"});
   IdSet dividing;
   for (const Field& item : field["not_after"].items())
     dividing.ids.push_back(vocabulary.kind(item));
   Lexicon& lexicon = language.lexicon;
   lexicon.has_regex = static_cast<bool>(field);
+  for (const Field& item : field["after_conditions"].items())
+    lexicon.condition_keywords.push_back(item.characters(longest_spelling));
   for (const Syntax& syntax : language.grammar.syntax) {
     lexicon.regex_after.push_back(lexicon.has_regex && !ends_operand(syntax) ? 1 : 0);
   }

@@ -62,13 +62,13 @@ void measure_by_children(StudyRun& run) {
 class ChildrenSuite final : public Suite {
  public:
   explicit ChildrenSuite(StudyRun& run)
-      : run_(run), oracle_(run.corpus, run.job.settings.encoding), sampler_(run.job) {
-    resident = layout_builder(run.job);
-    builds = {{{}, resident}};
+      : run_(run), oracle_(run.corpus, run.job.settings.encoding), sampler_(run.timed_job) {
+    resident = layout_builder(run.timed_job);
+    builds = {{{}, layout_builder(run.job)}};
     const QueryLoop<ChildQuery> lookup{"lookup_ns", ChildQuery::child, some_queries,
                                        std::bind_front(child_queries, std::cref(sampler_))};
     benchmarks = {build_benchmark(sampler_),
-                  query_benchmark<ChildrenInstance>(lookup, oracle_, run.job)};
+                  query_benchmark<ChildrenInstance>(lookup, oracle_, run.timed_job)};
   }
 
   void check_and_measure_heap() override {
@@ -101,7 +101,8 @@ Study make_children_study() {
           .suite = [](StudyRun& run) { return std::make_unique<ChildrenSuite>(run); },
           .tables = tables,
           .baseline = &baseline_layout(),
-          .counts_above_baseline = true};
+          .counts_above_baseline = true,
+          .builds_whole_corpus = true};
 }
 
 }  // namespace locbench

@@ -55,24 +55,29 @@ void Project::add(const SourceFile& source) {
 }
 
 void Project::choose_files(const Corpus& corpus, uint64_t most_items, uint64_t seed) {
-  const uint64_t largest = corpus.tokens + corpus.nodes <= most_items ? most_items : most_items / 8;
+  uint64_t whole = 0;
+  for (const SourceFile& file : corpus.files) whole += weight_of(file);
+  const uint64_t largest = whole <= most_items ? most_items : most_items / 8;
   std::vector<const SourceFile*> fitting;
   uint64_t left = 0;
   for (const SourceFile& file : corpus.files) {
-    if (items_of(file) > largest) continue;
+    if (weight_of(file) > largest) continue;
     fitting.push_back(&file);
-    left += items_of(file);
+    left += weight_of(file);
   }
+  uint64_t taken = 0;
   if (left < largest && largest < most_items && !replayed) {
     for (const SourceFile& file : corpus.files) {
-      if (items + largest <= most_items) add(made_.emplace_back(head_of(file, largest)));
+      if (taken + largest > most_items) break;
+      add(made_.emplace_back(head_of(file, largest)));
+      taken += weight_of(made_.back());
     }
     return;
   }
   size_t starts = 1;
-  while (left > most_items) left -= items_of(*fitting[starts++ - 1]);
+  while (left > most_items) left -= weight_of(*fitting[starts++ - 1]);
   for (const SourceFile* file : std::span(fitting).subspan(Random(seed).below(starts))) {
-    if (items + items_of(*file) > most_items) break;
+    if ((taken += weight_of(*file)) > most_items) break;
     add(*file);
   }
 }

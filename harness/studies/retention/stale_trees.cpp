@@ -136,13 +136,13 @@ void measure_stale_trees(StudyRun& run, const Project& project) {
   const auto distance = [](const Project::File& one) {
     const auto& [source, names] = one.versions[0];
     return names.empty() ? INT64_MAX
-                         : std::abs(static_cast<int64_t>(items_of(*source)) - usual_items);
+                         : std::abs(static_cast<int64_t>(weight_of(*source)) - usual_items);
   };
   const SourceFile& file =
       *std::ranges::min_element(project.files, {}, distance)->versions[0].source;
-  const bool large = items_of(file) > most_items;
+  const bool large = weight_of(file) > most_items;
   const SourceFile head = large && !project.replayed ? head_of(file, usual_items) : SourceFile();
-  const bool too_large = large && project.replayed;
+  const bool too_large = large && head.tokens.empty();
   const std::vector<Revision> revisions =
       too_large ? std::vector<Revision>()
                 : revisions_of(large ? head : file, project.replayed, run);
@@ -150,7 +150,9 @@ void measure_stale_trees(StudyRun& run, const Project& project) {
     if (state.subject->about.name == ignores_options) continue;
     if (too_large) {
       run.add(state, "retained_bytes", {}, {{"diagnostics", "node"}}).verdict = {
-          Status::unsupported, fmt::format("the tape has no file of at most {} items", most_items)};
+          Status::unsupported,
+          fmt::format("the corpus has no file, or start of one, that is as small as {} items",
+                      most_items)};
       continue;
     }
     for (const bool holds_nodes : {true, false}) {

@@ -30,7 +30,13 @@ SourceFile with_lines_added(const SourceFile& file, uint32_t lines, bool replaye
 
 SourceFile head_of(const SourceFile& file, uint64_t items) {
   const size_t tokens = file.tokens.size() * items / items_of(file);
-  const size_t end = tokens < file.tokens.size() ? raw(file.tokens[tokens].span.start) : SIZE_MAX;
+  size_t end = tokens < file.tokens.size() ? raw(file.tokens[tokens].span.start) : SIZE_MAX;
+  if (weight_of(file) > std::max(items, items_of(file))) {
+    const uint64_t most_bytes = file.text.view().size() * items / weight_of(file);
+    const auto past = std::ranges::find_if(
+        file.tokens, [&](const TokenRecord& token) { return raw(token.span.end) > most_bytes; });
+    end = std::min<size_t>(end, past == file.tokens.begin() ? 0 : raw(past[-1].span.end));
+  }
   return parse_file(file.uri, std::string(file.text.view().substr(0, end)), *file.language);
 }
 

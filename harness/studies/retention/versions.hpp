@@ -11,7 +11,7 @@ inline uint64_t items_of(const SourceFile& file) { return file.tokens.size() + f
 /// `replayed` has its records moved, and any other is lexed and parsed again.
 SourceFile with_lines_added(const SourceFile& file, uint32_t lines, bool replayed);
 
-/// The start of a source file, with about so many items.
+/// The start of a source file, whose `weight_of` is about `items` or less.
 SourceFile head_of(const SourceFile& file, uint64_t items);
 
 }  // namespace locbench

@@ -63,7 +63,7 @@ void add_other_keep(StudyRun& run, std::span<const MeasuredSubject> measured) {
       each_under_heap_meter(run, states, [&](const SubjectState& state, const HeapMeter& meter) {
         const auto instance = state.subject->make<SpanInstance>(job);
         instance->build_all(job);
-        if (!state.unchecked) instance->build_lazy_tables();
+        if (!state.unchecked) instance->build_all_lazy_tables(job);
         return meter.figures();
       });
   for (size_t i = 1; i < states.size(); ++i) {

@@ -20,9 +20,11 @@ class SpansSuite final : public Suite {
       : run_(run),
         scenarios_(std::move(scenarios)),
         oracle_(run.corpus, run.job.settings.encoding),
-        sampler_(run.job, oracle_) {
+        sampler_(run.timed_job, oracle_) {
     builds = {{{}, layout_builder(run.job)}};
-    resident = [this](const Subject& subject) { return ready_for_queries(subject); };
+    resident = [this](const Subject& subject) {
+      return ready_for_queries(subject, run_.timed_job);
+    };
     benchmarks = {build_benchmark(sampler_)};
     add_queries();
     for (const Scenario scenario : scenarios_) {
@@ -42,22 +44,23 @@ class SpansSuite final : public Suite {
         });
     if (!run_.plan.meters.heap) return;
     if (run_.plan.allocator == run_.plan.allocators[0]) add_pricing_rows(run_, oracle_, measured_);
+    const SpanSampler whole(run_.job, oracle_);
     for (const Scenario scenario : scenarios_) {
       run_.announce("measuring the scenarios' peak heap", 0.3);
-      measure_peak(scenario_benchmark(scenario, sampler_, oracle_, true));
+      measure_peak(scenario_benchmark(scenario, whole, oracle_, true));
     }
   }
 
  private:
   /// With the line tables for recovering offsets built too, so that no timed query pays for one.
-  std::unique_ptr<Instance> ready_for_queries(const Subject& subject) const {
-    auto instance = builds[0].full(subject);
+  std::unique_ptr<Instance> ready_for_queries(const Subject& subject, const Job& job) const {
+    auto instance = layout_builder(job)(subject);
     if (!instance || subject.is_baseline || (run_.corpus.tape && subject.about.needs.lexer)) {
       return instance;
     }
     auto& layout = static_cast<SpanInstance&>(*instance);
-    for (uint32_t file = 0; file < run_.job.files.size(); ++file) {
-      const SourceFile& source = *run_.job.files[file];
+    for (uint32_t file = 0; file < job.files.size(); ++file) {
+      const SourceFile& source = *job.files[file];
       const Query root{file,
                        static_cast<uint32_t>(source.nodes.size() - 1),
                        {},
@@ -100,14 +103,14 @@ class SpansSuite final : public Suite {
     using enum SpanQuery;
     const auto from = [this](auto kind) { return std::bind_front(kind, &sampler_); };
     const auto add = [this](const QueryLoop<SpanQuery>& loop) {
-      benchmarks.push_back(query_benchmark<SpanInstance>(loop, oracle_, run_.job));
+      benchmarks.push_back(query_benchmark<SpanInstance>(loop, oracle_, run_.timed_job));
     };
     const std::vector cursor_steps{resolve, contains};
     add({"convert_ordered_ns", ordered, some_queries, from(&SpanSampler::runs)});
     add({"convert_random_ns", random, span_queries, from(&SpanSampler::items)});
     add({"convert_chained_ns", chained, few_queries, from(&SpanSampler::items)});
     add({"offsets_ns", offsets, span_queries, [this](Random& source, uint32_t count) {
-           return oracle_.for_offsets(run_.job, sampler_.items(source, count));
+           return oracle_.for_offsets(run_.timed_job, sampler_.items(source, count));
          }});
     add({"resolve_ns", resolve, span_queries, from(&SpanSampler::items), scattered_warm_up,
          cursor_steps});
@@ -123,15 +126,20 @@ class SpansSuite final : public Suite {
     std::vector<SubjectState*> taking_part;
     for (SubjectState& state : run_.subjects) {
       if (state.subject->peer != nullptr) continue;
-      if (const Verdict verdict = scenario.verdict_for(state); !verdict.has_figures()) {
+      const bool too_large = can_release_items(*state.subject) && run_.is_too_large(*state.subject);
+      if (const Verdict verdict = too_large ? too_large_a_build() : scenario.verdict_for(state);
+          !verdict.has_figures()) {
         run_.add(state, "peak_bytes", {}, scenario.variant).verdict = verdict;
       } else {
         taking_part.push_back(&state);
       }
     }
+    const Builder whole = [this](const Subject& subject) {
+      return ready_for_queries(subject, run_.job);
+    };
     const std::vector<int64_t> peaks = each_under_heap_meter(
         run_, taking_part, [&](const SubjectState& state, const HeapMeter& meter) {
-          Runner runner(*state.subject, resident);
+          Runner runner(*state.subject, whole);
           scenario.run(runner, batch, 0);
           return meter.figures().peak_bytes;
         });
@@ -174,6 +182,7 @@ Study make_spans_study() {
       .tables = tables,
       .baseline = &baseline_layout(),
       .counts_above_baseline = true,
+      .builds_whole_corpus = true,
       .options = {{"--scenarios", Option::List{words.get()}, "compile, sourcemap, editor, or all"}},
       .read_options = [scenarios](size_t /*corpora*/, Context& /*context*/) { scenarios({}); }};
 }

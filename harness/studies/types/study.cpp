@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "corpora/input/catalogue.hpp"
+#include "corpora/input/encoding.hpp"
 #include "harness/engine/heap_pass.hpp"
 #include "harness/results/output_file.hpp"
 #include "harness/studies/types/benchmarks.hpp"
@@ -77,6 +78,7 @@ class TypesSuite final : public Suite {
   }
 
   void check_and_measure_heap() override {
+    tell_of_unread_types();
     if (oracle_.all.empty()) {
       return run_.refuse(
           {Status::unsupported,
@@ -89,6 +91,7 @@ class TypesSuite final : public Suite {
         return check_and_edit(*state.subject, oracle_, meter);
       });
       run_.add(state, "nodes", oracle_.nodes);
+      run_.add(state, "unread_types", oracle_.corpus.unread);
       if (run_.plan.meters.heap) add_rows(state, found);
       if (!folder_.empty() && state.running()) keep_files(*state.subject, found.files);
     }
@@ -98,6 +101,19 @@ class TypesSuite final : public Suite {
   }
 
  private:
+  void tell_of_unread_types() const {
+    const TypeCorpus& types = oracle_.corpus;
+    if (types.unread == 0 || run_.plan.allocator != run_.plan.allocators[0]) return;
+    const SourceFile& file = *types.first_unread_file;
+    const auto line =
+        1 + std::ranges::count(file.text.view().substr(0, raw(types.first_unread)), '\n');
+    fmt::print(stderr,
+               "locbench: {}: {} type{} couldn't be read and {} left out, the first at {}:{}; for "
+               "all types, measure a tape from `locbench export`\n",
+               printable(run_.corpus.name), types.unread, types.unread == 1 ? "" : "s",
+               types.unread == 1 ? "is" : "are", printable(file.uri), line);
+  }
+
   void add_rows(SubjectState& state, const Findings& found) {
     const HeapReading own = measure_build(run_, state, builds[0].full);
     const HeapReading empty = measure_build(run_, state, builds[0].empty);
@@ -145,9 +161,9 @@ class TypesSuite final : public Suite {
 };
 
 std::string tables(const Section& section) {
-  const Table sharing = section.columns(
-      std::to_array<std::string_view>({"nodes", "shared_share", "file_bytes", "edit_bytes",
-                                       "edit_index_bytes", "edit_nodes", "edit_file_bytes"}));
+  const Table sharing = section.columns(std::to_array<std::string_view>(
+      {"nodes", "unread_types", "shared_share", "file_bytes", "edit_bytes", "edit_index_bytes",
+       "edit_nodes", "edit_file_bytes"}));
   return section.heap_tables("heap") +
          section.text(sharing, "sharing, files and one edited module") +
          section.table_by("cause", "saved_bytes",

@@ -1,0 +1,111 @@
+#include "corpora/front_end/lookaround.hpp"
+
+#include <algorithm>
+
+namespace locbench {
+namespace {
+
+using Text = std::string_view;
+
+constexpr size_t reach = 1024;
+constexpr Text white_space = " \t\v\f\r\n";
+
+Text near_end(Text text) { return text.substr(text.size() - std::min(text.size(), reach)); }
+Text trim_end(Text text) { return text.substr(0, text.find_last_not_of(white_space) + 1); }
+Text trim_start(Text text) {
+  return text.substr(std::min(text.find_first_not_of(white_space), text.size()));
+}
+
+/// Each of these two takes the word off the text.
+Text take_last_word(const Lexicon& lexicon, Text& text) {
+  size_t start = text.size();
+  while (start > 0 && lexicon.name_part.has(text[start - 1])) --start;
+  const Text word = text.substr(start);
+  text = trim_end(text.substr(0, start));
+  return word;
+}
+
+Text take_first_word(const Lexicon& lexicon, Text& text) {
+  size_t end = 0;
+  while (end < text.size() && lexicon.name_part.has(text[end])) ++end;
+  const Text word = text.substr(0, end);
+  text = trim_start(text.substr(end));
+  return word;
+}
+
+bool ends_with_point(Text text) { return text.ends_with('.') && !text.ends_with("..."); }
+
+/// The text before the parenthesis that its last one closes, or nothing.
+Text before_parentheses(Text text) {
+  const auto is_escaped = [&](size_t at) {
+    return (at - (text.substr(0, at).find_last_not_of('\\') + 1)) % 2 == 1;
+  };
+  int depth = 0;
+  for (size_t at = text.size(); at-- > 0;) {
+    const char mark = text[at];
+    if (Text("()'\"`").find(mark) == Text::npos || is_escaped(at)) continue;
+    if (mark == '(' || mark == ')') {
+      depth += mark == ')' ? 1 : -1;
+      if (depth == 0) return trim_end(text.substr(0, at));
+      continue;
+    }
+    // A quote without a partner on its line is in a comment or a regex.
+    size_t opener = at;
+    while (opener-- > 0 && text[opener] != '\n' && (text[opener] != mark || is_escaped(opener))) {
+    }
+    if (opener != Text::npos && text[opener] == mark) at = opener;
+  }
+  return {};
+}
+
+/// After `<T>`, parentheses and then `=>` or `:` are a signature, as in `<T>(x: T) => x`.
+bool is_signature(Text text) {
+  int depth = 0;
+  for (size_t at = 0; at < text.size() && !text.substr(at).starts_with("</"); ++at) {
+    depth += static_cast<int>(text[at] == '(') - static_cast<int>(text[at] == ')');
+    if (depth > 0) continue;
+    const Text rest = trim_start(text.substr(at + 1));
+    return rest.starts_with("=>") ||
+           (rest.starts_with(':') &&
+            rest.substr(0, rest.find_first_of(";\r\n")).find("</") == Text::npos);
+  }
+  return false;
+}
+
+}  // namespace
+
+bool follows_member_name(const Lexicon& lexicon, Text before) {
+  before = trim_end(near_end(before));
+  const Text word = take_last_word(lexicon, before);
+  // A comment on the line before may end with a point.
+  return !word.empty() && ends_with_point(before) && before.end() == word.begin();
+}
+
+bool regex_starts_statement(const Lexicon& lexicon, Text before, Text rest) {
+  before = trim_end(near_end(before));
+  if (!before.ends_with(')') && (!before.ends_with('}') || rest.starts_with("/>"))) return false;
+  rest = rest.substr(0, reach);
+  const size_t closer = rest.find_first_of("/\r\n", 1);
+  if (closer == Text::npos || rest[closer] != '/') return false;
+  if (before.ends_with('}')) return rest[1] != ' ';
+  before = before_parentheses(before);
+  const Text word = take_last_word(lexicon, before);
+  return std::ranges::count(lexicon.condition_keywords, word) > 0 &&
+         !(ends_with_point(before) && before.end() == word.begin());
+}
+
+bool opens_markup(const Lexicon& lexicon, Text rest) {
+  rest = trim_start(rest.substr(1, reach));
+  if (rest.starts_with('>')) return true;
+  if (rest.empty() || !lexicon.name_start.has(rest[0])) return false;
+  if (take_first_word(lexicon, rest) == "const" || rest.empty()) return false;
+  if (rest[0] == '>') {
+    rest = trim_start(rest.substr(1));
+    return !rest.starts_with('(') || !is_signature(rest);
+  }
+  if (!lexicon.name_start.has(rest[0])) return Text("/{.-:<").find(rest[0]) != Text::npos;
+  return take_first_word(lexicon, rest) != "extends" || rest.starts_with('=') ||
+         rest.starts_with('>');
+}
+
+}  // namespace locbench

@@ -1,0 +1,22 @@
+// What `/` and `<` mean where the token before them doesn't tell. These read the text around the
+// character, and so need nothing of the lexer's state. Each reads at most 1 KiB in each direction.
+#pragma once
+
+#include <string_view>
+
+#include "corpora/front_end/lexicon.hpp"
+
+namespace locbench {
+
+/// Whether the word that ends `before` follows a point, as `default` does in `a.default / 2`.
+bool follows_member_name(const Lexicon& lexicon, std::string_view before);
+
+/// Whether the slash that starts `rest` opens a regex at the start of a statement: after a block,
+/// or after the condition of one of the lexicon's `condition_keywords`.
+bool regex_starts_statement(const Lexicon& lexicon, std::string_view before, std::string_view rest);
+
+/// Whether the `<` that starts `rest`, where an operand may start, opens JSX and not type
+/// parameters.
+bool opens_markup(const Lexicon& lexicon, std::string_view rest);
+
+}  // namespace locbench

@@ -1,0 +1,49 @@
+#include "corpora/json/input_file.hpp"
+
+#include <cerrno>
+#include <cstring>
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+#include "corpora/corpus.hpp"
+
+namespace locbench {
+namespace {
+
+InputError unreadable(const std::string& name) {
+  return InputError(fmt::format("{}: can't read ({}); check the path", name, std::strerror(errno)));
+}
+
+}  // namespace
+
+InputFile::InputFile(const std::filesystem::path& path)
+    : name_(path), block_(size_t{1} << 18, '\0'), file_(gzopen(path.c_str(), "rbe")) {
+  if (file_ == nullptr) throw unreadable(name_);
+}
+
+InputFile::~InputFile() { gzclose(file_); }
+
+std::string_view InputFile::next_block() {
+  const int size = gzread(file_, block_.data(), block_.size());
+  int error = Z_OK;
+  gzerror(file_, &error);
+  if (error == Z_ERRNO) throw unreadable(name_);
+  if (error != Z_OK) {
+    throw InputError(fmt::format(
+        "{}: its gzip data is cut short or damaged; copy or pack the file again", name_));
+  }
+  return {block_.data(), static_cast<size_t>(size)};
+}
+
+InputFile::int_type InputFile::underflow() {
+  const size_t size = next_block().size();
+  setg(block_.data(), block_.data(), block_.data() + size);
+  return size == 0 ? traits_type::eof() : traits_type::to_int_type(block_[0]);
+}
+
+std::filesystem::path without_gz(std::filesystem::path path) {
+  return path.extension() == ".gz" ? path.replace_extension() : path;
+}
+
+}  // namespace locbench
