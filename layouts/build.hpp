@@ -41,7 +41,7 @@ class FileBuild {
     const HostNode fixed{record.kind, record.descendants};
     const HostFile<L>& host = *host_;
     if (!record.synthetic) [[likely]] {
-      out_of_order_ |= record.span.end < std::exchange(node_end_, record.span.end);
+      note_order(record);
       host_->nodes_.add(fixed, builder_.node(record, host));
     } else if constexpr (requires { builder_.synthetic(record, host); }) {
       host_->nodes_.add(fixed, builder_.synthetic(record, host));
@@ -59,6 +59,15 @@ class FileBuild {
   }
 
  private:
+  /// In post-order no node ends before the one before it. If it ends at the same place and is not
+  /// empty, it is above that one.
+  void note_order(const NodeRecord& node) {
+    const bool is_above = node.descendants > std::exchange(descendants_, node.descendants);
+    const uint64_t least_end = raw(std::exchange(node_end_, node.span.end)) +
+                               uint64_t{!is_above && node.span.width() != 0};
+    out_of_order_ |= raw(node.span.end) < least_end;
+  }
+
   static typename L::Builder begin(L& store, const Source& source) {
     if constexpr (part::shared_builder<L>) {
       return typename L::Builder{store, source};
@@ -71,7 +80,9 @@ class FileBuild {
   HostFile<L>* host_;
   bool keeps_tokens_;
   bool out_of_order_ = false;
+  /// Of the last node that has a location.
   Offset node_end_{};
+  uint32_t descendants_ = 0;
 };
 
 /// Frees a finished file and leaves it empty.

@@ -63,6 +63,9 @@ class Walk {
   /// The first ordinal may be any. Each later one is the next of the same kind.
   template <class Id>
   Location locate(Id id) {
+    if (!host_.has(id)) [[unlikely]] {
+      return {};
+    }
     if constexpr (requires { walker_.locate(host_[id], id, host_); }) {
       return walker_.locate(host_[id], id, host_);
     } else {

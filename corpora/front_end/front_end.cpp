@@ -20,8 +20,8 @@ const Language& dialect_of(const Uri& uri, const Language& language) {
 
 }  // namespace
 
-SourceFile parse_file(Uri uri, std::string text, const Language& named) {
-  const Language& language = dialect_of(uri, named);
+SourceFile parse_file(Uri uri, std::string text, const Language& described) {
+  const Language& language = dialect_of(uri, described);
   SourceFile file;
   file.uri = std::move(uri);
   file.text = PaddedText(std::move(text));

@@ -14,6 +14,7 @@
 #include "corpora/front_end/description/description.hpp"
 #include "corpora/front_end/languages.hpp"
 #include "corpora/front_end/lexer.hpp"
+#include "corpora/front_end/lexer_state.hpp"
 #include "corpora/front_end/parser.hpp"
 #include "corpora/promises.hpp"
 #include "corpora/random.hpp"
@@ -79,8 +80,11 @@ void check_restart(const SourceFile& file, size_t first) {
                 token.state == expected.state);
   }
   ASSERT_FALSE(lexer.next(token));
-  ASSERT_TRUE(Lexer(*file.language, file.text.view(), from.span.start).next(token));
-  ASSERT_EQ(from.contextual, token.span != from.span);
+  if (!Lexer(*file.language, file.text.view(), from.span.start).next(token)) token = {};
+  // JSX, and a regex that the text before it gives away, may be marked without need.
+  const bool may_be_marked = from.kind == token_kind::regex || lexer_state::in_markup(from.state) ||
+                             file.text.view()[raw(from.span.start)] == '<';
+  ASSERT_TRUE(token.span != from.span ? from.contextual : !from.contextual || may_be_marked);
 }
 
 void check_tokens(const SourceFile& file) {
@@ -221,6 +225,8 @@ TEST_P(AnyText, MayNestToAnyDepth) {
                                                         {"while a\n", "end if\n"},
                                                         {"`${", "}`"},
                                                         {"/**/", ""},
+                                                        {"(<a>{", "}</a>)"},
+                                                        {"if((", ")/a/"},
                                                         {"(/[", ""}}) {
     const SourceFile file = parse_file("", repeat(open, depth) + repeat(close, depth), plain);
     SCOPED_TRACE(open);

@@ -49,10 +49,12 @@ bool Lexer::markup_in_tag(TokenRecord& token, const char* start) {
   if (lexicon.name_start.has(*start)) {
     const char* end = kernel::skip(with(lexicon.name_part, "-"), start + 1);
     markup_token(token, start, {end, token_kind::name}, state_);
-    // The symbol that it has in code, or that the part before a hyphen has.
+    // The symbol that it has in code, or that the part before a hyphen has. A keyword has none
+    // there.
     TokenRecord in_code;
-    if (Lexer(*language_, {start, end_}).next(in_code)) token.symbol = in_code.symbol;
-    token.contextual = in_code.span.width() != token.span.width();
+    Lexer(*language_, {start, end_}).next(in_code);
+    token.symbol = in_code.symbol != 0 ? in_code.symbol : 2U * in_code.kind + 1;
+    token.contextual = in_code.span != Span{Offset{}, Offset{token.span.width()}};
     return true;
   }
   if (*start == '"' || *start == '\'') {

@@ -84,7 +84,10 @@ std::vector<Lexeme> lexemes_of(const SourceFile& file, bool splits) {
       continue;
     Lexeme word{file.text.view().substr(raw(token.span.start), token.span.width()), token.span,
                 Sort::mark, token.starts_line};
-    if (token.kind >= token_kind::template_head && token.kind <= token_kind::template_tail) {
+    if (lexer_state::in_markup(token.state)) {
+      // An expression follows, as it does after a parenthesis.
+      word.text = "(";
+    } else if (token.kind >= token_kind::template_head && token.kind <= token_kind::template_tail) {
       word.text = std::array{"${", "}${", "}`"}[token.kind - token_kind::template_head];
     } else if (token.kind >= token_kind::number && token.kind <= token_kind::regex) {
       word.sort = Sort::literal;

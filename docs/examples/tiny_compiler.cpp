@@ -25,13 +25,18 @@ struct Node {
 };
 using Tree = std::unique_ptr<Node>;
 
+size_t characters(std::string_view utf8) {
+  return static_cast<size_t>(
+      std::count_if(utf8.begin(), utf8.end(), [](char byte) { return (byte & 0xC0) != 0x80; }));
+}
+
 void report(const Node& node, const char* message) {
-  const auto at = sources.locate(node.span);                                // map
-  if (!at) return (void)std::puts(message);                                 // map
-  const auto [line, column] = at.range.start;                               // map
-  const std::string name = at.file->name(), source(at.line_text());         // map
-  const size_t width = std::min(at.text().size(), source.size() - column);  // map
-  const std::string caret = std::string(column, ' ') + '^' + std::string(width - (width > 0), '~');
+  const auto at = sources.locate(node.span);                                                  // map
+  if (!at) return (void)std::puts(message);                                                   // map
+  const auto [line, column] = at.range.start;                                                 // map
+  const std::string name = at.file->name(), source(at.line_text());                           // map
+  const size_t indent = characters(at.text_before()), width = characters(at.text_on_line());  // map
+  const std::string caret = std::string(indent, ' ') + '^' + std::string(width - (width > 0), '~');
   std::printf("%s:%u:%u: %s\n%s\n%s\n", name.c_str(), line + 1, column + 1, message, source.c_str(),
               caret.c_str());
 }
@@ -54,6 +59,8 @@ struct Parser {
     return next < text.size() ? static_cast<unsigned char>(text[next]) : 0;
   }
 
+  bool is_in_word() const { return std::isalnum(peek()) || peek() >= 0x80; }
+
   void skip_spaces() {
     while (std::isspace(peek())) ++next;
   }
@@ -62,8 +69,8 @@ struct Parser {
     skip_spaces();
     auto node = std::make_unique<Node>();
     const uint32_t start = next;
-    if (std::isalnum(peek())) node->kind = std::isdigit(peek()) ? '0' : 'a';
-    for (; std::isalnum(peek()); ++next)
+    if (is_in_word()) node->kind = std::isdigit(peek()) ? '0' : 'a';
+    for (; is_in_word(); ++next)
       node->value = 10 * node->value + static_cast<unsigned>(peek() - '0');
     node->span = file->span(start, next);  // map
     if (node->kind == '?') report(*node, "expected a number or a name");
@@ -111,7 +118,7 @@ Tree compile(Parser parser) {
 }  // namespace
 
 int main() {
-  const auto* file = sources.add("total.calc", "0 * tax +\nprice / 0");  // map
+  const auto* file = sources.add("total.calc", "0 * tax +\ngröße / 0");  // map
   if (file == nullptr) return 1;
   const Tree before = compile({file});
   report(*before->left, "this is always 0");

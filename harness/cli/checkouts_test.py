@@ -94,7 +94,7 @@ def test_files_that_end_unclosed_get_one_warning_that_the_results_keep(locbench,
 
 
 def test_types_are_read_in_tsx_and_those_that_cannot_be_are_counted(locbench, folder):
-    write(folder / "c", {"a.tsx": "const A = (p: P) => <a x:y='z'>b: it's {(q: Q) => 1}</a>;\n",
+    write(folder / "c", {"a.tsx": "const A = (p: P) => <a x:y={{z: 1}}>b: it's {(q: Q) => 1}</a>;",
                          "b.ts": "let a = 1;\nlet b: = 2;\n"})
     run = locbench.run("c", "--studies", "types", "--layouts", "type-tree", "--meters", "heap")
     counts = [run.value("type-tree", name, study="types") for name in ("nodes", "unread_types")]

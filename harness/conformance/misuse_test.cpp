@@ -13,7 +13,7 @@
 namespace locbench {
 namespace {
 
-enum class NodeOrder : uint8_t { siblings_moved, pre_order, shuffled };
+enum class NodeOrder : uint8_t { siblings_moved, pre_order, shuffled, by_end };
 
 void shuffle(std::vector<uint32_t>& ordinals, Random& random) {
   for (uint32_t left = ordinals.size(); left > 1; --left) {
@@ -36,13 +36,24 @@ std::vector<uint32_t> reordered(const SourceFile& file, NodeOrder order, Random&
   }
   if (order == NodeOrder::siblings_moved) std::ranges::reverse(ordinals);
   if (order == NodeOrder::shuffled) shuffle(ordinals, random);
+  if (order == NodeOrder::by_end) {
+    // Of those that end together, the parent then comes first. Only the root stays last.
+    std::ranges::stable_sort(ordinals, {}, [&](uint32_t node) {
+      return node + 1 == file.nodes.size() ? Offset{UINT32_MAX} : file.nodes[node].span.end;
+    });
+  }
   return ordinals;
 }
 
-/// One file. With an even seed it has over 1 KiB, so that a counter has several places to restart
-/// from.
+/// One file. The last seeds give a tiny one. Else with an even seed it has over 1 KiB, so that a
+/// counter has several places to restart from.
 Corpus untidy_corpus(uint64_t seed) {
   Random random(seed);
+  if (seed > 24) {
+    Corpus tiny = corpus_of_texts({"a = b + -c; d"});
+    tiny.replayed = true;
+    return tiny;
+  }
   std::string text;
   while (text.size() < 3000)
     text += "f(é, [a + 😀b]);\r\n" + std::string(random.below(200), ' ') + "if (x) { y }\n";
@@ -78,7 +89,7 @@ void check_spans(const SpanInstance& layout, const SpanOracle& oracle, const Sou
     ASSERT_EQ(ask(SpanQuery::contains, query).number,
               oracle.answer(SpanQuery::contains, file, {0, ordinals[node], query.position, 0, true})
                   .number);
-    if (node % 64 != 0) continue;
+    if (node % 64 != 0 && ordinals.size() > 64) continue;
     const uint32_t found = ask(SpanQuery::hover, query).number;
     const uint32_t innermost = oracle.answer(SpanQuery::hover, file, query).number;
     // The oracle stops at a node without a location, and a search of all nodes looks below it.
@@ -95,9 +106,9 @@ class Misuse : public testing::TestWithParam<const Subject*> {};
 
 TEST_P(Misuse, NodesInAnyOrderGetRightAnswersOrARefusal) {
   const Subject& subject = *GetParam();
-  for (uint64_t seed = 1; seed <= 18; ++seed) {
+  for (uint64_t seed = 1; seed <= 28; ++seed) {
     SCOPED_TRACE(seed);
-    const auto order = static_cast<NodeOrder>(seed % 3);
+    const auto order = static_cast<NodeOrder>(seed > 24 ? seed % 4 : seed / 2 % 4);
     // The lossy layout is right only on short lines, which the even seeds have.
     if (subject.about.lossy && seed % 2 != 0) continue;
     const Corpus tidy = untidy_corpus(seed);

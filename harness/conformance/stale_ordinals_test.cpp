@@ -7,6 +7,7 @@
 #include "layouts/spans/tabled_span.hpp"
 #include "layouts/spans/token_starts.hpp"
 #include "layouts/spans/token_table.hpp"
+#include "layouts/walk.hpp"
 
 namespace locbench {
 namespace {
@@ -30,6 +31,7 @@ TYPED_TEST(StaleOrdinals, HaveNoLocation) {
   const auto expect_none = [&](auto first, auto past) {
     ASSERT_TRUE(store.locate(host[first], first, host));
     EXPECT_FALSE(store.locate(host[first], past, host));
+    EXPECT_FALSE(Walk(store, host).locate(past));
     EXPECT_EQ(store.side(host[first], past, host, cursor), Side::ahead);
     if constexpr (HasOffsets<TypeParam>) {
       EXPECT_FALSE(store.offsets(host[first], past, host));

@@ -28,10 +28,9 @@ def test_a_run_that_cannot_fit_is_refused_with_an_estimate_and_a_remedy(locbench
         assert done.returncode == 2 and " MB " in done.stderr and words in done.stderr, done.stderr
 
 
-def test_running_out_of_memory_is_no_layouts_fault(locbench):
-    """The heap meter's own address space doesn't fit."""
-    done = locbench("run", "a.js", "--meters", "heap", **capped(200))
-    assert done.returncode == 1 and "out of memory" in done.stderr
+def test_running_out_of_memory_is_no_layouts_fault(faulty):
+    done = faulty("run", "a.js", "--meters", "heap", "--layouts", "runs-out")
+    assert done.returncode == 1 and "out of memory, which is no layout's fault" in done.stderr
     assert "crashed" not in done.stderr and "bad_alloc" not in done.stderr
 
 

@@ -29,6 +29,7 @@ enum class Fault : uint8_t {
   hangs,
   throws,
   hits_limit,
+  runs_out,
   takes_malloc,
   takes_mmap,
   takes_static,
@@ -53,6 +54,7 @@ inline constexpr auto fault_names = std::to_array<std::string_view>({"off-by-one
                                                                      "hangs",
                                                                      "throws",
                                                                      "hits-limit",
+                                                                     "runs-out",
                                                                      "takes-malloc",
                                                                      "takes-mmap",
                                                                      "takes-static",
@@ -160,6 +162,7 @@ class Planted : public FourInts {
     if (F == Fault::hangs) pause();
     if (F == Fault::throws) throw std::logic_error("a planted exception");
     if (F == Fault::hits_limit) throw LimitReached("a planted limit");
+    if (F == Fault::runs_out) throw std::bad_alloc();
     // NOLINTNEXTLINE(clang-analyzer-unix.Malloc)
     if (F == Fault::takes_malloc) escape(std::malloc(10));
     if (F == Fault::takes_through_library) escape(getcwd(nullptr, 5000));

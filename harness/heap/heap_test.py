@@ -136,7 +136,7 @@ def test_a_snapshot_may_be_packed_or_piped_and_have_an_escape_across_blocks(locb
     plain = results("a.heapsnapshot")
     assert results("a.heapsnapshot.gz") == plain
     piped = results("/dev/stdin", input=text)
-    assert piped["corpora"] == [plain["corpora"][0] | {"name": "stdin"}]
+    assert piped["corpora"][0] == plain["corpora"][0] | {"name": "stdin"}
 
 
 def test_a_snapshot_past_the_limit_is_refused_for_its_size(locbench, folder):

@@ -68,9 +68,11 @@ std::unique_ptr<Instance> build_in_parts(const StudyRun& run, const SubjectState
       report = {report.items + part.items, report.checked + part.checked,
                 report.wrong + part.wrong};
     }
-    meter.release_uncounted([&] {
+    const auto release = [&] {
       for (uint32_t file = first; file < end; ++file) layout->release_items(file);
-    });
+    };
+    // By reference, or the std::function would allocate under the meter.
+    meter.release_uncounted(std::cref(release));
   }
   return layout;
 }

@@ -9,6 +9,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "harness/meters/mapping.hpp"
 
@@ -29,7 +30,7 @@ class BlockTable {
     for (size_t i = 0; block.size >= large && i < 8; ++i) {
       cell(index + 1 + i).size = block.size >> (8 * i);
     }
-    Region& region = regions_[index / region_cells];
+    Region& region = region_of(index);
     region.first = std::min(region.first, index % region_cells);
     region.end = std::max(region.end, index % region_cells + 1);
   }
@@ -43,13 +44,13 @@ class BlockTable {
     return block;
   }
 
-  /// Calls `visit` with the start of each live block, and the block.
+  /// Calls `visit` with the start of each live block, and the block, in order of address.
   void for_each(auto visit) {
-    for (size_t number = 0; number < regions_.size(); ++number) {
-      const Region& region = regions_[number];
+    for (size_t place = 0; place < used_; ++place) {
+      const Region region = regions_[place];
       for (size_t i = region.first; i < region.end; ++i) {
         if (region.cells[i].site == 0) continue;
-        const size_t index = number * region_cells + i;
+        const size_t index = region.number * region_cells + i;
         // NOLINTNEXTLINE(performance-no-int-to-ptr)
         visit(reinterpret_cast<const uint8_t*>(8 * index), at(index));
       }
@@ -57,38 +58,48 @@ class BlockTable {
   }
 
   void unmap() {
-    for (const Region& region : regions_) {
-      if (region.cells != nullptr) munmap(region.cells, region_cells * sizeof(Cell));
-    }
+    for (const Region& region : std::span(regions_).first(used_))
+      munmap(region.cells, region_cells * sizeof(Cell));
   }
 
  private:
   static constexpr uint8_t large = 255;
-  static constexpr size_t region_cells = size_t{1} << 27;
-  static constexpr size_t all_cells = (size_t{1} << 48) / 8;
+  /// A region covers 32 MiB of addresses. A larger one would waste address space under `ulimit -v`.
+  static constexpr size_t region_cells = size_t{1} << 22;
+  static constexpr size_t most_regions = 32768;
 
   struct Cell {
     uint8_t size;
     uint8_t site;
   };
   struct Region {
+    size_t number;
     Cell* cells;
     /// The cells between which blocks have started.
     size_t first;
     size_t end;
   };
 
-  static size_t index_of(const void* start) {
-    return reinterpret_cast<uintptr_t>(start) / 8 % all_cells;
+  static size_t index_of(const void* start) { return reinterpret_cast<uintptr_t>(start) / 8; }
+
+  Region& region_of(size_t index) {
+    const size_t number = index / region_cells;
+    if (last_ < used_ && regions_[last_].number == number) return regions_[last_];
+    Region* const end = regions_.data() + used_;
+    Region* const found =
+        std::ranges::lower_bound(regions_.data(), end, number, {}, &Region::number);
+    if (found == end || found->number != number) {
+      if (used_ == most_regions) throw std::bad_alloc();
+      auto* cells = static_cast<Cell*>(map_zeros(region_cells * sizeof(Cell)));
+      std::move_backward(found, end, end + 1);
+      *found = {number, cells, region_cells, 0};
+      ++used_;
+    }
+    last_ = found - regions_.data();
+    return *found;
   }
 
-  Cell& cell(size_t index) {
-    Region& region = regions_[index / region_cells];
-    if (region.cells == nullptr) {
-      region = {static_cast<Cell*>(map_zeros(region_cells * sizeof(Cell))), region_cells, 0};
-    }
-    return region.cells[index % region_cells];
-  }
+  Cell& cell(size_t index) { return region_of(index).cells[index % region_cells]; }
 
   Block at(size_t index) {
     const Cell first = cell(index);
@@ -98,7 +109,10 @@ class BlockTable {
     return {size, first.site};
   }
 
-  std::array<Region, all_cells / region_cells> regions_;
+  /// In order of address.
+  std::array<Region, most_regions> regions_;
+  size_t used_;
+  size_t last_;
 };
 
 }  // namespace locbench

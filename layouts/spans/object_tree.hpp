@@ -55,12 +55,16 @@ struct ObjectTree {
 
     Tree node(const NodeRecord& node, const auto& host) {
       if (node.tokens.empty()) return allocate(empties_.at(node.span.start).range(node.span));
-      Range range = bounding(node, host, range_of);
-      for_each_child(node, host, [&](NodeId child) {
-        if (!host[child]) return;
+      const Range own = bounding(node, host, range_of);
+      Range range = own;
+      for (const NodeId child : Children(host, node)) {
+        if (!host[child]) continue;
         const Range part = range_of(host[child]);
         range = {std::min(range.start, part.start), std::max(range.end, part.end)};
-      });
+      }
+      if (range != own) [[unlikely]] {
+        refuse_node_order();
+      }
       return allocate(range);
     }
 

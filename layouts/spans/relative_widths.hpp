@@ -171,10 +171,15 @@ class RelativeWidths {
     Node add(const NodeRecord& node, Span span, const auto& host) {
       uint32_t count = 0;
       uint32_t width = 0;
-      for_each_child(node, host, [&](NodeId child) {
+      uint64_t descendants = 0;
+      for (const NodeId child : Children(host, node)) {
         ++count;
         width += table_->nodes.full(host[child], child);
-      });
+        descendants += host.fixed(child).descendants + 1;
+      }
+      if (descendants != node.descendants) [[unlikely]] {
+        refuse_node_order();
+      }
       const uint32_t origin = std::exchange(node_end_, raw(span.end)) - width;
       Node packed = table_->nodes.pack(host.node_count(), origin, span, !node.synthetic);
       packed.many_children = count > stride;

@@ -106,7 +106,7 @@ class TokenStarts {
       }
       const uint32_t main = raw(node.tokens.first);
       const uint32_t last = raw(node.tokens.last());
-      const bool through_child = node.descendants != 0 && before_.after == id;
+      const bool through_child = node.descendants != 0 && id != 0 && before_.after == id;
       const uint32_t trailing = last - (through_child ? before_.last : main);
       before_ = {id + 1, last, through_child ? before_.descent + 1 : 0};
       if (trailing < empty && before_.descent <= longest_descent) {

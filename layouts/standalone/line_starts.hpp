@@ -7,6 +7,8 @@
 // An offset's line is its bucket's, plus one vector comparison of the next 16 starts. A line's
 // start is its group's, plus a 16-bit difference. Both need any group to be shorter than 32 KiB. A
 // file that has a longer one keeps 32-bit starts instead, and searches them within the bucket.
+//
+// Copyright (c) 2026 The locbench authors. SPDX-License-Identifier: MIT
 #pragma once
 
 #include <algorithm>

@@ -11,6 +11,8 @@
 //
 // Any number of threads may call the const members at once. `edit` needs the table to itself.
 // It needs C++17 and the headers beside it, and neither exceptions nor RTTI.
+//
+// Copyright (c) 2026 The locbench authors. SPDX-License-Identifier: MIT
 #pragma once
 
 #include <algorithm>
@@ -35,18 +37,27 @@ struct Position {
     return a.line == b.line && a.column == b.column;
   }
   friend bool operator!=(Position a, Position b) { return !(a == b); }
+  friend bool operator<(Position a, Position b) {
+    return std::tie(a.line, a.column) < std::tie(b.line, b.column);
+  }
 };
 
 /// The end is exclusive.
 struct Range {
   Position start;
   Position end;
+
+  friend bool operator==(Range a, Range b) { return a.start == b.start && a.end == b.end; }
+  friend bool operator!=(Range a, Range b) { return !(a == b); }
 };
 
 /// Byte offsets. The end is exclusive.
 struct Extent {
   uint32_t start = 0;
   uint32_t end = 0;
+
+  friend bool operator==(Extent a, Extent b) { return a.start == b.start && a.end == b.end; }
+  friend bool operator!=(Extent a, Extent b) { return !(a == b); }
 };
 
 class LineTable {
@@ -115,7 +126,8 @@ class LineTable {
   }
 
   /// Replaces the text between two positions, given in either order. Gives the bytes that were
-  /// replaced, for you to do the same to your text. It never adds or removes a byte-order mark.
+  /// replaced, for you to do the same to your text. A byte-order mark at the start stays, and
+  /// one in `text` is an ordinary character.
   Extent edit(Position start, Position end, std::string_view text) {
     const auto [from, to] = std::minmax({offset(start), offset(end)});
     if (text.size() > largest_text - (size() - (to - from))) std::abort();

@@ -2,6 +2,8 @@
 //
 // It takes the shortest free run that fits, and joins free runs that touch. So the pages in use
 // stay near the start, however many runs come and go.
+//
+// Copyright (c) 2026 The locbench authors. SPDX-License-Identifier: MIT
 #pragma once
 
 #include <cstdint>

@@ -8,6 +8,8 @@
 // A number of 15 or more is stored as 15, and the rest is its excess. Excesses are stored as
 // running sums, of 1, 2 or 4 bytes each. So the sum up to any pair is one vector sum and one load.
 // All sums wrap around, so a negative number is right too, and only costs more.
+//
+// Copyright (c) 2026 The locbench authors. SPDX-License-Identifier: MIT
 #pragma once
 
 #include <algorithm>
@@ -88,6 +90,11 @@ class PairWriter {
     steps_[number % batch] = step;
     sizes_[number % batch] = size;
     if (__builtin_expect((number + 1) % batch == 0, 0)) write(batch, out);
+  }
+
+  void clear() {
+    count_ = base_ = 0;
+    blocks_.clear();
   }
 
   /// Writes what is left, and fills the last block with zeros.

@@ -19,10 +19,13 @@
 // Any number of threads may call the const members at once. The others need the map to itself, but
 // `File::span` may be called while other files are added, edited or removed.
 // It needs C++17 and the headers beside it, and neither exceptions nor RTTI.
+//
+// Copyright (c) 2026 The locbench authors. SPDX-License-Identifier: MIT
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -45,10 +48,15 @@ class Span {
     return a.start_ == b.start_ && a.end_ == b.end_;
   }
   friend constexpr bool operator!=(Span a, Span b) { return !(a == b); }
+  /// Within one file, by start. The order of files, and of spans with one start, is arbitrary.
+  friend constexpr bool operator<(Span a, Span b) {
+    return a.start_ != b.start_ ? a.start_ < b.start_ : a.end_ < b.end_;
+  }
 
  private:
   template <class Name>
   friend class BasicSourceMap;
+  friend struct std::hash<Span>;
 
   constexpr Span(uint32_t start, uint32_t end) : start_(start), end_(end) {}
 
@@ -82,6 +90,13 @@ class BasicSourceMap {
       return extent;
     }
 
+    /// For a hover: whether the span is of this file, and holds the character at that position.
+    bool contains(Span span, Position position) const {
+      const std::optional<Extent> extent = bytes(span);
+      const uint32_t offset = lines_.offset(position);
+      return extent && extent->start <= offset && offset < extent->end;
+    }
+
    private:
     friend class BasicSourceMap;
 
@@ -105,14 +120,20 @@ class BasicSourceMap {
 
     /// These are empty for no location, and for a file without its text.
     std::string_view text() const { return part(bytes); }
-    /// The line on which the span starts, without its line end.
-    std::string_view line_text() const {
-      return file ? part(file->lines().line_extent(range.start.line)) : std::string_view();
+    /// The line on which the span starts, without its line end or a byte-order mark.
+    std::string_view line_text() const { return part(line()); }
+    /// For a caret: the part of that line before the span, and the part within it.
+    std::string_view text_before() const { return part({line().start, on_line(bytes.start)}); }
+    std::string_view text_on_line() const {
+      return part({on_line(bytes.start), on_line(bytes.end)});
     }
 
    private:
+    Extent line() const { return file ? file->lines().line_extent(range.start.line) : Extent{}; }
+    uint32_t on_line(uint32_t offset) const { return std::clamp(offset, line().start, line().end); }
+
     std::string_view part(Extent extent) const {
-      if (file == nullptr || file->text().empty()) return {};
+      if (file == nullptr || extent.start >= file->text().size()) return {};
       return file->text().substr(extent.start, extent.end - extent.start);
     }
   };
@@ -269,3 +290,10 @@ class BasicSourceMap {
 using SourceMap = BasicSourceMap<std::string>;
 
 }  // namespace locbench::standalone
+
+template <>
+struct std::hash<locbench::standalone::Span> {
+  size_t operator()(locbench::standalone::Span span) const {
+    return std::hash<uint64_t>()(uint64_t{span.start_} << 32 | span.end_);
+  }
+};

@@ -1,6 +1,8 @@
 // source_map.hpp against a fresh line table of each text, while files come, change and go.
 #include "source_map.hpp"
 
+#include <unordered_set>
+
 #include "property_test.hpp"
 
 namespace {
@@ -92,11 +94,22 @@ struct Session {
                  at.range.end == lines.position(bytes.end),
              "range", bytes.start);
       expect(at.line_text() == part(lines.line_extent(at.range.start.line)), "line", bytes.start);
+      const std::string start = std::string(at.text_before()) + std::string(at.text_on_line());
+      const Extent line = lines.line_extent(at.range.start.line);
+      expect(at.text_before() == part({line.start, std::min(bytes.start, line.end)}) &&
+                 start == part({line.start, std::min(bytes.end, line.end)}),
+             "caret", bytes.start);
+      const Position inside = lines.position(below(model.text.size() + 1));
+      expect(model.file->contains(span, inside) ==
+                 (bytes.start <= lines.offset(inside) && lines.offset(inside) < bytes.end),
+             "hover", bytes.start);
       const Made& other = model.spans[below(model.spans.size())];
       expect(
           map.join(span, other.span) == model.file->span(std::min(bytes.start, other.bytes.start),
                                                          std::max(bytes.end, other.bytes.end)),
           "join", bytes.start);
+      if (bytes.start != other.bytes.start)
+        expect((span < other.span) == (bytes.start < other.bytes.start), "order", bytes.start);
       const Span old = stale[below(stale.size())];
       expect(map.join(span, old) == span && map.join(old, span) == span, "join with none",
              bytes.start);
@@ -155,6 +168,10 @@ void check_long_session() {
         map.locate(map.join(file->span(0, 1), file->span(UINT32_MAX, UINT32_MAX))).bytes;
     expect(all.start == 0 && all.end == (8U << 20) + 4096 * edit, "bytes in a long session", edit);
   }
+  const SourceMap::Location marked = map.locate(map.add("marked", "\xEF\xBB\xBFx\n")->span(0, 5));
+  expect(marked.text_before().empty() && marked.text_on_line() == "x",
+         "caret after a byte-order mark", 0);
+  expect(std::unordered_set<Span>{lasting, other->span(2, 3), Span{}}.size() == 2, "hash", 0);
   SourceMap moved = std::move(map);
   expect(moved.locate(lasting).text() == "b", "span after a long session", 0);
   // NOLINTNEXTLINE(bugprone-use-after-move)

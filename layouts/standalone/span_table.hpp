@@ -16,6 +16,8 @@
 //
 // Any number of threads may query a table at once. A builder belongs to one thread.
 // It needs C++17 and the headers beside it, and neither exceptions nor RTTI.
+//
+// Copyright (c) 2026 The locbench authors. SPDX-License-Identifier: MIT
 #pragma once
 
 #include <algorithm>
@@ -111,6 +113,13 @@ class SpanTable::Builder {
     lines_ = LineTable(text, encoding);
   }
 
+  /// One that was moved from is of an empty text.
+  Builder(Builder&& other) noexcept { swap(other); }
+  Builder& operator=(Builder other) noexcept {
+    swap(other);
+    return *this;
+  }
+
   /// Byte offsets, in either order. One past the end of the text means the end.
   Token token(uint32_t start, uint32_t end) {
     const Extent extent = lines_.clamped(start, end);
@@ -148,12 +157,22 @@ class SpanTable::Builder {
       std::copy_n(excesses_.bytes.begin(), excesses_.size + PairBlock::padding,
                   table.excesses_.get());
     }
-    *this = Builder();
+    tokens_.clear();
+    nodes_.clear();
+    excesses_ = {};
+    token_end_ = node_end_ = 0;
     return table;
   }
 
  private:
-  Builder() = default;
+  void swap(Builder& other) noexcept {
+    std::swap(lines_, other.lines_);
+    std::swap(tokens_, other.tokens_);
+    std::swap(nodes_, other.nodes_);
+    std::swap(excesses_, other.excesses_);
+    std::swap(token_end_, other.token_end_);
+    std::swap(node_end_, other.node_end_);
+  }
 
   Token add_token(uint32_t start, uint32_t end) {
     const Token token{tokens_.count()};

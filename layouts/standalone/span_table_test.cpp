@@ -88,7 +88,8 @@ void check_table() {
   for (uint32_t left = below(seed % 2 == 0 ? 70 : 1500); left > 0; --left) {
     below(2) == 0 ? sample.add_token() : sample.add_node();
   }
-  SpanTable table = sample.builder.finish();
+  SpanTable::Builder builder = std::move(sample.builder);
+  SpanTable table = builder.finish();
   const SpanTable moved = std::move(table);
   const LineTable lines(sample.text);
   expect(moved.token_count() == sample.tokens.size() && moved.node_count() == sample.nodes.size(),
@@ -101,7 +102,9 @@ void check_table() {
   expect(!moved.bytes(Token{UINT32_MAX}) && !moved.bytes(Node{UINT32_MAX}), "last number", 0);
   expect(!table.bytes(Token{}) && !table.bytes(Node{}), "moved table",
          0);  // NOLINT(bugprone-use-after-move)
-  expect(sample.builder.finish().token_count() == 0, "second finish", 0);
+  expect(builder.finish().token_count() == 0, "second finish", 0);
+  // NOLINTNEXTLINE(bugprone-use-after-move)
+  expect(sample.builder.finish().token_count() == 0, "moved builder", 0);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 // All the vector code of these headers. Each instruction set has the same four functions, which
 // give the same answers. `vector` names the fastest set that the compiler's target allows.
+//
+// Copyright (c) 2026 The locbench authors. SPDX-License-Identifier: MIT
 #pragma once
 
 #include <cstdint>

@@ -4,6 +4,8 @@
 //   block that has any  | continuation bytes 64 | bytes before that are no unit 32 | run 8 |
 //
 // So the code units before an offset take two population counts, however long its line is.
+//
+// Copyright (c) 2026 The locbench authors. SPDX-License-Identifier: MIT
 #pragma once
 
 #include <algorithm>
