@@ -16,8 +16,9 @@ constexpr uint32_t most_rounds = 40;
 constexpr uint32_t most_rounds_to_decide = 640;
 /// Past the least number, rounds go on while a benchmark has taken less than this for each subject.
 constexpr std::chrono::duration<double> time_budget{0.07};
-/// A subject whose sample would take longer answers fewer queries.
+/// A subject whose sample would take longer answers fewer queries: as many as take the second time.
 constexpr double longest_sample_seconds = 0.03;
+constexpr double slow_sample_seconds = 0.008;
 
 using Workers = std::array<std::unique_ptr<Worker>, 2>;
 
@@ -114,7 +115,8 @@ class BenchmarkRounds {
       const double fitting = series.count * longest_sample_seconds / std::max(seconds, 1e-6);
       const uint32_t next = std::min(series.count * step, benchmark_.count);
       if (fitting < next) {
-        series.count = std::max(1U, static_cast<uint32_t>(fitting));
+        series.count = std::max(
+            1U, static_cast<uint32_t>(fitting * slow_sample_seconds / longest_sample_seconds));
         series.verdict = {
             Status::sampled,
             fmt::format("slow on this corpus: timed on {} of the {} queries of a round",

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from . import claims, costs, javascript, ours, parsers, retention, runtimes, standalone
+from . import claims, costs, javascript, large_inputs, ours, parsers, retention, runtimes, standalone
 from .page import TARGET_HEADINGS, table, target, untargeted
 from .reference import RESULTS, report_arguments
 
@@ -89,6 +89,7 @@ PARTS: dict[str, Part] = {
     "claims": lambda build, draft: claims.measure(build / "locbench", draft),
     "targets": targets,
     "standalone": writing("standalone.md", standalone.page),
+    "large-inputs": writing("large-inputs.md", large_inputs.page),
     "cross-checks": writing("cross-checks.md", cross_checks),
     "calibration": calibration,
     "drawing": writing("drawing.md", drawing),
