@@ -16,6 +16,13 @@ Builder layout_builder(const Job& job) {
   };
 }
 
+uint32_t warm_up_batches(uint32_t queries, uint32_t count, const Job& job) {
+  constexpr uint64_t queries_per_item = 64;
+  uint64_t items = 0;
+  for (const SourceFile* file : job.files) items += file->tokens.size() + file->nodes.size();
+  return std::max<uint64_t>(1, std::min<uint64_t>(queries, queries_per_item * items) / count);
+}
+
 Benchmark build_benchmark(const Sampler& sampler) {
   const auto run = [&sampler](Runner& runner, const Batch& batch, uint32_t /*count*/) {
     const Slice slice(sampler.job, batch.files);

@@ -22,6 +22,10 @@ Builder layout_builder(const Job& job);
 /// Lexes, parses and frees some files in a layout. It refers to the sampler.
 Benchmark build_benchmark(const Sampler& sampler);
 
+/// Batches of `count` queries that make up `queries`, or fewer where a tiny job is warm much
+/// sooner.
+uint32_t warm_up_batches(uint32_t queries, uint32_t count, const Job& job);
+
 /// A timed loop of one kind of query.
 template <class Kind>
 struct QueryLoop {
@@ -63,7 +67,7 @@ Benchmark query_benchmark(const QueryLoop<Kind>& loop, const auto& oracle, const
               [loop](Random& random) { return Batch{{}, loop.make_queries(random, loop.count)}; },
           .run = run,
           .expected = expected,
-          .warm_ups = loop.warm_up / loop.count,
+          .warm_ups = warm_up_batches(loop.warm_up, loop.count, job),
           .least_rounds = 10};
 }
 

@@ -159,6 +159,12 @@ starts, and `rank` is our earlier index, which is about twice that size.
 
 {table(TARGET_HEADINGS, index_targets(runs, times))}
 
+From an offset to a position, `{OURS}` and `rank` take about as many instructions: see
+[the counts below](#long-lines). But `{OURS}` waits for three loads in a row, of a bucket, of the
+next 16 starts, and of its line's start, where `rank` reads one block. At random its smaller table
+makes up for that, and in order it doesn't. Smaller buckets, which make a second comparison rarer,
+don't close the gap and miss the target for size.
+
 ### Small files, and files that are not ASCII
 
 Each figure is `{OURS}`'s time or size divided by the rival's, so above 1, `{OURS}` is worse.
