@@ -8,7 +8,8 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from . import claims, costs, javascript, large_inputs, ours, parsers, retention, runtimes, standalone
+from . import (claims, costs, javascript, large_inputs, ours, parsers, retention, runtimes,
+               standalone)
 from .page import TARGET_HEADINGS, table, target, untargeted
 from .reference import RESULTS, report_arguments
 
