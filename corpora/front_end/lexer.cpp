@@ -180,7 +180,7 @@ bool Lexer::unusual_symbol(TokenRecord& token, const char* start) {
   const std::string_view before(begin_, start);
   const std::string_view rest(start, end_);
   if (*start == '<' && lexicon.has_markup && (state_ & regex_bit) != 0 &&
-      opens_markup(lexicon, rest) && !follows_member_name(lexicon, before)) {
+      opens_markup(lexicon, rest) && !takes_no_operand(lexicon, before)) {
     return markup_mark(token, start, push_markup(state_, opening_tag));
   }
   const SymbolTrie::Match& match = longest_match(lexicon.symbols, start);
@@ -189,7 +189,7 @@ bool Lexer::unusual_symbol(TokenRecord& token, const char* start) {
   if (*start == '/' && lexicon.has_regex) {
     const bool may_start_operand = (state_ & regex_bit) != 0;
     if (lexicon.condition_keywords.empty() ? may_start_operand
-        : may_start_operand                ? !follows_member_name(lexicon, before)
+        : may_start_operand                ? !takes_no_operand(lexicon, before)
                                            : regex_starts_statement(lexicon, before, rest)) {
       return in_context(token, start, scan_regex(lexicon, start, end_));
     }

@@ -53,6 +53,10 @@ TEST(Lexer, ReadsARegexWhereAStatementStarts) {
   EXPECT_EQ(lex("js", "while (f(')')) /'/.a"),
             "while ( name<f> ( string<')'> ) ) regex</'/> . name<a>");
   EXPECT_EQ(lex("js", "{}\n/'/.a"), "{ } regex</'/> . name<a>");
+  EXPECT_EQ(lex("js", "a! / f(b)! / c"), "name<a> ! / name<f> ( name<b> ) ! / name<c>");
+  for (const std::string start : {"return!", "a&&!", "if(a)!", "for await (a of b) "}) {
+    EXPECT_TRUE(lex("js", start + "/'/").ends_with(" regex</'/>")) << start;
+  }
   EXPECT_EQ(lex("js", "f(a) /b/ c"), "name<f> ( name<a> ) / name<b> / name<c>");
   EXPECT_EQ(lex("js", "a.if(b) /c/ d.default /e/ f"),
             "name<a> . if ( name<b> ) / name<c> / name<d> . default / name<e> / name<f>");
@@ -72,8 +76,9 @@ TEST(Lexer, ReadsJsxAsTypeScriptsParserDoes) {
 }
 
 TEST(Lexer, TellsTypeParametersAndCastsFromJsx) {
-  for (const std::string start : {"<T,>(a) => a", "<T extends U>(a) => a", "<T>(a: B<T>) => a",
-                                  "{<T>(a): T}", "a.default <b> c", "<const T>(a) => a"}) {
+  for (const std::string start :
+       {"<T,>(a) => a", "<T extends U>(a) => a", "<T>(a: B<T>) => a", "{<T>(a): T}",
+        "a.default <b> c", "function <T>(a) { b }", "class<T> { a }", "<const T>(a) => a"}) {
     EXPECT_TRUE(lex("js", start + "; if").ends_with(" ; if")) << start;
   }
   EXPECT_EQ(lex("js", "<b>(a)</b>"), "< name<b> > string<(a)> < / name<b> >");

@@ -50,12 +50,22 @@ Text before_parentheses(Text text) {
       continue;
     }
     // A quote without a partner on its line is in a comment or a regex.
-    size_t opener = at;
-    while (opener-- > 0 && text[opener] != '\n' && (text[opener] != mark || is_escaped(opener))) {
-    }
+    size_t opener = at - 1;
+    while (opener != Text::npos && text[opener] != '\n' &&
+           (text[opener] != mark || is_escaped(opener)))
+      --opener;
     if (opener != Text::npos && text[opener] == mark) at = opener;
   }
   return {};
+}
+
+bool ends_with_condition(const Lexicon& lexicon, Text text) {
+  if (!text.ends_with(')')) return false;
+  text = before_parentheses(text);
+  Text word = take_last_word(lexicon, text);
+  if (word == "await") word = take_last_word(lexicon, text);
+  return std::ranges::count(lexicon.condition_keywords, word) > 0 &&
+         !(ends_with_point(text) && text.end() == word.begin());
 }
 
 /// After `<T>`, parentheses and then `=>` or `:` are a signature, as in `<T>(x: T) => x`.
@@ -74,9 +84,17 @@ bool is_signature(Text text) {
 
 }  // namespace
 
-bool follows_member_name(const Lexicon& lexicon, Text before) {
+bool takes_no_operand(const Lexicon& lexicon, Text before) {
   before = trim_end(near_end(before));
+  if (before.size() > 1 && before.ends_with('!')) {
+    const char last = before[before.size() - 2];
+    before.remove_suffix(1);
+    if (last == ')' || last == ']') return !ends_with_condition(lexicon, before);
+    const Text word = take_last_word(lexicon, before);
+    return !word.empty() && word != "return" && word != "typeof" && word != "else";
+  }
   const Text word = take_last_word(lexicon, before);
+  if (word == "function" || word == "class") return true;
   // A comment on the line before may end with a point.
   return !word.empty() && ends_with_point(before) && before.end() == word.begin();
 }
@@ -88,10 +106,7 @@ bool regex_starts_statement(const Lexicon& lexicon, Text before, Text rest) {
   const size_t closer = rest.find_first_of("/\r\n", 1);
   if (closer == Text::npos || rest[closer] != '/') return false;
   if (before.ends_with('}')) return rest[1] != ' ';
-  before = before_parentheses(before);
-  const Text word = take_last_word(lexicon, before);
-  return std::ranges::count(lexicon.condition_keywords, word) > 0 &&
-         !(ends_with_point(before) && before.end() == word.begin());
+  return ends_with_condition(lexicon, before);
 }
 
 bool opens_markup(const Lexicon& lexicon, Text rest) {

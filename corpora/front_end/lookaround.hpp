@@ -8,8 +8,9 @@
 
 namespace locbench {
 
-/// Whether the word that ends `before` follows a point, as `default` does in `a.default / 2`.
-bool follows_member_name(const Lexicon& lexicon, std::string_view before);
+/// Whether the token that ends `before` takes no operand here, although its kind usually does: as
+/// in `a.default / 2`, `a! / 2` and `function <T>(`.
+bool takes_no_operand(const Lexicon& lexicon, std::string_view before);
 
 /// Whether the slash that starts `rest` opens a regex at the start of a statement: after a block,
 /// or after the condition of one of the lexicon's `condition_keywords`.

@@ -20,9 +20,10 @@ bool opens_with_make_rule(std::string_view text) {
   for (const std::string_view comment : {"//", "/*", "/+", "#"}) {
     if (text.starts_with(comment)) return false;
   }
+  // In a rule, a backslash stands before a space in a name.
   const std::string_view first = text.substr(0, text.find_first_of(" \t\r\n:"));
   const size_t mark = text.find_first_of(":;(){}=\"");
-  return first.find_first_of("./") != first.npos && mark != text.npos && text[mark] == ':';
+  return first.find_first_of("./\\") != first.npos && mark != text.npos && text[mark] == ':';
 }
 
 }  // namespace

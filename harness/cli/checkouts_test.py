@@ -62,12 +62,13 @@ def test_dependency_files_are_not_d_and_the_heading_gives_the_languages(locbench
     write(folder / "c", {
         "a.cpp": "int a;", "b.h": "int b;", "a.cpp.o.d": "", "b.d": "b.o b.d: b.cpp \\\n b.h\n",
         "cargo.d": "/target/debug/a: src/main.rs\n", "de.ts": "<?xml version='1.0'?><TS/>",
+        "b c.d": "b\\ c.o: b\\ c.cpp\n",
         "one.d": "import std.stdio : writeln;", "two.d": "// two.d: real\nextern(C): int a;",
         "three.d": "extern(C):\nint a;"})
     run = locbench.run("c", *HEAP)
     assert run.results["corpora"][0]["languages"] == {"cpp": 2, "vox": 3}
     assert "; files by language: 3 vox, 2 cpp\n" in run.table
-    assert "3 with a compiler's dependency rules" in run.errors
+    assert "4 with a compiler's dependency rules" in run.errors
 
 
 @pytest.mark.parametrize("corpus, glob, count", [
@@ -121,3 +122,11 @@ def test_a_tape_and_results_may_be_packed_or_piped(locbench, folder):
     for command in ["run"], ["csv"], ["report", "-o", "out"]:
         done = locbench(*command, "cut.tape.jsonl.gz")
         assert done.returncode == 2 and "cut short or damaged" in done.stderr, command
+
+
+@pytest.mark.parametrize("arguments", [["-o", "a.rb"], ["--probes", "p.json", "-o", "p.json"]])
+def test_no_source_of_an_unknown_language_and_no_unused_input_is_replaced(locbench, folder,
+                                                                          arguments):
+    write(folder, files := {"a.rb": "puts 1\n", "p.json": '{"schema": 1}'})
+    assert locbench("run", "a.js", *HEAP, *arguments).returncode == 2
+    assert {name: (folder / name).read_text() for name in files} == files

@@ -212,6 +212,7 @@ std::vector<Assignment> assignments_of(const RunOptions& options, const RunPlan&
 
 void protect_inputs(const RunOptions& options, const RunPlan& plan, const OutputFile& output) {
   if (options.compiler) output.protect(*options.compiler);
+  for (const std::string& file : options.probes) output.protect(file);
   for (const std::string& module : options.modules.own_paths()) output.protect(module);
   for (const std::string& corpus : options.corpora) {
     if (is_tape(corpus)) output.protect(corpus);

@@ -1,5 +1,7 @@
 #include "harness/results/output_file.hpp"
 
+#include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstring>
 #include <fstream>
@@ -18,6 +20,12 @@ namespace locbench {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr auto other_source_extensions = std::to_array<std::string_view>(
+    {".rb",  ".vue",   ".svelte", ".astro", ".php", ".pl",  ".lua", ".sh",   ".kt",
+     ".kts", ".scala", ".swift",  ".m",     ".mm",  ".zig", ".nim", ".dart", ".hs",
+     ".ml",  ".mli",   ".elm",    ".ex",    ".exs", ".erl", ".clj", ".jl",   ".r",
+     ".sql", ".css",   ".scss",   ".s",     ".asm", ".cu",  ".y",   ".l",    ".cmake"});
 
 bool write_to(const fs::path& path, std::string_view content) {
   std::ofstream out(path, std::ios::binary);
@@ -73,6 +81,11 @@ OutputFile::OutputFile(std::string_view option, std::optional<std::string> path,
     if (const std::string_view kind = input_kind(name, holds); !kind.empty()) {
       refuse(fmt::format("is {}, and would be overwritten", kind), "the name of another file");
     }
+  }
+  // These are source too, in languages that locbench can't read.
+  const std::string ending = fs::path(*path_).extension();
+  if (std::ranges::count(other_source_extensions, ending) > 0) {
+    refuse("is a source file, and would be overwritten", "the name of another file");
   }
 }
 

@@ -100,8 +100,8 @@ void check_table() {
     expect_item(moved, Node{number}, sample.node(number), lines);
   }
   expect(!moved.bytes(Token{UINT32_MAX}) && !moved.bytes(Node{UINT32_MAX}), "last number", 0);
-  expect(!table.bytes(Token{}) && !table.bytes(Node{}), "moved table",
-         0);  // NOLINT(bugprone-use-after-move)
+  // NOLINTNEXTLINE(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
+  expect(!table.bytes(Token{}) && !table.bytes(Node{}), "moved table", 0);
   expect(builder.finish().token_count() == 0, "second finish", 0);
   // NOLINTNEXTLINE(bugprone-use-after-move)
   expect(sample.builder.finish().token_count() == 0, "moved builder", 0);

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import stat
 import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -42,6 +43,12 @@ def swap(files: dict[str, str], folder: Path, stage: Path) -> None:
         if target.is_dir():
             raise OSError(errno.EISDIR, os.strerror(errno.EISDIR), str(target))
         path.write_bytes(text.encode())
+        if target.is_file() and not target.is_symlink():
+            mode = stat.S_IMODE(target.stat().st_mode)
+            if not mode & 0o222 or not os.access(target, os.W_OK):
+                raise InputError(f"{target}: is read-only; change its mode, or name another "
+                                 "folder with -o")
+            path.chmod(mode)
     with ExitStack() as undo:
         for index, target in enumerate(dict.fromkeys([*earlier_files(folder), *staged])):
             if os.path.lexists(target):

@@ -90,3 +90,14 @@ def test_a_full_disk_is_a_failure_and_not_bad_usage(tmp_path, monkeypatch, capsy
     monkeypatch.setattr(Path, "write_bytes", full)
     assert main([str(tmp_path / "r.json"), "-o", str(tmp_path / "out")]) == 1
     assert "out: can't write the report: No space left" in capsys.readouterr().err
+
+
+def test_a_replaced_file_keeps_its_mode_and_a_read_only_one_is_refused(tmp_path):
+    publish({"a": "old", "b": "old"}, tmp_path)
+    (tmp_path / "a").chmod(0o600)
+    publish({"a": "new"}, tmp_path)
+    (tmp_path / "b").chmod(0o444)
+    with pytest.raises(InputError, match="b: is read-only"):
+        publish({"a": "newer", "b": "newer"}, tmp_path)
+    assert contents(tmp_path) == {"a": "new", "b": "old"}
+    assert (tmp_path / "a").stat().st_mode & 0o777 == 0o600

@@ -77,7 +77,8 @@ void Project::choose_files(const Corpus& corpus, uint64_t most_items, uint64_t s
   size_t starts = 1;
   while (left > most_items) left -= weight_of(*fitting[starts++ - 1]);
   for (const SourceFile* file : std::span(fitting).subspan(Random(seed).below(starts))) {
-    if ((taken += weight_of(*file)) > most_items) break;
+    taken += weight_of(*file);
+    if (taken > most_items) break;
     add(*file);
   }
 }
