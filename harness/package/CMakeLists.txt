@@ -21,17 +21,30 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DATADIR
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/locbench RENAME copyright)
 
 get_property(libraries GLOBAL PROPERTY locbench_libraries)
+list(REMOVE_ITEM libraries locbench_layout_units)
 install(TARGETS ${libraries} EXPORT harness OBJECTS DESTINATION ${CMAKE_INSTALL_LIBDIR}/locbench)
-# Only the layouts' objects need their line tables and local symbols, to name the classes of heap blocks.
 install(CODE "set(objcopy \"${CMAKE_OBJCOPY}\")")
 install(CODE [[
   set(objects ${CMAKE_INSTALL_MANIFEST_FILES})
   list(FILTER objects INCLUDE REGEX "/locbench/objects[^/]*/locbench_[a-z_]+/.*[.]o$")
-  list(FILTER objects EXCLUDE REGEX "/locbench_layout_units/")
   foreach(object IN LISTS objects)
     execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND "${objcopy}" --strip-unneeded "$ENV{DESTDIR}${object}")
   endforeach()
 ]])
+# The layouts' objects keep their line tables, which name the classes of heap blocks. The relocations of
+# those tables would be half of the whole install, so the objects are packed.
+set(packed_layouts ${CMAKE_CURRENT_BINARY_DIR}/layout_units.tar.xz)
+install(CODE "set(objects [[$<TARGET_OBJECTS:locbench_layout_units>]])\nset(archive [[${packed_layouts}]])")
+install(CODE [[
+  list(GET objects 0 folder)
+  cmake_path(GET folder PARENT_PATH folder)
+  list(TRANSFORM objects REPLACE ".*/" "")
+  execute_process(COMMAND_ERROR_IS_FATAL ANY WORKING_DIRECTORY "${folder}"
+    COMMAND "${CMAKE_COMMAND}" -E tar cJf "${archive}" ${objects})
+]])
+install(FILES ${packed_layouts} DESTINATION ${CMAKE_INSTALL_LIBDIR}/locbench)
+file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_DATADIR}/cmake/locbench ${CMAKE_INSTALL_FULL_LIBDIR}/locbench)
+get_property(layout_headers TARGET locbench_layout_units PROPERTY locbench_headers)
 install(EXPORT harness NAMESPACE locbench:: FILE harness_targets.cmake DESTINATION ${package_folder})
 configure_file(installed_harness.cmake.in installed_harness.cmake @ONLY)
 install(FILES dependencies.cmake programs.cmake home.cpp.in unit.cpp.in ${CMAKE_CURRENT_BINARY_DIR}/installed_harness.cmake
