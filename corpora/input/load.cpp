@@ -64,13 +64,22 @@ std::string text_of(const PlannedFile& file, const std::string& source_encoding)
   return text;
 }
 
+/// For a file that may be the input of another command.
+std::string_view other_use_of(const fs::path& path) {
+  const fs::path extension = without_gz(path).extension();
+  if (extension == ".jsonl") return ", or a tape *.tape.jsonl";
+  if (extension == ".heapsnapshot") return ", or read a heap snapshot with `locbench heap`";
+  if (extension == ".json") return ", or read results with `locbench report`";
+  return path.extension() == ".gz" ? ", after you unpack the file" : "";
+}
+
 PlannedFile plan_lone_file(const fs::path& path, Languages& languages, const LoadOptions& options) {
   PlannedFile file =
       plan_file(path, options.language ? options.language : languages.for_path(path));
   if (file.language == nullptr) {
-    throw InputError(fmt::format(
-        "{}: no known language has this extension; name one with --language{}",
-        printable(path.native()), path.extension() == ".jsonl" ? ", or a tape *.tape.jsonl" : ""));
+    throw InputError(
+        fmt::format("{}: no known language has this extension; name one with --language{}",
+                    printable(path.native()), other_use_of(path)));
   }
   return file;
 }
@@ -244,19 +253,6 @@ void check_tape(const fs::path& path) {
   }
 }
 
-void tell_of_unclosed_files(const std::string& argument, const Corpus& corpus,
-                            const LoadOptions& options) {
-  const auto first = std::ranges::find(corpus.files, true, &SourceFile::ends_unclosed);
-  if (first == corpus.files.end()) return;
-  const auto count = std::ranges::count(corpus.files, true, &SourceFile::ends_unclosed);
-  warn(options,
-       fmt::format(
-           "{}: {} inside a comment, a string or JSX{} {}, so some of its code gives no tokens; "
-           "check its language, or leave it out with --exclude",
-           printable(argument), count == 1 ? "1 file ends" : fmt::format("{} files end", count),
-           count == 1 ? ":" : ". The first is", printable(first->uri)));
-}
-
 Corpus load_tape(const fs::path& path, const LoadOptions& options) {
   check_tape(path);
   InputFile input(path);
@@ -308,6 +304,20 @@ uint64_t bytes_held_by(const SourceFile& file) {
          std::span(file.nodes).size_bytes() + std::span(file.named).size_bytes();
 }
 
+void UnclosedFiles::add(const SourceFile& file) {
+  if (file.ends_unclosed && count++ == 0) first = file.uri;
+}
+
+void UnclosedFiles::tell(const std::string& argument, const LoadOptions& options) const {
+  if (count == 0) return;
+  warn(options,
+       fmt::format(
+           "{}: {} inside a comment, a string or JSX{} {}, so some of its code gives no tokens; "
+           "check its language, or leave it out",
+           printable(argument), count == 1 ? "1 file ends" : fmt::format("{} files end", count),
+           count == 1 ? ":" : ". The first is", printable(first)));
+}
+
 void check_corpus(const std::string& argument, Languages& languages, const LoadOptions& options) {
   if (is_tape(argument)) {
     check_source_encoding(options.source_encoding);
@@ -339,7 +349,9 @@ Corpus load_corpus(const std::string& argument, Languages& languages, const Load
   add_totals(corpus);
   if (corpus.tokens == 0) throw empty_corpus(argument, plan, "no tokens", "name some source code");
   tell_of_passed_over(argument, plan, options);
-  tell_of_unclosed_files(argument, corpus, options);
+  UnclosedFiles unclosed;
+  for (const SourceFile& file : corpus.files) unclosed.add(file);
+  unclosed.tell(argument, options);
   return corpus;
 }
 
@@ -357,7 +369,11 @@ std::string read_source(const fs::path& path, const std::string& source_encoding
 
 SourceFile load_file(const fs::path& path, Languages& languages, const LoadOptions& options) {
   const PlannedFile file = plan_lone_file(path, languages, options);
-  return parse_file(file.uri, text_of(file, options.source_encoding), *file.language);
+  SourceFile parsed = parse_file(file.uri, text_of(file, options.source_encoding), *file.language);
+  UnclosedFiles unclosed;
+  unclosed.add(parsed);
+  unclosed.tell(path.native(), options);
+  return parsed;
 }
 
 }  // namespace locbench

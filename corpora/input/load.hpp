@@ -38,6 +38,16 @@ struct LoadOptions {
   std::function<void(const std::filesystem::path&)> before_reading = [](const auto& /*path*/) {};
 };
 
+/// The parsed files that end inside a comment, a string or JSX.
+struct UnclosedFiles {
+  void add(const SourceFile& file);
+  /// One warning, if there are any.
+  void tell(const std::string& argument, const LoadOptions& options) const;
+
+  uint64_t count = 0;
+  Uri first;
+};
+
 /// Throws what load_corpus would for a missing path, an unknown name, or a corpus with no files or
 /// too many bytes. It reads no text and gives no warning.
 void check_corpus(const std::string& argument, Languages& languages, const LoadOptions& options);

@@ -1,5 +1,6 @@
 #include "corpora/input/not_source.hpp"
 
+#include <algorithm>
 #include <fstream>
 #include <string>
 
@@ -14,10 +15,13 @@ std::string opening_of(const std::filesystem::path& path) {
   return text;
 }
 
-/// It opens with a file's name and, among further names, a colon. D opens with a comment, or with a
-/// word that has no point or slash, as in `import std.stdio : writeln;` and `extern(C):`.
+/// After make's comments, it opens with a file's name and, among further names, a colon. D opens
+/// with a comment, or with a word that has no point or slash, as in `import std.stdio : writeln;`
+/// and `extern(C):`.
 bool opens_with_make_rule(std::string_view text) {
-  for (const std::string_view comment : {"//", "/*", "/+", "#"}) {
+  while (text.starts_with('#') || text.starts_with('\r') || text.starts_with('\n'))
+    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+  for (const std::string_view comment : {"//", "/*", "/+"}) {
     if (text.starts_with(comment)) return false;
   }
   // In a rule, a backslash stands before a space in a name.

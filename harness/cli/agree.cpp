@@ -18,17 +18,22 @@ struct AgreeOptions {
   ReadingOptions reading;
 };
 
-Agreement agreement_on(const Corpus& tape, const Language* language, const Languages& languages) {
+Agreement agreement_on(const Corpus& tape, const LoadOptions& loading, const Languages& languages) {
   Agreement agreement;
+  UnclosedFiles unclosed;
   for (const SourceFile& file : tape.files) {
-    const Language* own = language != nullptr ? language : languages.for_path(file.uri);
+    const Language* own =
+        loading.language != nullptr ? loading.language : languages.for_path(file.uri);
     if (own == nullptr) {
       throw InputError(
           fmt::format("{}: {}: no known language has this extension; name one with --language",
                       tape.name, file.uri));
     }
-    agreement.add(file, parse_file(file.uri, std::string(file.text.view()), *own));
+    const SourceFile parsed = parse_file(file.uri, std::string(file.text.view()), *own);
+    unclosed.add(parsed);
+    agreement.add(file, parsed);
   }
+  unclosed.tell(tape.name, loading);
   return agreement;
 }
 
@@ -60,7 +65,7 @@ int agree(const AgreeOptions& options) {
     }
     Corpus tape = load_corpus(path, languages, loading);
     add_corpus(results, tape);
-    const Agreement agreement = agreement_on(tape, loading.language, languages);
+    const Agreement agreement = agreement_on(tape, loading, languages);
     Table table;
     add_rows(tape, "real", agreement.real, table, results.rows);
     add_rows(tape, "built-in", agreement.built_in, table, results.rows);

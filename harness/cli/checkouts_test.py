@@ -62,13 +62,14 @@ def test_dependency_files_are_not_d_and_the_heading_gives_the_languages(locbench
     write(folder / "c", {
         "a.cpp": "int a;", "b.h": "int b;", "a.cpp.o.d": "", "b.d": "b.o b.d: b.cpp \\\n b.h\n",
         "cargo.d": "/target/debug/a: src/main.rs\n", "de.ts": "<?xml version='1.0'?><TS/>",
+        "noted.d": "# by the build\r\n\r\nc.o: c.cpp\r\n", "run.d": "#!/bin/rdmd\nimport a.b : c;",
         "b c.d": "b\\ c.o: b\\ c.cpp\n",
         "one.d": "import std.stdio : writeln;", "two.d": "// two.d: real\nextern(C): int a;",
         "three.d": "extern(C):\nint a;"})
     run = locbench.run("c", *HEAP)
-    assert run.results["corpora"][0]["languages"] == {"cpp": 2, "vox": 3}
-    assert "; files by language: 3 vox, 2 cpp\n" in run.table
-    assert "4 with a compiler's dependency rules" in run.errors
+    assert run.results["corpora"][0]["languages"] == {"cpp": 2, "vox": 4}
+    assert "; files by language: 4 vox, 2 cpp\n" in run.table
+    assert "5 with a compiler's dependency rules" in run.errors
 
 
 @pytest.mark.parametrize("corpus, glob, count", [
@@ -92,6 +93,15 @@ def test_files_that_end_unclosed_get_one_warning_that_the_results_keep(locbench,
     assert run.results["corpora"][0]["unclosed"] == {"files": 2, "first": "b.cpp"}
     (line,) = (line for line in run.errors.splitlines() if "inside a comment" in line)
     assert "2 files" in line and "b.cpp" in line
+
+
+def test_inspect_and_agree_warn_of_an_unclosed_file_too(locbench, folder):
+    write(folder, {"b.js": "a /* b", "t.tape.jsonl": "".join(json.dumps(line) + "\n" for line in [
+        {"tape": 1, "unit": "utf-8"}, {"file": "b.js", "text": "a /* b"},
+        {"token": "name", "start": 0, "end": 1}])})
+    for command in ("inspect", "b.js"), ("agree", "t.tape.jsonl"):
+        done = locbench(*command)
+        assert done.returncode == 0 and "1 file ends inside a comment" in done.stderr, command
 
 
 def test_types_are_read_in_tsx_and_those_that_cannot_be_are_counted(locbench, folder):
@@ -122,6 +132,21 @@ def test_a_tape_and_results_may_be_packed_or_piped(locbench, folder):
     for command in ["run"], ["csv"], ["report", "-o", "out"]:
         done = locbench(*command, "cut.tape.jsonl.gz")
         assert done.returncode == 2 and "cut short or damaged" in done.stderr, command
+
+
+def test_an_output_named_gz_is_packed(locbench, folder):
+    for _ in range(2):
+        assert locbench("run", "a.js", *HEAP, "-o", "r.json.gz").returncode == 0
+    assert json.loads(gzip.decompress((folder / "r.json.gz").read_bytes()))["schema"] == 1
+
+
+@pytest.mark.parametrize("name, remedy", [
+    ("x.heapsnapshot.gz", "`locbench heap`"), ("r.json", "`locbench report`"),
+    ("a.c.gz", "unpack")])
+def test_the_input_of_another_command_is_sent_there(locbench, folder, name, remedy):
+    write(folder, {name: "{}"})
+    done = locbench("run", name)
+    assert done.returncode == 2 and remedy in done.stderr
 
 
 @pytest.mark.parametrize("arguments", [["-o", "a.rb"], ["--probes", "p.json", "-o", "p.json"]])

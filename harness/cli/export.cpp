@@ -7,7 +7,6 @@
 
 #include "corpora/input/encoding.hpp"
 #include "corpora/json/field.hpp"
-#include "corpora/json/input_file.hpp"
 #include "corpora/tape/reader.hpp"
 #include "harness/cli/inputs.hpp"
 #include "harness/cli/scripts.hpp"
@@ -158,7 +157,7 @@ std::string files_as_lines(const ExportOptions& options, const Language& languag
 }
 
 int export_tape(const ExportOptions& options) {
-  if (!has_tape_name(*options.output) || without_gz(*options.output) != *options.output) {
+  if (!has_tape_name(*options.output)) {
     throw InputError(fmt::format("{}: a tape's name ends with .tape.jsonl", *options.output));
   }
   const OutputFile output("-o", options.output, OutputFile::Holds::tape);

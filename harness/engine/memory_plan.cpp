@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include <fmt/format.h>
+
 #include "corpora/input/load.hpp"
 #include "corpora/random.hpp"
 #include "harness/meters/available_memory.hpp"
@@ -18,6 +20,8 @@ constexpr uint64_t preferred_bytes = 7'000'000'000;
 constexpr uint64_t least_preferred_room = 2'000'000'000;
 /// A worker's stack, page tables and timed builds.
 constexpr uint64_t bytes_per_worker = 8'000'000;
+/// The heap meter's tables and the checker's queries, whatever the corpus.
+constexpr uint64_t bytes_per_heap_pass = 32'000'000;
 /// With fewer items, a sample of files would say little about the corpus.
 constexpr uint64_t fewest_timed_items = 30'000;
 constexpr uint64_t side_table_bytes_per_item = 3;
@@ -76,6 +80,14 @@ MemoryRoom room_for(const Corpus& corpus) {
   return {most, std::min(most, preferred)};
 }
 
+InputError too_little_room(const Corpus& corpus, std::string_view work, uint64_t bytes,
+                           uint64_t room, std::string_view remedy) {
+  return InputError(
+      fmt::format("{}: {} would take about {} MB more memory, and there is room for {} MB; {}, "
+                  "or measure a part of the corpus",
+                  corpus.name, work, bytes / 1000000, room / 1000000, remedy));
+}
+
 uint64_t build_bytes(const Subject& subject, const Job& job) {
   uint64_t bytes = 0;
   for (const SourceFile* file : job.files)
@@ -87,7 +99,7 @@ uint64_t metered_bytes(const Subject& subject, const Job& job) {
   const bool has_small_blocks =
       subject.about.node.objects[0].bytes() > 0 || job.settings.storage == ItemStorage::objects;
   const uint64_t bytes = build_bytes(subject, job);
-  return bytes + (has_small_blocks ? bytes / 4 : 0) + text_bytes(job);
+  return bytes + (has_small_blocks ? bytes / 4 : 0) + text_bytes(job) + bytes_per_heap_pass;
 }
 
 bool can_release_items(const Subject& subject) {
@@ -99,7 +111,7 @@ uint64_t least_metered_bytes(const Subject& subject, const Job& job) {
   uint64_t largest = 0;
   for (const SourceFile* file : job.files)
     largest = std::max(largest, file_bytes(subject, *file, job.settings.storage));
-  return largest + largest / 4 + text_bytes(job);
+  return largest + largest / 4 + text_bytes(job) + bytes_per_heap_pass;
 }
 
 std::vector<const SourceFile*> files_to_time(std::span<const Subject* const> subjects,

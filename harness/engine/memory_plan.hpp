@@ -21,6 +21,10 @@ struct MemoryRoom {
 /// For a corpus that is in memory already, and whose oracle is not.
 MemoryRoom room_for(const Corpus& corpus);
 
+/// The refusal of `work`, which would take `bytes` where there is `room` for fewer.
+InputError too_little_room(const Corpus& corpus, std::string_view work, uint64_t bytes,
+                           uint64_t room, std::string_view remedy);
+
 /// One subject's build of all the job's files.
 uint64_t build_bytes(const Subject& subject, const Job& job);
 

@@ -28,6 +28,12 @@ def test_a_run_that_cannot_fit_is_refused_with_an_estimate_and_a_remedy(locbench
         assert done.returncode == 2 and " MB " in done.stderr and words in done.stderr, done.stderr
 
 
+def test_the_indexes_study_is_refused_early_too(locbench, folder):
+    (folder / "s.js").write_text(f"let c = '{'x' * 60_000_000}';\n")
+    done = locbench("run", "s.js", "--studies", "indexes", **capped(500))
+    assert done.returncode == 2 and "the line indexes would take about 600 MB" in done.stderr
+
+
 def test_running_out_of_memory_is_no_layouts_fault(faulty):
     done = faulty("run", "a.js", "--meters", "heap", "--layouts", "runs-out")
     assert done.returncode == 1 and "out of memory, which is no layout's fault" in done.stderr

@@ -38,10 +38,7 @@ StudyRun::StudyRun(const RunPlan& run_plan, const Corpus& source, const Job& fil
 
 void StudyRun::plan_memory() {
   const auto refusal = [&](std::string_view work, uint64_t bytes, std::string_view remedy) {
-    return InputError(
-        fmt::format("{}: {} would take about {} MB more memory, and there is room for {} MB; {}, "
-                    "or measure a part of the corpus",
-                    corpus.name, work, bytes / 1000000, plan.room.most / 1000000, remedy));
+    return too_little_room(corpus, work, bytes, plan.room.most, remedy);
   };
   const std::vector<const Subject*> all = plan.subjects_of(study);
   for (const Subject* subject : all) {

@@ -110,6 +110,7 @@ def test_bad_usage_names_the_remedy(locbench, needs):
 @pytest.mark.parametrize("parser, language, corpus", [
     ("typescript", "", "rxjs"),
     ("typescript", "", "jquery-min"),
+    ("typescript", "", "react-tsx"),
     ("acorn", "", "jquery-min"),
     ("brighterscript", "", "roku"),
     ("tree-sitter", "java", "cordova-java"),

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "corpora/front_end/languages.hpp"
 #include "corpora/input/encoding.hpp"
@@ -27,11 +28,11 @@ constexpr auto other_source_extensions = std::to_array<std::string_view>(
      ".ml",  ".mli",   ".elm",    ".ex",    ".exs", ".erl", ".clj", ".jl",   ".r",
      ".sql", ".css",   ".scss",   ".s",     ".asm", ".cu",  ".y",   ".l",    ".cmake"});
 
-bool write_to(const fs::path& path, std::string_view content) {
-  std::ofstream out(path, std::ios::binary);
-  out << content;
-  out.close();
-  return out.good();
+bool write_to(const fs::path& path, std::string_view content, bool packed) {
+  gzFile out = gzopen(path.c_str(), packed ? "wb" : "wbT");
+  if (out == nullptr) return false;
+  const bool whole = gzfwrite(content.data(), 1, content.size(), out) == content.size();
+  return gzclose(out) == Z_OK && whole;
 }
 
 /// Holds signals back while it lives, so that an interrupt leaves no draft behind.
@@ -149,9 +150,11 @@ void check_folder_writable(const fs::path& folder) {
 
 void write_whole(const fs::path& path, std::string_view content) {
   const std::string failure = path.string() + ": can't write";
+  const bool packed = path.extension() == ".gz";
   // A device or a pipe is written, never replaced.
   if (fs::is_other(path)) {
-    if (!write_to(path, content)) throw std::system_error(errno, std::generic_category(), failure);
+    if (!write_to(path, content, packed))
+      throw std::system_error(errno, std::generic_category(), failure);
     return;
   }
   const SignalsBlocked blocked;
@@ -159,7 +162,8 @@ void write_whole(const fs::path& path, std::string_view content) {
   const fs::path draft = target.parent_path() / fmt::format(".locbench-{}", getpid());
   struct stat earlier{};
   const bool replaces = stat(target.c_str(), &earlier) == 0;
-  if (!write_to(draft, content) || (replaces && chmod(draft.c_str(), earlier.st_mode) != 0) ||
+  if (!write_to(draft, content, packed) ||
+      (replaces && chmod(draft.c_str(), earlier.st_mode) != 0) ||
       std::rename(draft.c_str(), target.c_str()) != 0) {
     const int cause = errno;
     std::remove(draft.c_str());

@@ -40,7 +40,7 @@ class OutputFile {
 void check_folder_writable(const std::filesystem::path& folder);
 
 /// Writes beside the file and renames. After a failure, an earlier file is as it was. A replaced
-/// file keeps its mode.
+/// file keeps its mode. A file named `*.gz` is packed with gzip.
 void write_whole(const std::filesystem::path& path, std::string_view content);
 
 }  // namespace locbench

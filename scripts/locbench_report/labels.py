@@ -28,6 +28,7 @@ CORPORA = {
     "pinyin-pro": "JavaScript with Chinese text",
     "cordova-java": "Cordova, in Java",
     "cordova-csharp": "Cordova, in C#",
+    "react-tsx": "React components, in TypeScript",
     "shapes": "Items that a probe made up",
 }
 

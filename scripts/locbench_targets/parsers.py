@@ -45,7 +45,7 @@ def cases() -> list[Case]:
         Case("rxjs", "typescript", "rxjs", ranked=True),
         *(
             Case(name, "typescript", name)
-            for name in ("typescript-js", "typescript-dts", "jquery-min", "pinyin-pro")
+            for name in ("typescript-js", "typescript-dts", "jquery-min", "pinyin-pro", "react-tsx")
         ),
         Case("roku", "brighterscript", "roku", ranked=True),
         Case("rbs-core", "rbs", rbs_signatures(), held=False, ranked=True),

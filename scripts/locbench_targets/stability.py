@@ -16,7 +16,8 @@ from .page import TARGET_HEADINGS, Cells, table, target
 RUNS = 10
 PRESETS = ("native-tree", "native-arrays")
 # The default layouts that are smaller than one of the presets' present layouts.
-LAYOUTS = "offset-pair,rustc-span,clang-offset,chunk-index,token-starts,succinct"
+LAYOUTS = ("offset-pair,rustc-span,clang-offset,chunk-index,token-starts,succinct,source-map,"
+           "span-table")
 
 
 def advice_of(program: Path, folder: Path, preset: str) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 #include <deque>
 #include <map>
 
+#include "harness/engine/memory_plan.hpp"
 #include "harness/locations/benchmarks.hpp"
 #include "harness/locations/checked_build.hpp"
 #include "harness/studies/indexes/oracle.hpp"
@@ -143,6 +144,14 @@ std::vector<std::pair<Variant, HostSettings>> other_encodings(const RunPlan& pla
   return others;
 }
 
+void check_room(const RunPlan& /*plan*/, const Corpus& corpus) {
+  // The oracle takes 8 bytes for each byte of source, and the indexes together under 2.
+  const uint64_t bytes = 10 * corpus.bytes;
+  if (const uint64_t room = room_for(corpus).most; bytes > room) {
+    throw too_little_room(corpus, "checking the line indexes", bytes, room, "name other --studies");
+  }
+}
+
 std::string tables(const Section& section) {
   return section.heap_tables("heap") + section.cost_tables("per query; build per byte of source") +
          section.table_by("encoding", "convert_random_ns",
@@ -161,6 +170,7 @@ Study make_indexes_study() {
           .subjects_option = "--indexes",
           .options = {{"--one-encoding", one_encoding.get(),
                        "Measure line indexes in --encoding alone"}},
+          .check_corpus = check_room,
           .other_settings =
               [one_encoding](const RunPlan& plan) {
                 return *one_encoding ? decltype(other_encodings(plan))() : other_encodings(plan);
