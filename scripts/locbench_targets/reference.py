@@ -3,7 +3,7 @@
 from pathlib import Path
 
 RESULTS = ("results", "retention", "types", "probes", "peers", "vox", "rbs", "snapshot")
-MOST_BYTES = 7_000_000
+MOST_BYTES = 8_000_000
 
 
 def report_arguments(results: Path, output: Path) -> list[str]:
