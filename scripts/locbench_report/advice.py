@@ -325,7 +325,9 @@ def standing(choice: Choice, one: Candidate) -> str:
     if choice.by_speed:
         return "slower, or a larger change"
     more = [change for change in one.changes if change not in best.changes]
-    return f"about as small, but {max(more)[1]}" if more else "about as small, and no easier"
+    if not more or one.change_weight <= best.change_weight:
+        return "about as small, and needs about as much change"
+    return f"about as small, but {max(more)[1]}"
 
 
 def one_line(choice: Choice) -> str:

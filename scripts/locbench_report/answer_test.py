@@ -257,3 +257,12 @@ def test_runs_combine_and_their_times_are_never_mixed(tmp_path):
     for line in ("| demo, from a.json | switch to offset-pair", "| demo-2 | switch to offset-pair",
                  "| demo, from b.json | keep file-start-end |"):
         assert line in text
+
+
+def test_a_rival_that_needs_as_much_change_is_not_blamed_for_its_own(tmp_path):
+    rivals = {"source-map": (8, 4, 300_000, [], 1), "rustc-span": (8, 4, 400_000, [], 1)}
+    advice, _ = advise(tmp_path, measured(layouts=LAYOUTS | rivals))
+    assert advice["choice"] == "source-map"
+    standings = {name: one["standing"] for name, one in advice["by_name"].items()}
+    assert standings["rustc-span"] == "about as small, and needs about as much change"
+    assert standings["offset-pair"].startswith("about as small, but a location no longer says")

@@ -51,6 +51,10 @@ class Candidate:
     changes: list[tuple[int, str]]
 
     @property
+    def change_weight(self) -> int:
+        return sum(weight for weight, _ in self.changes)
+
+    @property
     def name(self) -> str:
         return self.layout.name
 
@@ -145,7 +149,7 @@ def least_change(choice: Choice, candidates: list[Candidate]) -> Candidate:
     """Of those near the smallest. No time counts here, so that noise can't change the choice."""
     most = choice.nearly(min(one.tree_bytes for one in candidates))
     return min((one for one in candidates if one.tree_bytes <= most),
-               key=lambda one: (sum(size for size, _ in one.changes), one.tree_bytes, one.name))
+               key=lambda one: (one.change_weight, one.tree_bytes, one.name))
 
 
 def choose(case: Case) -> Choice:
