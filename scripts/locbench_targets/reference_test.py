@@ -29,5 +29,22 @@ def test_the_report_is_one_short_page_whose_links_lead_somewhere():
     assert [link for link in links if not (REPORTS / link).is_file()] == []
 
 
+def test_the_readme_quotes_what_the_committed_results_give(tmp_path):
+    def summary(*arguments):
+        assert main([*map(str, arguments), "-o", str(tmp_path)]) == 0
+        return " ".join((tmp_path / "summary.md").read_text(encoding="utf-8").split())
+
+    native = summary(REPORTS / "results.json", "--corpus", "rxjs",
+                     "--compiler", REPORTS.parent / "docs/examples/compiler.json")
+    heap = summary(REPORTS / "snapshot.json", REPORTS / "probes.json")
+    readme = (REPORTS.parent / "README.md").read_text(encoding="utf-8")
+    quotes = re.findall(r"(?:^>.*\n)+", readme, re.MULTILINE)
+    assert len(quotes) == 2
+    for quote, answer in zip(quotes, (native, heap)):
+        parts = re.split(r"…|^> - ", quote, flags=re.MULTILINE)
+        for part in parts:
+            assert " ".join(word for word in part.split() if word != ">") in answer
+
+
 def test_it_is_small_enough():
     assert sum(path.stat().st_size for path in REPORTS.rglob("*") if path.is_file()) < MOST_BYTES
