@@ -12,7 +12,8 @@ from locbench_report.costs import views_of
 from locbench_report.pricing import allocated
 from locbench_report.results import Fields, read_results
 
-LAYOUTS = "object-tree,four-ints,pos-end-source,file-start-end,offset-pair,succinct"
+LAYOUTS = ("object-tree,four-ints,pos-end-source,file-start-end,offset-pair,succinct,source-map,"
+           "span-table")
 
 
 @pytest.mark.parametrize("host", [(), ("--keep", "nodes", "--host", "objects")])
@@ -25,7 +26,7 @@ def test_real_arena_and_malloc_trees_agree_within_one_percent(locbench, folder, 
     (view,) = views_of([read_results(folder / "results.json")])
     trees = subprocess.run([os.environ["LOCBENCH_REAL_TREES"], folder / "src"], check=True,
                            capture_output=True, text=True).stdout.splitlines()
-    assert len(trees) == 6 * 3 * 2 * 2
+    assert len(trees) == 8 * 3 * 2 * 2
     for name, size, align, storage, tokens, heap in map(str.split, trees):
         item = {"bytes": int(size), "align": int(align)}
         compiler = parse_compiler(Fields({

@@ -15,10 +15,12 @@
 #include "layouts/indexes/binary_search.hpp"
 #include "layouts/spans/file_start_end.hpp"
 #include "layouts/spans/four_ints.hpp"
+#include "layouts/spans/mapped_span.hpp"
 #include "layouts/spans/object_tree.hpp"
 #include "layouts/spans/offset_pair.hpp"
 #include "layouts/spans/pos_end_source.hpp"
 #include "layouts/spans/succinct.hpp"
+#include "layouts/spans/tabled_span.hpp"
 
 namespace locbench {
 namespace {
@@ -115,8 +117,8 @@ void measure_all(const Corpus& corpus) {
 int main(int /*count*/, char** arguments) try {
   using namespace locbench;
   Languages languages;
-  measure_all<ObjectTree, FourInts, PosEndSource, FileStartEnd<>, OffsetPair<LazyLastHit>,
-              Succinct>(load_corpus(arguments[1], languages, {}));
+  measure_all<ObjectTree, FourInts, PosEndSource, FileStartEnd<>, OffsetPair<LazyLastHit>, Succinct,
+              MappedSpan, TabledSpan>(load_corpus(arguments[1], languages, {}));
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
   return 1;
