@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -84,3 +85,14 @@ def test_a_read_only_file_is_refused_and_a_replaced_one_keeps_its_mode(locbench,
 def test_earlier_results_are_replaced_whatever_their_name(locbench):
     for _ in range(2):
         assert locbench("run", "a.js", *QUICK, "-o", "results.js").returncode == 0
+
+
+@pytest.mark.parametrize("name, redirection", [
+    ("/dev/stdout", ">>"), ("/dev/stdout", ">"), ("/dev/stderr", "2>"), ("/dev/fd/3", "3>>")])
+def test_a_log_behind_a_descriptor_keeps_its_other_lines(locbench, folder, name, redirection):
+    to = f">&{redirection.strip('>') or 1}"
+    line = f'(echo before {to}; "$0" "$@"; echo after {to}) {redirection}log'
+    subprocess.run(["bash", "-c", line, locbench.path, "run", "a.js", *QUICK, "-o", name],
+                   cwd=folder, check=True, capture_output=True)
+    text = (folder / "log").read_text()
+    assert text.startswith("before\n") and text.endswith("after\n") and '{"schema": 1' in text

@@ -107,7 +107,7 @@ int take_snapshot(const SnapshotOptions& options) {
     throw std::runtime_error(fmt::format("{} was not written: {}", *options.output, failure));
   }
   output.write(written);
-  fmt::print(stderr, "locbench: wrote {}, {:.1f} MB\n", printable(*options.output),
+  fmt::print(stderr, "locbench: wrote {}, a snapshot of {:.1f} MB\n", printable(*options.output),
              static_cast<double>(size) / 1e6);
   return 0;
 }

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
+#include <sstream>
 #include <system_error>
 
 #include <fmt/format.h>
@@ -28,8 +29,22 @@ constexpr auto other_source_extensions = std::to_array<std::string_view>(
      ".ml",  ".mli",   ".elm",    ".ex",    ".exs", ".erl", ".clj", ".jl",   ".r",
      ".sql", ".css",   ".scss",   ".s",     ".asm", ".cu",  ".y",   ".l",    ".cmake"});
 
+/// The open descriptor that a name such as /dev/stdout stands for. A file may lie behind it, with
+/// earlier output that must stay.
+std::optional<int> descriptor_named(const fs::path& path) {
+  if (path == "/dev/stdout") return STDOUT_FILENO;
+  if (path == "/dev/stderr") return STDERR_FILENO;
+  if (path.parent_path() != "/dev/fd" && path.parent_path() != "/proc/self/fd") return std::nullopt;
+  int descriptor = -1;
+  std::istringstream(path.filename().native()) >> descriptor;
+  return fs::exists(path) ? std::optional(descriptor) : std::nullopt;
+}
+
 bool write_to(const fs::path& path, std::string_view content, bool packed) {
-  gzFile out = gzopen(path.c_str(), packed ? "wb" : "wbT");
+  const char* mode = packed ? "wb" : "wbT";
+  const std::optional<int> descriptor = descriptor_named(path);
+  if (descriptor && std::fflush(stdout) != 0) return false;
+  gzFile out = descriptor ? gzdopen(dup(*descriptor), mode) : gzopen(path.c_str(), mode);
   if (out == nullptr) return false;
   const bool whole = gzfwrite(content.data(), 1, content.size(), out) == content.size();
   return gzclose(out) == Z_OK && whole;
@@ -105,7 +120,7 @@ void OutputFile::check_writable() const {
     refuse("is read-only", "another file, or change its mode");
   }
   const fs::path folder = fs::absolute(*path_).parent_path() / ".";
-  if (!fs::is_other(status) && access(folder.c_str(), W_OK) != 0) {
+  if (!fs::is_other(status) && !descriptor_named(*path_) && access(folder.c_str(), W_OK) != 0) {
     refuse(fmt::format("can't write there ({})", std::strerror(errno)),
            "a file in a folder that exists and is yours");
   }
@@ -151,8 +166,8 @@ void check_folder_writable(const fs::path& folder) {
 void write_whole(const fs::path& path, std::string_view content) {
   const std::string failure = path.string() + ": can't write";
   const bool packed = path.extension() == ".gz";
-  // A device or a pipe is written, never replaced.
-  if (fs::is_other(path)) {
+  // A device, a pipe or an open descriptor is written, never replaced.
+  if (fs::is_other(path) || descriptor_named(path)) {
     if (!write_to(path, content, packed))
       throw std::system_error(errno, std::generic_category(), failure);
     return;

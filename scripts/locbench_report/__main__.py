@@ -101,7 +101,8 @@ def main(arguments: list[str]) -> int:
         if given.print:
             print(terminal_text(report.answer), end="", flush=True)
     except OSError as error:
-        print(f"locbench: {visible(str(error))}", file=sys.stderr)
+        where = error.filename or "standard output"
+        print(visible(f"locbench: {where}: {error.strerror}"), file=sys.stderr)
         # Python would try the same output again as it exits, and then give status 120.
         os._exit(1)
     except (InputError, DiskFailure) as error:
