@@ -73,6 +73,7 @@ draw = $(BUILD)/locbench report $(results) -o $(BUILD)/report $(1) $(REPORT) && 
 
 all:
 	@scripts/setup.sh build $(findstring heaptrack,$(ARGS)) $(if $(has_modules),node)
+	@test -x $(BUILD)/locbench || echo "Building locbench, which takes about five minutes on two cores."
 	@$(call configure,$(BUILD),$(with_layout))
 	@cmake --build $(BUILD) --target locbench $(quiet)
 

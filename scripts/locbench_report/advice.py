@@ -326,7 +326,7 @@ def standing(choice: Choice, one: Candidate) -> str:
         return "slower, or a larger change"
     more = [change for change in one.changes if change not in best.changes]
     if not more or one.change_weight <= best.change_weight:
-        return "about as small, and needs about as much change"
+        return "no smaller, and needs about as much change"
     return f"about as small, but {max(more)[1]}"
 
 

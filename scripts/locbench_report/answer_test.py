@@ -264,5 +264,5 @@ def test_a_rival_that_needs_as_much_change_is_not_blamed_for_its_own(tmp_path):
     advice, _ = advise(tmp_path, measured(layouts=LAYOUTS | rivals))
     assert advice["choice"] == "source-map"
     standings = {name: one["standing"] for name, one in advice["by_name"].items()}
-    assert standings["rustc-span"] == "about as small, and needs about as much change"
+    assert standings["rustc-span"] == "no smaller, and needs about as much change"
     assert standings["offset-pair"].startswith("about as small, but a location no longer says")

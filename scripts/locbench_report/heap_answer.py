@@ -74,7 +74,8 @@ def wins_of(snapshot: Snapshot) -> list[Json]:
 def cheap_wins(snapshot: Snapshot) -> Iterator[Block]:
     if wins := wins_of(snapshot)[:MOST_WINS]:
         yield Paragraph("Each figure is for that change alone, and a new layout may free the same "
-                        "bytes.", "Cheap wins first.")
+                        "bytes. So take a new snapshot after them, before you switch layouts.",
+                        "Cheap wins first.")
         yield Facts([(f"{megabytes(win['bytes'])} MB, {win['kind'].replace('-', ' ')} in "
                       f"{quoted(win['property'])} of {win['commonest_class']}:",
                       f"{win['cause']} {win['remedy']}") for win in wins])
