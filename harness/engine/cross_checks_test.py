@@ -143,12 +143,14 @@ def test_a_missing_tool_names_its_package(locbench, folder, meter, package):
 
 
 def test_a_tool_that_hangs_meets_the_time_limit(locbench, folder):
-    hanging = folder / "gzip"
+    (folder / "lib").symlink_to(Path(shutil.which("heaptrack_print")).resolve().parents[1] / "lib")
+    hanging = folder / "bin/heaptrack_print"
+    hanging.parent.mkdir()
     hanging.write_text("#!/bin/sh\nexec sleep 600\n")
     hanging.chmod(0o755)
     done = locbench("run", "a.js", "--layouts", "none", "--meters", "heaptrack", "--time-limit", 3,
-                    env=os.environ | {"PATH": f"{folder}:{os.environ['PATH']}"})
-    assert done.returncode == 1 and "gzip gave no answer in 3 s" in done.stderr
+                    env=os.environ | {"PATH": f"{hanging.parent}:{os.environ['PATH']}"})
+    assert done.returncode == 1 and "heaptrack_print gave no answer in 3 s" in done.stderr
 
 
 def session(leader):

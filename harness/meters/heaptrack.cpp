@@ -49,9 +49,7 @@ int64_t bytes_in(const MemoryFile& histogram) {
 
 }  // namespace
 
-Heaptrack::Heaptrack()
-    : print_(find_tool("heaptrack_print", "--meters heaptrack", "heaptrack")),
-      gzip_(find_tool("gzip", "--meters heaptrack", "gzip")) {
+Heaptrack::Heaptrack() : print_(find_tool("heaptrack_print", "--meters heaptrack", "heaptrack")) {
   const auto home = canonical(print_).parent_path().parent_path() / "lib/heaptrack";
   inject_ = home / "libheaptrack_inject.so";
   interpret_ = home / "libexec/heaptrack_interpret";
@@ -82,9 +80,7 @@ HeaptrackTrace Heaptrack::trace(const std::function<void()>& region,
              limit, summary);
     return cost_under_marker(flame_graph);
   };
-  const MemoryFile packed;
-  run_tool({gzip_, "--fast", "--no-name"}, limit, packed, &trace);
-  return {{cost("allocations"), bytes_in(histogram), cost("leaked")}, packed.content()};
+  return {{cost("allocations"), bytes_in(histogram), cost("leaked")}, trace.content()};
 }
 
 }  // namespace locbench

@@ -18,7 +18,7 @@ struct HeaptrackFigures {
 
 struct HeaptrackTrace {
   HeaptrackFigures figures;
-  /// What heaptrack_gui opens, under a name that ends in `.gz`.
+  /// What heaptrack_gui opens, not yet packed.
   std::string file;
 };
 
@@ -33,7 +33,6 @@ class Heaptrack {
 
  private:
   std::filesystem::path print_;
-  std::filesystem::path gzip_;
   std::filesystem::path inject_;
   std::filesystem::path interpret_;
 };
