@@ -61,7 +61,7 @@ struct OwnItem {
 /// So that the compiler can't leave an allocation out.
 void* volatile last_kept = nullptr;
 
-void keep(void* object) { last_kept = object; }
+void keep(auto* object) { last_kept = static_cast<void*>(object); }
 
 template <class L, class Item>
 void add_file(L& store, const SourceFile& file, bool keeps_tokens, Storage& storage) {
