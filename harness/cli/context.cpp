@@ -7,6 +7,7 @@
 #include <gnu/libc-version.h>
 #include <sys/utsname.h>
 
+#include "corpora/input/load.hpp"
 #include "corpora/tape/reader.hpp"
 #include "harness/cli/build_facts.hpp"
 #include "harness/meters/cpu_model.hpp"
@@ -55,10 +56,13 @@ void add_corpus(Results& results, Corpus& corpus) {
     facts.normalised = corpus.tape->changes.named();
     return;
   }
+  UnclosedFiles unclosed;
   for (const SourceFile& file : corpus.files) {
     ++facts.languages[file.language->name];
-    if (file.ends_unclosed && facts.unclosed_files++ == 0) facts.first_unclosed = file.uri;
+    unclosed.add(file);
   }
+  facts.unclosed_files = unclosed.count;
+  facts.first_unclosed = unclosed.first;
 }
 
 }  // namespace locbench

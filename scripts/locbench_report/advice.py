@@ -324,9 +324,9 @@ def standing(choice: Choice, one: Candidate) -> str:
             one.time and not choice.is_fast_enough(one))
     if choice.by_speed:
         return "slower, or a larger change"
-    more = [change for change in one.changes if change not in best.changes]
-    if not more or one.change_weight <= best.change_weight:
+    if one.change_weight <= best.change_weight:
         return "no smaller, and needs about as much change"
+    more = [change for change in one.changes if change not in best.changes]
     return f"about as small, but {max(more)[1]}"
 
 
