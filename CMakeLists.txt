@@ -13,7 +13,7 @@ set(LOCBENCH_LAYOUT "" CACHE STRING "The headers of your own layouts, to measure
 
 include(GNUInstallDirs)
 if(LOCBENCH_HARNESS)
-  include(harness/toolchain.cmake)
+  include(scripts/package/toolchain.cmake)
 endif()
 add_subdirectory(layouts)
 if(LOCBENCH_HARNESS)

@@ -130,8 +130,8 @@ check: all
 	  -o $(BUILD)/check.json >/dev/null
 	$(BUILD)/locbench run long-line --indexes rank,checkpoint,line-table --meters heap,instructions \
 	  -o $(BUILD)/check-long-line.json >/dev/null
-	$(BUILD)/locbench check harness/design_rules/vox-generated.json $(BUILD)/check.json
-	$(BUILD)/locbench check harness/design_rules/long-line.json $(BUILD)/check-long-line.json
+	$(BUILD)/locbench check harness/validation/design_rules/vox-generated.json $(BUILD)/check.json
+	$(BUILD)/locbench check harness/validation/design_rules/long-line.json $(BUILD)/check-long-line.json
 
 install: all
 	cmake --install $(BUILD) --prefix "$(call from_home,PREFIX)"

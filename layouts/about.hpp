@@ -23,6 +23,8 @@ struct Slots {
   uint8_t pointers = 0;
   uint8_t words = 0;   ///< 32 bits each.
   uint8_t halves = 0;  ///< 16 bits each.
+  /// One for each slot, in that order, with ", " between them. They may be left out.
+  std::string_view names;
 
   constexpr size_t bytes() const {
     return pointers * sizeof(void*) + words * sizeof(uint32_t) + halves * sizeof(uint16_t);
@@ -39,6 +41,22 @@ struct Shape {
   bool native = false;
 };
 
+/// What the advice says of a built-in span layout.
+struct Adoption {
+  /// It ends the sentence "With this layout, ...".
+  std::string_view idea;
+  /// Its side tables, with "; " between them.
+  std::string_view tables;
+  /// What adopting it takes, besides its needs.
+  std::string_view change;
+  /// The header in standalone/ that a native compiler should start from.
+  std::string_view standalone;
+  bool plain = false;  ///< It is only fields and objects, which a managed runtime can have too.
+  bool stores_lines = false;
+  bool shared_offsets = false;  ///< All files share one range, and a reparse uses up more of it.
+  bool text_for_lines = false;  ///< Only its line table needs the text, being built on first use.
+};
+
 struct About {
   std::string_view name;
   std::string_view summary;
@@ -50,6 +68,7 @@ struct About {
   Needs needs;
   Shape token;
   Shape node;
+  Adoption adoption;
 };
 
 }  // namespace locbench

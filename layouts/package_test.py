@@ -59,7 +59,7 @@ def test_the_first_compiler_error_names_the_missing_part(tmp_path, part, renamed
     assert part in EXAMPLE
     (tmp_path / "mine.hpp").write_text(EXAMPLE.replace(part, renamed))
     (tmp_path / "unit.cpp").write_text(
-        '#include "mine.hpp"\n#include "harness/registry/register.hpp"\n'
+        '#include "mine.hpp"\n#include "harness/studies/registry/register.hpp"\n'
         "bool done = locbench::register_as::spans<::locbench_layout>(0);\n")
     done = subprocess.run([os.environ["CXX"], "-std=c++20", "-fsyntax-only", f"-I{ROOT}",
                            tmp_path / "unit.cpp"], capture_output=True, text=True)

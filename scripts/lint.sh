@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
-pinned=':!harness/compatibility/*/*'
+pinned=':!harness/validation/compatibility/*/*'
 files '*.cpp' '*.hpp' "$pinned" | xargs -0 clang-format-19 --dry-run --Werror
 files '*.py' | xargs -0 flake8
 mypy
@@ -45,7 +45,7 @@ sources() { files '*.cpp' ':!docs/examples/*/*' "$pinned"; }
 {
   # The layouts' units differ in one line, so one file that holds them all stands for them.
   {
-    printf '%s\0' "$build/harness/registry/all_layouts.cpp" "${unity[@]}"
+    printf '%s\0' "$build/harness/studies/registry/all_layouts.cpp" "${unity[@]}"
     sources | while read -rd '' file; do grep -qF "/$file\"" "${unity[@]}" || printf '%s\0' "$file"; done
   } | tidy
   # This check sees only a unit's main file. The parts of a unity file have no compile command of their own.

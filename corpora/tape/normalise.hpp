@@ -1,5 +1,5 @@
 // From the items of one file, as a real parser gave them, to the records that layouts/records.hpp
-// promises. docs/tapes.md has the rules.
+// promises. docs/corpora.md has the rules.
 #pragma once
 
 #include <cstdint>

@@ -17,7 +17,7 @@ namespace locbench {
 namespace {
 
 constexpr uint64_t format_version = 1;
-constexpr std::string_view manual = "docs/tapes.md";
+constexpr std::string_view manual = "docs/corpora.md";
 constexpr size_t most_names = UINT16_MAX;
 
 bool given(const Field& field) { return field && !field.is_null(); }

@@ -1,4 +1,4 @@
-// Reads a tape: the tokens and the tree of a real parser. docs/tapes.md describes the format.
+// Reads a tape: the tokens and the tree of a real parser. docs/corpora.md describes the format.
 #pragma once
 
 #include <cstdint>

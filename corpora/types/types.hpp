@@ -1,4 +1,4 @@
-// The type expressions of a corpus. docs/types.md says which they are.
+// The type expressions of a corpus. docs/studies.md says which they are.
 #pragma once
 
 #include <map>

@@ -14,4 +14,4 @@ string(JOIN " " all_flags -std=c++20 ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${buil
 configure_file(build_facts.hpp.in ${PROJECT_BINARY_DIR}/generated/harness/cli/build_facts.hpp @ONLY)
 
 locbench_library(cli . ${PROJECT_BINARY_DIR}/generated/all_studies.cpp
-  LINKS ${locbench_studies} gate heap parsers runtimes PACKAGES CLI11::CLI11)
+  LINKS ${locbench_studies} gate heap runtimes PACKAGES CLI11::CLI11)

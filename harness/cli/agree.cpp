@@ -4,10 +4,10 @@
 #include "corpora/input/encoding.hpp"
 #include "harness/cli/context.hpp"
 #include "harness/cli/inputs.hpp"
-#include "harness/parsers/agreement.hpp"
 #include "harness/results/metrics.hpp"
 #include "harness/results/output_file.hpp"
 #include "harness/results/table.hpp"
+#include "harness/runtimes/agreement.hpp"
 
 namespace locbench {
 namespace {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "harness/options/option.hpp"
+#include "harness/measure/option.hpp"
 
 namespace locbench {
 

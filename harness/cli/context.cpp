@@ -10,7 +10,7 @@
 #include "corpora/input/load.hpp"
 #include "corpora/tape/reader.hpp"
 #include "harness/cli/build_facts.hpp"
-#include "harness/meters/cpu_model.hpp"
+#include "harness/measure/meters/cpu_model.hpp"
 #include "layouts/parts/kernel.hpp"
 
 namespace locbench {

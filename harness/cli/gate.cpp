@@ -4,10 +4,10 @@
 #include "corpora/corpus.hpp"
 #include "corpora/json/document.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/gate/check.hpp"
-#include "harness/gate/compare.hpp"
-#include "harness/gate/csv.hpp"
-#include "harness/gate/readers.hpp"
+#include "harness/results/gate/check.hpp"
+#include "harness/results/gate/compare.hpp"
+#include "harness/results/gate/csv.hpp"
+#include "harness/results/gate/readers.hpp"
 #include "harness/results/output_file.hpp"
 
 namespace locbench {

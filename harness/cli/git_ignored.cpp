@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "harness/meters/tool.hpp"
+#include "harness/measure/meters/tool.hpp"
 
 namespace locbench {
 namespace {

@@ -10,8 +10,8 @@
 #include "harness/cli/module_option.hpp"
 #include "harness/cli/snapshot_rows.hpp"
 #include "harness/cli/tables.hpp"
-#include "harness/engine/engine.hpp"
-#include "harness/meters/site_classes.hpp"
+#include "harness/measure/engine/engine.hpp"
+#include "harness/measure/meters/site_classes.hpp"
 #include "harness/results/output_file.hpp"
 #include "harness/results/table.hpp"
 

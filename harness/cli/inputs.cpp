@@ -5,7 +5,7 @@
 #include "corpora/input/encoding.hpp"
 #include "harness/cli/git_ignored.hpp"
 #include "harness/cli/scripts.hpp"
-#include "harness/meters/available_memory.hpp"
+#include "harness/measure/meters/available_memory.hpp"
 
 namespace locbench {
 namespace {

@@ -5,8 +5,8 @@
 #include "corpora/input/encoding.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/scripts.hpp"
-#include "harness/meters/available_memory.hpp"
-#include "harness/meters/footprint.hpp"
+#include "harness/measure/meters/available_memory.hpp"
+#include "harness/measure/meters/footprint.hpp"
 
 namespace locbench {
 namespace {

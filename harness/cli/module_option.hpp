@@ -2,7 +2,7 @@
 // `heap`.
 #pragma once
 
-#include "harness/options/option.hpp"
+#include "harness/measure/option.hpp"
 #include "harness/runtimes/modules.hpp"
 
 namespace locbench {

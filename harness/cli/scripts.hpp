@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-#include "harness/meters/tool.hpp"
+#include "harness/measure/meters/tool.hpp"
 
 namespace locbench {
 

@@ -2,7 +2,7 @@
 // names nothing is an InputError.
 #pragma once
 
-#include "harness/engine/study.hpp"
+#include "harness/measure/engine/study.hpp"
 
 namespace locbench {
 

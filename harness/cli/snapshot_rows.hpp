@@ -3,11 +3,11 @@
 
 #include <span>
 
+#include "harness/advice/models.hpp"
 #include "harness/heap/cheap_wins.hpp"
 #include "harness/heap/removal.hpp"
-#include "harness/options/option.hpp"
+#include "harness/measure/option.hpp"
 #include "harness/results/row.hpp"
-#include "harness/runtimes/models.hpp"
 
 namespace locbench {
 

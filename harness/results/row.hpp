@@ -13,7 +13,7 @@
 #include <variant>
 #include <vector>
 
-#include "harness/statistics/intervals.hpp"
+#include "harness/results/intervals.hpp"
 
 namespace locbench {
 

@@ -126,7 +126,7 @@ struct Modeller {
 }  // namespace
 
 void Probes::read(const std::string& path) {
-  const Document document(text_of_file(path), {path, "docs/runtimes.md"});
+  const Document document(text_of_file(path), {path, "docs/methodology.md"});
   const Field measurements = document.root().required("measurements");
   bool any = false;
   for (const Field& row : measurements.items()) {

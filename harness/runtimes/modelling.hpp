@@ -7,9 +7,9 @@
 #include <tuple>
 #include <vector>
 
-#include "harness/engine/plan.hpp"
+#include "harness/advice/models.hpp"
+#include "harness/measure/engine/plan.hpp"
 #include "harness/results/section.hpp"
-#include "harness/runtimes/models.hpp"
 
 namespace locbench {
 

@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "corpora/random.hpp"
-#include "harness/edge_cases/cases.hpp"
-#include "harness/oracle/positions.hpp"
+#include "harness/measure/oracles/edge_cases.hpp"
+#include "harness/measure/oracles/positions.hpp"
 
 namespace locbench {
 namespace {

@@ -54,8 +54,8 @@ void check_modules(const ModulePlan& plan, const nlohmann::json& figures,
       fault = fmt::format("the name '{}' is taken; give yours a name of its own in `about`", name);
     }
     if (fault.empty()) continue;
-    throw InputError(fmt::format("{}: {} (see docs/javascript-layouts.md)",
-                                 plan.modules[i].path.string(), fault));
+    throw InputError(
+        fmt::format("{}: {} (see docs/contract.md)", plan.modules[i].path.string(), fault));
   }
 }
 

@@ -1,4 +1,4 @@
-// Layouts as JavaScript modules, measured on a real V8. docs/javascript-layouts.md has the method.
+// Layouts as JavaScript modules, measured on a real V8. docs/contract.md has the method.
 #pragma once
 
 #include <array>
@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "corpora/corpus.hpp"
-#include "harness/compiler/description.hpp"
+#include "harness/advice/description.hpp"
+#include "harness/advice/models.hpp"
 #include "harness/results/results.hpp"
-#include "harness/runtimes/models.hpp"
 
 namespace locbench {
 

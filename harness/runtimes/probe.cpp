@@ -6,7 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "harness/meters/tool.hpp"
+#include "harness/measure/meters/tool.hpp"
 #include "harness/runtimes/modelling.hpp"
 
 namespace locbench {

@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
+#include "harness/advice/models.hpp"
+#include "harness/measure/subjects/subject.hpp"
 #include "harness/results/results.hpp"
-#include "harness/runtimes/models.hpp"
-#include "harness/subjects/subject.hpp"
 
 namespace locbench {
 

@@ -6,7 +6,7 @@ target_compile_options(locbench_study_subjects PRIVATE -g0)
 # Registers the study in the folder NAME, which defines `Study make_NAME_study()`. The folder's JSON
 # files are embedded, and each of its `*_subjects.cpp` registers subjects of the study's own.
 macro(study name)
-  locbench_library(${name}_study ${name} TIMED LINKS edge_cases heap locations type_reader PACKAGES ${json})
+  locbench_library(${name}_study ${name} TIMED LINKS heap locations type_reader PACKAGES ${json})
   file(GLOB files CONFIGURE_DEPENDS ${name}/*.json)
   foreach(file IN LISTS files)
     locbench_embed(${file})

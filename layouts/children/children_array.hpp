@@ -18,7 +18,12 @@ namespace locbench {
 template <bool HoldsChildren>
 struct ChildrenArray : RbsRangeLayout<ChildBlock<RbsName, RbsRange>, HoldsChildren> {
   static constexpr Shape shape{
-      .embedded = {.pointers = 1}, .objects = {{{.pointers = 2, .words = 8}}}, .native = true};
+      .embedded = {.pointers = 1, .names = "pointer to a location object"},
+      .objects = {{{.pointers = 2,
+                    .words = 8,
+                    .names = "buffer, children, start byte, start char, start line, start column, "
+                             "end byte, end char, end line, end column"}}},
+      .native = true};
   static constexpr About about{
       .name = "children-array",
       .summary = "A pointer to a 48-byte record; children in one block of 8 + 40n bytes",
@@ -26,6 +31,10 @@ struct ChildrenArray : RbsRangeLayout<ChildBlock<RbsName, RbsRange>, HoldsChildr
       .limits = "32 named children a node",
       .token = HoldsChildren ? Shape{} : shape,
       .node = shape,
+      .adoption = {.idea = "each node points to a record with its byte offsets, character offsets, "
+                           "lines and columns",
+                   .plain = true,
+                   .stores_lines = true},
   };
   static_assert(sizeof(typename ChildrenArray::Record) == shape.objects[0].bytes());
 };

@@ -25,7 +25,9 @@ namespace locbench {
 template <bool HoldsChildren, class Lines = UnitLines>
 struct ChildrenCompact {
   static constexpr Shape shape{
-      .embedded = {.pointers = 1}, .objects = {{{.pointers = 2, .words = 2}}}, .native = true};
+      .embedded = {.pointers = 1, .names = "pointer to a location object"},
+      .objects = {{{.pointers = 2, .words = 2, .names = "buffer, children, start, end"}}},
+      .native = true};
   static constexpr About about{
       .name = "children-compact",
       .summary = "A pointer to a 24-byte record of two offsets; children in 8 + 12n bytes",
@@ -34,6 +36,10 @@ struct ChildrenCompact {
       .needs = {.text = Lines::needs_text},
       .token = HoldsChildren ? Shape{} : shape,
       .node = shape,
+      .adoption = {.idea = "each node points to a record with two offsets",
+                   .tables = "a table of line starts for each file, 4 B a line, built on first use",
+                   .plain = true,
+                   .text_for_lines = true},
   };
 
   struct Record {

@@ -67,13 +67,23 @@ class ChildLists {
 template <bool HoldsChildren>
 struct ChildrenList : RbsRangeLayout<ChildLists, HoldsChildren> {
   static constexpr Shape shape{
-      .embedded = {.pointers = 1}, .objects = {{{.pointers = 3, .words = 8}}}, .native = true};
+      .embedded = {.pointers = 1, .names = "pointer to a location object"},
+      .objects = {{{.pointers = 3,
+                    .words = 8,
+                    .names =
+                        "buffer, required children, optional children, start byte, start char, "
+                        "start line, start column, end byte, end char, end line, end column"}}},
+      .native = true};
   static constexpr About about{
       .name = "children-list",
       .summary = "A pointer to a 56-byte record; children in two linked lists of 48 bytes each",
       .origin = "rbs 3.4",
       .token = HoldsChildren ? Shape{} : shape,
       .node = shape,
+      .adoption = {.idea = "each node points to a record with its byte offsets, character offsets, "
+                           "lines and columns",
+                   .plain = true,
+                   .stores_lines = true},
   };
   static_assert(sizeof(typename ChildrenList::Record) == shape.objects[0].bytes());
 };

@@ -1,4 +1,4 @@
-// What a layout module exports. docs/javascript-layouts.md describes each member.
+// What a layout module exports. docs/contract.md describes each member.
 
 /** Offsets and columns count UTF-16 units. Lines and columns start at 0. The end is exclusive. */
 export interface Span {

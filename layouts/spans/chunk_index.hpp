@@ -194,8 +194,13 @@ class ChunkIndex : public RestartingLayout<ChunkTable<Lexer, Size>> {
                            "2 GiB of source in all; lines below 2^28, columns below 2^24",
                            "2 GiB of source in all; lines below 2^28, columns below 2^23"}[variant],
       .needs = {.text = true, .lexer = true},
-      .token = {.embedded = {.words = 1}},
-      .node = {.embedded = {.words = 2}},
+      .token = {.embedded = {.words = 1, .names = "start"}},
+      .node = {.embedded = {.words = 2, .names = "first token, last token"}},
+      .adoption = {.idea = "a node holds where its first and last token start, and lines, columns "
+                           "and ends are found by lexing again from the start of a chunk",
+                   .tables = "the first offset of each file; for each chunk of source, its line, "
+                             "column and lexer state, in 8 B",
+                   .shared_offsets = true},
   };
 };
 

@@ -70,8 +70,15 @@ class ClangOffset : public MarkStore<ClangFile<Lexer, Index>> {
       .origin = "Clang",
       .limits = "2 GiB of source in all",
       .needs = {.text = true, .lexer = true},
-      .token = {.embedded = {.words = 1}},
-      .node = {.embedded = {.words = 2}},
+      .token = {.embedded = {.words = 1, .names = "start"}},
+      .node = {.embedded = {.words = 2, .names = "first token, last token"}},
+      .adoption =
+          {.idea = "a node holds where its first and last token start, in one range of offsets "
+                   "that all files share, and an end is found by lexing one token again",
+           .tables =
+               "the first offset of each file; a table of line starts for each file, 4 B a line, "
+               "built on first use; the ends of tokens that can't be lexed alone, 8 B each",
+           .shared_offsets = true},
   };
 
   Location locate(const auto& item, auto /*id*/, const auto& /*host*/) const {

@@ -18,14 +18,19 @@
 namespace locbench {
 
 struct ClosureGetter : UnitContainment {
-  static constexpr Shape shape{
-      .embedded = {.pointers = 1, .words = 2}, .objects = {{{.pointers = 2}}}, .getter = true};
+  static constexpr Shape shape{.embedded = {.pointers = 1, .words = 2, .names = "getter, pos, end"},
+                               .objects = {{{.pointers = 2, .names = "code, source"}}},
+                               .getter = true};
   static constexpr About about{
       .name = "closure-getter",
       .summary = "Two offsets, and a heap closure per item that returns the file's record",
       .origin = "BrighterScript, rejected",
       .token = shape,
       .node = shape,
+      .adoption = {.idea =
+                       "each node holds two offsets and a closure that returns its file's record",
+                   .tables = "a table of line starts for each file, 4 B a line",
+                   .plain = true},
   };
 
   struct Closure {

@@ -24,7 +24,7 @@ template <LineIndex Index = LazyLastHit>
 class FileStartEnd {
   static constexpr IndexedSummary summary{"A 32-bit file number and two 32-bit offsets",
                                           Index::about};
-  static constexpr Shape shape{.embedded = {.words = 3}};
+  static constexpr Shape shape{.embedded = {.words = 3, .names = "file, start, end"}};
 
  public:
   static constexpr About about{
@@ -34,6 +34,12 @@ class FileStartEnd {
       .needs = {.text = Index::about.needs.text},
       .token = shape,
       .node = shape,
+      .adoption = {.idea = "each node holds its file's number and two 32-bit byte offsets",
+                   .tables = "a table of all files; a table of line starts for each file, 4 B a "
+                             "line, built on first use",
+                   .standalone = "line_table.hpp",
+                   .plain = true,
+                   .text_for_lines = true},
   };
 
   struct FileSpan {

@@ -13,13 +13,20 @@
 namespace locbench {
 
 struct FourInts {
-  static constexpr Shape shape{.embedded = {.pointers = 1, .words = 4}};
+  static constexpr Shape shape{
+      .embedded = {.pointers = 1,
+                   .words = 4,
+                   .names = "uri, start line, start column, end line, end column"}};
   static constexpr About about{
       .name = "four-ints",
       .summary = "Start and end line and column, and a URI pointer",
       .origin = "BrighterScript's fallback",
       .token = shape,
       .node = shape,
+      .adoption = {.idea = "each node holds its start and end as lines and columns, and a pointer "
+                           "to its file's name",
+                   .plain = true,
+                   .stores_lines = true},
   };
 
   using Token = Location;

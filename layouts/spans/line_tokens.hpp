@@ -260,8 +260,13 @@ class LineTokens : public RestartingLayout<LineTokenTable<Lexer, PerRecord, Reco
       .origin = "Vox's first idea",
       .limits = "256 MiB a file; about 1 GiB of source in all",
       .needs = {.text = true, .lexer = true},
-      .token = {.embedded = {.words = 1}},
-      .node = {.embedded = {.words = 2}},
+      .token = {.embedded = {.words = 1, .names = "record and token number"}},
+      .node = {.embedded = {.words = 2, .names = "first token, last token"}},
+      .adoption = {.idea = "a token is known by its line's record and its number on that line, and "
+                           "is found by lexing the line again",
+                   .tables = "the first record of each file; a record for each line, with its "
+                             "offset and lexer state",
+                   .shared_offsets = true},
   };
 };
 

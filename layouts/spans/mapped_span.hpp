@@ -13,7 +13,8 @@ namespace locbench {
 
 class MappedSpan {
   using Map = standalone::BasicSourceMap<const Uri*>;
-  static constexpr Shape shape{.embedded = {.words = 2}};
+  static constexpr Shape shape{
+      .embedded = {.words = 2, .names = "file's base + start, file's key + end"}};
 
  public:
   static constexpr About about{
@@ -23,6 +24,15 @@ class MappedSpan {
       .limits = "4 GiB of source at one time, where each file takes a whole number of 4 KiB",
       .token = shape,
       .node = shape,
+      .adoption =
+          {.idea = "each node holds two 32-bit numbers, from which one map of all files gives the "
+                   "file, the byte offsets, and the lines and columns",
+           .tables =
+               "the file of every 4 KiB of source; a line table for each file, about 2.8 B a line",
+           .change = "each file must be added to the map when it is read, and code that needs a "
+                     "location's file or offsets must ask the map. After an edit, the file's "
+                     "earlier spans have no location",
+           .standalone = "source_map.hpp"},
   };
 
   using Token = standalone::Span;

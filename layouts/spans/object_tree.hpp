@@ -19,16 +19,21 @@
 namespace locbench {
 
 struct ObjectTree {
-  static constexpr Shape shape{
-      .embedded = {.pointers = 1},
-      .objects = {{{.pointers = 2}, {.pointers = 2}, {.words = 2}, {.words = 2}}},
-  };
+  static constexpr Shape shape{.embedded = {.pointers = 1, .names = "pointer to a location object"},
+                               .objects = {{{.pointers = 2, .names = "uri, range"},
+                                            {.pointers = 2, .names = "start, end"},
+                                            {.words = 2, .names = "line, column"},
+                                            {.words = 2, .names = "line, column"}}}};
   static constexpr About about{
       .name = "object-tree",
       .summary = "A pointer to a Location, a Range and two Positions: four heap objects",
       .origin = "BrighterScript v1, LSP types",
       .token = shape,
       .node = shape,
+      .adoption = {.idea =
+                       "each node points to a Location, which has a Range, which has two Positions",
+                   .plain = true,
+                   .stores_lines = true},
   };
 
   struct RangeObject {

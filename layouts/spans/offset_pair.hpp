@@ -23,7 +23,7 @@ template <LineIndex Index = LastHitIndex>
 struct OffsetPair {
   static constexpr IndexedSummary summary{"Two 32-bit offsets, with the file known from context",
                                           Index::about};
-  static constexpr Shape shape{.embedded = {.words = 2}};
+  static constexpr Shape shape{.embedded = {.words = 2, .names = "start, end"}};
   static constexpr About about{
       .name = "offset-pair",
       .summary = summary.view(),
@@ -31,6 +31,12 @@ struct OffsetPair {
       .needs = {.text = Index::about.needs.text, .file = true},
       .token = shape,
       .node = shape,
+      .adoption =
+          {.idea = "each node holds two 32-bit offsets, and each file has one table of line starts",
+           .tables = "a table of line starts for each file, 4 B a line, built on first use",
+           .standalone = "line_table.hpp",
+           .plain = true,
+           .text_for_lines = true},
   };
 
   using Token = ByteSpan;

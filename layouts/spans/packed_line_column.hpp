@@ -18,7 +18,8 @@ namespace locbench {
 
 class PackedLineColumn {
  public:
-  static constexpr Shape shape{.embedded = {.words = 3}};
+  static constexpr Shape shape{
+      .embedded = {.words = 3, .names = "file, start line and column, end line and column"}};
   static constexpr About about{
       .name = "packed-line-column",
       .summary = "A file's number, and twice a line in 20 bits and a column in 8, saturating",
@@ -27,6 +28,10 @@ class PackedLineColumn {
       .lossy = true,
       .token = shape,
       .node = shape,
+      .adoption =
+          {.idea = "each node holds its file's number, and twice a 20-bit line and an 8-bit column",
+           .tables = "a table of all files",
+           .stores_lines = true},
   };
 
   struct Packed {

@@ -21,7 +21,8 @@ namespace locbench {
 
 template <class Lines>
 struct BasicParentWalk : UnitContainment {
-  static constexpr Shape shape{.embedded = {.pointers = 1, .words = 2}};
+  static constexpr Shape shape{
+      .embedded = {.pointers = 1, .words = 2, .names = "parent, pos, end"}};
   static constexpr About about{
       .name = "parent-walk",
       .summary = "Two offsets and a parent link, which is followed up to the file",
@@ -29,6 +30,12 @@ struct BasicParentWalk : UnitContainment {
       .needs = {.text = Lines::needs_text},
       .token = shape,
       .node = shape,
+      .adoption = {.idea =
+                       "each node holds two offsets and a parent link, and the root knows the file",
+                   .tables = "a table of line starts for each file, 4 B a line, built on first use",
+                   .change = "every token and node needs a link to its parent",
+                   .plain = true,
+                   .text_for_lines = true},
   };
 
   struct Linked {

@@ -23,13 +23,19 @@ namespace locbench {
 
 class PosEndSource : public UnitContainment {
  public:
-  static constexpr Shape shape{.embedded = {.pointers = 1, .words = 2}};
+  static constexpr Shape shape{
+      .embedded = {.pointers = 1, .words = 2, .names = "source, pos, end"}};
   static constexpr About about{
       .name = "pos-end-source",
       .summary = "Two offsets and a pointer to one record per parse, with a last-hit cache",
       .origin = "BrighterScript's proposal",
       .token = shape,
       .node = shape,
+      .adoption = {.idea = "each node holds two offsets and a pointer to its file's record, which "
+                           "has the line table",
+                   .tables = "a record for each parse, with the file's name; a table of line "
+                             "starts for each file, 4 B a line",
+                   .plain = true},
   };
 
   struct SourceInfo : UnitLines, std::enable_shared_from_this<SourceInfo> {

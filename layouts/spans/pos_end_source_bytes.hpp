@@ -22,7 +22,8 @@ namespace locbench {
 template <LineIndex Index = LastHitIndex>
 struct PosEndSourceBytes {
   static constexpr IndexedSummary summary{"pos-end-source with byte offsets", Index::about};
-  static constexpr Shape shape{.embedded = {.pointers = 1, .words = 2}};
+  static constexpr Shape shape{
+      .embedded = {.pointers = 1, .words = 2, .names = "source, pos, end"}};
   static constexpr About about{
       .name = "pos-end-source-bytes",
       .summary = summary.view(),
@@ -30,6 +31,12 @@ struct PosEndSourceBytes {
       .needs = {.text = Index::about.needs.text},
       .token = shape,
       .node = shape,
+      .adoption = {.idea = "each node holds two byte offsets and a pointer to its file's record, "
+                           "which has the line table",
+                   .tables = "a record for each parse, with the file's name; a table of line "
+                             "starts for each file, 4 B a line",
+                   .standalone = "line_table.hpp",
+                   .text_for_lines = true},
   };
 
   struct SourceInfo {

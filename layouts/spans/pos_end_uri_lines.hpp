@@ -17,13 +17,18 @@
 namespace locbench {
 
 struct PosEndUriLines : UnitContainment {
-  static constexpr Shape shape{.embedded = {.pointers = 2, .words = 2}};
+  static constexpr Shape shape{
+      .embedded = {.pointers = 2, .words = 2, .names = "uri, lines, pos, end"}};
   static constexpr About about{
       .name = "pos-end-uri-lines",
       .summary = "Two offsets, and pointers to the URI and to the line starts",
       .origin = "BrighterScript, rejected",
       .token = shape,
       .node = shape,
+      .adoption =
+          {.idea = "each node holds two offsets, and pointers to its file's name and line table",
+           .tables = "a table of line starts for each file, 4 B a line",
+           .plain = true},
   };
 
   struct Lines {

@@ -98,7 +98,7 @@ template <LineIndex Index = LastHitIndex>
 class RelativeWidths {
   static constexpr IndexedSummary summary{"Widths only, summed on the way down from the root",
                                           Index::about};
-  static constexpr Shape shape{.embedded = {.words = 1}};
+  static constexpr Shape shape{.embedded = {.words = 1, .names = "full and leading width"}};
   static constexpr uint32_t stride = 16;
 
   /// Where a child ends, counted from the start of its parent's full width.
@@ -116,6 +116,12 @@ class RelativeWidths {
       .needs = {.text = Index::about.needs.text, .file = true, .ordinal = true, .tree = true},
       .token = shape,
       .node = shape,
+      .adoption = {.idea = "each node holds only its width, and a position is summed on the way "
+                           "down from the root",
+                   .tables = "a table of line starts for each file, 4 B a line, built on first "
+                             "use; an offset for every 16 tokens, and for every 16 children of a "
+                             "long list; the widths that don't fit, 12 B each",
+                   .text_for_lines = true},
   };
 
   using Token = WidthTable::Packed;

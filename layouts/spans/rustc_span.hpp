@@ -33,7 +33,9 @@ template <LineIndex Index = WideChars>
 class RustcSpan {
   static constexpr IndexedSummary summary{
       "A 32-bit start, a 16-bit length and a context, with long spans interned", Index::about};
-  static constexpr Shape shape{.embedded = {.words = 1, .halves = 2}};
+  static constexpr Shape shape{
+      .embedded = {
+          .words = 1, .halves = 2, .names = "start, length, a field for macro expansions"}};
   static constexpr uint16_t longest = 32'766;
   static constexpr uint16_t interned = UINT16_MAX;
 
@@ -64,6 +66,15 @@ class RustcSpan {
       .needs = {.text = Index::about.needs.text},
       .token = shape,
       .node = shape,
+      .adoption =
+          {.idea = "each node holds a 32-bit start and a 16-bit length, in one range of offsets "
+                   "that all files share, so the start also tells the file. The rare span of over "
+                   "32,766 bytes goes to a table",
+           .tables =
+               "the first offset of each file; a table of line starts for each file, 4 B a line; "
+               "each file's non-ASCII characters; the spans of over 32,766 bytes, 20 B each",
+           .standalone = "source_map.hpp",
+           .shared_offsets = true},
   };
 
   struct Packed {

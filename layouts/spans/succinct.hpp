@@ -27,6 +27,12 @@ class Succinct {
       .origin = "ours",
       .limits = "An item is known by its file and ordinal, and a finished file can't change",
       .needs = {.file = true, .ordinal = true},
+      .adoption = {.idea = "nodes and tokens hold nothing, and their locations stand in compressed "
+                           "tables that are indexed by a node's or a token's place in its array",
+                   .tables =
+                       "the line and column of every token's start and end, compressed in blocks "
+                       "of 64; the first and last token of every node, compressed in blocks of 64",
+                   .standalone = "span_table.hpp"},
   };
 
   using Token = Nothing;

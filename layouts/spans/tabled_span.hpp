@@ -23,6 +23,13 @@ class TabledSpan {
           "An item is known by its file and ordinal, and a finished file can't change. 2 GiB in a "
           "file",
       .needs = {.file = true, .ordinal = true},
+      .adoption =
+          {.idea = "nodes and tokens hold nothing, and their byte offsets stand in a compressed "
+                   "table that is indexed by a node's or a token's place in its array",
+           .tables = "the gap before every token and its width, mostly in one byte; the last token "
+                     "of every node and its number of tokens, mostly in one byte; a line table for "
+                     "each file, about 2.8 B a line",
+           .standalone = "span_table.hpp"},
   };
 
   using Token = Nothing;

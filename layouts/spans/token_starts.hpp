@@ -53,8 +53,14 @@ class TokenStarts {
       .origin = "Zig, Carbon",
       .limits = "2 GiB and 2^26 tokens a file",
       .needs = {.text = true, .lexer = true, .file = true, .ordinal = true, .tree = true},
-      .token = {.embedded = {.words = 1}},
-      .node = {.embedded = {.words = 1}},
+      .token = {.embedded = {.words = 1, .names = "start"}},
+      .node = {.embedded = {.words = 1,
+                            .names = "first token and a count of the tokens after its last child"}},
+      .adoption =
+          {.idea = "tokens store their start, and nodes store their first token's index. An end is "
+                   "found by walking down the tree and lexing one token again",
+           .tables = "a table of line starts for each file, 4 B a line; the nodes and tokens that "
+                     "don't fit, 8 B each; 5 B for each token, if the compiler drops its own"},
   };
 
   using Token = Mark;

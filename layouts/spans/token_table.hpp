@@ -35,7 +35,10 @@ class TokenTable {
       .summary = "Start, end, line and column in a 16-byte entry per token; nodes hold indexes",
       .origin = "Vox today",
       .needs = {.text = true, .file = true, .ordinal = true},
-      .node = {.embedded = {.words = 2}},
+      .node = {.embedded = {.words = 2, .names = "first token, last token"}},
+      .adoption = {.idea = "a table has an entry for each token, and a node holds the indexes of "
+                           "its first and last token",
+                   .tables = "for each token its start, end, line and column, in 16 B"},
   };
 
   /// A synthetic token's ends `nowhere`, and starts where it stands, to keep the table in order.

@@ -1,5 +1,5 @@
 // The contract of a way to keep type expressions. One object of it is the store that all modules
-// share. docs/types.md is the guide.
+// share. docs/studies.md is the guide.
 //
 //   about, locations
 //   Module                      one module's types, numbered from 0; `size()` counts them

@@ -1,1 +1,1 @@
-"""Builds shapes on real runtimes, for `locbench probe`. docs/runtimes.md has the method."""
+"""Builds shapes on real runtimes, for `locbench probe`. docs/methodology.md has the method."""

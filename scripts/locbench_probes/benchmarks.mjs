@@ -1,4 +1,4 @@
-// A layout module's bytes and timed work on V8, in Node or in a page. docs/javascript-layouts.md
+// A layout module's bytes and timed work on V8, in Node or in a page. docs/contract.md
 // gives the method. Each loop folds its answers into a checksum, which all layouts must share.
 import * as front from "./front_end.mjs";
 import { COLUMN, LINE, RECORD } from "./front_end.mjs";

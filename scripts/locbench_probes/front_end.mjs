@@ -51,7 +51,7 @@ function spanAt(records, at) {
   return span;
 }
 
-// Each has five fields of its own, as docs/runtimes.md assumes. `store` runs in the constructor, so
+// Each has five fields of its own, as docs/methodology.md assumes. `store` runs in the constructor, so
 // that V8 makes room for the layout's fields in the object itself.
 export class Token {
   /** @param {Int32Array} records @param {number} at @param {string} text @param {number} hash @param {unknown} own */

@@ -200,7 +200,7 @@ def headline(choice: Choice) -> tuple[str, str]:
 def untimed_on_v8(choice: Choice, command: str) -> str:
     case, present = choice.case, choice.present
     if is_whole(case.view, case.work) and present.time is None:
-        return (f"write your present layout as a module, as {code('docs/javascript-layouts.md')} "
+        return (f"write your present layout as a module, as {code('docs/contract.md')} "
                 f"shows, and give it to {code(command)} with {code('--layouts')}.")
     if not isinstance(case.work, str):
         return f"ask for a workload with {code('--scenario')}. A mix is not timed on V8."

@@ -47,7 +47,7 @@ def assumption(choice: Choice) -> Iterator[str]:
     if choice.case.assumed:
         yield ("No compiler was described, so the sizes below are assumptions. For advice on your "
                f"own, run {code('make bench CORPUS=src COMPILER=mine.json')}"
-               + f", or start from its real heap: {code('docs/javascript.md')}"
+               + f", or start from its real heap: {code('docs/heap.md')}"
                * choice.case.compiler.on_v8 + ".")
 
 

@@ -13,7 +13,7 @@ from .metrics import HARNESS
 from .pricing import Price, price_of
 from .timing import Timing, Work, timing
 
-RULE: dict[str, float] = json.loads((HARNESS / "compiler/rule.json").read_bytes())
+RULE: dict[str, float] = json.loads((HARNESS / "advice/rule.json").read_bytes())
 SWITCH, KEEP, MEASURE_AGAIN = "switch", "keep", "measure-again"
 
 

@@ -125,7 +125,7 @@ def parse_compiler(fields: Fields, name: str) -> Compiler:
     )
 
 
-PRESET_FILE = json.loads((HARNESS / "compiler/presets.json").read_bytes())
+PRESET_FILE = json.loads((HARNESS / "advice/presets.json").read_bytes())
 PRESETS = {name: parse_compiler(Fields(preset["description"], ""), name)
            for name, preset in PRESET_FILE.items()}
 PRESET_SUMMARIES: dict[str, str] = {name: one["summary"] for name, one in PRESET_FILE.items()}

@@ -18,7 +18,7 @@ UNCOUNTED = {
 }
 
 # The variant of the bytes that were measured of a JavaScript module.
-# As in harness/runtimes/models.hpp.
+# As in harness/advice/models.hpp.
 RUNTIMES_THAT_MEAN_ALL = 5
 MODULE = {"implementation": "javascript"}
 

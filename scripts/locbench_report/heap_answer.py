@@ -186,7 +186,7 @@ def session_answer(choice: Choice) -> HeapAnswer:
     locations, policies = heap - whole.sizes["none"], policies_of(choice)
     blocks = [finding(choice, locations), *verdict(choice)]
     if facts := list(policy_facts(choice, policies)):
-        blocks += [Paragraph(f"{code('docs/retention.md')} describes each policy.",
+        blocks += [Paragraph(f"{code('docs/studies.md')} describes each policy.",
                              "Caching less saves more."), Facts(facts)]
     assumed = [f"Your present layout is assumed to be {code(case.compiler.present)}, in a tree "
                f"that is rewritten. {code('--baseline')} or {code('--compiler')} changes that."]

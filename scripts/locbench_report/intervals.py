@@ -1,4 +1,4 @@
-"""Figures with an interval, and the one formula for a paired ratio's: see docs/intervals.md."""
+"""Figures with an interval, and the one formula for a paired ratio's: see docs/methodology.md."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -45,7 +45,7 @@ def total(parts: Iterable[Interval]) -> Interval:
 def paired_ratio(above: Sequence[float], below: Sequence[float],
                  above_control: float = 1, below_control: float = 1) -> Interval:
     """The median of the rounds' ratios, with its 95% confidence interval. A control is the ratio
-    of a subject's two workers. harness/statistics/paired_ratio_vectors.json binds the C++ copy."""
+    of a subject's two workers. harness/results/paired_ratio_vectors.json binds the C++ copy."""
     ratios = sorted(first / second for first, second in zip(above, below, strict=True))
     count = len(ratios)
     value = math.sqrt(ratios[(count - 1) // 2] * ratios[count // 2])

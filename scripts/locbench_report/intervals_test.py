@@ -1,6 +1,6 @@
 """The paired ratio's interval: its test vectors, and its coverage in a seeded simulation.
 
-`python3 -m locbench_report.intervals_test` prints the simulation's table in docs/intervals.md.
+`python3 -m locbench_report.intervals_test` prints the simulation's table in docs/methodology.md.
 """
 
 import json
@@ -16,7 +16,7 @@ from .metrics import HARNESS
 from .results import Fields, parse_row
 from .samples import row
 
-VECTORS = json.loads((HARNESS / "statistics/paired_ratio_vectors.json").read_bytes())
+VECTORS = json.loads((HARNESS / "results/paired_ratio_vectors.json").read_bytes())
 ROUNDS, BIASES = (6, 12, 40), (0, 0.01, 0.02, 0.04, 0.08)
 
 

@@ -149,7 +149,7 @@ def page(program: Path, draft: Path) -> str:
     return f"""# Real parsers
 
 `make reference` measures and writes this page. It compares locbench's built-in lexer and parser
-with real ones on the same source. [`locbench export`](../docs/tapes.md) records a real parser's
+with real ones on the same source. [`locbench export`](../docs/corpora.md) records a real parser's
 tokens and nodes in a file called a *tape*, and `locbench agree` compares the two. In a cell with
 two figures, the first is the real parser's and the second is the built-in one's.
 

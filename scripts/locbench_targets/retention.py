@@ -60,11 +60,11 @@ def page(program: Path, draft: Path) -> str:
 
 `make reference` measures and writes this page. Seconds are wall time, from one run each.
 
-The [types study](../docs/types.md) stores the type expressions of `{TYPES}` as pointer trees
+The [types study](../docs/studies.md) stores the type expressions of `{TYPES}` as pointer trees
 (`type-tree`) and as one table of shared nodes (`shared-table-side`). An `-interned` form stores
 each name once. [The report](report-types.md) splits the table's saving by cause.
 
-The [retention study](../docs/retention.md) replays an editor session in a small language server,
+The [retention study](../docs/studies.md) replays an editor session in a small language server,
 and finds who holds the bytes with a dominator tree of the heap. The last row times this command:
 
 ```sh

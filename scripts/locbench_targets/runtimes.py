@@ -126,14 +126,14 @@ def page(program: Path, draft: Path) -> str:
     add_current_runtimes(program, probes)
     return f"""# Real runtimes
 
-`make reference` measures and writes this page. [`locbench probe`](../docs/runtimes.md) builds
+`make reference` measures and writes this page. [`locbench probe`](../docs/methodology.md) builds
 *items*, which are tokens and nodes, on a real runtime and measures them, to check locbench's model
-of that runtime. Each ratio has its [95% confidence interval](../docs/intervals.md) in brackets.
+of that runtime. Each ratio has its [95% confidence interval](../docs/methodology.md) in brackets.
 
 {probe_section(probes)}
 ## The JavaScript layouts
 
-These are [the modules](../docs/javascript-layouts.md) of `layouts/javascript/`, with their side
+These are [the modules](../docs/contract.md) of `layouts/javascript/`, with their side
 tables, on the corpus `roku`. The first row has the CPU time per item or query, and the others their
 ratios to it. The last three columns are whole scenarios, collections included.
 

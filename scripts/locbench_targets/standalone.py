@@ -137,10 +137,10 @@ def page(program: Path, draft: Path) -> str:
     return f"""# The standalone headers
 
 `make reference` measures and writes this page, on the machine that [the report](report.md) names.
-It holds [the headers that a compiler can adopt](../docs/standalone.md) against their targets.
+It holds [the headers that a compiler can adopt](../docs/adopting.md) against their targets.
 
 “A / B” is A's time or size divided by B's. A ratio of times is the median of {ROUNDS} paired
-rounds, with its [95% confidence interval](../docs/intervals.md) in brackets. A target is `met` or
+rounds, with its [95% confidence interval](../docs/methodology.md) in brackets. A target is `met` or
 `missed` only if the whole interval lies on one side of it. `{LARGE}` is one header of 4.7 MB,
 and `{MANY}` is several hundred small ones. The figures come from these commands:
 

@@ -1,7 +1,7 @@
 // The queries of the `children` study, and a layout's timed loop and single answer.
 #pragma once
 
-#include "harness/subjects/built_layout.hpp"
+#include "harness/measure/subjects/built_layout.hpp"
 
 namespace locbench {
 
@@ -46,10 +46,6 @@ class ChildrenInstanceOf final : public BuiltLayout<L, ChildrenInstance> {
     return this->store_.child(item, this->declared(id), host,
                               static_cast<ChildName>(query.argument));
   }
-
- private:
-  /// See `layout_instance_bytes`.
-  [[maybe_unused]] std::array<std::byte, 32> own_reserved_{};
 };
 
 }  // namespace locbench

@@ -1,8 +1,8 @@
 // The right answer to every query of the `children` study, and the check of a layout against them.
 #pragma once
 
-#include "harness/oracle/check.hpp"
-#include "harness/oracle/item_ranges.hpp"
+#include "harness/measure/oracles/check.hpp"
+#include "harness/measure/oracles/item_ranges.hpp"
 #include "harness/studies/children/instance.hpp"
 
 namespace locbench {

@@ -1,8 +1,8 @@
 // The `children` study: how a node keeps the ranges of its named parts.
 #include <map>
 
-#include "harness/locations/benchmarks.hpp"
-#include "harness/locations/checked_build.hpp"
+#include "harness/measure/locations/benchmarks.hpp"
+#include "harness/measure/locations/checked_build.hpp"
 #include "harness/studies/children/oracle.hpp"
 
 namespace locbench {

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "harness/subjects/query.hpp"
-#include "harness/subjects/subject.hpp"
+#include "harness/measure/subjects/query.hpp"
+#include "harness/measure/subjects/subject.hpp"
 #include "layouts/line_index.hpp"
 
 namespace locbench {

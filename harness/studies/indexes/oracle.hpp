@@ -1,8 +1,8 @@
 // The right answer to every query of the `indexes` study, and the check of an index against them.
 #pragma once
 
-#include "harness/oracle/check.hpp"
-#include "harness/oracle/positions.hpp"
+#include "harness/measure/oracles/check.hpp"
+#include "harness/measure/oracles/positions.hpp"
 #include "harness/studies/indexes/instance.hpp"
 
 namespace locbench {

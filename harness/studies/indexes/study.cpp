@@ -2,9 +2,9 @@
 #include <deque>
 #include <map>
 
-#include "harness/engine/memory_plan.hpp"
-#include "harness/locations/benchmarks.hpp"
-#include "harness/locations/checked_build.hpp"
+#include "harness/measure/engine/memory_plan.hpp"
+#include "harness/measure/locations/benchmarks.hpp"
+#include "harness/measure/locations/checked_build.hpp"
 #include "harness/studies/indexes/oracle.hpp"
 
 namespace locbench {

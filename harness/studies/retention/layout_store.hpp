@@ -5,8 +5,8 @@
 #include <ranges>
 #include <type_traits>
 
+#include "harness/measure/subjects/feed.hpp"
 #include "harness/studies/retention/parse_store.hpp"
-#include "harness/subjects/feed.hpp"
 
 namespace locbench {
 

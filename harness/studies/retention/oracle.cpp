@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "harness/oracle/positions.hpp"
+#include "harness/measure/oracles/positions.hpp"
 
 namespace locbench {
 namespace {

@@ -1,8 +1,8 @@
 // The right answer to each request, worked out with no cache, no layout and no dependencies.
 #pragma once
 
+#include "harness/measure/subjects/query.hpp"
 #include "harness/studies/retention/script.hpp"
-#include "harness/subjects/query.hpp"
 
 namespace locbench {
 

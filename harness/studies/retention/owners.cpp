@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/meters/child.hpp"
+#include "harness/measure/meters/child.hpp"
 
 namespace locbench {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/engine/study_run.hpp"
+#include "harness/measure/engine/study_run.hpp"
 #include "harness/studies/retention/parse_store.hpp"
 
 namespace locbench {

@@ -16,7 +16,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "harness/meters/heap_meter.hpp"
+#include "harness/measure/meters/heap_meter.hpp"
 
 namespace locbench {
 

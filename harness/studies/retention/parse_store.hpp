@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/measure/subjects/subject.hpp"
 #include "harness/studies/retention/ownership_graph.hpp"
-#include "harness/subjects/subject.hpp"
 
 namespace locbench {
 

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "corpora/corpus.hpp"
-#include "harness/options/option.hpp"
+#include "harness/measure/option.hpp"
 
 namespace locbench {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/engine/heap_pass.hpp"
+#include "harness/measure/engine/heap_pass.hpp"
 #include "harness/studies/retention/owners.hpp"
 #include "harness/studies/retention/timeline.hpp"
 

@@ -1,7 +1,7 @@
 // One editor session under the heap meter, with every answer checked.
 #pragma once
 
-#include "harness/engine/study.hpp"
+#include "harness/measure/engine/study.hpp"
 #include "harness/studies/retention/server.hpp"
 
 namespace locbench {

@@ -9,12 +9,12 @@
 
 #include "corpora/input/digest.hpp"
 #include "corpora/json/document.hpp"
-#include "harness/oracle/positions.hpp"
+#include "harness/measure/oracles/positions.hpp"
 
 namespace locbench {
 namespace {
 
-constexpr std::string_view manual = "docs/retention.md";
+constexpr std::string_view manual = "docs/studies.md";
 constexpr size_t most_steps = 100000;
 
 Position read_position(const Field& field) {

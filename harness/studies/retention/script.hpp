@@ -1,4 +1,4 @@
-// An editor's requests, from a user's file or from a seed. docs/retention.md has the format.
+// An editor's requests, from a user's file or from a seed. docs/studies.md has the format.
 #pragma once
 
 #include <array>

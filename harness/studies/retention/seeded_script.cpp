@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "corpora/random.hpp"
-#include "harness/oracle/positions.hpp"
+#include "harness/measure/oracles/positions.hpp"
 #include "harness/studies/retention/oracle.hpp"
 #include "harness/studies/retention/script.hpp"
 

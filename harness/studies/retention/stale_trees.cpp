@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "corpora/random.hpp"
-#include "harness/engine/heap_pass.hpp"
-#include "harness/oracle/positions.hpp"
+#include "harness/measure/engine/heap_pass.hpp"
+#include "harness/measure/oracles/positions.hpp"
 #include "harness/studies/retention/owners.hpp"
 #include "harness/studies/retention/timeline.hpp"
 #include "harness/studies/retention/versions.hpp"

@@ -2,7 +2,7 @@
 // whole parse alive after a reparse, and one that holds a resolved location doesn't.
 #pragma once
 
-#include "harness/engine/study_run.hpp"
+#include "harness/measure/engine/study_run.hpp"
 #include "harness/studies/retention/project.hpp"
 
 namespace locbench {

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/engine/heap_pass.hpp"
+#include "harness/measure/engine/heap_pass.hpp"
 #include "harness/studies/retention/oracle.hpp"
 #include "harness/studies/retention/policy_heap.hpp"
 #include "harness/studies/retention/stale_trees.hpp"

@@ -1,8 +1,8 @@
 // Seeded batches of queries for the `spans` study.
 #pragma once
 
-#include "harness/locations/sampler.hpp"
-#include "harness/oracle/item_ranges.hpp"
+#include "harness/measure/locations/sampler.hpp"
+#include "harness/measure/oracles/item_ranges.hpp"
 
 namespace locbench {
 

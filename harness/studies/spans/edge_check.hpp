@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "harness/edge_cases/cases.hpp"
+#include "harness/measure/oracles/edge_cases.hpp"
 
 namespace locbench {
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
+#include "harness/measure/subjects/built_layout.hpp"
 #include "harness/studies/spans/offset_recovery.hpp"
-#include "harness/subjects/built_layout.hpp"
 #include "layouts/walk.hpp"
 
 namespace locbench {

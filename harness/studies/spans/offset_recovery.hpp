@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "harness/subjects/subject.hpp"
+#include "harness/measure/subjects/subject.hpp"
 #include "layouts/indexes/binary_search.hpp"
 
 namespace locbench {

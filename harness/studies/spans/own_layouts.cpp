@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "harness/engine/reply.hpp"
+#include "harness/measure/engine/reply.hpp"
 #include "harness/studies/spans/edge_check.hpp"
 
 namespace locbench {

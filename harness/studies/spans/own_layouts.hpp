@@ -4,8 +4,8 @@
 
 #include <chrono>
 
+#include "harness/measure/subjects/subject.hpp"
 #include "harness/results/row.hpp"
-#include "harness/subjects/subject.hpp"
 
 namespace locbench {
 

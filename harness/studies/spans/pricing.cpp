@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "harness/meters/footprint.hpp"
+#include "harness/measure/meters/footprint.hpp"
 
 namespace locbench {
 namespace {

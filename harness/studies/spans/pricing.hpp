@@ -1,7 +1,7 @@
 // The rows from which the report prices a layout in a tree of the user's own item sizes.
 #pragma once
 
-#include "harness/locations/checked_build.hpp"
+#include "harness/measure/locations/checked_build.hpp"
 #include "harness/studies/spans/oracle.hpp"
 
 namespace locbench {

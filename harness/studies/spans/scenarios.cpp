@@ -4,7 +4,7 @@
 
 #include "corpora/front_end/keystroke.hpp"
 #include "corpora/json/document.hpp"
-#include "harness/locations/benchmarks.hpp"
+#include "harness/measure/locations/benchmarks.hpp"
 #include "harness/studies/spans/scenarios.json.hpp"
 
 namespace locbench {

@@ -2,8 +2,8 @@
 // constants, which the report reads too.
 #pragma once
 
-#include "harness/compiler/description.hpp"
-#include "harness/engine/benchmark.hpp"
+#include "harness/advice/description.hpp"
+#include "harness/measure/engine/benchmark.hpp"
 #include "harness/studies/spans/batches.hpp"
 #include "harness/studies/spans/oracle.hpp"
 

@@ -1,6 +1,6 @@
 // The `spans` study: how a token or a node remembers where it is.
-#include "harness/locations/benchmarks.hpp"
-#include "harness/locations/checked_build.hpp"
+#include "harness/measure/locations/benchmarks.hpp"
+#include "harness/measure/locations/checked_build.hpp"
 #include "harness/studies/spans/pricing.hpp"
 #include "harness/studies/spans/scenarios.hpp"
 

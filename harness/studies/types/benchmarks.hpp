@@ -1,7 +1,7 @@
 // What is timed in the `types` study.
 #pragma once
 
-#include "harness/engine/benchmark.hpp"
+#include "harness/measure/engine/benchmark.hpp"
 #include "harness/studies/types/oracle.hpp"
 
 namespace locbench {

@@ -1,4 +1,4 @@
-// Types as a file holds them, and that file in CBOR. docs/types.md has the format.
+// Types as a file holds them, and that file in CBOR. docs/studies.md has the format.
 #pragma once
 
 #include <cstdint>

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/engine/reply.hpp"
+#include "harness/measure/engine/reply.hpp"
 
 namespace locbench {
 

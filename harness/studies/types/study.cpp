@@ -1,11 +1,11 @@
 // The `types` study: a corpus's type expressions as trees and as hash-consed tables.
-#include "harness/engine/study.hpp"
+#include "harness/measure/engine/study.hpp"
 
 #include <fmt/format.h>
 
 #include "corpora/input/catalogue.hpp"
 #include "corpora/input/encoding.hpp"
-#include "harness/engine/heap_pass.hpp"
+#include "harness/measure/engine/heap_pass.hpp"
 #include "harness/results/output_file.hpp"
 #include "harness/studies/types/benchmarks.hpp"
 #include "harness/studies/types/image.hpp"

@@ -4,9 +4,9 @@
 #include <gmock/gmock.h>
 
 #include "corpora/random.hpp"
+#include "harness/measure/subjects/subject.hpp"
 #include "harness/studies/types/image.hpp"
 #include "harness/studies/types/instance.hpp"
-#include "harness/subjects/subject.hpp"
 
 namespace locbench {
 namespace {

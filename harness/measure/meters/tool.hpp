@@ -1,0 +1,48 @@
+// Other programs, and files for them that no interrupt can leave behind.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/measure/meters/child.hpp"
+
+namespace locbench {
+
+using Command = std::vector<std::string>;
+
+/// A file in memory. Programs that are started while it lives can open its `path`.
+class MemoryFile {
+ public:
+  MemoryFile();
+  MemoryFile(const MemoryFile&) = delete;
+  MemoryFile& operator=(const MemoryFile&) = delete;
+  ~MemoryFile();
+
+  int descriptor() const { return descriptor_; }
+  std::string path() const;
+  std::string content() const;
+
+ private:
+  int descriptor_;
+};
+
+/// Looks along PATH. Throws an InputError that says what needs it, and names Debian's package.
+std::filesystem::path find_tool(std::string_view name, std::string_view needed_for,
+                                std::string_view package);
+
+/// A path to this very program, even once its file is replaced.
+std::string own_program();
+
+[[noreturn]] void replace_process(const Command& command);
+
+/// In a Child: becomes the command, which inherits the channel.
+[[noreturn]] void replace_process(const Command& command, const Channel& parent);
+
+/// Runs the command to its end. Throws ChildLost, with the tool's name, if it fails or overruns.
+void run_tool(const Command& command, std::chrono::seconds limit, const MemoryFile& output,
+              const MemoryFile* input = nullptr);
+
+}  // namespace locbench

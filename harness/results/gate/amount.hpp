@@ -1,0 +1,32 @@
+// Arithmetic and formatting for the gate's figures.
+#pragma once
+
+#include <limits>
+#include <string>
+
+#include "harness/results/intervals.hpp"
+
+namespace locbench::gate {
+
+/// How far, as a share of itself, a figure that was worked out in doubles may be from the truth.
+inline constexpr Amount rounding = 4 * std::numeric_limits<double>::epsilon();
+
+bool is_whole(Amount amount);
+
+/// The decimal that a double was read from: 0.34 becomes what 34 / 100 gives in Amounts.
+Amount as_typed(Amount amount);
+
+/// With every digit that it has.
+std::string in_full(Amount amount);
+/// Whole numbers in full, and the rest to six digits.
+std::string shown(Amount amount);
+/// 0.05 as `5%`.
+std::string percent(Amount share);
+
+/// `5 [4, 7]`, or `5` where the ends meet.
+std::string shown(const Interval& interval);
+
+/// Every quotient that the two allow. `below` is above zero at its high end.
+Interval quotient(const Interval& above, const Interval& below);
+
+}  // namespace locbench::gate
