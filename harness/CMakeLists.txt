@@ -11,9 +11,8 @@ locbench_library(advice advice LINKS results)
 locbench_library(subjects measure/subjects LINKS front_end)
 locbench_library(oracles measure/oracles LINKS subjects tape)
 locbench_library(meters measure/meters TIMED)
-# The replaced `operator new` must not be inlined, and the reference workload must never change.
-set_source_files_properties(measure/meters/heap_meter.cpp measure/meters/reference_workload.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The replaced `operator new` must not be inlined.
+set_source_files_properties(measure/meters/heap_meter.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 locbench_library(engine measure measure/engine LINKS advice meters subjects)
 locbench_library(locations measure/locations TIMED LINKS engine oracles)
 locbench_library(heap heap LINKS input PACKAGES ${json})

@@ -25,8 +25,9 @@ CORPUS, SUBJECT, ORIGINAL = "vox-generated", "candidate", "pos-end-source"
 RUNS, PLANTED_RUNS, ROUNDS = 40, 10, 40
 COUNTED = "convert_random_instructions"
 # The phases that LOCBENCH_MORE_TIME slows down. Freeing is too short for any clock.
-TIMED = ("lex_ns", "parse_ns", "convert_ordered_ns", "convert_random_ns", "convert_chained_ns",
-         "resolve_ns", "contains_ns", "hover_ns")
+COMPARED = ("lex_ns", "parse_ns")
+TIMED = (*COMPARED, "convert_ordered_ns", "convert_random_ns", "convert_chained_ns", "resolve_ns",
+         "contains_ns", "hover_ns")
 RULE_BOUND = 1.05
 
 
@@ -87,39 +88,24 @@ class Gate:
         return {words[1].rstrip(":") for words in self.lines("FAIL", "check", rules, results)}
 
 
-def across(old: Path, new: Path, metric: str) -> float:
-    """As `compare` sees it: each time is relative to its own run's reference."""
-    before, after = (row["reference"]["value"] for path in (old, new)
-                     for row in json.loads(path.read_bytes())["measurements"]
-                     if (row["subject"], row["metric"], row["variant"]) == (SUBJECT, metric, {}))
-    return float(after / before)
-
-
 def within(path: Path, metric: str) -> Interval:
     return Figures(path, "spans", CORPUS).ratio(SUBJECT, ORIGINAL, metric)
 
 
-def percent_off(ratios: list[float]) -> float:
-    return 100 * abs(statistics.median(ratios) - 1)
-
-
 def false_alarms(gate: Gate, exact: list[Path], timed: list[Path]) -> Iterator[Cells]:
-    pairs = list(zip(timed, timed[1:]))
     alarms = sum(bool(gate.worse(*pair)) for pair in zip(exact, exact[1:]))
-    drift = "Distance from 1 of the median ratio that `{}` sees, in the worst metric, %"
     yield target(f"False alarms of `compare` on bytes and instructions, in {RUNS} runs", alarms,
                  most=0)
     yield untargeted("Of those runs, the results files that differ from the first in any byte",
                      sum(path.read_bytes() != exact[0].read_bytes() for path in exact))
     yield target(f"False alarms of `compare` on times and resident memory, in {RUNS} runs",
-                 sum(bool(gate.worse(*pair)) for pair in pairs), most=RUNS / 40)
-    yield target(drift.format("compare"), max(
-        percent_off([across(*pair, metric) for pair in pairs]) for metric in TIMED), most=2)
+                 sum(bool(gate.worse(*pair)) for pair in zip(timed, timed[1:])), most=RUNS / 40)
     yield target(f"False alarms of `check` on times, in {RUNS} runs",
                  sum(bool(gate.broken_rules(path)) for path in timed[1:]), most=RUNS / 40)
-    yield target(drift.format("check"), max(
-        percent_off([within(path, metric).value for path in timed[1:]]) for metric in TIMED),
-        most=2)
+    medians = (statistics.median(within(path, metric).value for path in timed[1:])
+               for metric in TIMED)
+    yield target("Distance from 1 of the median ratio that `check` sees, in the worst metric, %",
+                 100 * max(abs(median - 1) for median in medians), most=2)
 
 
 def coverage(timed: list[Path]) -> Iterator[Cells]:
@@ -157,17 +143,15 @@ def time_catches(gate: Gate, timed: list[Path],
     compared = [{metric for subject, metric in gate.worse(old, new) if subject == SUBJECT}
                 for old, new in zip(timed[::RUNS // PLANTED_RUNS], slower)]
     checked = [gate.broken_rules(path) for path in slower]
-    targets = []
-    for command, caught in (("compare", compared), ("check", checked)):
-        targets += [
-            target(f"Runs in which `{command}` catches 10% more time in every loop, of "
-                   f"{PLANTED_RUNS}", sum(map(bool, caught)), least=0.9 * PLANTED_RUNS),
-            target("The same when only one metric is judged, averaged over the metrics",
-                   sum(len(metrics & set(TIMED)) for metrics in caught) / len(TIMED),
-                   least=0.9 * PLANTED_RUNS)]
+    targets = [target(f"Runs in which `{command}` catches 10% more time in every loop, of "
+                      f"{PLANTED_RUNS}", sum(map(bool, caught)), least=0.9 * PLANTED_RUNS)
+               for command, caught in (("compare", compared), ("check", checked))]
+    targets.append(target("The same when only one metric is judged, averaged over the metrics",
+                          sum(map(len, checked)) / len(TIMED), least=0.9 * PLANTED_RUNS))
     return targets, [
         (f"`{metric}`",
-         *(str(sum(metric in one for one in caught)) for caught in (compared, checked)),
+         str(sum(metric in one for one in compared)) if metric in COMPARED else "not judged",
+         str(sum(metric in one for one in checked)),
          f"{statistics.median(within(path, metric).value for path in slower):.3f}")
         for metric in TIMED]
 
@@ -195,7 +179,8 @@ was planted on purpose.
 Each timed run measures two copies of the layout `{ORIGINAL}` on the corpus `{CORPUS}`,
 with `--rounds {ROUNDS}`. During all runs, the other core copies and hashes memory.
 
-- `compare` compares each run with the one before, at its default thresholds.
+- `compare` compares each run with the one before, at its default thresholds. It gives no verdict
+  on a query's time: gate a query on its instructions, or with `check`.
 - `check` has one rule for each timed metric: within a run, one copy may take at most {RULE_BOUND}
   times as long as the other.
 

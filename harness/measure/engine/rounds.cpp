@@ -7,7 +7,6 @@
 #include <sched.h>
 
 #include "harness/measure/engine/worker.hpp"
-#include "harness/results/metrics.hpp"
 
 namespace locbench {
 namespace {
@@ -43,10 +42,9 @@ bool measures(const Subject& subject, std::string_view metric) {
 
 class BenchmarkRounds {
  public:
-  BenchmarkRounds(StudyRun& run, std::vector<Workers>& workers, ReferenceWorker& reference,
-                  const Benchmark& benchmark, size_t index)
+  BenchmarkRounds(StudyRun& run, std::vector<Workers>& workers, const Benchmark& benchmark,
+                  size_t index)
       : run_(run),
-        reference_(reference),
         benchmark_(benchmark),
         index_(index),
         random_(batch_random(run.plan.seed, index)) {
@@ -76,7 +74,7 @@ class BenchmarkRounds {
       }
     }
     const auto start = std::chrono::steady_clock::now();
-    run_round(rounds_++);
+    sample_all(benchmark_.make_batch(random_), rounds_++);
     spent_ += std::chrono::steady_clock::now() - start;
   }
 
@@ -125,15 +123,6 @@ class BenchmarkRounds {
       }
       series.count = next;
     }
-  }
-
-  void run_round(size_t number) {
-    const Batch batch = benchmark_.make_batch(random_);
-    const ReferenceWorkload::Pace pace = reference_.take_sample();
-    reference_rounds_.samples.push_back(mean_time(pace));
-    for (size_t part = 0; part < pace.size(); ++part) reference_parts_[part].push_back(pace[part]);
-
-    sample_all(batch, number);
   }
 
   /// Marks the subjects that no open decision needs. Whether any is left.
@@ -201,31 +190,14 @@ class BenchmarkRounds {
       row.verdict = series.verdict.status == Status::ok ? run_.timing : series.verdict;
       if (series.running()) row.set_times(series.samples[metric], rounds_);
     }
-    const std::span<Row> rows = std::span(run_.rows).subspan(first);
-    compare_times(rows);
-    // Without the front end's work, the baseline's time is too little to divide by.
-    const bool by_baseline = run_.study.counts_above_baseline && metric_named(name).front_end;
-    for (Row& row : rows) {
-      if (!row.timed()) continue;
-      row.reference = by_baseline && rows[0].timed() && &row != rows.data()
-                          ? row.ratio
-                          : Ratio{std::string(ReferenceWorkload::name),
-                                  paired_ratio(row.rounds, reference_rounds_)};
-      for (size_t part = 0; part < reference_parts_.size(); ++part) {
-        row.pace[std::string(ReferenceWorkload::parts[part])] =
-            median_of(reference_parts_[part]).value;
-      }
-    }
+    compare_times(std::span(run_.rows).subspan(first));
   }
 
   StudyRun& run_;
-  ReferenceWorker& reference_;
   const Benchmark& benchmark_;
   size_t index_;
   Random random_;
   std::vector<Series> series_;
-  Rounds reference_rounds_;
-  std::array<Samples, ReferenceWorkload::parts.size()> reference_parts_;
   uint32_t rounds_ = 0;
   std::chrono::duration<double> spent_{};
 };
@@ -272,11 +244,10 @@ void time_benchmarks(StudyRun& run, const Suite& suite) {
       if (state.running()) state.verdict = worker->ready();
     }
   }
-  ReferenceWorker reference(cpu, run.plan.time_limit);
   std::vector<BenchmarkRounds> all;
   all.reserve(suite.benchmarks.size());
   for (const Benchmark& benchmark : suite.benchmarks) {
-    all.emplace_back(run, workers, reference, benchmark, all.size());
+    all.emplace_back(run, workers, benchmark, all.size());
   }
   const size_t single = std::ranges::count(suite.benchmarks, false, &Benchmark::is_scenario);
   const double share = 0.5 * per(single, all.size());

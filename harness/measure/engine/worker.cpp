@@ -45,14 +45,6 @@ TimedSample sample_of(Runner& runner, const Benchmark& benchmark, std::span<cons
   }
 }
 
-[[noreturn]] void serve_reference(const Channel& parent, int cpu) {
-  stay_on(cpu);
-  for (ReferenceWorkload workload;;) {
-    parent.receive<bool>();
-    parent.send(workload.time());
-  }
-}
-
 }  // namespace
 
 Worker::Worker(const Suite& suite, const Subject& subject, const WarmUps& warm_ups, int cpu,
@@ -64,16 +56,6 @@ Verdict Worker::ready() { return request<bool>(child_, limit_).verdict; }
 
 Reply<TimedSample> Worker::take_sample(size_t benchmark, const Batch& batch, uint32_t count) {
   return request<TimedSample>(child_, limit_, benchmark, count, batch);
-}
-
-ReferenceWorker::ReferenceWorker(int cpu, std::chrono::seconds limit)
-    : child_([cpu](Channel& parent) { serve_reference(parent, cpu); }), limit_(limit) {}
-
-ReferenceWorkload::Pace ReferenceWorker::take_sample() try {
-  child_.send(true);
-  return child_.receive<ReferenceWorkload::Pace>(limit_);
-} catch (const ChildLost& lost) {
-  throw std::runtime_error(std::string("the reference workload's process ") + lost.what());
 }
 
 }  // namespace locbench

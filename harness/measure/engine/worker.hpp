@@ -5,7 +5,6 @@
 
 #include "harness/measure/engine/reply.hpp"
 #include "harness/measure/engine/study.hpp"
-#include "harness/measure/meters/reference_workload.hpp"
 
 namespace locbench {
 
@@ -30,18 +29,6 @@ class Worker {
   Verdict ready();
 
   Reply<TimedSample> take_sample(size_t benchmark, const Batch& batch, uint32_t count);
-
- private:
-  Child child_;
-  std::chrono::seconds limit_;
-};
-
-/// The reference workload in a process of its own, on the workers' CPU.
-class ReferenceWorker {
- public:
-  ReferenceWorker(int cpu, std::chrono::seconds limit);
-
-  ReferenceWorkload::Pace take_sample();
 
  private:
   Child child_;

@@ -27,24 +27,10 @@ Change change_of(const Interval& old, const Interval& now, const Threshold& thre
   return now.high < old.low ? Change::better : Change::within;
 }
 
-Amount drift_between(const Pace& old, const Pace& now) {
-  Amount least = 0;
-  Amount most = 0;
-  for (const auto& [part, before] : old) {
-    const auto after = now.find(part);
-    if (after == now.end()) continue;
-    least = std::min(least, std::log(after->second / before));
-    most = std::max(most, std::log(after->second / before));
-  }
-  return most - least;
-}
-
-Change time_change_of(const Interval& old, const Interval& now, size_t comparisons, Amount share,
-                      Amount drift) {
+Change time_change_of(const Interval& old, const Interval& now, size_t comparisons, Amount share) {
   if (!is_beyond(old.value, now.value, {.share = share})) return Change::within;
   const Amount step = std::log(now.value / old.value);
-  if (std::abs(step) <= drift) return Change::within;
-  const Amount z = (std::abs(step) - drift) / std::hypot(standard_error(old), standard_error(now));
+  const Amount z = std::abs(step) / std::hypot(standard_error(old), standard_error(now));
   // Two-sided, with Bonferroni's correction, which holds however the times hang together.
   const Amount chance = std::erfc(z / std::numbers::sqrt2) * static_cast<Amount>(comparisons);
   if (chance >= false_alarm_rate) return Change::within;

@@ -18,8 +18,6 @@ inline constexpr double errors_per_reach = 1.959964;
 inline constexpr Amount time_threshold = 0.05L;
 inline constexpr Amount instructions_threshold = 0.005L;
 inline constexpr Amount noisy_threshold = 0.10L;
-// Freeing a few arrays takes a microsecond, which is the clock's own cost. In ns for each item.
-inline constexpr Amount least_free_time = 1;
 // A process's resident memory moves by this much for reasons of its own: in bytes, and in pages.
 inline constexpr Amount noisy_bytes = 1 << 20;
 inline constexpr Amount noisy_count = 256;
@@ -37,15 +35,8 @@ struct Threshold {
 /// Counts when it is beyond the threshold and the two ranges don't meet.
 Change change_of(const Interval& old, const Interval& now, const Threshold& threshold);
 
-/// How differently the machine treated different kinds of work in two runs, on the log scale: the
-/// range of the changes of the parts and of the clock itself. Unchanged code is some mix of those
-/// kinds, so its ratio to any reference can move that far.
-Amount drift_between(const Pace& old, const Pace& now);
-
-/// Of two ratios to the same reference, each from its own run, with 95% intervals above zero. It
-/// counts when it is beyond `share`, and what exceeds `drift` is significant as one of
-/// `comparisons`.
-Change time_change_of(const Interval& old, const Interval& now, size_t comparisons, Amount share,
-                      Amount drift = 0);
+/// Of two ratios to `none`, each from its own run, with 95% intervals above zero. It counts when it
+/// is beyond `share`, and significant as one of `comparisons`.
+Change time_change_of(const Interval& old, const Interval& now, size_t comparisons, Amount share);
 
 }  // namespace locbench::gate

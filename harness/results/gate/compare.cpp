@@ -24,7 +24,7 @@ struct Label {
 constexpr Label worse{"WORSE", Outcome::failed, true};
 constexpr Label better{"better", Outcome::passed, true};
 constexpr Label changed{"changed", Outcome::passed, true};
-/// Hundreds of a snapshot's rows move a little in every run.
+/// Hundreds of times, and of a snapshot's rows, move a little in every run.
 constexpr Label unlisted{"not judged", Outcome::passed, false};
 constexpr Label unchanged{"unchanged", Outcome::passed, false};
 constexpr Label indistinguishable{"indistinguishable", Outcome::passed, false};
@@ -32,31 +32,18 @@ constexpr Label not_comparable{"not comparable", Outcome::undecided, false};
 constexpr Label added{"new", Outcome::passed, false};
 constexpr Label valueless{"without a value", Outcome::undecided, false};
 
-/// The ratio by which a time compares across runs. `none` serves only where the front end's work is
-/// in the metric, since its queries return at once. The ratio to it is computed from the samples,
-/// so that results of every release get the same formula.
-std::optional<Ratio> reference_ratio(const Row& row, const Measurements& results) {
+/// The machine's speed cancels only in a ratio to nearly the same work. `none` is that for a time
+/// that is mostly lexing and parsing, and never for a query, which it answers at once.
+std::optional<Interval> ratio_to_none(const Row& row, const Measurements& results) {
   const Row* none = results.find(row, "none");
   const Metric* metric = find_metric(row.metric);
-  if (row.subject == "none" || metric == nullptr || !metric->front_end || none == nullptr ||
-      !none->usable() || (row.reference && row.reference->to != "none")) {
-    return row.reference;
+  if (metric == nullptr || !metric->front_end || metric->topic == "query" || none == nullptr ||
+      none == &row || !none->usable()) {
+    return std::nullopt;
   }
-  if (are_paired(row.rounds, none->rounds)) {
-    return Ratio{"none", paired_ratio(row.rounds, none->rounds)};
-  }
-  if (row.reference || !row.ranged || !none->ranged || none->figure->low <= 0) return row.reference;
-  return Ratio{"none", quotient(*row.figure, *none->figure)};
-}
-
-/// The front end's work is in `none` too. Only the layout's own share can move otherwise, and by
-/// about as much as `none` itself did.
-Amount drift_of(const Row& before, const Ratio& old, const Row& after, const Ratio& now) {
-  if (old.to != "none") return drift_between(before.pace, after.pace);
-  if (before.pace.empty() || after.pace.empty()) return 0;
-  const Amount moved =
-      (after.figure->value / now.interval.value) / (before.figure->value / old.interval.value);
-  return std::abs((1 - 1 / old.interval.value) * std::log(moved));
+  if (are_paired(row.rounds, none->rounds)) return paired_ratio(row.rounds, none->rounds);
+  if (!row.ranged || !none->ranged || none->figure->low <= 0) return std::nullopt;
+  return quotient(*row.figure, *none->figure);
 }
 
 std::string with_sign(Amount amount, const std::string& text) {
@@ -104,10 +91,13 @@ class Comparison {
     findings_.all = std::move(losses.findings);
     for (const Row& row : now_.rows()) add_row(old_.find(row, row.subject), row);
     for (const Timed& timed : times_) judge_time(timed);
-    if (without_reference_ > 0) {
+    if (unjudged_times_ > 0) {
       findings_.notes.push_back(fmt::format(
-          "times that are not comparable for want of a ratio to one reference in both files: {}",
-          without_reference_));
+          "times without a verdict: {}. Between two runs, only a layout's time to lex, parse, "
+          "build "
+          "or run a scenario can be judged, as a ratio to `none`. To gate queries, measure with "
+          "--meters heap,instructions",
+          unjudged_times_));
     }
     summarise(losses);
     return std::move(findings_);
@@ -117,10 +107,9 @@ class Comparison {
   /// A time waits until all are counted, since their number sets the level of each test.
   struct Timed {
     const Row* row;
-    Ratio old;
-    Ratio now;
+    Interval old;
+    Interval now;
     Amount share;
-    Amount drift;
   };
 
   void add(const Label& label, const Row& row, std::string detail) {
@@ -168,29 +157,24 @@ class Comparison {
   }
 
   void add_time(const Row& before, const Row& after, const Threshold& threshold) {
-    const std::optional<Ratio> old = reference_ratio(before, old_);
-    const std::optional<Ratio> now = reference_ratio(after, now_);
-    if (!old || !now || old->to != now->to || old->interval.low <= 0 || now->interval.low <= 0) {
-      ++without_reference_;
-      return add(not_comparable, after, movement(before, after));
+    const std::optional<Interval> old = ratio_to_none(before, old_);
+    const std::optional<Interval> now = ratio_to_none(after, now_);
+    if (!old || !now || old->low <= 0 || now->low <= 0) {
+      ++unjudged_times_;
+      const bool moved = change_of(*before.figure, *after.figure, threshold) != Change::within;
+      return add({unlisted.text, unlisted.outcome, moved}, after, movement(before, after));
     }
     const Amount by_amount =
         threshold.amount > 0 ? threshold.amount / std::abs(before.figure->value) : 0;
-    times_.push_back({&after, *old, *now, std::max(threshold.share, by_amount),
-                      drift_of(before, *old, after, *now)});
+    times_.push_back({&after, *old, *now, std::max(threshold.share, by_amount)});
   }
 
   void judge_time(const Timed& timed) {
-    const Interval& old = timed.old.interval;
-    const Interval& now = timed.now.interval;
+    const auto& [row, old, now, share] = timed;
     const Amount step = now.value / old.value - 1;
-    const std::string drift =
-        timed.drift > 0 ? ", machine drift " + percent(std::expm1(timed.drift)) : "";
-    add(label_of(time_change_of(old, now, times_.size(), timed.share, timed.drift),
-                 indistinguishable),
-        *timed.row,
-        fmt::format("{} -> {} x {}, {}, threshold {}{}", shown(old), shown(now), timed.now.to,
-                    with_sign(step, percent(step)), percent(timed.share), drift));
+    add(label_of(time_change_of(old, now, times_.size(), share), indistinguishable), *row,
+        fmt::format("{} -> {} x none, {}, threshold {}", shown(old), shown(now),
+                    with_sign(step, percent(step)), percent(share)));
   }
 
   void summarise(const Losses& losses) {
@@ -214,7 +198,7 @@ class Comparison {
   Thresholds thresholds_;
   Findings findings_;
   std::vector<Timed> times_;
-  size_t without_reference_ = 0;
+  size_t unjudged_times_ = 0;
   std::map<std::string_view, size_t> counts_;
 };
 

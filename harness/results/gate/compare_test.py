@@ -23,9 +23,10 @@ def label_of(locbench, old, new, *thresholds):
     return label
 
 
-def referred(ratio, nanoseconds=10, to="frozen-1", subject="a", reach=0.01):
-    reference = {"to": to, "value": ratio, "low": ratio - reach, "high": ratio + reach}
-    return timed(subject, nanoseconds, 0.1, "hover_ns", reference=reference)
+def lexing(ratio, baseline=10, subject="a", reach=0.001, metric="lex_ns"):
+    """A layout's time, and that of `none` in the same run."""
+    return [timed(subject, ratio * baseline, reach * baseline, metric),
+            timed("none", baseline, 0, metric)]
 
 
 def test_a_line_is_as_the_manual_shows_it(locbench):
@@ -62,73 +63,43 @@ def test_noisy_figures(locbench, old, new, reach, unit, worse):
 
 
 @pytest.mark.parametrize("new, thresholds, label", [
-    (referred(2.2), [], "WORSE"), (referred(1.8), [], "better"),
-    (referred(2, nanoseconds=30), [], "indistinguishable"),
-    (referred(2.2), ["time=15%"], "indistinguishable"),
-    (referred(2.2), ["hover_ns=1.5"], "indistinguishable"), (referred(2.2), ["time=0.5"], "WORSE"),
-    (referred(4, to="frozen-2"), [], "not comparable")])
-def test_times_are_ratios_within_their_run(locbench, new, thresholds, label):
-    assert label_of(locbench, [referred(2)], [new], *thresholds) == label
+    (lexing(2.2), [], "WORSE"), (lexing(1.8), [], "better"),
+    (lexing(2, baseline=30), [], "indistinguishable"),
+    (lexing(2.2), ["time=15%"], "indistinguishable"),
+    (lexing(2.2), ["lex_ns=3"], "indistinguishable"), (lexing(2.2), ["time=1"], "WORSE")])
+def test_the_front_ends_times_are_ratios_to_none(locbench, new, thresholds, label):
+    done = compare(locbench, lexing(2), new, "--all", *(f"--threshold={t}" for t in thresholds))
+    assert f"{label}  a lex_ns" in done.stdout and done.returncode == 3 * label.isupper()
 
 
-@pytest.mark.parametrize("others, label", [(0, "WORSE"), (50, "indistinguishable")])
-def test_more_times_need_more_evidence(locbench, others, label):
-    rest = [referred(2, subject=f"s{i}") for i in range(others)]
-    sides = ([referred(ratio, reach=0.11), *rest] for ratio in (2, 2.2))
-    assert label_of(locbench, *sides) == label
+@pytest.mark.parametrize("others, status", [(0, 3), (50, 0)])
+def test_more_times_need_more_evidence(locbench, others, status):
+    rest = [lexing(2, subject=f"s{i}")[0] for i in range(others)]
+    sides = (lexing(ratio, reach=0.11) + rest for ratio in (2, 2.2))
+    assert compare(locbench, *sides).returncode == status
 
 
-@pytest.mark.parametrize("to, ratios, paces, label", [
-    ("frozen-1", (2, 2.4), (20, 5), "WORSE"),
-    ("frozen-1", (2, 2.4), (18, 5.5), "indistinguishable"),
-    ("frozen-1", (2, 3), (18, 5.5), "WORSE"),
-    ("frozen-1", (3, 2), (18, 5.5), "better")])
-def test_a_change_must_exceed_the_machines_drift(locbench, to, ratios, paces, label):
-    old, new = (referred(ratio, to=to) | {"pace": {"search": search, "chase": chase}}
-                for ratio, (search, chase) in zip(ratios, ((20, 5), paces)))
-    line = compare(locbench, [old], [new], "--all").stdout.splitlines()[0]
-    assert line.startswith(f"{label}  a hover_ns")
-    assert ("machine drift" in line) == (paces != (20, 5))
-
-
-@pytest.mark.parametrize("ratio, slowdown, label", [
-    (1.1, 1.3, "WORSE"), (5, 1, "WORSE"), (5, 1.3, "indistinguishable")])
-def test_only_a_layouts_own_share_drifts_against_none(locbench, ratio, slowdown, label):
-    old, new = (referred(own, own * baseline, to="none") | {"pace": {"search": 20}}
-                for own, baseline in ((ratio, 10), (1.1 * ratio, 10 * slowdown)))
-    assert label_of(locbench, [old], [new]) == label
-
-
-@pytest.mark.parametrize("time, label", [(0.2, "indistinguishable"), (2, "WORSE")])
-def test_freeing_is_not_judged_below_the_clocks_own_cost(locbench, time, label):
-    old, new = (referred(100 * ns, ns) | {"metric": "free_ns", "low": ns, "high": ns}
-                for ns in (0.02, time))
-    assert compare(locbench, [old], [new], "--all").stdout.startswith(label)
-
-
-@pytest.mark.parametrize("metric, baseline, label", [
-    ("lex_ns", 10, "WORSE"), ("lex_ns", 20, "indistinguishable"),
-    ("hover_ns", 10, "not comparable")])
-def test_times_without_a_reference(locbench, metric, baseline, label):
-    old = [timed("a", 20, 0.1, metric), timed("none", 10, 0.1, metric)]
-    new = [timed("a", 40, 0.1, metric), timed("none", baseline, 0.1, metric)]
-    done = compare(locbench, old, new, "--all")
-    assert f"{label}  a {metric}" in done.stdout
-    assert done.returncode == (3 if label == "WORSE" else 0)
+@pytest.mark.parametrize("metric", ["hover_ns", "free_ns", "request_median_ns"])
+def test_other_times_are_shown_where_they_moved_and_get_no_verdict(locbench, metric):
+    done = compare(locbench, *(lexing(ratio, metric=metric) for ratio in (2, 4)))
+    note, line, summary = done.stdout.splitlines()
+    assert "--meters heap,instructions" in note
+    assert line.startswith(f"not judged  a {metric}") and line.endswith("(+100%)")
+    assert (done.returncode, summary) == (0, "0 worse, 0 better, 2 not judged")
 
 
 @pytest.mark.parametrize("key, worse", [("cpu", 2), ("compiler", 1), ("flags", 1), ("kernel", 1)])
 def test_another_machine_or_build_leaves_speed_unjudged(locbench, key, worse):
-    old, new = (results(referred(n), row("a", n), row("a", n, "i", unit="instructions"),
+    old, new = (results(*lexing(n), row("a", n), row("a", n, "i", unit="instructions"),
                         **{key: f"v{n}"}) for n in (2, 4))
     done = compare(locbench, old, new)
     assert f"{key} differs: v2 in old.json, v4 in new.json" in done.stdout
-    assert done.stdout.endswith(f"{worse} worse, 0 better, {3 - worse} not comparable\n")
+    assert done.stdout.endswith(f"{worse} worse, 0 better, {4 - worse} not comparable\n")
 
 
 def test_two_unknown_cpus_are_not_taken_for_one(locbench):
-    old, new = (results(referred(n), cpu="unknown") for n in (2, 4))
-    assert compare(locbench, old, new).stdout.endswith("0 worse, 0 better, 1 not comparable\n")
+    old, new = (results(*lexing(n), cpu="unknown") for n in (2, 4))
+    assert compare(locbench, old, new).stdout.endswith("0 worse, 0 better, 2 not comparable\n")
 
 
 @pytest.mark.parametrize("key", ["encoding", "seed", "keep", "host", "trivia", "digest"])

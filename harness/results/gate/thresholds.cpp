@@ -26,7 +26,7 @@ bool is_part(const Row& row) {
 Threshold default_of(const Row& row, Kind kind) {
   if (is_of_a_snapshot(row)) return snapshot_threshold(row).value_or(Threshold{});
   if (kind == Kind::instructions) return {instructions_threshold};
-  if (kind == Kind::time) return {time_threshold, row.metric == "free_ns" ? least_free_time : 0};
+  if (kind == Kind::time) return {time_threshold};
   if (kind == Kind::noisy) return {noisy_threshold, row.unit == "B" ? noisy_bytes : noisy_count};
   return {};
 }

@@ -71,8 +71,8 @@ def test_stored_results_compare_with_a_fresh_run(locbench, folder, recorded):
 
 def test_stored_times_compare_with_themselves(locbench, recorded):
     lines = succeed(locbench, "compare", "results.json", "results.json", "--all")
-    for metric in "build_ns", "convert_random_ns":  # By `none`, and by the reference workload.
-        assert re.search(rf"^indistinguishable +four-ints {metric} ", lines, re.MULTILINE), lines
+    for label, metric in ("indistinguishable", "build_ns"), ("not judged", "convert_random_ns"):
+        assert re.search(rf"^{label} +four-ints {metric} ", lines, re.MULTILINE), lines
 
 
 def test_report_draws_the_stored_results(locbench, folder, recorded):
