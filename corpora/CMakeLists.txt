@@ -18,8 +18,6 @@ locbench_library(front_end front_end front_end/parser TIMED LINKS descriptions)
 set_target_properties(locbench_front_end PROPERTIES UNITY_BUILD OFF)
 locbench_library(tape tape LINKS front_end)
 locbench_library(input input LINKS tape PACKAGES ${json})
-target_include_directories(locbench_input SYSTEM PRIVATE ${LOCBENCH_XXHASH_INCLUDE})
-target_link_libraries(locbench_input PUBLIC ${LOCBENCH_XXHASH})
 locbench_library(type_reader types LINKS front_end)
 
 locbench_test(corpora_test SOURCES */*_test.cpp LINKS input type_reader PACKAGES ${json})

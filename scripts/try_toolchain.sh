@@ -12,7 +12,7 @@ if ! command -v micromamba >/dev/null; then
   echo "toolchains: micromamba is not on the PATH; install it, and run this again" >&2
   exit 2
 fi
-libraries=(fmt cli11 benchmark nlohmann_json xxhash zlib)
+libraries=(fmt cli11 benchmark nlohmann_json zlib)
 micromamba create --yes --quiet --prefix "$build/conda" --override-channels --channel conda-forge "${libraries[@]}"
 micromamba list --prefix "$build/conda" | grep -wF "${libraries[@]/#/-e}"
 

@@ -20,7 +20,7 @@ class SnapshotText final : public std::streambuf {
   explicit SnapshotText(const std::filesystem::path& path);
 
   /// Of the unpacked bytes that have been read.
-  std::string digest() const { return "xxh3:" + digest_.hex(); }
+  std::string digest() const { return digest_.hex(); }
 
  private:
   int_type underflow() override;
@@ -28,7 +28,7 @@ class SnapshotText final : public std::streambuf {
 
   std::string name_;
   InputFile file_;
-  Xxh3 digest_;
+  Fnv1a digest_;
   uint64_t size_ = 0;
   /// A block. An escape that its end cuts short is not handed out, and starts the next.
   std::string text_;

@@ -68,6 +68,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, libjemalloc2, python3, python3-jinja2, python3-matplotlib")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-  "cmake, g++, git, libbenchmark-dev, libfmt-dev, libxxhash-dev, valgrind, zlib1g-dev")
+  "cmake, g++, git, libbenchmark-dev, libfmt-dev, valgrind, zlib1g-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "chromium, default-jdk-headless, heaptrack, nodejs, npm, ruby")
 include(CPack)

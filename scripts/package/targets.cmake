@@ -2,7 +2,6 @@
 
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_path(LOCBENCH_XXHASH_INCLUDE xxhash.h REQUIRED)
 if(LOCBENCH_TESTS)
   enable_testing()
   find_package(GTest REQUIRED)

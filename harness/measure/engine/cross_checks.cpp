@@ -37,7 +37,9 @@ std::string file_name_part(std::string_view name) {
     part += plain ? std::string(1, static_cast<char>(letter)) : fmt::format("%{:02X}", letter);
   }
   if (part.size() <= longest) return part;
-  return fmt::format("{:.80}-{}", part, xxh3_hex(part));
+  Fnv1a digest;
+  digest.add(part);
+  return fmt::format("{:.80}-{}", part, digest.hex());
 }
 
 void keep_trace(const StudyRun& run, const SubjectState& state, const Variant& variant,
