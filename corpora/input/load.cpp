@@ -253,6 +253,23 @@ void check_tape(const fs::path& path) {
   }
 }
 
+/// Why the tape gives the host no location to store, and the remedy. Empty if it gives some.
+std::string_view lack_of(const Corpus& corpus, bool keeps_tokens) {
+  const Tape& tape = *corpus.tape;
+  if (corpus.files.empty()) return "the corpus is empty: no files; check the tape and --exclude";
+  if (!tape.locates_tokens && !tape.locates_nodes) {
+    return R"(no token or node has a location; give each its "start" and "end")";
+  }
+  if (keeps_tokens && !tape.locates_tokens) {
+    return "no token has a location; add a line for each token, or, if your compiler drops them, "
+           R"(use `run` with --keep nodes or a description with "token": null)";
+  }
+  if (!keeps_tokens && (!tape.locates_nodes || corpus.tokens == 0)) {
+    return R"(tokens are dropped, and no node covers any text; give nodes their "start" and "end")";
+  }
+  return "";
+}
+
 Corpus load_tape(const fs::path& path, const LoadOptions& options) {
   check_tape(path);
   InputFile input(path);
@@ -265,15 +282,19 @@ Corpus load_tape(const fs::path& path, const LoadOptions& options) {
   };
   const Exclusions exclusions(options.exclude, {}, options.on_excluded);
   const auto excluded = [&](const Uri& uri) { return exclusions.matches(uri); };
-  Corpus corpus = read_tape(
-      lines, {printable(path.native()), longest_tape_line, options.trivia, read, excluded});
+  Corpus corpus = read_tape(lines, {printable(path.native()), longest_tape_line, options.trivia,
+                                    read, excluded, options.keeps_tokens});
   corpus.name = last_component(without_gz(path));
   const std::string& parser = corpus.tape->parser;
   corpus.description = fmt::format("A tape of {}", parser.empty() ? "a real parser" : parser);
   add_totals(corpus);
-  if (corpus.tokens == 0) {
-    throw empty_corpus(path, {}, "no tokens",
-                       "a tape needs a line for each token, as for each node");
+  if (const std::string_view lack = lack_of(corpus, options.keeps_tokens); !lack.empty()) {
+    throw InputError(fmt::format("{}: {}", printable(path.native()), lack));
+  }
+  if (const uint64_t added = corpus.tape->changes.added_tokens; added > 0) {
+    warn(options, fmt::format("{}: it has no tokens, so {} were added at its nodes' boundaries. "
+                              "The host drops them, but they count as items",
+                              printable(path.native()), added));
   }
   if (const uint64_t trivia = corpus.tape->changes.trivia_left_out; trivia > 0) {
     warn(options,

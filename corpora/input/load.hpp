@@ -32,6 +32,8 @@ struct LoadOptions {
   uint64_t seed = 1;
   /// Whether a tape's trivia are tokens.
   bool trivia = false;
+  /// Whether the host keeps tokens. If it doesn't, a tape needs only nodes.
+  bool keeps_tokens = true;
   /// Takes one line at a time, without a line end.
   std::function<void(std::string_view)> warn;
   /// Told of each source file before it is read. It may throw.

@@ -19,6 +19,7 @@ struct TapeChanges {
   uint64_t outside_the_parent = 0;
   uint64_t overlapping_nodes = 0;
   uint64_t added_roots = 0;
+  uint64_t added_tokens = 0;
   uint64_t trivia_left_out = 0;
   // These stay as they are, and are charged.
   uint64_t zero_width = 0;
@@ -35,6 +36,7 @@ struct TapeChanges {
             {"outside_the_parent", outside_the_parent},
             {"overlapping_nodes", overlapping_nodes},
             {"added_roots", added_roots},
+            {"added_tokens", added_tokens},
             {"trivia_left_out", trivia_left_out},
             {"zero_width", zero_width},
             {"synthetic", synthetic}};

@@ -224,6 +224,24 @@ void count_kept(const auto& items, TapeChanges& changes) {
 
 }  // namespace
 
+void add_tokens_at_boundaries(Draft& draft, TapeChanges& changes) {
+  // An offset, and whether a span starts there.
+  std::vector<std::pair<Offset, bool>> edges;
+  const auto add = [&](Span span) {
+    if (span.width() > 0) edges.insert(edges.end(), {{span.start, true}, {span.end, false}});
+  };
+  for (const DraftNode& node : draft.nodes) add(node.span.value_or(Span{}));
+  for (const NamedChild& child : draft.named) add(child.span);
+  std::ranges::sort(edges);
+  for (size_t next = 1; next < edges.size(); ++next) {
+    const auto [from, after_a_start] = edges[next - 1];
+    const auto [to, before_a_start] = edges[next];
+    if (from == to || (!after_a_start && before_a_start)) continue;
+    draft.tokens.push_back({.span = {from, to}, .kind = draft.root_kind});
+    ++changes.added_tokens;
+  }
+}
+
 void normalise(Draft draft, SourceFile& file, TapeChanges& changes) {
   file.tokens = std::move(draft.tokens);
   const size_t located = order_tokens(file.tokens, changes);

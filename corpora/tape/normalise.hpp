@@ -33,9 +33,13 @@ struct Draft {
   std::vector<NamedChild> named;
   /// Of the tokens that are a whole type.
   std::vector<Span> type_spans;
-  /// For a root that has to be added.
+  /// For a root or a token that has to be added.
   uint16_t root_kind = 0;
 };
+
+/// For a tape without tokens. A node's span is that of its tokens, so this adds the fewest that let
+/// every node and named child keep its own.
+void add_tokens_at_boundaries(Draft& draft, TapeChanges& changes);
 
 /// Fills in the file's tokens, nodes, named children and types.
 void normalise(Draft draft, SourceFile& file, TapeChanges& changes);

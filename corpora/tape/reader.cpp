@@ -90,6 +90,7 @@ class Reader {
     if (!unit_)
       throw InputError(fmt::format("{}: the tape is empty (see {})", options_.name, manual));
     close_file();
+    normalise_drafts();
     mark_required();
     tape_->language.name = "tape";
     tape_->language.lexicon.widths.resize(kinds_.names.size());
@@ -174,6 +175,7 @@ class Reader {
     const uint16_t number = kinds_.number(kind.string(), kind);
     if (left_out(root)) return;
     const std::optional<Span> span = item_span(root);
+    tape_->locates_tokens |= span.has_value();
     if (root["type"].flag() && span) open_->draft.type_spans.push_back(*span);
     open_->draft.tokens.push_back(
         {.span = span.value_or(Span{}), .kind = number, .synthetic = !span});
@@ -185,6 +187,7 @@ class Reader {
                    .kind = kinds_.number(kind.string(), kind),
                    .first_named = static_cast<uint32_t>(draft.named.size()),
                    .type = root["type"].flag()};
+    tape_->locates_nodes |= node.span.has_value();
     if (const Field id = root["id"]; given(id)) {
       node.id = id.whole_number();
       const auto [first, fresh] = open_->by_id.try_emplace(node.id, draft.nodes.size());
@@ -238,10 +241,21 @@ class Reader {
   void close_file() {
     if (open_ && !open_->excluded) {
       link_parents();
-      normalise(std::move(open_->draft), files_.emplace_back(std::move(open_->file)),
-                tape_->changes);
+      files_.push_back(std::move(open_->file));
+      drafts_.push_back(std::move(open_->draft));
+      if (tape_->locates_tokens) normalise_drafts();
     }
     open_.reset();
+  }
+
+  void normalise_drafts() {
+    auto file = files_.end() - std::ssize(drafts_);
+    for (Draft& draft : drafts_) {
+      if (!tape_->locates_tokens && !options_.keeps_tokens)
+        add_tokens_at_boundaries(draft, tape_->changes);
+      normalise(std::move(draft), *file++, tape_->changes);
+    }
+    drafts_.clear();
   }
 
   /// A child is required if no node of that kind, in the whole tape, names it as absent.
@@ -275,6 +289,8 @@ class Reader {
   std::set<Uri> uris_;
   std::optional<OpenFile> open_;
   std::vector<SourceFile> files_;
+  /// Of the last files. They wait until it is known whether the tape locates any token.
+  std::vector<Draft> drafts_;
 };
 
 }  // namespace

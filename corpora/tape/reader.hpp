@@ -24,6 +24,9 @@ struct Tape {
   /// By ChildName.
   std::vector<std::string> child_names;
   TapeChanges changes;
+  /// Whether the tape itself gives any of them a location.
+  bool locates_tokens = false;
+  bool locates_nodes = false;
 };
 
 struct TapeOptions {
@@ -35,6 +38,8 @@ struct TapeOptions {
   /// The text of a file that the tape only names. It may throw InputError.
   std::function<std::string(const std::string& path)> read;
   std::function<bool(const Uri&)> excluded = [](const Uri&) { return false; };
+  /// If not, a tape that locates no token gets tokens at its nodes' boundaries.
+  bool keeps_tokens = true;
 };
 
 /// Gives a corpus its `files` and its `tape`. Throws an InputError that names the line.

@@ -87,6 +87,14 @@ TEST(Tape, UntidyTokensAreNormalisedAndCounted) {
       "overlapping_tokens=1 added_roots=1 trivia_left_out=1 zero_width=1 synthetic=1 ");
 }
 
+TEST(Tape, NodesKeepTheirSpansWithoutTokensWhereThoseAreDropped) {
+  const std::string nodes = node(0, "null", 0, 8) + node(1, "0", 0, 2) + node(2, "0", 3, 5);
+  std::istringstream tape(with_text("aa bb cc", nodes));
+  const Corpus corpus = read_tape(tape, {.size = 1000, .keeps_tokens = false});
+  EXPECT_EQ(spans(corpus.files[0].nodes), "0-2 3-5 0-8 ");
+  EXPECT_EQ(changes(corpus), "added_tokens=3 ");
+}
+
 TEST(Tape, NodesSnapToTokensAndParentsWiden) {
   const Corpus corpus =
       tape_of(three_words(node(0, "null", 2, 4) + node(1, "0", 6, 8) + node(2, "0", 0, 0)));

@@ -307,6 +307,7 @@ int run(RunOptions options) {
     tables.protect_source(source);
   };
   loading.seed = plan.seed;
+  loading.keeps_tokens = plan.settings.keeps_tokens;
   const std::vector<Assignment> assignments = assignments_of(options, plan);
   if (const auto parent = reexec_channel()) {
     loading.warn = [](std::string_view /*told already*/) {};

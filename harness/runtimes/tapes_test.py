@@ -94,7 +94,32 @@ def test_the_text_may_lie_beside_the_tape(locbench, tape, folder):
 def test_trivia_and_exclusions_apply(locbench, tape):
     assert locbench.run(tape, "--meters", "heap", "--trivia").results["corpora"][0]["tokens"] == 6
     done = locbench("run", tape, "--exclude", "*.x")
-    assert done.returncode == 2 and "no tokens" in done.stderr
+    assert done.returncode == 2 and "no files" in done.stderr
+
+
+NODES = ITEMS[-2:]
+UNLOCATED = [{"token": "t", "from": 0, "to": 1}, {"node": "N", "from": 0, "to": 1}]
+
+
+@pytest.mark.parametrize("items, command, words", [
+    *((UNLOCATED, command, "no token or node has a location")
+      for command in ("run", "run --keep nodes", "inspect", "agree")),
+    (NODES, "run", "--keep nodes"), (NODES + UNLOCATED, "inspect", "no token has a location"),
+    (ITEMS[:2] + UNLOCATED, "run --keep nodes", "no node covers"),
+    ([{"node": "N", "start": 1, "end": 1}], "run --keep nodes", "no node covers")])
+def test_a_tape_that_leaves_nothing_to_store_is_refused(locbench, folder, items, command, words):
+    done = locbench(*command.split(), write_tape(folder / "a.tape.jsonl", items))
+    assert done.returncode == 2 and words in done.stderr
+
+
+def test_a_tape_needs_no_tokens_where_they_are_dropped(locbench, folder):
+    tape = write_tape(folder / "a.tape.jsonl", NODES)
+    (folder / "mine.json").write_text(json.dumps({
+        "compiler": 1, "present": "four-ints", "node": {"bytes": 32}, "token": None}))
+    run = locbench.run(tape, "--compiler", "mine.json", "--layouts", "four-ints,succinct")
+    assert run.status == 0 and "3 were added" in run.errors, run.errors
+    assert run.value("four-ints", "retained_bytes") == 2 * 24
+    assert locbench("report", "results.json", "-o", "out").returncode == 0
 
 
 def test_inspect_shows_the_normalised_items(locbench, tape):
