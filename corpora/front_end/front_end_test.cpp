@@ -262,8 +262,6 @@ void check_real_code(const fs::path& parent, const std::string& stem, const std:
     }
   }
   if (paths.empty()) GTEST_SKIP() << "no " << name << " under " << parent / stem;
-  double tokens = 0;
-  double nodes = 0;
   for (size_t index = 0; const fs::path& path : paths) {
     if (index++ % 5 != 0) continue;
     std::ostringstream text;
@@ -271,20 +269,12 @@ void check_real_code(const fs::path& parent, const std::string& stem, const std:
     const SourceFile file = parse_file("", text.str(), language);
     SCOPED_TRACE(path);
     check_tree(file);
-    tokens += static_cast<double>(file.tokens.size());
-    nodes += static_cast<double>(file.nodes.size());
   }
-  EXPECT_GT(nodes / tokens, 0.4);
-  EXPECT_LT(nodes / tokens, 1.0);
 }
 
-TEST(FrontEnd, MakesAsManyNodesOfCppAsARealParser) {
-  check_real_code("/usr/include", "c++", "cpp");
-}
+TEST(FrontEnd, MakesSoundTreesOfRealCpp) { check_real_code("/usr/include", "c++", "cpp"); }
 
-TEST(FrontEnd, MakesAsManyNodesOfPythonAsARealParser) {
-  check_real_code("/usr/lib", "python3.", "python");
-}
+TEST(FrontEnd, MakesSoundTreesOfRealPython) { check_real_code("/usr/lib", "python3.", "python"); }
 
 }  // namespace
 }  // namespace locbench

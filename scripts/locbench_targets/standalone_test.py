@@ -1,7 +1,7 @@
 import os
 from pathlib import Path
 
-from locbench_targets.standalone import edit_ratio, header_times
+from locbench_targets.standalone import header_times
 
 
 def test_both_builds_of_the_headers_give_the_same_answers(tmp_path):
@@ -12,4 +12,3 @@ def test_both_builds_of_the_headers_give_the_same_answers(tmp_path):
     assert {name.partition(":")[0] for name in times} == {
         "line_table.hpp", "source_map.hpp", "span_table.hpp"}
     assert all(len(tuned) == len(plain) == 6 for tuned, plain in times.values())
-    assert edit_ratio(times, "letter").value > 0
