@@ -16,7 +16,8 @@
 #   make deb         packs a Debian package; make install puts the same under PREFIX=/usr/local
 #   make test-install  uses the last commit from outside: fetched, installed and packed
 #   make toolchains  a short bench built with Clang and conda-forge's current libraries
-#   make reference   refreshes reports/, or only some PARTS of it
+#   make reference   refreshes reports/, or only some PARTS of it; PARTS=report measures nothing
+#   make reference-page  draws every chart and table of the results in reports/
 #   make lint, make sanitize, make clean
 #
 #   CORPUS=path      your own code, instead of the default corpora
@@ -68,7 +69,7 @@ draw = $(BUILD)/locbench report $(results) -o $(BUILD)/report $(1) $(REPORT) && 
   echo "Results: $(results). Report: summary.md and index.html in $(BUILD)/report."
 
 .PHONY: all bench bench-all report test test-all check calibrate peers corpora parsers runtimes fuzz \
-  bench-retention bench-keeping install deb test-install reference lint sanitize toolchains clean peer-program outside other-compilers
+  bench-retention install deb test-install reference reference-page lint sanitize toolchains clean peer-program outside other-compilers
 .NOTPARALLEL:
 
 all:
@@ -87,7 +88,7 @@ bench: all
 bench-all: all
 	$(call measure,locbench,$(locations) --layouts all --indexes all --scenarios all)
 
-bench-retention bench-keeping: all
+bench-retention: all
 	$(call measure,locbench,--studies retention --studies types)
 
 report:
@@ -119,10 +120,15 @@ runtimes:
 outside: corpora parsers runtimes
 	@scripts/setup.sh sources
 
-reference: peer-program outside
+reference: $(if $(filter-out report,$(or $(PARTS),all)),peer-program outside,all)
+ifneq ($(PARTS),report)
 	@scripts/setup.sh heaptrack
 	@cmake --build $(BUILD) --target locbench-headers
+endif
 	PYTHONPATH=scripts python3 -B -m locbench_targets $(BUILD) reports $(PARTS)
+
+reference-page: all
+	@PYTHONPATH=scripts python3 -B -m locbench_targets.reference $(BUILD) reports
 
 check: all
 	$(BUILD)/locbench run vox-generated $(locations) --meters heap,instructions --layouts \

@@ -11,7 +11,7 @@ from pathlib import Path
 from . import (claims, costs, javascript, large_inputs, ours, parsers, retention, runtimes,
                standalone)
 from .page import TARGET_HEADINGS, table, target, untargeted
-from .reference import RESULTS, report_arguments
+from .reference import RESULTS, draw, keep, report_arguments
 
 Part = Callable[[Path, Path], object]
 PINNED = ["roku", "rxjs", "typescript-js", "typescript-dts", "jquery-min", "pinyin-pro"]
@@ -65,9 +65,10 @@ def calibration(build: Path, draft: Path) -> None:
 
 
 def drawing(program: Path, draft: Path) -> str:
-    cost = costs.cost_of(program, "report", *report_arguments(draft, draft))
+    page = draft / "page"
+    cost = costs.cost_of(program, "report", *report_arguments(draft, page))
     rows = [target("Seconds of wall time, in one run", cost.seconds, most=20),
-            untargeted("Charts drawn", (draft / "index.html").read_text("utf-8").count("<svg"))]
+            untargeted("Charts drawn", (page / "index.html").read_text("utf-8").count("<svg"))]
     return f"""# Drawing the report
 
 `make reference` measures and writes this page. It times `locbench report` on all the results files
@@ -95,11 +96,9 @@ PARTS: dict[str, Part] = {
     "calibration": calibration,
     "drawing": writing("drawing.md", drawing),
 }
-ALIASES = {"keeping": "retention", "witnesses": "cross-checks"}
 
 
 def main(build: Path, reports: Path, wanted: list[str]) -> None:
-    wanted = [ALIASES.get(name, name) for name in wanted]
     if unknown := set(wanted) - {*PARTS, "report"}:
         raise SystemExit(f"unknown part {unknown.pop()}; use report, {', '.join(PARTS)}")
     draft = build / "reference"
@@ -109,13 +108,10 @@ def main(build: Path, reports: Path, wanted: list[str]) -> None:
         if name in wanted or not wanted:
             print(f"reference: {name}", flush=True)
             part(build, draft)
-    costs.cost_of(build / "locbench", "report", *report_arguments(draft, draft))
-    shutil.rmtree(reports / "charts")
-    for page in reports.glob("report-*.md"):
-        page.unlink()
-    shutil.copytree(draft / "charts", reports / "charts")
-    for path in (*draft.glob("*.md"), *(draft / f"{name}.json" for name in (*RESULTS, "advice"))):
+    page = draw(build, draft)
+    for path in *draft.glob("*.md"), *(draft / f"{name}.json" for name in RESULTS):
         shutil.copy(path, reports)
+    keep(page, reports)
 
 
 if __name__ == "__main__":

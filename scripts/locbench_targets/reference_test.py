@@ -1,12 +1,17 @@
 """The committed reference run."""
 
+import os
 import re
 from pathlib import Path
 
-from locbench_report.__main__ import main
-from locbench_targets.reference import MOST_BYTES, report_arguments
+from locbench_targets.costs import cost_of
+from locbench_targets.reference import keep, report_arguments
 
 REPORTS = Path(__file__).parents[2] / "reports"
+
+
+def report(*arguments):
+    cost_of(os.environ["LOCBENCH"], "report", *arguments)
 
 
 def drawn(folder):
@@ -16,22 +21,23 @@ def drawn(folder):
 
 
 def test_the_committed_report_is_what_the_committed_results_give(tmp_path):
-    assert main(report_arguments(REPORTS, tmp_path)) == 0
+    report(*report_arguments(REPORTS, tmp_path / "page"))
+    keep(tmp_path / "page", tmp_path)
     fresh, committed = drawn(tmp_path), drawn(REPORTS)
     stale = sorted(name for name in fresh | committed if fresh.get(name) != committed.get(name))
     assert not stale, "run `make reference PARTS=report`"
 
 
-def test_the_report_is_one_short_page_whose_links_lead_somewhere():
-    text = (REPORTS / "report.md").read_text(encoding="utf-8")
-    links = re.findall(r"\]\((.*?)\)", text)
-    assert len(text.splitlines()) <= 400 and "report-spans.md" in links
-    assert [link for link in links if not (REPORTS / link).is_file()] == []
+def test_every_link_leads_somewhere():
+    links = {link for page in REPORTS.glob("*.md")
+             for link in re.findall(r"\]\(([^:#)]+)[#)]", page.read_text(encoding="utf-8"))}
+    assert "charts/spans-rxjs-bytes.svg" in links
+    assert [link for link in links if not (REPORTS / link).exists()] == []
 
 
 def test_the_readme_quotes_what_the_committed_results_give(tmp_path):
     def summary(*arguments):
-        assert main([*map(str, arguments), "-o", str(tmp_path)]) == 0
+        report(*arguments, "-o", tmp_path)
         return " ".join((tmp_path / "summary.md").read_text(encoding="utf-8").split())
 
     native = summary(REPORTS / "results.json", "--corpus", "rxjs",
@@ -47,4 +53,6 @@ def test_the_readme_quotes_what_the_committed_results_give(tmp_path):
 
 
 def test_it_is_small_enough():
-    assert sum(path.stat().st_size for path in REPORTS.rglob("*") if path.is_file()) < MOST_BYTES
+    sizes = [path.stat().st_size for path in REPORTS.rglob("*") if path.is_file()]
+    assert len(sizes) <= 60 and sum(sizes) < 8_000_000
+    assert len((REPORTS / "report.md").read_bytes().splitlines()) <= 400

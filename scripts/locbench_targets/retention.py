@@ -62,7 +62,7 @@ def page(program: Path, draft: Path) -> str:
 
 The [types study](../docs/studies.md) stores the type expressions of `{TYPES}` as pointer trees
 (`type-tree`) and as one table of shared nodes (`shared-table-side`). An `-interned` form stores
-each name once. [The report](report-types.md) splits the table's saving by cause.
+each name once. The page that `make reference-page` draws splits the table's saving by cause.
 
 The [retention study](../docs/studies.md) replays an editor session in a small language server,
 and finds who holds the bytes with a dominator tree of the heap. The last row times this command:
