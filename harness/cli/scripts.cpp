@@ -46,19 +46,14 @@ std::string run_script(const Command& command, const std::string& input) {
   if (!(std::ofstream(given.path(), std::ios::binary) << input << std::flush)) {
     throw std::system_error(errno, std::generic_category(), "can't pass a script its input");
   }
-  std::fflush(nullptr);
-  const pid_t process = fork();
-  if (process == 0) {
+  Process script([&] {
     // Not a kill, so that the script can stop what it has started.
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     dup2(given.descriptor(), STDIN_FILENO);
     dup2(output.descriptor(), STDOUT_FILENO);
     replace_process(command);
-  }
-  int status = 0;
-  if (process < 0 || waitpid(process, &status, 0) < 0) {
-    throw std::system_error(errno, std::generic_category(), "can't run a script");
-  }
+  });
+  const int status = script.wait();
   if (status == 0) return output.content();
   const std::string failure = fmt::format("{} failed, and nothing was written",
                                           std::filesystem::path(command[0]).filename().string());

@@ -4,7 +4,7 @@
 #include <csignal>
 #include <cstring>
 #include <system_error>
-#include <utility>
+#include <thread>
 
 #include <fmt/format.h>
 #include <poll.h>
@@ -22,15 +22,11 @@ namespace {
 /// No tool that a child becomes exits with it.
 constexpr int out_of_memory_status = 99;
 
-[[noreturn]] void live(const std::function<void(Channel&)>& body, int descriptor, pid_t parent) {
+[[noreturn]] void live(const std::function<void()>& body, pid_t parent) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
-  // The core of a crashed subject would hold the whole corpus.
-  const rlimit no_core{};
-  setrlimit(RLIMIT_CORE, &no_core);
   try {
-    Channel channel(descriptor);
-    body(channel);
+    body();
   } catch (const std::bad_alloc&) {
     _exit(out_of_memory_status);
   } catch (...) {
@@ -63,26 +59,62 @@ void Channel::read(void* bytes, size_t size) const {
   });
 }
 
+Process::Process(const std::function<void()>& body) {
+  std::fflush(nullptr);
+  const pid_t parent = getpid();
+  id_ = fork();
+  if (id_ < 0 && errno == ENOMEM) throw OutOfMemory();
+  if (id_ < 0) throw std::system_error(errno, std::generic_category(), "can't start a process");
+  if (id_ == 0) live(body, parent);
+}
+
+Process::~Process() {
+  if (id_ == 0) return;
+  kill(-id_, SIGKILL);
+  kill(id_, SIGKILL);
+  waitpid(id_, nullptr, 0);
+}
+
+bool Process::has_ended(int wait_options) {
+  if (id_ > 0 && waitpid(id_, &status_, wait_options) != 0) id_ = 0;
+  return id_ == 0;
+}
+
+int Process::wait() {
+  has_ended(0);
+  return status_;
+}
+
+std::optional<int> Process::wait(std::chrono::seconds limit) {
+  const auto deadline = std::chrono::steady_clock::now() + limit;
+  while (!has_ended(WNOHANG)) {
+    if (std::chrono::steady_clock::now() >= deadline) return std::nullopt;
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  return status_;
+}
+
 Child::Child(const std::function<void(Channel&)>& body) : kills_before_(out_of_memory_kills()) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw std::system_error(errno, std::generic_category(), "can't reach a worker");
   }
-  std::fflush(nullptr);
-  const pid_t parent = getpid();
-  process_ = fork();
-  if (process_ < 0 && errno == ENOMEM) throw OutOfMemory();
-  if (process_ < 0) throw std::system_error(errno, std::generic_category(), "can't fork a worker");
-  close(ends[process_ == 0 ? 0 : 1]);
-  if (process_ == 0) live(body, ends[1], parent);
+  const auto serve = [&] {
+    close(ends[0]);
+    // The core of a crashed subject would hold the whole corpus.
+    const rlimit no_core{};
+    setrlimit(RLIMIT_CORE, &no_core);
+    Channel parent(ends[1]);
+    body(parent);
+  };
+  // By reference, so that the child's heap is the parent's, with no block for the closure.
+  process_.emplace(std::cref(serve));
+  close(ends[1]);
   channel_ = Channel(ends[0]);
 }
 
 Child::~Child() {
-  if (process_ > 0) {
-    kill(process_, SIGKILL);
-    waitpid(process_, nullptr, 0);
-  }
+  process_.reset();
   close(channel_.descriptor());
 }
 
@@ -95,20 +127,20 @@ void Child::await(std::chrono::seconds limit) const {
 }
 
 std::string Child::reap() {
-  if (process_ > 0) waitpid(std::exchange(process_, 0), &status_, 0);
-  const bool killed = WIFSIGNALED(status_) && WTERMSIG(status_) == SIGKILL;
+  const int status = process_->wait();
+  const bool killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
   if (killed ? out_of_memory_kills() > kills_before_
-             : WIFEXITED(status_) && WEXITSTATUS(status_) == out_of_memory_status) {
+             : WIFEXITED(status) && WEXITSTATUS(status) == out_of_memory_status) {
     throw OutOfMemory();
   }
-  if (!WIFSIGNALED(status_)) return fmt::format("exited with status {}", WEXITSTATUS(status_));
-  return fmt::format("died of signal {} ({})", WTERMSIG(status_), strsignal(WTERMSIG(status_)));
+  if (!WIFSIGNALED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));
+  return fmt::format("died of signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
 }
 
 void Child::finish(std::chrono::seconds limit) {
   await(limit);
   const std::string end = reap();
-  if (status_ != 0) throw ChildLost(end);
+  if (process_->wait() != 0) throw ChildLost(end);
 }
 
 void Child::guard(const std::function<void()>& exchange) {

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <functional>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <tuple>
@@ -91,7 +92,28 @@ class Channel {
   int descriptor_;
 };
 
-/// The process is killed when this is destroyed, and when the parent dies.
+/// A fork that runs `body` and ends. It is killed when the parent dies, and when this is destroyed,
+/// then with its process group if it has made one.
+class Process {
+ public:
+  explicit Process(const std::function<void()>& body);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  /// The status as `waitpid` gives it.
+  int wait();
+  /// Nothing if the process is still running after `limit`.
+  std::optional<int> wait(std::chrono::seconds limit);
+
+ private:
+  bool has_ended(int wait_options);
+
+  pid_t id_ = 0;
+  int status_ = 0;
+};
+
+/// A Process with a Channel to its parent.
 class Child {
  public:
   explicit Child(const std::function<void(Channel&)>& body);
@@ -123,8 +145,7 @@ class Child {
   void guard(const std::function<void()>& exchange);
 
   Channel channel_{-1};
-  pid_t process_ = 0;
-  int status_ = 0;
+  std::optional<Process> process_;
   uint64_t kills_before_;
 };
 

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "harness/measure/meters/allocator.hpp"
-#include "harness/measure/meters/child.hpp"
+#include "harness/measure/meters/tool.hpp"
 
 namespace locbench {
 namespace {
@@ -34,7 +34,7 @@ std::vector<uint64_t> jemalloc_size_classes() {
     dup2(parent.descriptor(), STDOUT_FILENO);
     close(STDERR_FILENO);
     preload_jemalloc();
-    execl("/proc/self/exe", "locbench", std::string(size_classes_argument).c_str(), nullptr);
+    replace_process({own_program(), std::string(size_classes_argument)});
   });
   try {
     const auto classes = child.receive<SizeClasses>(std::chrono::seconds(60));
