@@ -15,6 +15,7 @@ namespace {
 struct AgreeOptions {
   Names tapes;
   std::optional<std::string> output;
+  bool force = false;
   ReadingOptions reading;
 };
 
@@ -54,9 +55,9 @@ void add_rows(const Corpus& tape, const char* subject, const ParserTally& tally,
 
 int agree(const AgreeOptions& options) {
   Languages languages;
-  const OutputFile output("-o", options.output, OutputFile::Holds::results);
-  for (const std::string& input : options.tapes) output.protect(input);
-  const LoadOptions loading = options.reading.load_options(languages, &output);
+  Outputs outputs(options.force, options.tapes);
+  outputs.add("-o", options.output, Holds::results);
+  const LoadOptions loading = options.reading.load_options(languages, &outputs);
   Results results{.context = machine_context()};
   std::string text;
   for (const std::string& path : options.tapes) {
@@ -71,8 +72,8 @@ int agree(const AgreeOptions& options) {
     add_rows(tape, "built-in", agreement.built_in, table, results.rows);
     text += table.text(printable(fmt::format("{}: {}", tape.name, tape.description)));
   }
-  output.write(to_json(results));
-  fmt::print("{}", text);
+  outputs.write(Holds::results, to_json(results));
+  outputs.print(text);
   return 0;
 }
 
@@ -85,6 +86,7 @@ Subcommand agree_command() {
           "Example:\n  locbench agree app.tape.jsonl",
           {{"TAPE", &own->tapes, "Tapes of a real parser", "", true},
            results_option(own->output),
+           force_option(own->force),
            own->reading.language_option(),
            own->reading.source_encoding_option()},
           [own] { return agree(*own); }};

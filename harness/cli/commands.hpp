@@ -24,6 +24,10 @@ struct Subcommand {
   std::function<int()> run;
 };
 
+inline Option force_option(bool& force) {
+  return {"--force", &force, "Replace an output's file even if locbench didn't write it"};
+}
+
 /// Runs the command that the arguments name, or prints the help or the version that they ask for.
 int parse_and_run(const Subcommand& program, const std::vector<Subcommand>& commands,
                   Names arguments);

@@ -20,6 +20,7 @@ struct ExportOptions {
   std::string parser;
   Names paths;
   std::optional<std::string> output;
+  bool force = false;
   std::string grammar;
   Names extensions;
   ReadingOptions reading;
@@ -136,8 +137,8 @@ Language language_of(const Exporter& exporter, const ExportOptions& options, Lan
 
 /// With several paths, each file is named as the command line reaches it.
 std::string files_as_lines(const ExportOptions& options, const Language& language,
-                           Languages& languages, const OutputFile& output) {
-  LoadOptions loading = options.reading.load_options(languages, &output);
+                           Languages& languages, const Outputs& outputs) {
+  LoadOptions loading = options.reading.load_options(languages, &outputs);
   loading.language = &language;
   loading.extensionless = false;
   std::string lines;
@@ -157,38 +158,38 @@ std::string files_as_lines(const ExportOptions& options, const Language& languag
 }
 
 int export_tape(const ExportOptions& options) {
-  if (!has_tape_name(*options.output)) {
+  if (options.output != "-" && !has_tape_name(*options.output)) {
     throw InputError(fmt::format("{}: a tape's name ends with .tape.jsonl", *options.output));
   }
-  const OutputFile output("-o", options.output, OutputFile::Holds::tape);
-  for (const std::string& input : {options.parser, options.grammar}) output.protect(input);
+  Outputs outputs(options.force, {options.parser, options.grammar});
+  outputs.add("-o", options.output, Holds::tape);
   const Exporter exporter = exporter_of(options.parser);
   const Command command = command_of(exporter, options);
   name_parser_folders(options);
   Languages languages;
   const Language language = language_of(exporter, options, languages);
   std::istringstream tape(
-      run_script(command, files_as_lines(options, language, languages, output)));
+      run_script(command, files_as_lines(options, language, languages, outputs)));
   const auto no_text = [](const std::string& /*path*/) -> std::string {
     throw InputError("an exporter must repeat the line that it was given");
   };
   const Corpus corpus =
       read_tape(tape, {"the exporter's output", tape.view().size(), false, no_text});
   if (corpus.files.empty()) throw InputError("no file was exported, and nothing was written");
-  output.write(tape.view());
+  outputs.write(Holds::tape, signed_tape(std::move(tape).str()));
   int64_t tokens = 0;
   int64_t nodes = 0;
   for (const SourceFile& file : corpus.files) {
     tokens += std::ssize(file.tokens);
     nodes += std::ssize(file.nodes);
   }
-  fmt::print("{}: {} files, {} tokens, {} nodes\n", printable(*options.output),
-             grouped(std::ssize(corpus.files)), grouped(tokens), grouped(nodes));
+  outputs.print(fmt::format("{}: {} files, {} tokens, {} nodes\n", printable(*options.output),
+                            grouped(std::ssize(corpus.files)), grouped(tokens), grouped(nodes)));
   if (const uint64_t trivia = corpus.tape->changes.trivia_left_out; trivia > 0) {
-    fmt::print(
+    outputs.print(fmt::format(
         "It also has {} tokens of trivia, which `run` leaves out unless you give it --trivia. Do "
         "that if your compiler keeps them.\n",
-        grouped(static_cast<int64_t>(trivia)));
+        grouped(static_cast<int64_t>(trivia))));
   }
   return 0;
 }
@@ -206,7 +207,9 @@ Subcommand export_command() {
   locbench export ./mine.mjs src --extensions .foo -o app.tape.jsonl)",
           {{"PARSER", &own->parser, exporter_words, "", true},
            {"PATH", &own->paths, "Files, folders or names from `list corpora`", "", true},
-           {"-o,--output", &own->output, "The tape to write: *.tape.jsonl", "", true},
+           {"-o,--output", &own->output,
+            "The tape to write: *.tape.jsonl, or - for standard output", "", true},
+           force_option(own->force),
            {"--pinned", &own->pinned,
             "Use locbench's pinned copy of the parser, even if your project has its own"},
            {"--grammar", &own->grammar, "For tree-sitter: a grammar's .wasm", "FILE"},

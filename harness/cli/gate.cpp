@@ -1,6 +1,4 @@
 // The commands of the gate: check, compare and csv.
-#include <cstdio>
-
 #include "corpora/corpus.hpp"
 #include "corpora/json/document.hpp"
 #include "harness/cli/commands.hpp"
@@ -46,27 +44,10 @@ struct Arguments {
   std::optional<std::string> markdown;
   std::optional<std::string> junit;
   std::optional<std::string> csv;
+  bool force = false;
   bool strict = false;
   CompareOptions compare;
 };
-
-/// Before any work, so that bad usage leaves every file as it was.
-void check_outputs(const Arguments& arguments) {
-  std::vector<std::string> taken{arguments.rules, arguments.old, arguments.results};
-  for (const auto& [option, path] : {std::pair{"--markdown", arguments.markdown},
-                                     {"--junit", arguments.junit},
-                                     {"-o", arguments.csv}}) {
-    const OutputFile output(option, path, OutputFile::Holds::text);
-    for (const std::string& other : taken) output.protect(other);
-    taken.push_back(path.value_or(""));
-  }
-}
-
-void print(const std::string& text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw std::runtime_error("can't write to standard output");
-  }
-}
 
 Measurements results_in(const std::string& path) {
   if (path.ends_with(".heapsnapshot")) {
@@ -77,47 +58,46 @@ Measurements results_in(const std::string& path) {
 }
 
 /// The files come first: a reader that closes standard output early ends the process.
-int deliver(const Findings& findings, const Arguments& arguments) {
-  if (arguments.markdown) write_whole(*arguments.markdown, to_markdown(findings));
-  if (arguments.junit) write_whole(*arguments.junit, to_junit(findings));
-  print(to_text(findings));
+int deliver(const Findings& findings, const Outputs& outputs) {
+  outputs.write(Holds::markdown, to_markdown(findings));
+  outputs.write(Holds::junit, to_junit(findings));
+  outputs.print(to_text(findings));
   return findings.count(Outcome::failed) > 0 ? exit_gate_failed : 0;
 }
 
+Outputs outputs_of(const Arguments& arguments) {
+  Outputs outputs(arguments.force, {arguments.rules, arguments.old, arguments.results});
+  outputs.add("--markdown", arguments.markdown, Holds::markdown);
+  outputs.add("--junit", arguments.junit, Holds::junit);
+  return outputs;
+}
+
 int run_check(const Arguments& arguments) {
+  const Outputs outputs = outputs_of(arguments);
   const std::vector<Rule> rules = read_rules(text_of_file(arguments.rules), arguments.rules);
-  return deliver(check(rules, results_in(arguments.results), arguments.strict), arguments);
+  return deliver(check(rules, results_in(arguments.results), arguments.strict), outputs);
 }
 
 int run_compare(const Arguments& arguments) {
+  const Outputs outputs = outputs_of(arguments);
   const Measurements old = results_in(arguments.old);
-  return deliver(compare(old, results_in(arguments.results), arguments.compare), arguments);
+  return deliver(compare(old, results_in(arguments.results), arguments.compare), outputs);
 }
 
 int run_csv(const Arguments& arguments) {
-  const std::string text = to_csv(results_in(arguments.results));
-  if (arguments.csv) {
-    write_whole(*arguments.csv, text);
-  } else {
-    print(text);
-  }
+  Outputs outputs = outputs_of(arguments);
+  outputs.add("-o", arguments.csv.value_or("-"), Holds::csv);
+  outputs.write(Holds::csv, to_csv(results_in(arguments.results)));
   return 0;
 }
 
 Option markdown_option(Arguments& arguments) {
-  return {"--markdown", &arguments.markdown, "Also write a job summary", "FILE"};
+  return {"--markdown", &arguments.markdown, "Also write a job summary; - is standard output",
+          "FILE"};
 }
 
 Option junit_option(Arguments& arguments) {
-  return {"--junit", &arguments.junit, "Also write JUnit XML", "FILE"};
-}
-
-std::function<int()> with_outputs_checked(int (*run)(const Arguments&),
-                                          const std::shared_ptr<Arguments>& arguments) {
-  return [run, arguments] {
-    check_outputs(*arguments);
-    return run(*arguments);
-  };
+  return {"--junit", &arguments.junit, "Also write JUnit XML; - is standard output", "FILE"};
 }
 
 }  // namespace
@@ -131,8 +111,9 @@ Subcommand check_command() {
            {"RESULTS", &own->results, "A file that `run -o` wrote", "", true},
            {"--strict", &own->strict, "Fail a rule whose interval straddles its bound"},
            markdown_option(*own),
-           junit_option(*own)},
-          with_outputs_checked(run_check, own)};
+           junit_option(*own),
+           force_option(own->force)},
+          [own] { return run_check(*own); }};
 }
 
 Subcommand compare_command() {
@@ -148,8 +129,9 @@ Subcommand compare_command() {
        {"--allow-vanished", &own->compare.allow_vanished, "Report what NEW lacks, without failing"},
        {"--all", &own->compare.all, "Show every row, changed or not"},
        markdown_option(*own),
-       junit_option(*own)},
-      with_outputs_checked(run_compare, own)};
+       junit_option(*own),
+       force_option(own->force)},
+      [own] { return run_compare(*own); }};
 }
 
 Subcommand csv_command() {
@@ -158,8 +140,9 @@ Subcommand csv_command() {
           "Write results as CSV",
           csv_examples,
           {{"RESULTS", &own->results, "A file that `run -o` wrote", "", true},
-           {"-o,--output", &own->csv, "Instead of standard output", "FILE"}},
-          with_outputs_checked(run_csv, own)};
+           {"-o,--output", &own->csv, "Instead of standard output", "FILE"},
+           force_option(own->force)},
+          [own] { return run_csv(*own); }};
 }
 
 }  // namespace locbench

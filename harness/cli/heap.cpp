@@ -21,6 +21,7 @@ namespace {
 struct HeapOptions {
   std::string snapshot;
   std::optional<std::string> output;
+  bool force = false;
   Names shapes;
   Names extras;
   Names without;
@@ -89,12 +90,14 @@ int heap(HeapOptions options) {
   const RunPlan plan =
       choose_plan({.studies = {"spans"}, .layouts = options.layouts, .meters = {"heap"}});
   Languages languages(options.reading.trivia);
-  const OutputFile output("-o", options.output, OutputFile::Holds::results);
-  output.protect(options.snapshot);
-  for (const std::string& module : modules.own_paths()) output.protect(module);
-  if (is_tape(options.corpus)) output.protect(options.corpus);
-  const Probes probes = read_probes(options.probes, output);
-  const LoadOptions loading = options.reading.load_options(languages, &output);
+  Names inputs = modules.own_paths();
+  inputs.push_back(options.snapshot);
+  inputs.insert(inputs.end(), options.probes.begin(), options.probes.end());
+  if (is_tape(options.corpus)) inputs.push_back(options.corpus);
+  Outputs outputs(options.force, inputs);
+  outputs.add("-o", options.output, Holds::results);
+  const Probes probes = read_probes(options.probes);
+  const LoadOptions loading = options.reading.load_options(languages, &outputs);
   check_corpus(options.corpus, languages, loading);
   require_site_classes();
 
@@ -133,8 +136,8 @@ int heap(HeapOptions options) {
   written.text += module_text;
   if (found.without) written.add_without(without);
   results.rows.insert(results.rows.begin(), written.rows.begin(), written.rows.end());
-  output.write(to_json(results));
-  fmt::print("{}{}", written.text, legend_of(results.rows));
+  outputs.write(Holds::results, to_json(results));
+  outputs.print(written.text + legend_of(results.rows));
   return tell_of_failures(results.rows);
 }
 
@@ -151,6 +154,7 @@ Subcommand heap_command() {
   locbench heap app.heapsnapshot --shape row,col --shape 'extent[]')",
       {{"SNAPSHOT", &own->snapshot, "A V8 heap snapshot", "", true},
        results_option(own->output),
+       force_option(own->force),
        {"--without", &own->without,
         "Also say what would be freed without these properties, such as loc,range or File.ast",
         "LIST"},

@@ -74,7 +74,7 @@ Encoding ReadingOptions::chosen_encoding() const {
   return static_cast<Encoding>(choose("encoding", encoding, encoding_names));
 }
 
-LoadOptions ReadingOptions::load_options(Languages& languages, const OutputFile* output) const {
+LoadOptions ReadingOptions::load_options(Languages& languages, const Outputs* outputs) const {
   LoadOptions loading{
       .language = language.empty() ? nullptr : &languages.resolve(language),
       .source_encoding = source_encoding,
@@ -85,14 +85,14 @@ LoadOptions ReadingOptions::load_options(Languages& languages, const OutputFile*
       .trivia = trivia,
       .warn = [](std::string_view line) { fmt::print(stderr, "locbench: {}\n", line); }};
   if (!no_ignore) loading.ignored_under = IgnoredFiles();
-  if (output == nullptr) return loading;
-  if (Languages::is_path(language)) output->protect(language);
-  loading.before_reading = [output](const auto& source) { output->protect_source(source); };
+  if (outputs == nullptr) return loading;
+  if (Languages::is_path(language)) outputs->protect(language);
+  loading.before_reading = [outputs](const auto& source) { outputs->protect(source); };
   return loading;
 }
 
 Option results_option(std::optional<std::string>& path) {
-  return {"-o,--output", &path, "The results file to write"};
+  return {"-o,--output", &path, "The results file to write, or - for standard output"};
 }
 
 Option probes_option(Names& files) {
@@ -100,14 +100,11 @@ Option probes_option(Names& files) {
           "FILE"};
 }
 
-Probes read_probes(const Names& files, const OutputFile& output) {
+Probes read_probes(const Names& files) {
   Probes probes;
   const auto reference = home_folder() / "reports/probes.json";
   if (std::filesystem::exists(reference)) probes.read(reference);
-  for (const std::string& file : files) {
-    output.protect(file);
-    probes.read(file);
-  }
+  for (const std::string& file : files) probes.read(file);
   return probes;
 }
 

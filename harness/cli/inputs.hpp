@@ -30,8 +30,8 @@ struct ReadingOptions {
   Option no_ignore_option();
 
   Encoding chosen_encoding() const;
-  /// No file that is read may be `output`, which outlives the result.
-  LoadOptions load_options(Languages& languages, const OutputFile* output = nullptr) const;
+  /// No file that is read may be among `outputs`, which outlives the result.
+  LoadOptions load_options(Languages& languages, const Outputs* outputs = nullptr) const;
   /// Call it once all corpora are read.
   void tell_of_unmatched_globs() const;
 };
@@ -39,7 +39,7 @@ struct ReadingOptions {
 Option results_option(std::optional<std::string>& path);
 Option probes_option(Names& files);
 
-/// The reference run's, and then those of the files, none of which may be `output`.
-Probes read_probes(const Names& files, const OutputFile& output);
+/// The reference run's, and then those of the files.
+Probes read_probes(const Names& files);
 
 }  // namespace locbench

@@ -18,6 +18,7 @@ namespace {
 struct ProbeOptions {
   Names runtimes;
   std::optional<std::string> output;
+  bool force = false;
   Selection selection{.studies = {"spans"}};
   Names scenarios;
   std::string corpus = "vox-generated";
@@ -67,11 +68,12 @@ int probe(ProbeOptions options) {
   }
   for (const Runtime runtime : runtimes) program_of(runtime);
   Languages languages;
-  const OutputFile output("-o", options.output, OutputFile::Holds::results);
-  for (const std::string& module : modules.own_paths()) output.protect(module);
-  if (is_tape(options.corpus)) output.protect(options.corpus);
+  Names inputs = modules.own_paths();
+  if (is_tape(options.corpus)) inputs.push_back(options.corpus);
+  Outputs outputs(options.force, inputs);
+  outputs.add("-o", options.output, Holds::results);
   Corpus corpus =
-      load_corpus(options.corpus, languages, options.reading.load_options(languages, &output));
+      load_corpus(options.corpus, languages, options.reading.load_options(languages, &outputs));
   const Command driver = python_module("locbench_probes");
   ProbePlan plan{.layouts = chosen.subjects_of(*chosen.studies[0]),
                  .items = options.items,
@@ -109,8 +111,8 @@ int probe(ProbeOptions options) {
       text += add_modules(results, runtime, corpus, module_plan, true);
     }
   }
-  output.write(to_json(results));
-  fmt::print("{}{}", text, legend_of(results.rows));
+  outputs.write(Holds::results, to_json(results));
+  outputs.print(text + legend_of(results.rows));
   return tell_of_failures(results.rows);
 }
 
@@ -127,6 +129,7 @@ Subcommand probe_command() {
           {{"RUNTIME", Option::List{&own->runtimes},
             fmt::format("{}, or all", fmt::join(runtime_names, ", ")), "", true},
            results_option(own->output),
+           force_option(own->force),
            {"--layouts", Option::List{&own->selection.layouts},
             "Names from `list layouts` or `list modules`, or the path of a JavaScript module. "
             "Default: all"},

@@ -12,6 +12,7 @@
 #include "harness/cli/progress.hpp"
 #include "harness/cli/selection.hpp"
 #include "harness/cli/tables.hpp"
+#include "harness/measure/engine/cross_checks.hpp"
 #include "harness/measure/engine/engine.hpp"
 #include "harness/measure/engine/reexec.hpp"
 #include "harness/measure/meters/callgrind.hpp"
@@ -44,6 +45,7 @@ constexpr const char* run_examples = R"(Examples:
 struct RunOptions {
   Names corpora;
   std::optional<std::string> output;
+  bool force = false;
   Selection selection;
   Names allocators{"glibc"};
   Names runtimes;
@@ -210,18 +212,26 @@ std::vector<Assignment> assignments_of(const RunOptions& options, const RunPlan&
   return assignments;
 }
 
-void protect_inputs(const RunOptions& options, const RunPlan& plan, const OutputFile& output) {
-  if (options.compiler) output.protect(*options.compiler);
-  for (const std::string& file : options.probes) output.protect(file);
-  for (const std::string& module : options.modules.own_paths()) output.protect(module);
-  for (const std::string& corpus : options.corpora) {
-    if (is_tape(corpus)) output.protect(corpus);
-  }
+Outputs outputs_of(const RunOptions& options, const RunPlan& plan) {
+  Names inputs = options.modules.own_paths();
+  inputs.push_back(options.compiler.value_or(""));
+  std::ranges::copy(options.probes, std::back_inserter(inputs));
+  std::ranges::copy_if(options.corpora, std::back_inserter(inputs), is_tape);
   for (const Study* study : plan.studies) {
     for (const Option& option : study->options) {
-      if (option.value_name == "FILE") output.protect(*std::get<std::string*>(option.target));
+      if (option.value_name == "FILE") inputs.push_back(*std::get<std::string*>(option.target));
     }
   }
+  Outputs outputs(options.force, inputs);
+  outputs.add("-o", options.output, Holds::results);
+  outputs.add("--tables", options.tables, Holds::tables);
+  for (const Study* study : plan.studies) {
+    if (study->add_outputs) study->add_outputs(outputs);
+    if (plan.meters.heaptrack) {
+      outputs.add_folder("--traces", plan.traces, trace_names(study->name), Holds::trace);
+    }
+  }
+  return outputs;
 }
 
 /// Before any work is done, so that none is done in vain.
@@ -234,10 +244,7 @@ void require_tools(const RunPlan& plan) {
   }
   if (plan.meters.heap) require_site_classes();
   if (plan.meters.instructions) find_valgrind();
-  if (plan.meters.heaptrack) {
-    const Heaptrack installed;
-    check_folder_writable(plan.traces);
-  }
+  if (plan.meters.heaptrack) const Heaptrack installed;
 }
 
 /// A layout of the spans study is also one of the retention study, under the same name.
@@ -289,11 +296,9 @@ int run(RunOptions options) {
   RunPlan plan = plan_of(options);
   const std::vector<Runtime> runtimes =
       choose_many<Runtime>("runtime", options.runtimes, runtime_names);
-  const OutputFile output("-o", options.output, OutputFile::Holds::results);
-  const OutputFile tables("--tables", options.tables, OutputFile::Holds::text);
-  protect_inputs(options, plan, output);
-  protect_inputs(options, plan, tables);
-  if (options.output) tables.protect(*options.output);
+  const std::optional<Channel> parent = reexec_channel();
+  // Only the parent writes to the outputs that it has checked.
+  const Outputs outputs = parent ? Outputs(false, {}) : outputs_of(options, plan);
   Results results{.context = context_of(options, plan), .subjects = subject_facts(plan)};
   if (plan.compiler) results.compiler = plan.compiler->json;
   for (const Study* study : plan.studies) {
@@ -301,15 +306,11 @@ int run(RunOptions options) {
   }
   const V8Plan v8 = v8_plan_of(options, plan, runtimes);
   Languages languages(options.reading.trivia);
-  LoadOptions loading = options.reading.load_options(languages, &output);
-  loading.before_reading = [&](const auto& source) {
-    output.protect_source(source);
-    tables.protect_source(source);
-  };
+  LoadOptions loading = options.reading.load_options(languages, &outputs);
   loading.seed = plan.seed;
   loading.keeps_tokens = plan.settings.keeps_tokens;
   const std::vector<Assignment> assignments = assignments_of(options, plan);
-  if (const auto parent = reexec_channel()) {
+  if (parent) {
     loading.warn = [](std::string_view /*told already*/) {};
     serve_reexec(*parent, plan, [&](size_t place, RunPlan& own) {
       own.studies = assignments.at(place).studies;
@@ -329,7 +330,7 @@ int run(RunOptions options) {
                       one.corpus));
     }
   }
-  const Probes probes = runtimes.empty() ? Probes{} : read_probes(options.probes, output);
+  const Probes probes = runtimes.empty() ? Probes{} : read_probes(options.probes);
   plan.jemalloc_classes = jemalloc_size_classes();
   require_tools(plan);
 
@@ -338,12 +339,11 @@ int run(RunOptions options) {
                                         options.tables.has_value(), results);
   options.reading.tell_of_unmatched_globs();
   // The file first: it must not wait for whoever reads the table.
-  output.write(to_json(results));
+  outputs.write(Holds::results, to_json(results));
   const std::string text =
       to_tables(results, options.classes) + v8_tables + legend_of(results.rows);
-  tables.write(text);
-  if (!options.tables) fmt::print("{}", text);
-  std::fflush(stdout);
+  outputs.write(Holds::tables, text);
+  if (!options.tables) outputs.print(text);
   return tell_of_failures(results.rows);
 }
 
@@ -357,6 +357,7 @@ Subcommand run_command(const Names& arguments) {
   std::vector<Option> options{
       {"CORPUS", &own->corpora, "Files, folders, tapes or names from `list corpora`"},
       results_option(own->output),
+      force_option(own->force),
       {"--compiler", &own->compiler,
        "A description of your compiler, or a name from `list compilers`. It sets --keep, --host, "
        "--trivia and the scenario, and is stored for `report`",

@@ -181,7 +181,7 @@ def test_bad_input_is_one_line_and_leaves_earlier_results(locbench, folder, argu
     (folder / "empty").mkdir()
     (folder / "latin.js").write_bytes(b"caf\xe9 = 1")
     (folder / "old.json").write_text("earlier")
-    done = locbench("run", "-o", "old.json", *arguments)
+    done = locbench("run", "-o", "old.json", "--force", *arguments)
     assert done.returncode == 2
     assert done.stderr.count("\n") == 1 and words in done.stderr, done.stderr
     assert (folder / "old.json").read_text() == "earlier"
@@ -196,7 +196,8 @@ def test_an_output_that_cannot_be_written_is_refused_before_measuring(locbench, 
 def test_a_failed_write_leaves_the_earlier_file_and_no_draft(locbench, folder):
     (folder / "old.json").write_text("earlier")
     done = subprocess.run(["bash", "-c", 'trap "" XFSZ; ulimit -f 1; exec "$0" "$@"', locbench.path,
-                           "run", "a.js", *HEAP, "-o", "old.json"], cwd=folder, capture_output=True)
+                           "run", "a.js", *HEAP, "-o", "old.json", "--force"],
+                          cwd=folder, capture_output=True)
     assert done.returncode == 1 and b"old.json: can't write" in done.stderr
     assert (folder / "old.json").read_text() == "earlier"
     assert sorted(os.listdir(folder)) == ["a.js", "old.json"]

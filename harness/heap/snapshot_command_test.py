@@ -54,7 +54,7 @@ def test_the_program_gets_its_arguments_and_its_output(snapshot):
 ])
 def test_a_failure_is_named_and_leaves_the_earlier_file(snapshot, folder, script, words):
     (folder / "a.heapsnapshot").write_text("earlier")
-    done = snapshot(script, "--time-limit", 3)
+    done = snapshot(script, "--time-limit", 3, "--force")
     assert done.returncode == 1 and words in done.stderr
     assert (folder / "a.heapsnapshot").read_text() == "earlier"
     assert sorted(path.name for path in folder.iterdir()) == ["a.heapsnapshot", "a.js", "app.cjs"]
@@ -63,6 +63,6 @@ def test_a_failure_is_named_and_leaves_the_earlier_file(snapshot, folder, script
 def test_bad_usage_names_the_remedy(locbench):
     for arguments, words in ((["-o", "x", "--", "npm", "test"], "node SCRIPT"),
                              (["-o", "x", "--", "node", "a.js"], "nodejs"),
-                             (["-o", "a.js", "--", "node", "a.js"], "source file")):
+                             (["-o", "a.js", "--", "node", "a.js"], "named twice")):
         done = locbench("snapshot", *arguments, env={"PATH": ""})
         assert done.returncode == 2 and words in done.stderr

@@ -4,18 +4,18 @@
 #include <array>
 #include <csignal>
 #include <cstring>
-#include <fstream>
+#include <set>
 #include <sstream>
 #include <system_error>
 
 #include <fmt/format.h>
+#include <regex.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
-#include "corpora/front_end/languages.hpp"
+#include "corpora/corpus.hpp"
 #include "corpora/input/encoding.hpp"
-#include "corpora/input/load.hpp"
 #include "corpora/json/input_file.hpp"
 
 namespace locbench {
@@ -23,11 +23,73 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto other_source_extensions = std::to_array<std::string_view>(
-    {".rb",  ".vue",   ".svelte", ".astro", ".php", ".pl",  ".lua", ".sh",   ".kt",
-     ".kts", ".scala", ".swift",  ".m",     ".mm",  ".zig", ".nim", ".dart", ".hs",
-     ".ml",  ".mli",   ".elm",    ".ex",    ".exs", ".erl", ".clj", ".jl",   ".r",
-     ".sql", ".css",   ".scss",   ".s",     ".asm", ".cu",  ".y",   ".l",    ".cmake"});
+/// How a kind of output is known by its content, as any release wrote it.
+struct Signature {
+  std::string_view noun;
+  /// A POSIX extended regular expression for the start of the file.
+  const char* opening;
+  std::string_view ending;
+  /// It stands anywhere in the file.
+  std::string_view mark;
+};
+
+constexpr std::string_view tape_mark = R"(,"exported_by":"locbench")";
+
+/// In the order of `Holds`.
+constexpr auto signatures = std::to_array<Signature>(
+    {{"a results file", "^[{]\"schema\": 1,\n \"context\": [{]", "]}\n", "\n \"measurements\": ["},
+     {"a file of tables", "^\n== [^\n]*: [0-9,]+ files?, [0-9,]+ bytes, [0-9,]+ tokens, "},
+     // An unsigned tape is known only by the exact first lines of one of locbench's own exporters.
+     {"a tape",
+      "^[^!-~]*[{][^\n]*,\"exported_by\":\"locbench\"[}]|"
+      "^[{]\"tape\":1,\"unit\":\"utf-(16|32)\",\"parser\":\"(tree-sitter-[^\"]*|"
+      "(typescript|brighterscript|acorn|espree|@babel/parser|rbs) [0-9][^\" ]*)\"[}]\n"
+      "[{]\"file\":\"[^\n]*\",\"text\":\""},
+     // The script that takes a snapshot is itself in the heap.
+     {"a heap snapshot", "^[{]\"snapshot\":", "", "/locbench_probes/snapshot.cjs\""},
+     // The whole of it, since people paste a summary into files of their own.
+     {"a job summary",
+      "^### locbench (check|compare): (passed|failed)\n\n[^\n]+\n(\nNote: [^\n]*\n)*"
+      "(\n[|] Result [|] What [|] Figure [|]\n([|][^\n]*[|]\n)+)?(\n[0-9]+ more lines [^\n]*\n)?$"},
+     {"a JUnit file", "^<[?]xml [^\n]*\n<testsuites>\n <testsuite name=\"locbench ",
+      " </testsuite>\n</testsuites>\n"},
+     {"a CSV file", "^study,corpus,subject,runtime,variant,metric,[a-z_,]*,reference_high\r\n",
+      "\r\n"},
+     {"a heaptrack trace", "^v [^\n]*\nX [^\n]* run "},
+     {"a file of types", "^[\xA0-\xB7]etypes\001dform"}});
+
+/// Not std::regex, which recurses on each character, and so overflows the stack on a long text.
+bool matches(const char* pattern, const std::string& text) {
+  regex_t compiled;
+  if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB) != 0) throw std::logic_error(pattern);
+  const bool found = regexec(&compiled, text.c_str(), 0, nullptr, 0) == 0;
+  regfree(&compiled);
+  return found;
+}
+
+bool bears(const fs::path& path, const Signature& signature) try {
+  // More than the longest job summary.
+  constexpr size_t opening_bytes = size_t{1} << 20;
+  // More than any ending or mark, which may lie across two blocks.
+  constexpr size_t overlap = 64;
+  InputFile file(path);
+  std::string text;
+  const auto read_on = [&] {
+    const std::string_view block = file.next_block();
+    text += block;
+    return !block.empty();
+  };
+  while (text.size() < opening_bytes && read_on()) continue;
+  if (!matches(signature.opening, text)) return false;
+  bool marked = false;
+  do {
+    marked = marked || text.find(signature.mark) != std::string::npos;
+    text.erase(0, text.size() - std::min(text.size(), overlap));
+  } while (read_on());
+  return marked && text.ends_with(signature.ending);
+} catch (const InputError&) {
+  return false;
+}
 
 /// The open descriptor that a name such as /dev/stdout stands for. A file may lie behind it, with
 /// earlier output that must stay.
@@ -66,101 +128,129 @@ class SignalsBlocked {
   sigset_t before_{};
 };
 
-bool starts_as_results(const fs::path& path) {
-  constexpr std::string_view opening = "{\"schema\": ";
-  std::string start(opening.size(), '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return start == opening;
+/// Equal for all spellings and links of one file, which need not exist yet. Empty for a device or a
+/// pipe, which many may share.
+std::string identity_of(const fs::path& path) {
+  if (struct stat file{}; stat(path.c_str(), &file) == 0) {
+    return S_ISREG(file.st_mode) ? fmt::format("{}:{}", file.st_dev, file.st_ino) : "";
+  }
+  std::error_code unknown;
+  return fs::weakly_canonical(fs::absolute(path, unknown), unknown);
 }
 
-/// What a file of this name is to a user, if it is anything that a command reads.
-std::string_view input_kind(const fs::path& name, OutputFile::Holds holds) {
-  if (has_tape_name(name.native())) return holds == OutputFile::Holds::tape ? "" : "a tape";
-  if (without_gz(name).extension() == ".heapsnapshot") {
-    return holds == OutputFile::Holds::snapshot ? "" : "a heap snapshot";
+bool is_standard_output(const fs::path& path) { return descriptor_named(path) == STDOUT_FILENO; }
+
+void put(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw std::runtime_error("can't write to standard output");
   }
-  return Languages().for_path(name) != nullptr ? "a source file" : "";
 }
 
 }  // namespace
 
-OutputFile::OutputFile(std::string_view option, std::optional<std::string> path, Holds holds)
-    : option_(option), path_(std::move(path)) {
-  if (!path_) return;
-  if (path_->empty()) throw InputError(fmt::format("{}: the name is empty; give a file", option));
-  check_writable();
-  std::error_code ignored;
-  has_other_content_ = fs::is_regular_file(*path_, ignored) && !fs::is_empty(*path_, ignored) &&
-                       !(holds == Holds::results && starts_as_results(*path_));
-  if (!has_other_content_) return;
-  for (const fs::path& name : {fs::path(*path_), fs::canonical(*path_, ignored)}) {
-    if (const std::string_view kind = input_kind(name, holds); !kind.empty()) {
-      refuse(fmt::format("is {}, and would be overwritten", kind), "the name of another file");
-    }
-  }
-  // These are source too, in languages that locbench can't read.
-  const std::string ending = fs::path(*path_).extension();
-  if (std::ranges::count(other_source_extensions, ending) > 0) {
-    refuse("is a source file, and would be overwritten", "the name of another file");
-  }
+void Outputs::File::refuse(std::string_view cause, std::string_view remedy) const {
+  throw InputError(
+      fmt::format("{}: {}; give {} {}", printable(path.native()), cause, option, remedy));
 }
 
-void OutputFile::refuse(std::string_view cause, std::string_view remedy) const {
-  throw InputError(fmt::format("{}: {}; give {} {}", printable(*path_), cause, option_, remedy));
-}
-
-void OutputFile::check_writable() const {
+void Outputs::File::check_writable() const {
   std::error_code ignored;
-  const fs::file_status status = fs::status(*path_, ignored);
+  const fs::file_status status = fs::status(path, ignored);
   if (fs::is_directory(status)) refuse("is a folder", "the name of a file");
   // `access` lets root write anything, so the mode is asked too.
   constexpr auto anyone = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
   if (fs::exists(status) &&
-      ((status.permissions() & anyone) == fs::perms::none || access(path_->c_str(), W_OK) != 0)) {
+      ((status.permissions() & anyone) == fs::perms::none || access(path.c_str(), W_OK) != 0)) {
     refuse("is read-only", "another file, or change its mode");
   }
-  const fs::path folder = fs::absolute(*path_).parent_path() / ".";
-  if (!fs::is_other(status) && !descriptor_named(*path_) && access(folder.c_str(), W_OK) != 0) {
+  const fs::path folder = fs::absolute(path).parent_path() / ".";
+  if (!fs::is_other(status) && !descriptor_named(path) && access(folder.c_str(), W_OK) != 0) {
     refuse(fmt::format("can't write there ({})", std::strerror(errno)),
            "a file in a folder that exists and is yours");
   }
 }
 
-void OutputFile::protect(const fs::path& other) const {
-  std::error_code unknown;
-  if (!path_ || other.empty() || fs::is_other(*path_, unknown)) return;
-  // Two outputs may name one file that doesn't exist yet.
-  const auto whole = [&](const fs::path& path) {
-    return fs::weakly_canonical(fs::absolute(path), unknown);
-  };
-  if (fs::exists(*path_, unknown) ? fs::equivalent(*path_, other, unknown)
-                                  : !whole(other).empty() && whole(*path_) == whole(other)) {
-    refuse(fmt::format("is named twice, also as {}", printable(other.native())),
-           "a file of its own");
+void Outputs::add(std::string_view option, const std::optional<std::string>& path, Holds holds) {
+  if (!path) return;
+  if (path->empty()) throw InputError(fmt::format("{}: the name is empty; give a file", option));
+  const File file{option, *path == "-" ? "/dev/stdout" : *path, holds};
+  if (!is_standard_output(file.path)) {
+    file.check_writable();
+  } else if (has_standard_output()) {
+    file.refuse("is named twice", "a file of its own");
   }
-}
-
-void OutputFile::protect_source(const fs::path& source) const {
-  if (path_ && has_other_content_ && source.has_extension() &&
-      fs::path(*path_).extension() == source.extension()) {
-    refuse("is a source file, and would be overwritten", "the name of another file");
+  protect(file.path);
+  if (const std::string identity = identity_of(file.path); !identity.empty())
+    named_[identity] = file;
+  for (const std::string& input : inputs_) protect(input);
+  const Signature& signature = signatures.at(static_cast<size_t>(holds));
+  if (std::error_code ignored; !force_ && !descriptor_named(file.path) &&
+                               fs::is_regular_file(file.path, ignored) &&
+                               !fs::is_empty(file.path, ignored) && !bears(file.path, signature)) {
+    file.refuse(
+        fmt::format("is not {} as locbench writes it, and would be overwritten", signature.noun),
+        "another name, or add --force");
   }
-  if (std::error_code unknown; path_ && fs::exists(*path_, unknown)) protect(source);
+  files_.push_back(file);
 }
 
-void OutputFile::write(std::string_view content) const {
-  if (path_) write_whole(*path_, content);
-}
-
-void check_folder_writable(const fs::path& folder) {
+void Outputs::add_folder(std::string_view option, const fs::path& folder, const std::string& names,
+                         Holds holds) {
+  const File place{option, folder, holds};
+  protect(folder);
+  if (folder == "-") place.refuse("standard output can't hold many files", "a folder");
   std::error_code ignored;
-  fs::path nearest = fs::absolute(folder);
+  // Through a folder that isn't made yet, `new/..` leads to files that exist.
+  const fs::path whole = fs::weakly_canonical(fs::absolute(folder), ignored);
+  fs::path nearest = whole;
   while (!fs::exists(nearest, ignored) && nearest.has_relative_path())
     nearest = nearest.parent_path();
   if (access((nearest / ".").c_str(), W_OK) != 0) {
-    throw InputError(fmt::format("{}: can't write there ({}); name another folder", folder.string(),
-                                 std::strerror(errno)));
+    place.refuse(fmt::format("can't write there ({})", std::strerror(errno)), "another folder");
   }
+  // The files that are there, and those that the other outputs will put there.
+  std::set<fs::path> paths;
+  for (const File& other : files_) {
+    paths.insert(fs::weakly_canonical(fs::absolute(other.path), ignored));
+  }
+  constexpr int deepest = 2;
+  constexpr auto walk = fs::directory_options::follow_directory_symlink |
+                        fs::directory_options::skip_permission_denied;
+  for (fs::recursive_directory_iterator at(whole, walk, ignored); at != end(at); ++at) {
+    if (at.depth() == deepest) at.disable_recursion_pending();
+    paths.insert(at->path());
+  }
+  for (const fs::path& path : paths) {
+    if (matches(("^" + names + "$").c_str(), path.lexically_relative(whole)))
+      add(option, path, holds);
+  }
+}
+
+void Outputs::protect(const fs::path& input) const {
+  if (const auto same = named_.find(identity_of(input)); same != named_.end()) {
+    same->second.refuse(fmt::format("is named twice, also as {}", printable(input.native())),
+                        "a file of its own");
+  }
+}
+
+bool Outputs::has_standard_output() const {
+  return std::ranges::any_of(files_, is_standard_output, &File::path);
+}
+
+void Outputs::write(Holds holds, std::string_view content) const {
+  const auto file = std::ranges::find(files_, holds, &File::holds);
+  if (file == files_.end()) return;
+  is_standard_output(file->path) ? put(content) : write_whole(file->path, content);
+}
+
+void Outputs::print(std::string_view text) const {
+  has_standard_output() ? fmt::print(stderr, "{}", text) : put(text);
+}
+
+std::string signed_tape(std::string tape) {
+  const size_t header_end = tape.rfind('}', tape.find('\n', tape.find('{')));
+  if (tape.find("\"exported_by\"") > header_end) tape.insert(header_end, tape_mark);
+  return tape;
 }
 
 void write_whole(const fs::path& path, std::string_view content) {

@@ -2,42 +2,63 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace locbench {
 
-/// A file that an option names. Make it before any work is done, so that no run is made in vain.
-/// Every refusal is an InputError.
-class OutputFile {
+enum class Holds : uint8_t { results, tables, tape, snapshot, markdown, junit, csv, trace, types };
+
+/// All that one command writes. Add each before any work is done, so that no run is made in vain.
+/// An output replaces only an empty file, or one that locbench wrote to hold the same kind of
+/// thing. Every refusal is an InputError.
+class Outputs {
  public:
-  enum class Holds : uint8_t { results, tape, snapshot, text };
+  /// `force` lets an output replace any file but an input or another output.
+  Outputs(bool force, std::vector<std::string> inputs)
+      : force_(force), inputs_(std::move(inputs)) {}
 
-  /// Refuses a file that can't be written, or that is source code, a tape or a heap snapshot.
-  /// Without a path, nothing is checked or written.
-  OutputFile(std::string_view option, std::optional<std::string> path, Holds holds);
+  /// `-` is standard output. Without a path, nothing is checked or written.
+  void add(std::string_view option, const std::optional<std::string>& path, Holds holds);
 
-  /// Refuses to be the same file as `other`, under any spelling or link.
-  void protect(const std::filesystem::path& other) const;
+  /// A folder, which need not exist yet, where files will be written whose paths within it match
+  /// `names`, a POSIX extended regular expression. They lie at most two folders down.
+  void add_folder(std::string_view option, const std::filesystem::path& folder,
+                  const std::string& names, Holds holds);
 
-  /// The same, and refuses to replace a file with the same extension, which `-o *.ext` would name.
-  void protect_source(const std::filesystem::path& source) const;
+  /// Refuses an input that is one of the outputs, under any spelling or link.
+  void protect(const std::filesystem::path& input) const;
 
-  void write(std::string_view content) const;
+  bool has_standard_output() const;
+
+  /// To the file that was added with `holds`, if one was.
+  void write(Holds holds, std::string_view content) const;
+
+  /// Text for people. It goes to standard error if an output has standard output.
+  void print(std::string_view text) const;
 
  private:
-  [[noreturn]] void refuse(std::string_view cause, std::string_view remedy) const;
-  void check_writable() const;
+  struct File {
+    [[noreturn]] void refuse(std::string_view cause, std::string_view remedy) const;
+    void check_writable() const;
 
-  std::string_view option_;
-  std::optional<std::string> path_;
-  /// It exists, is not empty, and was not written by this command.
-  bool has_other_content_ = false;
+    std::string_view option;
+    std::filesystem::path path;
+    Holds holds;
+  };
+
+  bool force_;
+  std::vector<std::string> inputs_;
+  std::vector<File> files_;
+  /// By the identity of the file on disk.
+  std::map<std::string, File> named_;
 };
 
-/// Throws InputError unless the folder, which need not exist yet, can be written.
-void check_folder_writable(const std::filesystem::path& folder);
+/// Marks the first line of an exporter's output, which is otherwise like a tape that a user wrote.
+std::string signed_tape(std::string tape);
 
 /// Writes beside the file and renames. After a failure, an earlier file is as it was. A replaced
 /// file keeps its mode. A file named `*.gz` is packed with gzip.

@@ -116,6 +116,10 @@ ResidentSamples sample_resident(const StudyRun& run, SubjectState& state, const 
 
 }  // namespace
 
+std::string trace_names(std::string_view study) {
+  return fmt::format("heaptrack[.].+[.]{}[.].+[.]gz", study);
+}
+
 void cross_check_with_heaptrack(StudyRun& run, const Build& build) {
   const Heaptrack heaptrack;
   above_baseline(

@@ -11,4 +11,7 @@ void cross_check_with_heaptrack(StudyRun& run, const Build& build);
 /// Peak resident memory and page faults.
 void measure_resident_memory(StudyRun& run, const Build& build);
 
+/// A regular expression for the names of the files in which a study's traces are kept.
+std::string trace_names(std::string_view study);
+
 }  // namespace locbench

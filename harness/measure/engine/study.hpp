@@ -13,6 +13,8 @@
 
 namespace locbench {
 
+class Outputs;
+
 /// Something for heaptrack and the kernel to count too, and the variant of its rows.
 struct Build {
   Variant variant;
@@ -64,6 +66,8 @@ struct Study {
   /// Reads the options for a run on so many corpora, and adds to the results' context what
   /// `compare` must know. Throws InputError.
   std::function<void(size_t corpora, Context&)> read_options;
+  /// Adds the files that its options make it write.
+  std::function<void(Outputs&)> add_outputs;
   /// Throws InputError if the options don't fit a corpus, before any study measures it.
   std::function<void(const RunPlan&, const Corpus&)> check_corpus;
   /// Further study runs under other settings than the plan's, each with the variant of its rows.

@@ -182,9 +182,11 @@ Study make_types_study() {
           .default_corpus = default_types_corpus,
           .options = {{"--type-files", folder.get(),
                        "For types: a folder to keep the CBOR files in", "DIR"}},
-          .read_options =
-              [folder](size_t /*corpora*/, Context& /*context*/) {
-                if (!folder->empty()) check_folder_writable(*folder);
+          .add_outputs =
+              [folder](Outputs& outputs) {
+                if (folder->empty()) return;
+                outputs.add_folder("--type-files", *folder, "[0-9]+/[^/]+/(shared|[0-9]+)[.]cbor",
+                                   Holds::types);
               }};
 }
 
