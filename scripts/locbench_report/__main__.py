@@ -11,7 +11,7 @@ from .compiler import read_compiler
 from .criteria import REQUIREMENTS, Criteria
 from .labels import WORKLOADS
 from .outline import outline
-from .publish import DiskFailure, publish
+from .publish import DiskFailure, check_folder, publish
 from .render import render
 from .results import InputError
 from .runs import read_runs
@@ -41,6 +41,8 @@ def amount(word: str) -> float:
 def folder(word: str) -> Path:
     if not word:
         raise argparse.ArgumentTypeError("expected a folder, but the name is empty")
+    if word == "-":
+        raise argparse.ArgumentTypeError("standard output can't hold a folder; use --print")
     return Path(word)
 
 
@@ -72,6 +74,7 @@ def parser() -> Parser:
     add("-o", "--output", metavar="DIR", type=folder, required=True)
     add("--compiler", metavar="FILE|PRESET",
         help="your compiler. Default: the one that `run` was given, or else each preset")
+    add("--force", action="store_true", help="replace files even if locbench didn't write them")
     add("--print", action="store_true", help="also print the answer")
     add("--baseline", metavar="LAYOUT", default="", help="your present one, if not the compiler's")
     add("--corpus", metavar="NAME", default="", help="to answer for. Default: the first")
@@ -91,13 +94,14 @@ def parser() -> Parser:
 def main(arguments: list[str]) -> int:
     try:
         given = parser().parse_args(arguments)
+        inputs = [*given.results, *map(Path, filter(None, [given.compiler]))]
+        check_folder(given.output, given.force, inputs)
         compiler = None if given.compiler is None else read_compiler(given.compiler)
         criteria = Criteria(compiler, given.baseline, given.corpus, given.runtime,
                             given.scenario or "", given.mix, frozenset(given.require), given.budget,
                             given.slowdown)
         report = outline(read_runs(given.results), criteria)
-        inputs = [*given.results, *map(Path, filter(None, [given.compiler]))]
-        publish(render(report), given.output, inputs)
+        publish(render(report), given.output, given.force, inputs)
         if given.print:
             print(terminal_text(report.answer), end="", flush=True)
     except OSError as error:

@@ -8,12 +8,24 @@ import pytest
 from .__main__ import main
 from .advice_file import OPENING
 from .charts import SIGNATURE
-from .publish import publish
+from .publish import publish, sealed
 from .render import PAGE_SIGNATURE
 from .results import InputError
 
-EARLIER = {"report.md": "old", "charts/old.svg": SIGNATURE, "charts/mine.svg": "<svg/>",
+CHART = f"{SIGNATURE}\n<svg></svg>\n"
+EARLIER = {"report.md": "old", "charts/old.svg": CHART, "charts/mine.svg": "<svg/>",
            "results.json": "{}"}
+ANSWER = "\n**Keep it.**\n\n- A premise.\n"
+# Each kind of file without a seal, as a release wrote it.
+RELEASED = [
+    ("report.md", f"# What source locations cost\n{ANSWER}\n## Machine and settings\n\n| a |\n"),
+    ("summary.md", f"### Which layout should store your source locations?\n{ANSWER}"),
+    ("summary.md", "### What source locations cost\n\nOf 31 published claims, confirmed: 20.\n"),
+    ("index.html", '<!DOCTYPE html>\n<html lang="en">\n<head>\n'
+                   "<title>locbench: what source locations cost</title>\n</html>\n"),
+    ("advice.json", OPENING + "\n}\n"),
+    ("charts/a.svg", CHART),
+]
 
 
 def contents(folder: Path) -> dict[str, str]:
@@ -23,9 +35,31 @@ def contents(folder: Path) -> dict[str, str]:
 
 def test_only_stale_charts_go(tmp_path: Path) -> None:
     publish(EARLIER, tmp_path)
-    publish({"report.md": "new", "charts/new.svg": SIGNATURE}, tmp_path)
-    assert contents(tmp_path) == {"report.md": "new", "results.json": "{}", "charts": "folder",
-                                  "charts/new.svg": SIGNATURE, "charts/mine.svg": "<svg/>"}
+    publish({"report.md": "new", "charts/new.svg": CHART}, tmp_path)
+    assert contents(tmp_path) == {"report.md": sealed("new"), "results.json": "{}",
+                                  "charts": "folder", "charts/new.svg": CHART,
+                                  "charts/mine.svg": "<svg/>"}
+
+
+@pytest.mark.parametrize("name, ours", [*RELEASED, ("report-a.md", sealed(PAGE_SIGNATURE))])
+def test_only_our_own_file_or_an_empty_one_is_replaced_without_force(tmp_path, name, ours):
+    (tmp_path / "charts").mkdir()
+    (tmp_path / "report.md").write_text(RELEASED[0][1])
+    for text in ("mine\n", "# Mine\n" + ours, ours + "- mine\n"):
+        (tmp_path / name).write_text(text)
+        with pytest.raises(InputError, match=f"{name}: is not .* --force"):
+            publish({name: "new"}, tmp_path)
+        assert (tmp_path / name).read_text() == text
+    for text, force in ((ours, False), ("", False), ("mine", True)):
+        (tmp_path / name).write_text(text)
+        publish({name: "new"}, tmp_path, force)
+        assert (tmp_path / name).read_text().startswith("new")
+
+
+def test_a_users_page_is_refused_before_the_results_are_read(tmp_path, capsys):
+    (tmp_path / "index.html").write_text("mine")
+    assert main(["missing.json", "-o", str(tmp_path)]) == 2
+    assert "index.html: is not" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("blocked", ["results.json/under-a-file", "charts"])
@@ -56,7 +90,7 @@ def test_an_input_or_an_empty_name_is_refused(tmp_path, monkeypatch, capsys, res
     Path("hard.json").hardlink_to("out/report.md")
     Path("links/index.html").symlink_to("../out/report.md")
     before = contents(tmp_path)
-    assert main([results, "-o", output]) == 2
+    assert main([results, "-o", output, "--force"]) == 2
     assert ("is the input file" if output else "is empty") in capsys.readouterr().err
     assert contents(tmp_path) == before
 
@@ -72,14 +106,15 @@ def test_nothing_is_written_through_a_link(tmp_path: Path) -> None:
     (out / "charts").symlink_to(other / "charts")
     with pytest.raises(InputError, match="is a symbolic link"):
         publish({"charts/mine.svg": "new"}, out)
-    assert contents(other) == before and (out / "report.md").read_text() == "new"
+    assert contents(other) == before and (out / "report.md").read_text() == sealed("new")
 
 
 def test_stale_pages_and_advice_go_and_a_users_own_stay(tmp_path: Path) -> None:
-    publish({"report-types.md": PAGE_SIGNATURE, "report-mine.md": "mine", "advice.json": OPENING},
-            tmp_path)
-    publish({"report.md": "new"}, tmp_path)
-    assert contents(tmp_path) == {"report.md": "new", "report-mine.md": "mine"}
+    publish({"advice.json": OPENING + "\n}\n", "report-types.md": ""}, tmp_path)
+    (tmp_path / "report-unsealed.md").write_text(PAGE_SIGNATURE)
+    (tmp_path / "report-mine.md").write_text("mine")
+    publish({}, tmp_path, force=True)
+    assert contents(tmp_path) == {"report-mine.md": "mine"}
 
 
 def test_a_full_disk_is_a_failure_and_not_bad_usage(tmp_path, monkeypatch, capsys):
@@ -95,9 +130,9 @@ def test_a_full_disk_is_a_failure_and_not_bad_usage(tmp_path, monkeypatch, capsy
 def test_a_replaced_file_keeps_its_mode_and_a_read_only_one_is_refused(tmp_path):
     publish({"a": "old", "b": "old"}, tmp_path)
     (tmp_path / "a").chmod(0o600)
-    publish({"a": "new"}, tmp_path)
+    publish({"a": "new"}, tmp_path, force=True)
     (tmp_path / "b").chmod(0o444)
     with pytest.raises(InputError, match="b: is read-only"):
-        publish({"a": "newer", "b": "newer"}, tmp_path)
+        publish({"a": "newer", "b": "newer"}, tmp_path, force=True)
     assert contents(tmp_path) == {"a": "new", "b": "old"}
     assert (tmp_path / "a").stat().st_mode & 0o777 == 0o600
