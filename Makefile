@@ -46,6 +46,7 @@ has_modules := $(if $(filter %.mjs,$(LOCBENCH_LAYOUT)),yes)
 export LOCBENCH_MODULES := $(if $(has_modules),$(subst .mjs ,.mjs$(comma),$(filter-out %.hpp,$(LOCBENCH_LAYOUT))))
 LOCBENCH_LAYOUT := $(if $(has_modules),$(filter %.hpp,$(LOCBENCH_LAYOUT)),$(LOCBENCH_LAYOUT))
 modules = $${LOCBENCH_MODULES:+--layouts="$$LOCBENCH_MODULES"}
+export LOCBENCH := $(abspath $(BUILD))/locbench
 export LOCBENCH_SETUP := $(SETUP)
 corpus = -- $${LOCBENCH_CORPUS:+"$$LOCBENCH_CORPUS"}
 compiler = $${LOCBENCH_COMPILER:+--compiler="$$LOCBENCH_COMPILER"}

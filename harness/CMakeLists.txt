@@ -3,11 +3,40 @@
 set(json nlohmann_json::nlohmann_json)
 locbench_embed(results/metrics.json)
 locbench_embed(advice/presets.json)
-locbench_embed(advice/rule.json)
+locbench_embed(advice/scenarios.json)
+
+# The `about` of each JavaScript layout, as JSON.
+file(GLOB modules CONFIGURE_DEPENDS ../layouts/javascript/*.mjs)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${modules})
+foreach(module IN LISTS modules)
+  file(READ ${module} text)
+  if(text MATCHES "about: ({[^}]*}),")
+    string(REGEX REPLACE "([{,][ \n]+)([a-zA-Z]+): " "\\1\"\\2\": " about "${CMAKE_MATCH_1}")
+    string(REGEX REPLACE ",[ \n]+}" "}" about "${about}")
+    string(APPEND abouts "${comma}${about}")
+    set(comma ,)
+  endif()
+endforeach()
+locbench_embed(runtimes/modules.json "[${abouts}]")
+
+# The first Python on the path may not be the one that the system's packages are for.
+function(imports_report_packages result python)
+  execute_process(COMMAND ${python} -c "import jinja2, matplotlib" RESULT_VARIABLE failed
+    OUTPUT_QUIET ERROR_QUIET)
+  if(failed)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(LOCBENCH_PYTHON python3 VALIDATOR imports_report_packages)
+
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(JOIN " " all_flags -std=c++20 ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}
+  ${locbench_flags})
+configure_file(measure/build_facts.hpp.in ${PROJECT_BINARY_DIR}/generated/harness/measure/build_facts.hpp @ONLY)
 
 locbench_library(results results LINKS input PACKAGES ${json})
 locbench_library(gate results/gate LINKS results)
-locbench_library(advice advice LINKS results)
+locbench_library(advice advice LINKS results PACKAGES ${json})
 locbench_library(subjects measure/subjects LINKS front_end)
 locbench_library(oracles measure/oracles LINKS subjects tape)
 locbench_library(meters measure/meters TIMED)
@@ -15,7 +44,7 @@ locbench_library(meters measure/meters TIMED)
 set_source_files_properties(measure/meters/heap_meter.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 locbench_library(engine measure measure/engine LINKS advice meters subjects)
 locbench_library(locations measure/locations TIMED LINKS engine oracles)
-locbench_library(heap heap LINKS input PACKAGES ${json})
+locbench_library(heap heap LINKS advice PACKAGES ${json})
 locbench_library(runtimes runtimes LINKS engine oracles PACKAGES ${json})
 
 # heap_meter.cpp watches these. With every symbol bound at start, the loader writes to no static
@@ -28,7 +57,8 @@ target_link_libraries(locbench_meters PUBLIC benchmark::benchmark ${CMAKE_DL_LIB
 
 add_subdirectory(studies/registry)
 add_subdirectory(studies)
-add_subdirectory(cli)
+locbench_library(cli cli studies/run.cpp ${PROJECT_BINARY_DIR}/generated/all_studies.cpp
+  LINKS ${locbench_studies} gate heap runtimes PACKAGES CLI11::CLI11)
 
 locbench_program(locbench locbench::layout_units locbench::study_subjects)
 if(LOCBENCH_INSTALL)

@@ -49,12 +49,16 @@ struct Adoption {
   std::string_view tables;
   /// What adopting it takes, besides its needs.
   std::string_view change;
+  /// Under layouts/, unless it is in spans/ under the layout's name.
+  std::string_view header;
   /// The header in standalone/ that a native compiler should start from.
   std::string_view standalone;
   bool plain = false;  ///< It is only fields and objects, which a managed runtime can have too.
   bool stores_lines = false;
   bool shared_offsets = false;  ///< All files share one range, and a reparse uses up more of it.
   bool text_for_lines = false;  ///< Only its line table needs the text, being built on first use.
+  /// If it needs ordinals: roughly how its tables' bytes go to a line, a token and a node.
+  std::array<float, 3> table_weights{0, 1, 1};
 };
 
 struct About {

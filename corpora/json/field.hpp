@@ -30,6 +30,8 @@ class Field {
   /// The whole file. The value and the names outlive every field.
   Field(const nlohmann::json& root, JsonSource source) : value_(&root), source_(source) {}
 
+  static Field absent() { return {nullptr, {}, ""}; }
+
   /// Whether the file has it. An absent field reads as empty, or as its default.
   explicit operator bool() const { return value_ != nullptr; }
 

@@ -11,7 +11,7 @@
 #include "corpora/corpus.hpp"
 #include "corpora/json/document.hpp"
 #include "harness/advice/presets.json.hpp"
-#include "harness/advice/rule.json.hpp"
+#include "harness/advice/scenarios.json.hpp"
 
 namespace locbench {
 namespace {
@@ -21,6 +21,7 @@ constexpr uint64_t most_item_bytes = 65536;
 constexpr uint64_t most_alignment = 4096;
 constexpr uint64_t most_copies = 1000;
 constexpr uint64_t most_heap_bytes = 1'000'000'000'000'000;
+constexpr uint64_t most_items = 100'000'000'000;
 
 uint64_t whole_within(const Field& field, uint64_t least, uint64_t most) {
   const long double number = field.number();
@@ -37,29 +38,22 @@ Field required(const Field& holder, std::string_view key, std::string_view examp
   return holder[key];
 }
 
-void check_item(const Field& item) {
+DescribedSize size_in(const Field& item, bool is_location = false) {
   if (!item.is_object()) item.fail(R"(expected a size, such as {"bytes": 64, "align": 8})");
-  item.allow({"bytes", "align"});
-  whole_within(required(item, "bytes", "the size without the location"), 0, most_item_bytes);
-  if (const Field align = item["align"];
-      align && !std::has_single_bit(whole_within(align, 1, most_alignment))) {
-    align.fail(
-        fmt::format("{} is not a power of two; give 4 or 8, as `alignof` does", align.spelling()));
+  is_location ? item.allow({"bytes", "align"}) : item.allow({"bytes", "align", "count"});
+  const Field bytes =
+      required(item, "bytes", is_location ? "its size" : "the size without the location");
+  DescribedSize size{static_cast<int64_t>(whole_within(bytes, 0, most_item_bytes)),
+                     is_location ? 4 : 8};
+  if (const Field align = item["align"]) {
+    size.align = whole_within(align, 1, most_alignment);
+    if (!std::has_single_bit<uint64_t>(size.align)) {
+      align.fail(
+          fmt::format("{} is not a power of two; give 4 or 8, as `alignof` does", size.align));
+    }
   }
-}
-
-void check_sizes(const Field& root) {
-  check_item(required(root, "node", R"({"bytes": 64, "align": 8}, with your node's size)"));
-  const Field token =
-      required(root, "token", "null if tokens are dropped, or a size like the node's");
-  if (!token.is_null()) check_item(token);
-  if (const Field copies = root["copies"]; copies.number() < 0 || copies.number() > most_copies) {
-    copies.fail(fmt::format("{} is not from 0 to {}; give the number for each node, not the total",
-                            copies.spelling(), most_copies));
-  }
-  if (const Field heap = root["heap_bytes"]; heap && !heap.is_null()) {
-    whole_within(heap, 1, most_heap_bytes);
-  }
+  if (item["count"]) size.count = whole_within(item["count"], 1, most_items);
+  return size;
 }
 
 CompilerDescription description_in(const Field& root, std::string name) {
@@ -67,24 +61,42 @@ CompilerDescription description_in(const Field& root, std::string name) {
     version.fail(
         fmt::format("version {} is not known; this locbench reads version 1", version.spelling()));
   }
-  root.allow({"compiler", "runtime", "workload", "present", "node", "token", "tree", "storage",
-              "text", "trivia", "copies", "heap_bytes", "$schema"});
+  root.allow({"compiler", "runtime", "workload", "present", "node", "token", "location", "tree",
+              "storage", "text", "trivia", "copies", "heap_bytes", "$schema"});
   root["$schema"].string();
-  check_sizes(root);
-  root["text"].choice({"kept", "dropped"});
   CompilerDescription read{
       .name = std::move(name),
-      .runtime = root["runtime"] ? root["runtime"].text() : "native",
+      .managed = managed_runtime(root["runtime"].text()),
       .workload =
           static_cast<Scenario>(root["workload"].choice({"compile", "sourcemap", "editor"})),
       .present =
           required(root, "present", "the layout that you use, from `locbench list layouts`").text(),
-      .keeps_tokens = !root["token"].is_null(),
+      .node =
+          size_in(required(root, "node", R"({"bytes": 64, "align": 8}, with your node's size)")),
       .rewrites_tree = root["tree"].choice({"rewritten", "fixed"}) == 0,
+      .drops_text = root["text"].choice({"kept", "dropped"}) == 1,
       .trivia = root["trivia"].flag(),
+      .copies = static_cast<double>(root["copies"].number()),
       .json = root.spelling()};
+  if (const Field runtime = root["runtime"];
+      runtime && !read.managed && runtime.text() != "native") {
+    runtime.fail(fmt::format("{} is not one of native, {}", json_string(runtime.text()),
+                             fmt::join(runtime_names, ", ")));
+  }
+  const Field token =
+      required(root, "token", "null if tokens are dropped, or a size like the node's");
+  if (!token.is_null()) read.token = size_in(token);
+  if (root["location"]) read.location = size_in(root["location"], true);
+  if (read.copies < 0 || read.copies > most_copies) {
+    root["copies"].fail(
+        fmt::format("{} is not from 0 to {}; give the number for each node, not the total",
+                    root["copies"].spelling(), most_copies));
+  }
+  if (const Field heap = root["heap_bytes"]; heap && !heap.is_null()) {
+    read.heap_bytes = whole_within(heap, 1, most_heap_bytes);
+  }
   const Field storage = root["storage"];
-  read.has_objects = storage ? storage.choice({"arena", "objects"}) == 1 : !read.is_native();
+  read.has_objects = storage ? storage.choice({"arena", "objects"}) == 1 : read.managed.has_value();
   return read;
 }
 
@@ -108,14 +120,16 @@ const std::vector<Preset>& presets() {
   return all;
 }
 
-CompilerDescription read_compiler(
-    const std::string& file_or_preset, const std::vector<std::string_view>& runtimes,
-    const std::function<bool(const CompilerDescription&)>& has_layout) {
+const Preset* find_preset(std::string_view name) {
+  const auto found =
+      std::ranges::find(presets(), name, [](const Preset& one) { return one.description.name; });
+  return found != presets().end() ? &*found : nullptr;
+}
+
+CompilerDescription read_compiler(const std::string& file_or_preset) {
+  if (const Preset* preset = find_preset(file_or_preset)) return preset->description;
   std::vector<std::string_view> names;
-  for (const Preset& preset : presets()) {
-    if (preset.description.name == file_or_preset) return preset.description;
-    names.emplace_back(preset.description.name);
-  }
+  for (const Preset& preset : presets()) names.emplace_back(preset.description.name);
   if (std::error_code error; !std::filesystem::exists(file_or_preset, error)) {
     throw InputError(
         fmt::format("--compiler '{}': no such file or preset; give the path of a "
@@ -123,26 +137,20 @@ CompilerDescription read_compiler(
                     file_or_preset, manual, fmt::join(names, ", ")));
   }
   const Document document(text_of_file(file_or_preset), {file_or_preset, manual});
-  const Field root = document.root();
-  CompilerDescription read = description_in(root, std::filesystem::path(file_or_preset).filename());
-  if (!read.is_native() && std::ranges::count(runtimes, read.runtime) == 0) {
-    root["runtime"].fail(fmt::format("{} is not one of native, {}", json_string(read.runtime),
-                                     fmt::join(runtimes, ", ")));
-  }
-  if (!has_layout(read)) {
-    root["present"].fail(fmt::format(
-        "{} is not a layout that stores locations; name one from `locbench list layouts`, or "
-        "add your own with LAYOUT=mine.hpp or, for V8, LAYOUT=mine.mjs",
-        json_string(read.present)));
-  }
-  return read;
+  return description_in(document.root(), std::filesystem::path(file_or_preset).filename());
 }
 
-double slowdown_limit(bool on_tape, double present_ns_per_item) {
-  const Document rule(rule_json, {"rule.json"});
-  return 1 + static_cast<double>(on_tape ? rule.root()["most_added_ns_per_item"].number() /
-                                               present_ns_per_item
-                                         : rule.root()["most_slowdown"].number());
+std::optional<CompilerDescription> stored_compiler(const Results& run) {
+  if (run.compiler.empty()) return std::nullopt;
+  const std::string place = run.file + ": compiler";
+  const std::string name = run.setting("description");
+  return description_in(Document(run.compiler, {place, manual}).root(),
+                        name.empty() ? "your description" : name);
+}
+
+uint32_t scenario_count(std::string_view key) {
+  static const Document counts(scenarios_json, {"scenarios.json"});
+  return counts.root().required(key).whole_number();
 }
 
 }  // namespace locbench

@@ -1,37 +1,46 @@
-// A description of the user's compiler: compiler.json, or a preset. docs/compiler.md has the
-// format. The report reads it too, and description_test.py holds the two readers and the schema to
-// agree.
+// A description of the user's compiler: compiler.json, or a preset. See docs/compiler.md.
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <functional>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
+#include "harness/advice/objects.hpp"
+#include "harness/results/results.hpp"
 
 namespace locbench {
 
 enum class Scenario : uint8_t { compile, sourcemap, editor };
 inline constexpr std::array<std::string_view, 3> scenario_names{"compile", "sourcemap", "editor"};
 
-/// What a run takes from a description.
+/// How often a scenario takes a step: a key of scenarios.json.
+uint32_t scenario_count(std::string_view key);
+
+struct DescribedSize {
+  int64_t bytes = 0;
+  int64_t align = 8;
+  /// The real number of them on the corpus.
+  std::optional<int64_t> count;
+};
+
 struct CompilerDescription {
   /// The preset's name, or the file's without its folder.
   std::string name;
-  std::string runtime;
+  /// Nothing for native code.
+  std::optional<Runtime> managed;
   Scenario workload = Scenario::compile;
   std::string present;
-  bool keeps_tokens = true;
+  /// Without their locations. There is no token where tokens are dropped after parsing.
+  DescribedSize node;
+  std::optional<DescribedSize> token;
+  /// Today's, in place of the fields of `present`.
+  std::optional<DescribedSize> location;
   bool rewrites_tree = true;
   bool has_objects = false;
+  bool drops_text = false;
   bool trivia = false;
+  double copies = 0;
+  std::optional<int64_t> heap_bytes;
   /// All that was read, on one line.
   std::string json;
 
-  bool is_native() const { return runtime == "native"; }
-  bool is_on_v8() const { return runtime.starts_with("v8"); }
+  bool is_on_v8() const { return managed && is_v8(*managed); }
 };
 
 struct Preset {
@@ -40,15 +49,12 @@ struct Preset {
 };
 
 const std::vector<Preset>& presets();
+const Preset* find_preset(std::string_view name);
 
-/// A preset's name, or a file's path. `runtimes` are the managed ones, and `has_layout` says
-/// whether `present` names one. Throws InputError.
-CompilerDescription read_compiler(
-    const std::string& file_or_preset, const std::vector<std::string_view>& runtimes,
-    const std::function<bool(const CompilerDescription&)>& has_layout);
+/// A preset's name, or a file's path. Throws InputError, as the next does.
+CompilerDescription read_compiler(const std::string& file_or_preset);
 
-/// How slow a layout may be beside the present one, as a ratio of their times. A tape's time has no
-/// lexer or parser in it, so there the limit is a time added to each item.
-double slowdown_limit(bool on_tape, double present_ns_per_item);
+/// The one that the run was given.
+std::optional<CompilerDescription> stored_compiler(const Results& run);
 
 }  // namespace locbench

@@ -1,16 +1,15 @@
-"""compiler.json: its two readers and its schema, and what a run takes from it."""
+"""compiler.json: its reader and its schema, and what a run takes from it."""
 
 import json
 from pathlib import Path
 
 import pytest
 from jsonschema import Draft202012Validator
-from locbench_report.compiler import PRESET_FILE, read_compiler
-from locbench_report.results import InputError
 
 DOCS = Path(__file__).parents[2] / "docs"
 SCHEMA = Draft202012Validator(json.loads((DOCS / "schemas/compiler.schema.json").read_bytes()))
 SOUND = json.loads((DOCS / "examples/compiler.json").read_bytes())
+PRESETS = json.loads(Path(__file__).with_name("presets.json").read_bytes())
 QUICK = ("a.js", "--meters", "heap", "--layouts", "four-ints")
 BAD = [
     ("compiler", 2), ("compiler", "1"), ("runtime", "node"), ("runtime", None), ("workload", "lsp"),
@@ -20,9 +19,11 @@ BAD = [
     ("node", {"bytes": 8, "align": 0}),
     ("node", {"bytes": 8, "size": 1}), ("token", False), ("tree", "mutable"), ("storage", "heap"),
     ("text", True), ("trivia", "yes"), ("copies", -1), ("copies", 1e6), ("copies", "2"),
-    ("heap_bytes", 0), ("heap_bytes", "1 GB"), ("nodes", {}), ("$schema", 1)]
+    ("heap_bytes", 0), ("heap_bytes", "1 GB"), ("nodes", {}), ("location", 16),
+    ("location", {"bytes": 8, "count": 1}), ("node", {"bytes": 8, "count": 0}), ("$schema", 1)]
 GOOD = [("$schema", "x"), ("heap_bytes", 1.2e9), ("heap_bytes", None), ("copies", 0.5),
-        ("node", {"bytes": 64.0}), ("token", {"bytes": 0, "align": 1}), ("runtime", "jvm")]
+        ("node", {"bytes": 64.0}), ("token", {"bytes": 0, "align": 1}), ("runtime", "jvm"),
+        ("location", {"bytes": 16, "align": 4}), ("node", {"bytes": 88, "count": 203_000})]
 
 
 def describe(folder, content=SOUND):
@@ -31,44 +32,39 @@ def describe(folder, content=SOUND):
     return path
 
 
-def assert_both_refuse(locbench, path, words):
+def assert_refused(locbench, path, words):
     done = locbench("run", *QUICK, "--compiler", path)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert words in done.stderr
-    with pytest.raises(InputError) as refusal:
-        read_compiler(str(path))
-    assert words in str(refusal.value)
 
 
-def test_both_readers_and_the_schema_refuse_a_bad_key_by_name(locbench, folder):
+def test_the_reader_and_the_schema_refuse_a_bad_key_by_name(locbench, folder):
     cases = [(key, SOUND | {key: value}) for key, value in BAD]
     cases += [(key, {name: SOUND[name] for name in SOUND if name != key})
               for key in SCHEMA.schema["required"]]
     for key, content in cases:
         assert not SCHEMA.is_valid(content), content
-        assert_both_refuse(locbench, describe(folder, content), key)
+        assert_refused(locbench, describe(folder, content), key)
 
 
-def test_all_three_accept_the_rest(locbench, folder):
-    presets = [preset["description"] for preset in PRESET_FILE.values()]
+def test_both_accept_the_rest(locbench, folder):
+    presets = [preset["description"] for preset in PRESETS.values()]
     for content in (*presets, *(SOUND | {key: value} for key, value in GOOD)):
         SCHEMA.validate(content)
         run = locbench.run(*QUICK, "--compiler", describe(folder, content))
         assert (run.status, run.results["compiler"]) == (0, content)
-        assert read_compiler(str(folder / "mine.json")).present == content["present"]
     assert [line.split()[0] for line in locbench("list", "compilers").stdout.splitlines()] == list(
-        PRESET_FILE)
+        PRESETS)
 
 
 def test_files_as_editors_save_them(locbench, folder):
     text = json.dumps(SOUND, indent=1)
     path = describe(folder, b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
     assert locbench.run(*QUICK, "--compiler", path).results["compiler"] == SOUND
-    assert read_compiler(str(path)).node.bytes == 64
-    assert_both_refuse(locbench, describe(folder, text.encode("utf-16")), "UTF-8")
-    assert_both_refuse(locbench, describe(folder, text[:-1].encode() + b",}"), "line")
-    assert_both_refuse(locbench, describe(folder, text[:-1].encode() + b',"tree":0}'), "twice")
-    assert_both_refuse(locbench, folder / "absent.json", "native-tree")
+    assert_refused(locbench, describe(folder, text.encode("utf-16")), "UTF-8")
+    assert_refused(locbench, describe(folder, text[:-1].encode() + b",}"), "line")
+    assert_refused(locbench, describe(folder, text[:-1].encode() + b',"tree":0}'), "twice")
+    assert_refused(locbench, folder / "absent.json", "native-tree")
 
 
 @pytest.mark.parametrize("options, words", [

@@ -10,15 +10,6 @@ namespace {
 
 int64_t numbers_in(Slots slots) { return slots.words + slots.halves; }
 int64_t fields_in(Slots slots) { return slots.pointers + numbers_in(slots); }
-int64_t rounded_up(int64_t count, int64_t step) { return (count + step - 1) / step * step; }
-
-Cost sum_over_objects(const Shape& shape, int64_t embedded, const auto& bytes_of) {
-  Cost cost{embedded};
-  for (const Slots& object : shape.objects) {
-    if (fields_in(object) > 0) cost = {cost.bytes + bytes_of(object), cost.objects + 1};
-  }
-  return cost;
-}
 
 /// The item turns into a dictionary, and gives up the slots of the host's fields.
 Cost v8_getter(const Shape& shape, int64_t slot) {
@@ -30,52 +21,6 @@ Cost v8_getter(const Shape& shape, int64_t slot) {
   const auto capacity = static_cast<int64_t>(std::bit_ceil<uint64_t>(entries + entries / 2));
   const int64_t dictionary = 8 + 3 * capacity;
   return {slot * (dictionary + function + context + accessor_pair - host_fields), 4};
-}
-
-/// Every field is a slot, and an object has three more: its hidden class, properties and elements.
-Cost on_v8(const Shape& shape, int64_t slot, Trap trap) {
-  if (shape.getter) return v8_getter(shape, slot);
-  const int64_t fields = fields_in(shape.embedded);
-  // Late fields go to an array with a header of two slots, which grows by three.
-  const bool late = trap == Trap::late_fields && fields > 0;
-  Cost cost = sum_over_objects(shape, slot * (late ? 2 + rounded_up(fields, 3) : fields),
-                               [&](Slots object) { return slot * (3 + fields_in(object)); });
-  cost.objects += late ? 1 : 0;
-  if (trap != Trap::boxed_number) return cost;
-  int64_t boxes = numbers_in(shape.embedded) > 0 ? 1 : 0;
-  for (const Slots& object : shape.objects) boxes += numbers_in(object) > 0 ? 1 : 0;
-  return {cost.bytes + boxes * (slot + 8), cost.objects + boxes};
-}
-
-/// An object holds three fields in its slot, and more in a table of their own. The host has one.
-Cost on_cruby(const Shape& shape) {
-  return sum_over_objects(shape, 8 * fields_in(shape.embedded), [&](Slots object) {
-    if (shape.native) return ruby_slot_bytes + rounded_up(object.bytes(), 8);
-    return ruby_slot_bytes + (fields_in(object) > 3 ? 8 * fields_in(object) : 0);
-  });
-}
-
-/// An object takes the smallest slot of 40, 80, 160, 320 or 640 bytes that holds its header of 16
-/// and its fields. The host has four fields.
-Cost on_cruby_3_2(const Shape& shape) {
-  const auto slot = [](int64_t fields) {
-    int64_t bytes = ruby_slot_bytes;
-    while (bytes < 16 + 8 * fields) bytes *= 2;
-    return bytes;
-  };
-  return sum_over_objects(shape, slot(4 + fields_in(shape.embedded)) - slot(4), [&](Slots object) {
-    return shape.native ? ruby_slot_bytes + rounded_up(object.bytes(), 8) : slot(fields_in(object));
-  });
-}
-
-/// Objects are at multiples of 8. The host's has 12 bytes of fields.
-Cost on_jvm(const Shape& shape, int64_t reference, int64_t header) {
-  const auto size = [&](Slots slots, int64_t more) {
-    return rounded_up(
-        header + more + reference * slots.pointers + 4 * slots.words + 2 * slots.halves, 8);
-  };
-  return sum_over_objects(shape, size(shape.embedded, 12) - size({}, 12),
-                          [&](Slots object) { return size(object, 0); });
 }
 
 std::string spelling_of(Slots slots) {
@@ -103,12 +48,66 @@ Shape managed_shape(const About& about, bool is_node) {
   return shape;
 }
 
+ObjectType type_of(Slots slots) {
+  ObjectType type;
+  std::istringstream names{std::string(slots.names)};
+  for (const auto& [kind, count] : {std::pair{TypeField::Kind::reference, slots.pointers},
+                                    {TypeField::Kind::word, slots.words},
+                                    {TypeField::Kind::half, slots.halves}}) {
+    for (int field = 0; field < count; ++field) {
+      std::string name = kind == TypeField::Kind::reference ? "pointer" : "number";
+      std::getline(names >> std::ws, name, ',');
+      type.push_back({name, kind});
+    }
+  }
+  return type;
+}
+
+int64_t added_to_host(Runtime runtime, const ObjectType& fields) {
+  const int64_t own = facts_of(runtime).header + (is_cruby(runtime) ? 32 : 12);
+  const ObjectType host{{"", TypeField::Kind::rest, own}};
+  return object_bytes(runtime, host, {.added = fields}) - object_bytes(runtime, host);
+}
+
 Cost cost_of(const Shape& shape, Runtime runtime, Trap trap) {
-  if (is_v8(runtime)) return on_v8(shape, runtime == Runtime::v8 ? 8 : 4, trap);
-  if (runtime == Runtime::cruby) return on_cruby(shape);
-  if (runtime == Runtime::cruby_3_2) return on_cruby_3_2(shape);
-  return on_jvm(shape, runtime == Runtime::jvm_uncompressed ? 8 : 4,
-                runtime == Runtime::jvm_compact ? 8 : 12);
+  const int64_t slot = facts_of(runtime).reference;
+  if (is_v8(runtime) && shape.getter) return v8_getter(shape, slot);
+  const int64_t fields = fields_in(shape.embedded);
+  Cost cost{added_to_host(runtime, type_of(shape.embedded))};
+  // Late fields go to an array with a header of two slots, which grows by three.
+  if (is_v8(runtime) && trap == Trap::late_fields && fields > 0) {
+    cost = {slot * (2 + rounded_up(fields, 3)), 1};
+  }
+  int64_t boxes = numbers_in(shape.embedded) > 0 ? 1 : 0;
+  for (const Slots& object : shape.objects) {
+    if (fields_in(object) == 0) continue;
+    cost.bytes += shape.native && is_cruby(runtime)
+                      ? ruby_slot_bytes + rounded_up(object.bytes(), 8)
+                      : object_bytes(runtime, type_of(object));
+    ++cost.objects;
+    boxes += numbers_in(object) > 0 ? 1 : 0;
+  }
+  if (!is_v8(runtime) || trap != Trap::boxed_number) return cost;
+  return {cost.bytes + boxes * (slot + 8), cost.objects + boxes};
+}
+
+int64_t declared_objects(const Shape& shape) {
+  return std::ranges::count_if(shape.objects, [](Slots slots) { return slots.bytes() > 0; });
+}
+
+Verdict fitness_of_shapes(const About& about) {
+  for (const Shape& shape : {about.token, about.node}) {
+    int free = shape.embedded.pointers;
+    for (const Slots& object : shape.objects) {
+      if (object.bytes() == 0) continue;
+      if (free == 0) return {Status::unsupported, "its shape has an object that no pointer holds"};
+      free += object.pointers - 1;
+    }
+    if (shape.getter && declared_objects(shape) != 1) {
+      return {Status::unsupported, "a shape with a getter has that one object"};
+    }
+  }
+  return {};
 }
 
 bool covers(Runtime runtime, std::string_view version) {

@@ -5,15 +5,18 @@ import os
 import subprocess
 
 import pytest
-from locbench_report.cases import priced
-from locbench_report.catalogue import CATALOGUE
-from locbench_report.compiler import parse_compiler
-from locbench_report.costs import views_of
-from locbench_report.pricing import allocated
-from locbench_report.results import Fields, read_results
 
 LAYOUTS = ("object-tree,four-ints,pos-end-source,file-start-end,offset-pair,succinct,source-map,"
            "span-table")
+
+
+def advice_for(locbench, description):
+    """By the layout's name, from the last run's results."""
+    text = json.dumps({"compiler": 1, "token": None} | description)
+    (locbench.folder / "c.json").write_text(text)
+    done = locbench("report", "results.json", "-o", "-", "--compiler", "c.json", "--data")
+    assert done.returncode == 0, done.stderr
+    return {one["name"]: one for one in json.loads(done.stdout)["advice"]["choices"][0]["layouts"]}
 
 
 @pytest.mark.parametrize("host", [(), ("--keep", "nodes", "--host", "objects")])
@@ -23,43 +26,44 @@ def test_real_arena_and_malloc_trees_agree_within_one_percent(locbench, folder, 
     for number in range(1, 21):
         (folder / f"src/{number}.js").write_text(text * 10 * number)
     locbench.run("src", "--meters", "heap", "--layouts", LAYOUTS, *host)
-    (view,) = views_of([read_results(folder / "results.json")])
     trees = subprocess.run([os.environ["LOCBENCH_REAL_TREES"], folder / "src"], check=True,
                            capture_output=True, text=True).stdout.splitlines()
     assert len(trees) == 8 * 3 * 2 * 2
+    priced = {}
     for name, size, align, storage, tokens, heap in map(str.split, trees):
         item = {"bytes": int(size), "align": int(align)}
-        compiler = parse_compiler(Fields({
-            "compiler": 1, "present": name, "node": item, "storage": storage,
-            "token": item if tokens == "true" else None}, ""), "")
-        assert priced(view, compiler)[name] == pytest.approx(int(heap), rel=0.01), (name, compiler)
+        if (key := (size, storage, tokens)) not in priced:
+            priced[key] = advice_for(locbench, {
+                "present": "four-ints", "node": item, "storage": storage,
+                "token": item if tokens == "true" else None})
+        assert priced[key][name]["tree_bytes"] == pytest.approx(int(heap), rel=0.01), (name, key)
 
 
-def test_rounding_is_that_of_the_real_allocators(locbench):
-    raw = subprocess.run([locbench.path, "--print-jemalloc-size-classes"], capture_output=True,
-                         env=os.environ | {"LD_PRELOAD": "libjemalloc.so.2"}, check=True).stdout
-    classes = [size for size in memoryview(raw).cast("Q") if 0 < size <= 1 << 17]
-    assert len(classes) > 40
-    for below, size in zip([0, *classes], classes):
-        assert allocated(below + 1, "jemalloc") == allocated(size, "jemalloc") == size
+def test_cmark_loses_what_its_line_table_takes(locbench, folder):
+    """Patched to two offsets, its nodes kept their blocks of 112 bytes, and it grew by 0.46 MB."""
+    (folder / "b.js").write_text("a\n" * 115_000)
+    locbench.run("b.js", "--meters", "heap", "--layouts", "four-ints,offset-pair")
+    layouts = advice_for(locbench, {"present": "four-ints", "storage": "objects",
+                                    "node": {"bytes": 88, "count": 170_000},
+                                    "location": {"bytes": 16, "align": 4}})
+    assert layouts["four-ints"]["tree_bytes"] == 112 * 170_000
+    assert layouts["offset-pair"]["saved_bytes"] == pytest.approx(-460_000, rel=0.01)
 
 
-def test_the_catalogue_has_every_layout_with_its_real_fields(locbench):
+def test_every_built_in_layout_says_what_the_advice_needs(locbench):
     run = locbench.run("a.js", "--meters", "heap", "--layouts", "all")
-    subjects = [one for one in run.results["subjects"][1:] if "own" not in one]
-    modules = {line.split()[0] for line in locbench("list", "modules").stdout.splitlines()}
-    assert {one["name"] for one in subjects} | modules == set(CATALOGUE)
-    for one in subjects:
-        entry = CATALOGUE[one["name"]]
-        assert os.path.isfile(f"layouts/{entry.header}")
-        assert [sum(bits for _, bits in fields) for fields in (entry.token, entry.node)] == [
-            8 * one["embedded"][item]["bytes"] for item in ("token", "node")], one
-        assert [sum(bits for _, bits in fields) for fields in entry.objects] == [
-            64 * pointers + 32 * words for pointers, words, _ in one["slots"]["node"][1:]], one
-        assert entry.shared_offsets == ("in all" in one["limits"])
+    layouts = advice_for(locbench, {"present": "four-ints", "node": {"bytes": 8}})
+    data = json.loads(locbench("report", "results.json", "-o", "-", "--data").stdout)["advice"]
+    for one in run.results["subjects"][1:]:
+        structure = data["structures"][one["name"]]
+        assert os.path.isfile(layouts[one["name"]]["header"])
+        assert structure["idea"] != one["summary"]
+        for item in "token", "node":
+            assert sum(size for _, size in structure[item]) == one["embedded"][item]["bytes"], one
+            assert not {"pointer", "number"} & {name for name, _ in structure[item]}, one
 
 
-def test_a_layout_without_offsets_pays_for_a_line_index_and_the_text(locbench, folder):
+def test_only_a_change_that_loses_offsets_pays_for_a_line_index_and_the_text(locbench, folder):
     (folder / "b.js").write_text("a\n" * 1000)
     run = locbench.run(".", "--meters", "heap")
     wide, everything = (folder / "a.js").stat().st_size, run.results["corpora"][0]["bytes"]
@@ -68,15 +72,7 @@ def test_a_layout_without_offsets_pays_for_a_line_index_and_the_text(locbench, f
     none, one_file, both = (run.value(name, "recovery_bytes") for name in names)
     assert 0 == none < one_file < 4000 < both
 
-    def trees(text):
-        (folder / "c.json").write_text(json.dumps({
-            "compiler": 1, "present": "four-ints", "text": text, "node": {"bytes": 8},
-            "token": None}))
-        done = locbench("report", "results.json", "-o", "out", "--compiler", "c.json")
-        assert done.returncode == 0, done.stderr
-        advice = json.loads((folder / "out/advice.json").read_text())
-        return {one["name"]: one["tree_bytes"] for one in advice["layouts"]}
-
-    kept, dropped = trees("kept"), trees("dropped")
-    assert [dropped[name] - kept[name] for name in ("rustc-span", "succinct", "offset-pair")] == [
-        0, everything, everything]
+    for present, charged in ("offset-pair", True), ("four-ints", False), ("succinct", False):
+        parts = advice_for(locbench, {"present": present, "text": "dropped",
+                                      "node": {"bytes": 8}})["succinct"]["parts"]
+        assert (parts["recovery"], parts["text"]) == (both * charged, everything * charged)

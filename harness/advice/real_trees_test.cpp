@@ -12,7 +12,6 @@
 #include "corpora/input/load.hpp"
 #include "harness/measure/meters/heap_meter.hpp"
 #include "harness/measure/subjects/feed.hpp"
-#include "layouts/indexes/binary_search.hpp"
 #include "layouts/spans/file_start_end.hpp"
 #include "layouts/spans/four_ints.hpp"
 #include "layouts/spans/mapped_span.hpp"
@@ -79,9 +78,6 @@ void add_file(L& store, const SourceFile& file, bool keeps_tokens, Storage& stor
     keep(item);
   }
   keep(new FileOf<L>(std::move(parse.file())));
-  if (!HasOffsets<L> && !HasUnitOffsets<L>) {
-    keep(new BinarySearch(file.text.view(), settings.encoding));
-  }
 }
 
 template <class L, size_t Bytes, size_t Align>

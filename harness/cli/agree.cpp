@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 
-#include "corpora/front_end/front_end.hpp"
-#include "corpora/input/encoding.hpp"
-#include "harness/cli/context.hpp"
 #include "harness/cli/inputs.hpp"
-#include "harness/results/metrics.hpp"
+#include "harness/measure/context.hpp"
+#include "harness/measure/engine/facts.hpp"
 #include "harness/results/output_file.hpp"
 #include "harness/results/table.hpp"
 #include "harness/runtimes/agreement.hpp"
@@ -19,40 +17,6 @@ struct AgreeOptions {
   ReadingOptions reading;
 };
 
-Agreement agreement_on(const Corpus& tape, const LoadOptions& loading, const Languages& languages) {
-  Agreement agreement;
-  UnclosedFiles unclosed;
-  for (const SourceFile& file : tape.files) {
-    const Language* own =
-        loading.language != nullptr ? loading.language : languages.for_path(file.uri);
-    if (own == nullptr) {
-      throw InputError(
-          fmt::format("{}: {}: no known language has this extension; name one with --language",
-                      tape.name, file.uri));
-    }
-    const SourceFile parsed = parse_file(file.uri, std::string(file.text.view()), *own);
-    unclosed.add(parsed);
-    agreement.add(file, parsed);
-  }
-  unclosed.tell(tape.name, loading);
-  return agreement;
-}
-
-void add_rows(const Corpus& tape, const char* subject, const ParserTally& tally, Table& table,
-              std::vector<Row>& rows) {
-  const Row key{"parsers", tape.name, subject};
-  const auto add = [&](const char* metric, Amount value) {
-    table.add(rows.emplace_back(key.with(metric, value)), metric_named(metric).column);
-  };
-  add("tokens", tally.tokens);
-  add("set_aside_tokens", tally.set_aside);
-  add("unmatched_share", per(tally.unmatched, tally.tokens - tally.set_aside));
-  add("nodes", tally.nodes);
-  add("nodes_per_token", per(tally.nodes, tally.tokens));
-  add("depth", tally.depth);
-  add("error_share", per(tally.error_bytes, tape.bytes));
-}
-
 int agree(const AgreeOptions& options) {
   Languages languages;
   Outputs outputs(options.force, options.tapes);
@@ -66,11 +30,7 @@ int agree(const AgreeOptions& options) {
     }
     Corpus tape = load_corpus(path, languages, loading);
     add_corpus(results, tape);
-    const Agreement agreement = agreement_on(tape, loading, languages);
-    Table table;
-    add_rows(tape, "real", agreement.real, table, results.rows);
-    add_rows(tape, "built-in", agreement.built_in, table, results.rows);
-    text += table.text(printable(fmt::format("{}: {}", tape.name, tape.description)));
+    text += add_agreement(tape, loading, languages, results.rows);
   }
   outputs.write(Holds::results, to_json(results));
   outputs.print(text);

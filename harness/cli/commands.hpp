@@ -34,6 +34,7 @@ int parse_and_run(const Subcommand& program, const std::vector<Subcommand>& comm
 
 /// `arguments` is the command line after the program's name.
 Subcommand run_command(const Names& arguments);
+Subcommand report_command();
 Subcommand list_command();
 Subcommand inspect_command();
 Subcommand check_command();

@@ -9,9 +9,9 @@
 #include "corpora/json/field.hpp"
 #include "corpora/tape/reader.hpp"
 #include "harness/cli/inputs.hpp"
-#include "harness/cli/scripts.hpp"
 #include "harness/results/output_file.hpp"
 #include "harness/results/table.hpp"
+#include "harness/runtimes/scripts.hpp"
 
 namespace locbench {
 namespace {

@@ -5,8 +5,8 @@
 #include "harness/results/gate/check.hpp"
 #include "harness/results/gate/compare.hpp"
 #include "harness/results/gate/csv.hpp"
-#include "harness/results/gate/readers.hpp"
 #include "harness/results/output_file.hpp"
+#include "harness/results/reader.hpp"
 
 namespace locbench {
 namespace {
@@ -54,7 +54,7 @@ Measurements results_in(const std::string& path) {
     throw InputError(path +
                      ": this is a snapshot; give the results that `locbench heap -o` writes");
   }
-  return read_results(text_of_file(path), path);
+  return Measurements(read_results(text_of_file(path), path));
 }
 
 /// The files come first: a reader that closes standard output early ends the process.

@@ -4,16 +4,16 @@
 
 #include "corpora/input/encoding.hpp"
 #include "corpora/json/input_file.hpp"
-#include "harness/cli/compiler_option.hpp"
-#include "harness/cli/context.hpp"
 #include "harness/cli/inputs.hpp"
-#include "harness/cli/module_option.hpp"
-#include "harness/cli/snapshot_rows.hpp"
 #include "harness/cli/tables.hpp"
+#include "harness/heap/projection.hpp"
+#include "harness/measure/context.hpp"
 #include "harness/measure/engine/engine.hpp"
+#include "harness/measure/engine/facts.hpp"
 #include "harness/measure/meters/site_classes.hpp"
 #include "harness/results/output_file.hpp"
 #include "harness/results/table.hpp"
+#include "harness/runtimes/module_choice.hpp"
 
 namespace locbench {
 namespace {
@@ -67,19 +67,6 @@ LocationShapes shapes_of(const HeapOptions& options) {
   return shapes;
 }
 
-/// The snapshot itself is freed on return.
-SnapshotFindings analyse(const std::string& path, const LocationShapes& shapes,
-                         const Names& without, std::string& digest) {
-  const Snapshot snapshot = read_snapshot(path);
-  digest = snapshot.digest;
-  const Heap heap(snapshot);
-  const LocationFinder finder(heap, shapes);
-  SnapshotFindings found{heap.shapes.slot_bytes() == 4 ? Runtime::v8_compressed : Runtime::v8,
-                         summary_of(heap), scan_locations(heap, finder), cheap_wins(heap, finder)};
-  if (!without.empty()) found.without = without_properties(heap, without);
-  return found;
-}
-
 int heap(HeapOptions options) {
   const LocationShapes shapes = shapes_of(options);
   const Names without = property_names("--without", options.without);
@@ -131,7 +118,8 @@ int heap(HeapOptions options) {
       module_text = add_modules(results, found.runtime, corpus, timing, modules.needs_v8());
       sizes.insert(sizes.end(), results.rows.begin(), results.rows.end());
     }
-    written.add_projection(sizes, corpus.name, lists_all);
+    written.add_projection(projected_rows(found, name, sizes), corpus.name, built_in_layouts(),
+                           lists_all);
   }
   written.text += module_text;
   if (found.without) written.add_without(without);

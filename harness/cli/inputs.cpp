@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "corpora/input/encoding.hpp"
-#include "harness/cli/git_ignored.hpp"
-#include "harness/cli/scripts.hpp"
+#include "harness/measure/git_ignored.hpp"
 #include "harness/measure/meters/available_memory.hpp"
+#include "harness/runtimes/scripts.hpp"
 
 namespace locbench {
 namespace {

@@ -28,10 +28,9 @@ int list(const std::string& what) {
                                           "corpora", "metrics", "compilers"}));
   if (what == "layouts") list_subjects("spans");
   if (what == "modules") {
-    for (const BuiltInModule& module : std::span(built_in_modules).subspan(1)) {
-      const Subject* twin = find_subject("spans", module.name);
-      print_line(module.name, twin != nullptr ? twin->about.summary : module.summary,
-                 module.is_default);
+    for (const BuiltIn& layout : built_in_layouts()) {
+      if (layout.has_module && layout.about.name != "none")
+        print_line(layout.about.name, layout.about.summary, layout.not_advised.empty());
     }
   }
   if (what == "indexes") list_subjects("indexes");

@@ -4,9 +4,8 @@
 #include "corpora/corpus.hpp"
 #include "corpora/input/encoding.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/scripts.hpp"
 #include "harness/measure/meters/available_memory.hpp"
-#include "harness/measure/meters/footprint.hpp"
+#include "harness/runtimes/scripts.hpp"
 
 namespace locbench {
 namespace {
@@ -20,12 +19,6 @@ constexpr const char* examples = R"(Examples:
   locbench run --help
 
 Exit status: 0 done, 1 a wrong answer or a crash, 2 bad usage or input, 3 a failed gate.)";
-
-[[noreturn]] void report(std::span<const std::string> arguments) {
-  Command command = python_module("locbench_report");
-  command.insert(command.end(), arguments.begin(), arguments.end());
-  replace_process(command);
-}
 
 Subcommand fetch_command() {
   const auto what = std::make_shared<std::string>();
@@ -45,8 +38,6 @@ Subcommand fetch_command() {
 }
 
 int dispatch(const Names& arguments) {
-  // The report's own program reads its arguments.
-  if (!arguments.empty() && arguments[0] == "report") report(std::span(arguments).subspan(1));
   const auto no_command = []() -> int {
     throw InputError("give a command, such as run or report; see --help");
   };
@@ -56,19 +47,9 @@ int dispatch(const Names& arguments) {
        examples,
        {},
        no_command},
-      {run_command(arguments),
-       {"report", "Say which layout to choose, in a report with charts", "", {}, no_command},
-       list_command(),
-       fetch_command(),
-       inspect_command(),
-       check_command(),
-       compare_command(),
-       csv_command(),
-       export_command(),
-       agree_command(),
-       probe_command(),
-       snapshot_command(),
-       heap_command()},
+      {run_command(arguments), report_command(), list_command(), fetch_command(), inspect_command(),
+       check_command(), compare_command(), csv_command(), export_command(), agree_command(),
+       probe_command(), snapshot_command(), heap_command()},
       arguments);
 }
 
@@ -83,7 +64,6 @@ int complain(const std::exception& error, int status) {
 int main(int count, char** arguments) {
   using namespace locbench;
   try {
-    if (count == 2 && arguments[1] == size_classes_argument) return print_jemalloc_size_classes();
     const int status = dispatch({arguments + 1, arguments + count});
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       throw std::runtime_error("can't write to standard output");

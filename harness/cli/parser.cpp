@@ -5,8 +5,8 @@
 #include <CLI/CLI.hpp>
 
 #include "corpora/corpus.hpp"
-#include "harness/cli/build_facts.hpp"
 #include "harness/cli/commands.hpp"
+#include "harness/measure/build_facts.hpp"
 
 namespace locbench {
 namespace {

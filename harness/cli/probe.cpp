@@ -3,14 +3,15 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "harness/cli/context.hpp"
 #include "harness/cli/inputs.hpp"
-#include "harness/cli/module_option.hpp"
-#include "harness/cli/scripts.hpp"
 #include "harness/cli/selection.hpp"
 #include "harness/cli/tables.hpp"
+#include "harness/measure/context.hpp"
+#include "harness/measure/engine/facts.hpp"
 #include "harness/results/output_file.hpp"
 #include "harness/results/table.hpp"
+#include "harness/runtimes/module_choice.hpp"
+#include "harness/runtimes/scripts.hpp"
 
 namespace locbench {
 namespace {

@@ -3,9 +3,9 @@
 
 #include "corpora/input/encoding.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/scripts.hpp"
 #include "harness/results/output_file.hpp"
 #include "harness/runtimes/node_snapshot.hpp"
+#include "harness/runtimes/scripts.hpp"
 
 namespace locbench {
 namespace {

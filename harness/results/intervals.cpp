@@ -31,6 +31,16 @@ Samples ratios(const Samples& above, const Samples& below) {
 
 }  // namespace
 
+Interval quotient(const Interval& above, const Interval& below) {
+  // A divisor that may be zero sends an end to infinity, unless that end is zero itself.
+  const auto over = [](Amount top, Amount bottom) {
+    return top == 0 ? 0 : top / (bottom > 0 ? bottom : 0);
+  };
+  const auto [low, high] = std::minmax({over(above.low, below.low), over(above.low, below.high),
+                                        over(above.high, below.low), over(above.high, below.high)});
+  return {over(above.value, below.value), low, high};
+}
+
 Interval median_of(Samples samples) {
   std::ranges::sort(samples);
   const size_t count = samples.size();

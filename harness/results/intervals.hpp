@@ -26,6 +26,14 @@ struct Interval {
 
 inline Interval exactly(Amount value) { return {value, value, value}; }
 
+/// By a factor from zero up.
+inline Interval scaled(const Interval& one, Amount factor) {
+  return {one.value * factor, one.low * factor, one.high * factor};
+}
+
+/// Every quotient that the two allow. `below` is above zero at its high end.
+Interval quotient(const Interval& above, const Interval& below);
+
 /// One figure for each round.
 using Samples = std::vector<double>;
 /// The same rounds in a subject's two worker processes.
@@ -52,8 +60,7 @@ Interval time_of(const WorkerSamples& workers);
 /// Whether the two have the same number of rounds, enough of them, and only times above zero.
 bool are_paired(const Rounds& above, const Rounds& below);
 
-/// The ratio of two subjects in the same rounds. The report's Python has the same formula, and
-/// paired_ratio_vectors.json binds both.
+/// The ratio of two subjects in the same rounds.
 Interval paired_ratio(const Rounds& above, const Rounds& below);
 
 }  // namespace locbench

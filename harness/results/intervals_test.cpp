@@ -2,6 +2,7 @@
 
 #include <fstream>
 #include <numeric>
+#include <random>
 
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
@@ -51,7 +52,7 @@ TEST(PairedRatio, CancelsTheDriftThatRoundsShare) {
   EXPECT_FALSE(ratio.holds(1));
 }
 
-TEST(PairedRatio, GivesTheVectorsThatBindTheReportToo) {
+TEST(PairedRatio, GivesItsTestVectors) {
   const auto cases = nlohmann::json::parse(
       std::ifstream(LOCBENCH_SOURCE_DIR "/harness/results/paired_ratio_vectors.json"));
   ASSERT_FALSE(cases.empty());
@@ -69,6 +70,28 @@ TEST(PairedRatio, GivesTheVectorsThatBindTheReportToo) {
       EXPECT_NEAR(opposite * vector[key].get<double>(), 1, 1e-9) << key;
     }
   }
+}
+
+/// Two equal subjects, each of whose workers keeps a bias of 4% for all its rounds.
+TEST(PairedRatio, HoldsTheTruthOnlyWithTheControls) {
+  constexpr int runs = 1000;
+  std::mt19937_64 random(1);
+  const auto worker = [&] {
+    const double bias = std::lognormal_distribution(0.0, 0.04)(random);
+    Samples samples(12);
+    for (double& time : samples) time = bias * std::lognormal_distribution(0.0, 0.05)(random);
+    return samples;
+  };
+  int held = 0;
+  int held_by_rounds_alone = 0;
+  for (int run = 0; run < runs; ++run) {
+    const Rounds above = rounds_of({worker(), worker()});
+    const Rounds below = rounds_of({worker(), worker()});
+    held += paired_ratio(above, below).holds(1);
+    held_by_rounds_alone += paired_ratio({above.samples}, {below.samples}).holds(1);
+  }
+  EXPECT_GT(held, 0.93 * runs);
+  EXPECT_LT(held_by_rounds_alone, 0.9 * runs);
 }
 
 TEST(Interval, SpansTwoWorkersThatDisagree) {

@@ -1,3 +1,5 @@
+#include <set>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
@@ -28,12 +30,10 @@ void add_figure(Json& json, const Row& row) {
 }
 
 void add_timing(Json& json, const Row& row) {
-  for (const auto& [key, ratio] : {std::pair{"ratio", row.ratio}, {"reference", row.reference}}) {
-    if (!ratio) continue;
-    json[key] = {{"to", ratio->to}};
-    json[key].update(json_of(ratio->interval));
+  if (row.ratio) {
+    json["ratio"] = {{"to", row.ratio->to}};
+    json["ratio"].update(json_of(row.ratio->interval));
   }
-  for (const auto& [part, time] : row.pace) json["pace"][part] = five_digits(time);
   json["control"] = json_of(row.rounds.control);
   json["tied_with"] = row.tied_with;
   json["samples"] = row.rounds.samples;
@@ -132,17 +132,23 @@ std::string lines_of(const auto& elements) {
 
 }  // namespace
 
-std::vector<std::string> names_of(const Needs& needs) {
-  std::vector<std::string> names;
-  for (const auto& [needed, name] : {std::pair{needs.text, "text"},
-                                     {needs.lexer, "lexer"},
-                                     {needs.file, "file"},
-                                     {needs.ordinal, "ordinal"},
-                                     {needs.tokens, "tokens"},
-                                     {needs.tree, "tree"}}) {
-    if (needed) names.emplace_back(name);
+std::vector<std::string_view> names_of(const Needs& needs) {
+  std::vector<std::string_view> names;
+  for (const auto& [name, need] : need_names) {
+    if (needs.*need) names.push_back(name);
   }
   return names;
+}
+
+std::string Results::setting(const std::string& key) const {
+  const auto found = context.find(key);
+  const auto* text = found != context.end() ? std::get_if<std::string>(&found->second) : nullptr;
+  return text != nullptr ? *text : "";
+}
+
+std::string_view lasting(const std::string& text) {
+  static std::set<std::string> all;
+  return *all.insert(text).first;
 }
 
 std::string to_json(const Results& results) {

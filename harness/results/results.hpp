@@ -29,10 +29,10 @@ struct CorpusFacts {
 
 /// What a span layout adds to a token, or to a node.
 struct ItemFacts {
-  uint64_t bytes = 0;
-  uint64_t align = 1;
+  int64_t bytes = 0;
+  int64_t align = 1;
   /// With the objects that it owns, by managed runtime. Empty if the layout declares no shape.
-  std::vector<std::pair<std::string, int64_t>> managed;
+  std::map<std::string, int64_t, std::less<>> managed;
 };
 
 struct SpanFacts {
@@ -55,7 +55,7 @@ struct SubjectFacts {
   std::optional<SpanFacts> span;
 };
 
-/// The machine, the build and the settings.
+/// The machine, the build and the settings. What is read from a file is all text, as it is spelled.
 using Context =
     std::map<std::string,
              std::variant<std::string, uint64_t, double, bool, std::vector<std::string>>>;
@@ -67,9 +67,26 @@ struct Results {
   std::vector<Row> rows;
   /// The description of the user's compiler as JSON, if the run had one.
   std::string compiler;
+  /// If it was read: from where, and each corpus's name here, by that in the file.
+  std::string file;
+  std::map<std::string, std::string> renamed;
+
+  /// Empty if the context has no such text.
+  std::string setting(const std::string& key) const;
 };
 
-std::vector<std::string> names_of(const Needs& needs);
+inline constexpr auto need_names =
+    std::to_array<std::pair<std::string_view, bool Needs::*>>({{"text", &Needs::text},
+                                                               {"lexer", &Needs::lexer},
+                                                               {"file", &Needs::file},
+                                                               {"ordinal", &Needs::ordinal},
+                                                               {"tokens", &Needs::tokens},
+                                                               {"tree", &Needs::tree}});
+
+std::vector<std::string_view> names_of(const Needs& needs);
+
+/// A copy that lasts as long as the program, since an `About` only views its text.
+std::string_view lasting(const std::string& text);
 
 std::string to_json(const Results& results);
 

@@ -10,6 +10,29 @@ double five_digits(Amount time) {
   return std::stod(fmt::format("{:.5g}", static_cast<double>(time)));
 }
 
+std::string key_of(const Row& row, std::string_view subject) {
+  std::string key;
+  const auto add = [&](std::initializer_list<std::string_view> parts) {
+    for (const std::string_view part : parts) (key += std::to_string(part.size()) + ':') += part;
+  };
+  add({row.study, row.corpus, subject, row.runtime, row.metric});
+  for (const auto& [name, value] : row.variant) add({name, value});
+  return key;
+}
+
+std::string title_of(const Row& row) {
+  return fmt::format("{} {} ({}, {}, {}{}{})", row.subject, row.metric, row.study, row.corpus,
+                     row.runtime, row.variant.empty() ? "" : ", ", spelled(row.variant));
+}
+
+std::string spelled(const Variant& variant) {
+  std::string text;
+  for (const auto& [name, value] : variant) {
+    text += fmt::format("{}{}={}", text.empty() ? "" : ";", name, value);
+  }
+  return text;
+}
+
 Row Row::with(std::string_view name, std::optional<Amount> value) const {
   Row row = *this;
   row.metric = name;

@@ -33,9 +33,6 @@ struct Verdict {
 
 using Variant = std::map<std::string, std::string>;
 
-/// The times of the reference workload's parts, by name.
-using Pace = std::map<std::string, Amount>;
-
 struct Ratio {
   /// The subject that it is divided by.
   std::string to;
@@ -69,9 +66,8 @@ struct Row {
   /// To the first subject of the same rounds.
   std::optional<Ratio> ratio;
   std::vector<std::string> tied_with;
-  /// To what it is divided by to compare it with another run's. A probe has none.
+  /// Only stored results have it, and `csv` shows it.
   std::optional<Ratio> reference;
-  Pace pace;
 
   /// A copy for a metric of the catalogue, with that metric's unit.
   Row with(std::string_view name, std::optional<Amount> value = {}) const;
@@ -86,9 +82,18 @@ struct Row {
   auto parts() {
     return std::tie(study, corpus, subject, runtime, variant, metric, unit, origin, verdict, figure,
                     ranged, notes, series, rounds.samples, rounds.control, extra_rounds.samples,
-                    extra_rounds.control, ratio, tied_with, reference, pace);
+                    extra_rounds.control, ratio, tied_with, reference);
   }
 };
+
+/// With another subject in its place. Each part follows its length, so no name can pass for two.
+std::string key_of(const Row& row, std::string_view subject);
+
+/// The same for people.
+std::string title_of(const Row& row);
+
+/// `children=2;keep=nodes`.
+std::string spelled(const Variant& variant);
 
 /// Sets `ratio` and `tied_with` in the timed rows, which are of one metric in the same rounds.
 void compare_times(std::span<Row> rows);

@@ -3,7 +3,13 @@
 #include <algorithm>
 #include <vector>
 
+#include <fmt/format.h>
+
+#include "corpora/front_end/front_end.hpp"
 #include "corpora/front_end/parser.hpp"
+#include "corpora/input/encoding.hpp"
+#include "harness/results/metrics.hpp"
+#include "harness/results/table.hpp"
 
 namespace locbench {
 namespace {
@@ -38,6 +44,40 @@ std::vector<TokenRecord> solid_tokens(const SourceFile& file, ParserTally& tally
   return solid;
 }
 
+Agreement agreement_on(const Corpus& tape, const LoadOptions& loading, const Languages& languages) {
+  Agreement agreement;
+  UnclosedFiles unclosed;
+  for (const SourceFile& file : tape.files) {
+    const Language* own =
+        loading.language != nullptr ? loading.language : languages.for_path(file.uri);
+    if (own == nullptr) {
+      throw InputError(
+          fmt::format("{}: {}: no known language has this extension; name one with --language",
+                      tape.name, file.uri));
+    }
+    const SourceFile parsed = parse_file(file.uri, std::string(file.text.view()), *own);
+    unclosed.add(parsed);
+    agreement.add(file, parsed);
+  }
+  unclosed.tell(tape.name, loading);
+  return agreement;
+}
+
+void add_rows(const Corpus& tape, const char* subject, const ParserTally& tally, Table& table,
+              std::vector<Row>& rows) {
+  const Row key{"parsers", tape.name, subject};
+  const auto add = [&](const char* metric, Amount value) {
+    table.add(rows.emplace_back(key.with(metric, value)), metric_named(metric).column);
+  };
+  add("tokens", tally.tokens);
+  add("set_aside_tokens", tally.set_aside);
+  add("unmatched_share", per(tally.unmatched, tally.tokens - tally.set_aside));
+  add("nodes", tally.nodes);
+  add("nodes_per_token", per(tally.nodes, tally.tokens));
+  add("depth", tally.depth);
+  add("error_share", per(tally.error_bytes, tape.bytes));
+}
+
 }  // namespace
 
 void Agreement::add(const SourceFile& taped, const SourceFile& ours) {
@@ -62,6 +102,15 @@ void Agreement::add(const SourceFile& taped, const SourceFile& ours) {
     accounted += end - first;
   }
   real.unmatched += std::ssize(theirs) - accounted;
+}
+
+std::string add_agreement(const Corpus& tape, const LoadOptions& loading,
+                          const Languages& languages, std::vector<Row>& rows) {
+  const Agreement agreement = agreement_on(tape, loading, languages);
+  Table table;
+  add_rows(tape, "real", agreement.real, table, rows);
+  add_rows(tape, "built-in", agreement.built_in, table, rows);
+  return table.text(printable(fmt::format("{}: {}", tape.name, tape.description)));
 }
 
 }  // namespace locbench

@@ -3,7 +3,9 @@
 
 #include <cstdint>
 
-#include "corpora/corpus.hpp"
+#include "corpora/front_end/languages.hpp"
+#include "corpora/input/load.hpp"
+#include "harness/results/row.hpp"
 
 namespace locbench {
 
@@ -25,5 +27,9 @@ struct Agreement {
 
   void add(const SourceFile& taped, const SourceFile& ours);
 };
+
+/// Adds the rows of both parsers on the tape's files, and gives their table.
+std::string add_agreement(const Corpus& tape, const LoadOptions& loading,
+                          const Languages& languages, std::vector<Row>& rows);
 
 }  // namespace locbench

@@ -9,10 +9,6 @@
 namespace locbench {
 namespace {
 
-int64_t declared_objects(const Shape& shape) {
-  return std::ranges::count_if(shape.objects, [](Slots slots) { return slots.bytes() > 0; });
-}
-
 /// A model of 0 bytes has the tolerance of one of this many.
 constexpr double smallest_field = 4;
 
@@ -156,21 +152,6 @@ void Probes::judge(Row& row, const std::string& shape, double modelled) const {
 
 Variant variant_of(Trap trap) {
   return trap == Trap::none ? Variant{} : Variant{{"trap", std::string(trap_names[raw(trap)])}};
-}
-
-Verdict fitness_of_shapes(const About& about) {
-  for (const Shape& shape : {about.token, about.node}) {
-    int free = shape.embedded.pointers;
-    for (const Slots& object : shape.objects) {
-      if (object.bytes() == 0) continue;
-      if (free == 0) return {Status::unsupported, "its shape has an object that no pointer holds"};
-      free += object.pointers - 1;
-    }
-    if (shape.getter && declared_objects(shape) != 1) {
-      return {Status::unsupported, "a shape with a getter has that one object"};
-    }
-  }
-  return {};
 }
 
 std::vector<Row> modelled_rows(std::span<const Row> measured, const Corpus& corpus,

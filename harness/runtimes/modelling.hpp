@@ -36,9 +36,6 @@ class Probes {
 
 Variant variant_of(Trap trap);
 
-/// Why no model or probe can build a layout's shape, if none can.
-Verdict fitness_of_shapes(const About& about);
-
 /// `measured` holds the corpus's heap rows.
 std::vector<Row> modelled_rows(std::span<const Row> measured, const Corpus& corpus,
                                const RunPlan& plan, std::span<const Runtime> runtimes,

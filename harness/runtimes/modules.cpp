@@ -7,9 +7,11 @@
 #include <nlohmann/json.hpp>
 
 #include "corpora/input/encoding.hpp"
+#include "corpora/json/document.hpp"
 #include "harness/results/metrics.hpp"
 #include "harness/results/table.hpp"
 #include "harness/runtimes/module_input.hpp"
+#include "harness/runtimes/modules.json.hpp"
 #include "harness/runtimes/probe.hpp"
 
 namespace locbench {
@@ -20,10 +22,25 @@ constexpr uint32_t module_rounds = 14;
 constexpr std::array<std::string_view, 4> module_steps{"gc_ns", "convert_ordered_ns",
                                                        "convert_random_ns", "contains_ns"};
 
-/// An `About` only views its text.
-std::string_view lasting(const std::string& text) {
-  static std::set<std::string> all;
-  return *all.insert(text).first;
+std::vector<BuiltIn> read_built_in_layouts() {
+  std::vector<BuiltIn> all;
+  for (const Subject* subject : subjects_of("spans")) {
+    if (!subject->is_own) all.push_back({subject->about});
+  }
+  const Document modules(modules_json, {"layouts/javascript"});
+  for (const Field& about : modules.root().items()) {
+    const auto text = [&](std::string_view key) { return lasting(about[key].string()); };
+    auto layout =
+        std::ranges::find(all, text("name"), [](const BuiltIn& one) { return one.about.name; });
+    if (layout == all.end()) {
+      layout =
+          all.insert(layout, {{text("name"), text("summary"), text("origin"), text("limits")}});
+      layout->about.adoption = {.idea = text("summary"),
+                                .stores_lines = about["storesLines"].flag()};
+    }
+    *layout = {layout->about, true, text("notAdvised"), about["releasedByHand"].flag()};
+  }
+  return all;
 }
 
 /// One that failed before it could tell its name goes by its file's.
@@ -45,7 +62,7 @@ SubjectFacts module_facts(const ModulePlan::Module& module, const nlohmann::json
 void check_modules(const ModulePlan& plan, const nlohmann::json& figures,
                    std::span<const SubjectFacts> subjects) {
   std::set<std::string_view> names;
-  for (const BuiltInModule& module : built_in_modules) names.insert(module.name);
+  for (const BuiltIn& layout : built_in_layouts()) names.insert(layout.about.name);
   for (const Subject* subject : subjects_of("spans")) names.insert(subject->about.name);
   for (size_t i = 0; i < subjects.size(); ++i) {
     std::string fault = figures[i].value("invalid", "");
@@ -134,6 +151,11 @@ class ModuleRows {
 };
 
 }  // namespace
+
+Catalogue built_in_layouts() {
+  static const std::vector<BuiltIn> all = read_built_in_layouts();
+  return all;
+}
 
 ModuleResults measure_modules(Runtime runtime, const Corpus& corpus, const ModulePlan& plan) {
   std::vector<std::string> work;

@@ -8,32 +8,15 @@
 #include <vector>
 
 #include "corpora/corpus.hpp"
-#include "harness/advice/description.hpp"
 #include "harness/advice/models.hpp"
+#include "harness/advice/view.hpp"
 #include "harness/results/results.hpp"
 
 namespace locbench {
 
-struct BuiltInModule {
-  std::string_view name;
-  /// The advice may choose it. The others are there to be someone's present layout.
-  bool is_default = false;
-  /// Only for one that C++ has no layout of.
-  std::string_view summary;
-};
-
-/// Each is a file of layouts/javascript/. The baseline is first.
-inline constexpr auto built_in_modules = std::to_array<BuiltInModule>({
-    {"none", true},
-    {"object-tree", true},
-    {"estree-loc", false, "Two offsets, and a loc with two Positions"},
-    {"location-object", false, "One object with offsets, lines and columns"},
-    {"four-ints", true},
-    {"pos-end-source", true},
-    {"file-start-end"},
-    {"offset-pair", true},
-    {"span-arrays", true, "One small integer, and offsets in a typed array (ours)"},
-});
+/// The span layouts in C++ and the modules of layouts/javascript/, each once. The baseline is
+/// first.
+Catalogue built_in_layouts();
 
 struct ModulePlan {
   struct Module {
@@ -56,9 +39,6 @@ struct ModulePlan {
   /// Gives the driver a job, and returns its figures. Both are JSON.
   std::function<std::string(const std::string&)> drive;
 };
-
-/// Of the rows of a module's bytes, which tells them from the model's.
-inline const Variant module_variant{{"implementation", "javascript"}};
 
 struct ModuleResults {
   std::vector<SubjectFacts> subjects;

@@ -3,14 +3,10 @@ locbench_export(study_subjects)
 target_link_libraries(locbench_study_subjects PRIVATE locbench::unit_options fmt::fmt)
 target_compile_options(locbench_study_subjects PRIVATE -g0)
 
-# Registers the study in the folder NAME, which defines `Study make_NAME_study()`. The folder's JSON
-# files are embedded, and each of its `*_subjects.cpp` registers subjects of the study's own.
+# Registers the study in the folder NAME, which defines `Study make_NAME_study()`. Each of its
+# `*_subjects.cpp` registers subjects of the study's own.
 macro(study name)
   locbench_library(${name}_study ${name} TIMED LINKS heap locations type_reader PACKAGES ${json})
-  file(GLOB files CONFIGURE_DEPENDS ${name}/*.json)
-  foreach(file IN LISTS files)
-    locbench_embed(${file})
-  endforeach()
   file(GLOB files CONFIGURE_DEPENDS ${name}/*_subjects.cpp)
   target_sources(locbench_study_subjects PRIVATE ${files})
   list(APPEND locbench_studies ${name}_study)

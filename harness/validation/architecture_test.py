@@ -28,8 +28,10 @@ def includes():
     return graph
 
 
-def test_no_folders_include_each_other(includes):
-    assert "harness/measure/engine" in includes["harness/studies/spans"]
+def test_the_harness_has_eight_folders_and_none_include_each_other(includes):
+    assert {part.split("/")[1] for part in includes if part.startswith("harness/")} == {
+        "advice", "cli", "heap", "measure", "results", "runtimes", "studies", "validation"}
+    assert "harness/measure" in includes["harness/studies/spans"]
     graphlib.TopologicalSorter(includes).prepare()
 
 
@@ -37,7 +39,7 @@ def test_only_the_registry_and_the_programs_include_a_study(includes):
     users = {part for part, used in includes.items()
              if any(name.startswith("harness/studies/") for name in used)}
     assert users == {f"harness/{name}"
-                     for name in ("calibration", "cli", "faults", "peers", "registry")}
+                     for name in ("cli", "studies", "studies/registry", "validation")}
 
 
 def test_layouts_and_corpora_know_nothing_of_the_harness(includes):

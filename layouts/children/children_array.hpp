@@ -33,6 +33,7 @@ struct ChildrenArray : RbsRangeLayout<ChildBlock<RbsName, RbsRange>, HoldsChildr
       .node = shape,
       .adoption = {.idea = "each node points to a record with its byte offsets, character offsets, "
                            "lines and columns",
+                   .header = "children/children_array.hpp",
                    .plain = true,
                    .stores_lines = true},
   };

@@ -38,6 +38,7 @@ struct ChildrenCompact {
       .node = shape,
       .adoption = {.idea = "each node points to a record with two offsets",
                    .tables = "a table of line starts for each file, 4 B a line, built on first use",
+                   .header = "children/children_compact.hpp",
                    .plain = true,
                    .text_for_lines = true},
   };

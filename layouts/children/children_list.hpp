@@ -82,6 +82,7 @@ struct ChildrenList : RbsRangeLayout<ChildLists, HoldsChildren> {
       .node = shape,
       .adoption = {.idea = "each node points to a record with its byte offsets, character offsets, "
                            "lines and columns",
+                   .header = "children/children_list.hpp",
                    .plain = true,
                    .stores_lines = true},
   };

@@ -34,6 +34,10 @@ export interface About {
   origin?: string;
   limits?: string;
   needs?: ("file" | "text")[];
+  /** The advice reads these three of the built-in modules alone. */
+  notAdvised?: string;
+  storesLines?: boolean;
+  releasedByHand?: boolean;
 }
 
 /** `Item` is the fields that the layout adds to a token or a node. */

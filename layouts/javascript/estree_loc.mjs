@@ -14,6 +14,8 @@ export default {
     summary: "Two offsets, and a loc with two Positions, for each item",
     origin: "ESTree",
     needs: ["file"],
+    notAdvised: "it is there only to stand for a present layout",
+    storesLines: true,
   },
   openFile: (uri) => uri,
   store(item, _uri, span) {

@@ -17,6 +17,7 @@ export default {
     name: "file-start-end",
     summary: "The file's number and two offsets",
     origin: "many native compilers",
+    notAdvised: "on V8 its number is as large as a pointer, so pos-end-source is as small and simpler",
   },
   openFile(uri) {
     const file = freeNumbers.pop() ?? sources.length;

@@ -12,6 +12,8 @@ export default {
     summary: "One object for each item, with its offsets, lines and columns",
     origin: "parse5 and Chevrotain",
     needs: ["file"],
+    notAdvised: "it is there only to stand for a present layout",
+    storesLines: true,
   },
   openFile: (uri) => uri,
   store(item, _uri, span) {

@@ -61,9 +61,10 @@ function add(source, start, end) {
 export default {
   about: {
     name: "span-arrays",
-    summary: "One small integer on the item, and its offsets in a typed array",
+    summary: "Each item holds one small integer, which leads to its file and to its offsets in a typed array",
     origin: "ours, after the side tables of data-oriented parsers",
     limits: "Each parse must be released by hand, and its items can't be located after that",
+    releasedByHand: true,
   },
   openFile: (uri) => new SpanSource(uri),
   store(item, source, span) {

@@ -200,6 +200,7 @@ class ChunkIndex : public RestartingLayout<ChunkTable<Lexer, Size>> {
                            "and ends are found by lexing again from the start of a chunk",
                    .tables = "the first offset of each file; for each chunk of source, its line, "
                              "column and lexer state, in 8 B",
+                   .header = "spans/chunk_index.hpp",
                    .shared_offsets = true},
   };
 };

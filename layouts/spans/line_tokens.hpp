@@ -266,6 +266,7 @@ class LineTokens : public RestartingLayout<LineTokenTable<Lexer, PerRecord, Reco
                            "is found by lexing the line again",
                    .tables = "the first record of each file; a record for each line, with its "
                              "offset and lexer state",
+                   .header = "spans/line_tokens.hpp",
                    .shared_offsets = true},
   };
 };

@@ -32,6 +32,7 @@ class MappedSpan {
            .change = "each file must be added to the map when it is read, and code that needs a "
                      "location's file or offsets must ask the map. After an edit, the file's "
                      "earlier spans have no location",
+           .header = "standalone/source_map.hpp",
            .standalone = "source_map.hpp"},
   };
 

@@ -121,7 +121,8 @@ class RelativeWidths {
                    .tables = "a table of line starts for each file, 4 B a line, built on first "
                              "use; an offset for every 16 tokens, and for every 16 children of a "
                              "long list; the widths that don't fit, 12 B each",
-                   .text_for_lines = true},
+                   .text_for_lines = true,
+                   .table_weights = {4, 0.25, 0}},
   };
 
   using Token = WidthTable::Packed;

@@ -29,7 +29,9 @@ class TabledSpan {
            .tables = "the gap before every token and its width, mostly in one byte; the last token "
                      "of every node and its number of tokens, mostly in one byte; a line table for "
                      "each file, about 2.8 B a line",
-           .standalone = "span_table.hpp"},
+           .header = "standalone/span_table.hpp",
+           .standalone = "span_table.hpp",
+           .table_weights = {2.8, 1, 1}},
   };
 
   using Token = Nothing;

@@ -60,7 +60,8 @@ class TokenStarts {
           {.idea = "tokens store their start, and nodes store their first token's index. An end is "
                    "found by walking down the tree and lexing one token again",
            .tables = "a table of line starts for each file, 4 B a line; the nodes and tokens that "
-                     "don't fit, 8 B each; 5 B for each token, if the compiler drops its own"},
+                     "don't fit, 8 B each; 5 B for each token, if the compiler drops its own",
+           .table_weights = {1, 0, 0}},
   };
 
   using Token = Mark;

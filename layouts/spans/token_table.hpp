@@ -38,7 +38,8 @@ class TokenTable {
       .node = {.embedded = {.words = 2, .names = "first token, last token"}},
       .adoption = {.idea = "a table has an entry for each token, and a node holds the indexes of "
                            "its first and last token",
-                   .tables = "for each token its start, end, line and column, in 16 B"},
+                   .tables = "for each token its start, end, line and column, in 16 B",
+                   .table_weights = {0, 1, 0}},
   };
 
   /// A synthetic token's ends `nowhere`, and starts where it stands, to keep the table in order.

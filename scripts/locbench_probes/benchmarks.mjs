@@ -12,7 +12,7 @@ import { collect, collectInFull, settledHeap } from "./heap.mjs";
  * @property {number} copies
  * @property {boolean} keepsTokens
  * @property {number} seed
- * @property {Record<string, number>} counts From harness/studies/spans/scenarios.json.
+ * @property {Record<string, number>} counts From harness/advice/scenarios.json.
  */
 
 // Each sample takes some milliseconds, beside which the cost of reading the clock is small.

@@ -15,7 +15,7 @@ from .runtimes import v8_workers
 from .shapes import Json
 from .workers import Failure, Worker
 
-SCENARIO_COUNTS = Path(__file__).parents[2] / "harness/studies/spans/scenarios.json"
+SCENARIO_COUNTS = Path(__file__).parents[2] / "harness/advice/scenarios.json"
 QUERIES = ("convert_ordered_ns", "convert_random_ns", "contains_ns")
 
 

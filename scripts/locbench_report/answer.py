@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from . import advice, premises
 from .blocks import Block, Bullets, Cell, Facts, Paragraph, Table, cells
 from .choice import Candidate, Choice
-from .compiler import PRESET_SUMMARIES
-from .text import code, figure, megabytes, signed
-from .timing import is_whole
+from .text import code, figure, marked, megabytes, signed
 
 NO_ADVICE = ("There is no advice on a layout, because these results don't have the bytes of one "
              "that can stand as the present layout. To get advice, run "
@@ -16,63 +14,52 @@ OURS = "“(ours)” marks a design of locbench's own."
 
 
 def saving_cell(choice: Choice, one: Candidate) -> Cell:
-    if one.price is None:
+    if one.tree_bytes is None:
         return Cell("")
-    return Cell(advice.change_text(-choice.saved(one) / choice.whole_bytes),
-                signed(megabytes(abs(choice.saved(one))), -choice.saved(one)) + " MB")
+    size = signed(megabytes(abs(one.saved_bytes)), -one.saved_bytes) + " MB"
+    return Cell(advice.change_text(-one.saved_share), size * choice.data["counted"])
 
 
 def layouts_table(choice: Choice) -> Table:
-    timed = any(one.time for one in choice.candidates)
-    items = list(choice.case.compiler.items)
+    timed = any(one.timing for one in choice.candidates)
+    items = list(choice.present.item_bytes)
     header = [*cells("Layout", "Verdict"), Cell("Tree", "MB"),
               Cell("Change", f"share of {advice.whole_words(choice)}"),
               *(Cell(item.capitalize(), "bytes") for item in items), Cell("Outside", "them, MB")]
     header += [Cell("Time", "95% confidence interval")] * timed
     rows = []
     for one in choice.candidates:
-        price = one.price
-        sizes = [Cell("")] * (3 + len(items)) if price is None else [
-            Cell(megabytes(price.total)), saving_cell(choice, one),
-            *(Cell(figure(round(price.item_bytes[item]))) for item in items),
-            Cell(megabytes(price.total - round(price.items)))]
-        rows.append([*cells(one.layout.label, advice.standing(choice, one)), *sizes,
+        sizes = [Cell("")] * (3 + len(items)) if one.tree_bytes is None else [
+            Cell(megabytes(one.tree_bytes)), saving_cell(choice, one),
+            *(Cell(figure(one.item_bytes[item])) for item in items),
+            Cell(megabytes(one.tree_bytes - one.parts["items"]))]
+        rows.append([*cells(one.label, one.standing), *sizes,
                      *[Cell(*advice.time_cell(choice, one))] * timed])
-    return Table("Your whole tree with each layout, compared with yours today", header, rows, 2, [
+    whose = "Your" if choice.data["counted"] else "The assumed compiler's"
+    return Table(f"{whose} whole tree with each layout, compared with today's", header, rows, 2, [
         "“Outside” is all besides the nodes and tokens themselves: lookup tables, location "
         f"objects, copies, and text that must be kept. {OURS}"])
 
 
-def assumption(choice: Choice) -> Iterator[str]:
-    if choice.case.assumed:
-        yield ("No compiler was described, so the sizes below are assumptions. For advice on your "
-               f"own, run {code('make bench CORPUS=src COMPILER=mine.json')}"
-               + f", or start from its real heap: {code('docs/heap.md')}"
-               * choice.case.compiler.on_v8 + ".")
-
-
 def described_answer(choice: Choice) -> list[Block]:
     lead, text = advice.headline(choice)
-    return [Paragraph(text, lead), Facts(advice.facts(choice)), layouts_table(choice),
-            Paragraph("", "What this advice rests on"),
-            Bullets([*assumption(choice), *premises.settings(choice)])]
+    return [Paragraph(text, lead), Facts(list(advice.facts(choice))), layouts_table(choice),
+            Paragraph("", "What this advice rests on"), Bullets(list(premises.settings(choice)))]
 
 
 def presets_table(choices: list[Choice]) -> Table:
-    view = choices[0].case.view
-    header = [Cell("Layout"), Cell("Locations", f"bytes per {view.unit}"),
-              *(Cell(choice.case.compiler.name, "change in the tree") for choice in choices)]
+    header = [Cell("Layout"), Cell("Locations", f"bytes per {choices[0].shown['unit']}"),
+              *(Cell(choice.name, "change in the tree") for choice in choices)]
 
     def cell(choice: Choice, name: str) -> Cell:
-        one = next(one for one in choice.candidates if one.name == name)
-        if one is choice.present or one.obstacle:
+        one = choice.by_name[name]
+        if one is choice.present or not one.usable:
             return Cell("assumed today" if one is choice.present else "can't use")
-        return Cell(saving_cell(choice, one).text, "too slow" * choice.is_too_slow(one))
+        return Cell(saving_cell(choice, one).text, "too slow" * one.too_slow)
 
-    sizes = {name: view.retained(layout) for name, layout in view.layouts.items()}
-    rows = [[*cells(view.layouts[name].label, "" if size is None else figure(view.per_unit(size))),
-             *(cell(choice, name) for choice in choices)]
-            for name, size in sorted(sizes.items(), key=lambda pair: pair[1] or 0)]
+    rows = [[*cells(one.label, "" if one.location_bytes is None else figure(one.location_bytes)),
+             *(cell(choice, one.name) for choice in choices)]
+            for one in sorted(choices[0].candidates, key=lambda one: one.location_bytes or 0)]
     title = "Each layout in locbench's own C++ tree, and in each assumed compiler"
     return Table(title, header, rows, notes=[
         "An item is a token or a node. A compiler's padding can cancel a difference in bytes per "
@@ -85,58 +72,49 @@ def assumed_answer(choices: list[Choice]) -> Iterator[Block]:
     first = choices[0]
     yield Paragraph("No compiler was described, so each line below rests on assumptions about a "
                     "typical one.", "The right layout depends on your compiler.")
-    yield Facts([(f"{PRESET_SUMMARIES[choice.case.compiler.name]} "
-                  f"({code(choice.case.compiler.name)}):", advice.one_line(choice))
-                 for choice in choices])
+    yield Facts([(f"{one.shown['preset']} ({code(one.name)}):", advice.one_line(one))
+                 for one in choices])
     yield Paragraph(
         f"describe it in a few lines of JSON, as in {code('docs/examples/compiler.json')}, and run "
         f"{code('make bench CORPUS=src COMPILER=mine.json')}. With an installed locbench, use "
         f"{code('locbench run src --compiler mine.json')}.", "For advice on your own compiler,")
-    if failed := [(f"Your {code(one.name)}:", f"{one.obstacle}.") for one in first.candidates
-                  if one.layout.subject.own and not one.layout.size.trusted]:
+    if failed := [(f"Your {code(one.name)}:", f"{one.reason}.") for one in first.candidates
+                  if one.own and not one.trusted]:
         yield Facts(failed)
     yield presets_table(choices)
     yield Paragraph("", "What this advice rests on")
-    summed = any(one.present.time and not is_whole(one.case.view, one.case.work) for one in choices)
+    summed = any(one.present.timing and not one.data["rule"]["timed_whole"] for one in choices)
     yield Bullets([
-        *(f"{code(one.case.compiler.name)} assumes {premises.compiler_words(one.case)}."
-          for one in choices),
-        "Changes in a tree are modelled from those sizes. Bytes of locations and times are "
-        "measured.",
-        premises.corpus_words(first.case), *premises.option_words(first.case),
-        *(f"{code(name)} has no line, because these results have no bytes for its runtime."
-          for name in PRESET_SUMMARIES if not first.case.criteria.runtime
-          and all(one.case.compiler.name != name for one in choices)),
+        *(f"{code(one.name)} assumes {premises.compiler_words(one)}." for one in choices),
+        "Changes in a tree are modelled from those sizes. Bytes of locations and any times are "
+        "measured.", premises.corpus_words(first), *premises.option_words(first),
         *["Times are added up from single steps."] * summed,
-        *(line for one in choices for line in premises.cautions(one))])
+        *dict.fromkeys(line for one in choices for line in premises.cautions(one))])
 
 
-def no_answer(cause: str) -> list[Block]:
-    return [Paragraph(f"There is no advice, because {cause}." if cause else NO_ADVICE)]
-
-
-def answer(choices: list[Choice]) -> list[Block]:
-    first = choices[0]
-    if first.case.assumed and (len(choices) > 1 or not first.case.compiler.managed):
+def answer(choices: list[Choice], failure: str) -> list[Block]:
+    if not choices:
+        return [Paragraph(f"There is no advice, because {marked(failure)}." if failure
+                          else NO_ADVICE)]
+    if choices[0].data["assumed"] and (len(choices) > 1 or not choices[0].managed):
         return list(assumed_answer(choices))
-    return described_answer(first)
+    return described_answer(choices[0])
 
 
 def short_words(choice: Choice) -> Cell:
     if choice.best is None:
         return Cell(f"keep {choice.present.name}")
-    verb = "switch to" if choice.chosen is choice.best else "measure again:"
-    return Cell(f"{verb} {choice.best.layout.label}",
+    verb = "switch to" if choice.action == "switch" else "measure again:"
+    return Cell(f"{verb} {choice.best.label}",
                 f"{saving_cell(choice, choice.best).text} from {choice.present.name}")
 
 
 def corpora_table(answers: list[list[Choice]]) -> Table:
     """Each list is of one corpus."""
-    names = dict.fromkeys(choice.case.compiler.name for own in answers for choice in own)
+    names = dict.fromkeys(choice.name for own in answers for choice in own)
     rows = []
     for own in answers:
-        view = own[0].case.view
-        found = {choice.case.compiler.name: short_words(choice) for choice in own}
-        rows.append([Cell(view.label, view.allocator.removeprefix("glibc")),
+        found = {choice.name: short_words(choice) for choice in own}
+        rows.append([Cell(own[0].corpus_label, "jemalloc" * (own[0].data["runtime"] == "jemalloc")),
                      *(found.get(name, Cell("")) for name in names)])
     return Table("", cells("Corpus", *names), rows, 1 + len(names))

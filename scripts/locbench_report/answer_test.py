@@ -4,9 +4,8 @@ import json
 
 import pytest
 
-from .__main__ import main
 from .report_test import labels, report
-from .samples import results, row
+from .samples import main, results, row
 
 TOKENS, NODES, TEXT = 600_000, 400_000, 5_000_000
 # The bytes in an item and their alignment, the side tables, the needs, and the time.
@@ -62,19 +61,19 @@ def outcome(folder, content, *options):
 
 
 def test_the_answer_says_what_to_do_what_it_saves_and_costs_and_what_to_change(tmp_path):
-    advice, summary = advise(tmp_path, measured())
+    advice, summary = advise(tmp_path, measured(MINE | {"node": {"bytes": 64, "count": NODES}}))
     assert (advice["advice"], advice["action"], advice["present"], advice["choice"]) == (
         1, "switch", "file-start-end", "offset-pair")
     assert advice["by_name"]["offset-pair"]["time"] == {"ratio": 1, "low": 1, "high": 1}
     succinct = advice["by_name"]["succinct"]
     assert (succinct["usable"], succinct["reason"]) == (False, "it needs a tree that never changes")
     for words in ("**Switch from `file-start-end` to `offset-pair`:**",
-                  "from 32.4 MB to 29.2 MB. That saves 3.20 MB, 9.9% of the tree",
+                  "from 32.4 MB to 29.2 MB. That saves 3.20 MB, 9.9% of your tree",
                   "covers only lexing, parsing and reading locations", "passed the file",
                   "Start from:** `layouts/standalone/line_table.hpp`",
                   "for `layouts/spans/offset_pair.hpp`",
                   "| succinct (ours) | can't be used: it needs",
-                  "`mine.json`: native code, 64-byte nodes, tokens dropped"):
+                  "`mine.json`: native code, 400,000 nodes of 64 bytes, tokens dropped"):
         assert words in summary
     assert advice["origin"] == "modelled" and "Tree sizes are modelled" in summary
     assert "claim" not in summary and "![" not in summary and len(summary) < 4000
@@ -95,6 +94,11 @@ def test_the_answer_says_what_to_do_what_it_saves_and_costs_and_what_to_change(t
     ({"copies": 2}, "offset-pair", (72 + 2 * 12) * NODES + 400_000),
     ({"copies": 2}, "clang-offset", (72 + 2 * 8) * NODES + 300_000),
     ({"copies": 0.5}, "succinct", (72 + 4) * NODES + 1_000_000),
+    ({"node": {"bytes": 64, "count": 10}}, "offset-pair", 720 + 400_000),
+    ({"node": {"bytes": 64, "count": 1_400_000}}, "succinct", 72 * 1_400_000 + 2_000_000),
+    ({"token": {"bytes": 8, "count": 10}}, "four-ints", 88 * NODES + 320),
+    ({"location": {"bytes": 20}}, "file-start-end", 88 * NODES + 400_000),
+    ({"location": {"bytes": 20}}, "offset-pair", 72 * NODES + 400_000),
     ({"runtime": "v8"}, "four-ints", (64 + 48) * NODES),
     ({"runtime": "v8-compressed", "copies": 1}, "offset-pair", (72 + 12) * NODES + 400_000),
 ])
@@ -120,34 +124,51 @@ def test_the_price_of_a_tree(tmp_path, change, layout, size):
      ("switch", "file-start-end")),
     ({}, [timed("offset-pair", 1.05)], ["--budget", "10"], ("switch", "clang-offset")),
     ({}, [], ["--budget", "0.1"], ("keep", "file-start-end")),
-    ({}, [], ["--scenario", "editor"], ("measure-again", "file-start-end")),
+    ({}, [], ["--scenario", "editor"], ("switch", "offset-pair")),
 ])
 def test_the_rule(tmp_path, change, times, options, expected):
     assert outcome(tmp_path, measured(MINE | change, times), *options) == expected
 
 
-def test_while_the_smallest_is_undecided_one_that_is_safe_is_named(tmp_path):
-    _, summary = advise(tmp_path, measured(MINE | {"tree": "fixed"}, [timed("succinct", 1, NOISY)]))
-    assert "`offset-pair` is already shown to be fast enough" in summary
+def test_without_real_counts_no_megabytes_are_called_yours(tmp_path):
+    advice, summary = advise(tmp_path, measured())
+    assert not advice["counted"] and "assumed compiler" in summary
+    assert "our tree" not in summary and " MB" not in summary.partition("| Layout")[0]
 
 
-def test_a_harder_change_is_not_chosen_for_passing_five_percent_by_a_hair(tmp_path):
-    advice, summary = advise(tmp_path, measured(MINE | {"heap_bytes": 65_000_000}))
-    assert advice["by_name"]["clang-offset"]["saved_share"] > 0.05 and advice["action"] == "keep"
-    assert "`offset-pair` needs the least change, and it would save only 3.20 MB, 4.9%" in summary
+@pytest.mark.parametrize("change, times, words", [
+    ({"tree": "fixed"}, [timed("succinct", 1, NOISY)],
+     ["`succinct` (locbench's own design) would save 17.9% of the assumed tree.**",
+      "interval −27.3% to +97.0%", "`offset-pair` is already shown to be fast enough"]),
+    ({}, [timed("offset-pair", 2), timed("clang-offset", 2)],
+     ["`clang-offset` would save 10.2% of the assumed tree, but it is too slow.**"]),
+    ({"heap_bytes": 65_000_000}, [], ["Switch from `file-start-end` to `clang-offset`"]),
+])
+def test_a_worthwhile_saving_leads_the_answer(tmp_path, change, times, words):
+    _, summary = advise(tmp_path, measured(MINE | change, times))
+    assert summary.splitlines()[2].startswith(f"**{words[0]}")
+    assert all(one in summary for one in words)
+
+
+def test_a_run_without_times_advises_by_bytes(tmp_path):
+    content = measured()
+    content["measurements"] = [one for one in content["measurements"] if one["unit"] != "ns"]
+    advice, summary = advise(tmp_path, content)
+    assert (advice["action"], advice["by_name"][advice["choice"]]["time"]) == ("switch", None)
+    assert "**Time:** not measured" in summary
 
 
 def test_a_saving_that_hangs_on_one_size_class_is_pointed_out(tmp_path):
     change = {"storage": "objects", "node": {"bytes": 48}}
     _, summary = advise(tmp_path, measured(MINE | change))
-    assert "19.8% of the tree" in summary and "`offset-pair` to save about 5%" in summary
+    assert "19.8% of the assumed tree" in summary and "`offset-pair` to save about 5%" in summary
 
 
 def test_a_users_idea_gets_a_sentence_even_where_it_loses(tmp_path):
     content = measured(layouts=LAYOUTS | {"idea": (8, 4, 2_000_000, ["file"], 1)})
     content["subjects"][-1]["own"] = True
     _, summary = advise(tmp_path, content)
-    assert "**Your `idea`:** saves under 5%. It would save 1.60 MB" in summary
+    assert "**Your `idea`:** saves under 5%. It would save 4.9%" in summary
 
 
 def test_a_present_layout_that_failed_or_is_ruled_out_is_named_as_the_cause(tmp_path):
@@ -186,14 +207,14 @@ def test_a_managed_runtime_gets_no_cpp_time_and_no_cpp_only_layout(tmp_path):
     content["measurements"] += [row(name, "convert_ordered_ns", time, runtime="v8-compressed")
                                 for name, time in (("four-ints", 2), ("offset-pair", 6))]
     advice, summary = advise(tmp_path, content)
-    assert (advice["action"], advice["candidate"]) == ("measure-again", "offset-pair")
+    assert (advice["action"], advice["candidate"]) == ("switch", "offset-pair")
     assert all(one["time"] is None for one in advice["layouts"])
     assert "no implementation for VS Code" in advice["by_name"]["succinct"]["reason"]
     assert "3.00× as long for conversions" in summary and "modelled" in summary
 
 
 def test_on_a_tape_the_limit_is_a_time_for_each_item(tmp_path):
-    content = measured(times=[timed("offset-pair", 1.2, replay=True)])
+    content = measured(times=[timed("offset-pair", 1.2, replay=True)], replay=True)
     advice, summary = advise(tmp_path, content)
     assert advice["choice"] == "offset-pair" and "+8.00 ms" in summary
     assert advice["by_name"]["offset-pair"]["time"] is None
@@ -233,7 +254,8 @@ def test_the_report_adds_what_would_change_the_advice_and_the_frontier(tmp_path)
 
 
 @pytest.mark.parametrize("options", [
-    ["--baseline", "mine"], ["--corpus", "other"], ["--runtime", "cruby"], ["--mix", "fly=1"],
+    ["--baseline", "mine"], ["--corpus", "other"], ["--runtime", "cruby"],
+    ["--slowdown", "1", "--budget", "1"], ["--mix", "fly=1"],
     ["--mix", "random=-1"], ["--budget", "nan"], ["--require", "cheap"], ["--scenario", "x"],
     ["--mix", "build=0"], ["--compiler", "js-server"], ["--compiler", "absent.json"],
     ["--compiler", ""],

@@ -3,57 +3,49 @@
 from collections.abc import Iterator
 
 from .blocks import Diagram, Drawing, Slot, Table, cells
-from .catalogue import Entry, Field, entry_of
-from .labels import MANAGED_RUNTIMES, runtime_label
-from .pricing import MANAGED_FIELDS
-from .results import Subject
+from .choice import Field
+from .results import Json
 from .text import figure, sentence
 
-OBJECT_HEADERS = {"v8": 24, "v8-compressed": 12, "cruby": 16, "jvm": 12, "jvm-uncompressed": 12,
-                  "cruby-3.2": 16, "jvm-compact": 8}
 NO_FIELD = "no field: the item's index in its array is its handle"
+# A label, and the bytes of a header, a reference and a number. Without them, fields are as in C++.
+NATIVE = ("", 0, 0, 0)
 
 
-def slots_of(fields: list[Field], runtime: str) -> list[Slot]:
-    reference, number = MANAGED_FIELDS.get(runtime, (0, 0))
-    return [Slot(name, (reference if bits == 64 else number) or bits // 8, bits == 64)
-            for name, bits in fields]
-
-
-def drawing(subject: Subject, entry: Entry, runtime: str) -> Drawing:
+def drawing(structure: Json, runtime: str, facts: tuple[str, int, int, int]) -> Drawing:
     """`runtime` is empty for native code, which stands in where a layout has no other form."""
-    if runtime and runtime not in entry.managed:
-        native = drawing(subject, entry, "")
-        return Drawing(runtime, native.items, f"It has no implementation for "
-                       f"{runtime_label(runtime)}, so this is its form in C++.")
+    def slots(fields: list[Field], sizes: tuple[str, int, int, int]) -> list[Slot]:
+        return [Slot(name, (sizes[2] if size == 8 else sizes[3]) or size, size == 8)
+                for name, size in fields]
+
+    if runtime and runtime not in structure["managed"]:
+        return Drawing(runtime, drawing(structure, "", NATIVE).items,
+                       f"It has no implementation for {facts[0]}, so this is its form in C++.")
     # CRuby wraps the structs of a C extension as they are.
-    inner = "" if entry.managed == ["cruby", "cruby-3.2"] else runtime
-    header = [Slot("header", OBJECT_HEADERS[inner], False)] if inner else []
-    objects = [header + slots_of(fields, inner) for fields in entry.objects]
-    items = {"token": [slots_of(entry.token, runtime), *objects],
-             "node": [slots_of(entry.node, runtime), *objects]}
-    modelled = subject.embedded["node"].managed.get(runtime) if "node" in subject.embedded else None
-    note = f"On {runtime_label(runtime)}" if runtime else "In C++"
-    total = f": {figure(modelled)} B a node in all, modelled" if modelled else ""
-    return Drawing(runtime, {"token, node": items["node"]} if entry.token == entry.node else items,
-                   f"{note}{total}.")
+    inner = NATIVE if structure["wrapped"] else facts
+    objects = [[Slot("header", inner[1], False)] * (inner[1] > 0) + slots(fields, inner)
+               for fields in structure["objects"]]
+    items = {item: [slots(structure[item], facts), *objects] for item in ("token", "node")}
+    note = (f"On {facts[0]}: {figure(structure['managed'][runtime])} B a node in all, modelled."
+            if runtime else "In C++.")
+    return Drawing(runtime, {"token, node": items["node"]} if items["token"] == items["node"]
+                   else items, note)
 
 
-def diagram(subject: Subject, anchor: str) -> Diagram:
-    entry = entry_of(subject)
-    return Diagram(subject.label, anchor, sentence(entry.idea), NO_FIELD, entry.tables,
-                   [drawing(subject, entry, runtime) for runtime in ("", *MANAGED_RUNTIMES)])
+def diagram(label: str, structure: Json, runtimes: Json, anchor: str) -> Diagram:
+    return Diagram(label, anchor, sentence(structure["idea"]), NO_FIELD,
+                   list(filter(None, structure["tables"].split("; "))),
+                   [drawing(structure, *one) for one in ({"": NATIVE} | runtimes).items()])
 
 
-def fields_table(subjects: list[Subject]) -> Iterator[Table]:
+def fields_table(structures: Json) -> Iterator[Table]:
     """The same for Markdown, in C++."""
     def spelled(fields: list[Field]) -> str:
-        return ", ".join(f"{name} ({bits // 8})" for name, bits in fields)
+        return ", ".join(f"{name} ({size})" for name, size in fields)
 
-    entries = {subject.name: entry_of(subject) for subject in subjects}
-    rows = [cells(name, spelled(entry.token) or NO_FIELD, spelled(entry.node) or NO_FIELD,
-                  "; ".join(map(spelled, entry.objects)), "; ".join(entry.tables))
-            for name, entry in entries.items()]
+    rows = [cells(name, spelled(one["token"]) or NO_FIELD, spelled(one["node"]) or NO_FIELD,
+                  "; ".join(map(spelled, one["objects"])), one["tables"])
+            for name, one in structures.items()]
     if rows:
         header = cells("Layout", "A token holds", "A node holds", "An item owns", "Side tables")
         yield Table("The span layouts' fields in C++, with their bytes", header, rows, len(header))

@@ -1,31 +1,38 @@
 """The answer where a whole heap was measured, and what advice.json adds for it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
 
 from . import advice, premises
 from .answer import OURS, saving_cell
 from .blocks import Block, Bullets, Cell, Facts, Paragraph, Table, cells
-from .choice import Candidate, Choice
-from .labels import runtime_label
+from .choice import Choice
+from .results import Json, Results, Row
+from .retention import KEEP_ALL
 from .text import code, figure, listed, megabytes, quoted
-from .whole_heaps import KEEP_ALL, Snapshot
 
-Json = dict[str, Any]
 MOST_WINS, MOST_KINDS = 4, 6
+# The blocks, and the figures for advice.json.
+HeapAnswer = tuple[list[Block], Json]
 
 
-@dataclass(frozen=True)
-class HeapAnswer:
-    blocks: list[Block]
-    # For advice.json.
-    figures: Json
+class Snapshot:
+    """The rows of one snapshot."""
 
+    def __init__(self, run: Results, name: str) -> None:
+        self.run, self.name = run, name
+        self.rows = [(row, row.trusted.value) for row in run.rows
+                     if (row.study, row.corpus) == ("heap", name) and row.trusted]
+        self.plain = {(row.subject, row.metric): row for row, _ in self.rows if not row.variant}
 
-def heap_bytes(choice: Choice, one: Candidate) -> float:
-    assert choice.case.view.whole
-    return one.tree_bytes + choice.case.view.whole.outside_tree
+    def value(self, subject: str, metric: str) -> float:
+        row = self.plain.get((subject, metric))
+        return row.trusted.value if row and row.trusted else 0
+
+    def parts(self, subject: str, metric: str) -> list[tuple[Row, float]]:
+        """The rows with a variant, from the largest. An empty subject stands for any."""
+        return sorted(((row, size) for row, size in self.rows if row.variant
+                       and row.metric == metric and subject in ("", row.subject)),
+                      key=lambda pair: -pair[1])
 
 
 def share_words(part: float, whole: float) -> str:
@@ -34,35 +41,34 @@ def share_words(part: float, whole: float) -> str:
 
 
 def finding(choice: Choice, location_bytes: float) -> Paragraph:
-    now = heap_bytes(choice, choice.present)
+    now = choice.present.heap_bytes
     share = f"Locations are {share_words(location_bytes, now)} of {advice.whole_words(choice)}"
     if best := choice.best:
         return Paragraph("", f"{share}; {code(best.name)} takes it from {megabytes(now)} to "
-                             f"{megabytes(heap_bytes(choice, best))} MB.")
+                             f"{megabytes(best.heap_bytes)} MB.")
     return Paragraph("", f"{share}: {megabytes(location_bytes)} of {megabytes(now)} MB.")
 
 
 def verdict(choice: Choice) -> Iterator[Block]:
     lead, text = advice.headline(choice)
     yield Paragraph(text, lead)
-    if facts := advice.facts(choice):
+    if facts := list(advice.facts(choice)):
         yield Facts(facts)
 
 
 def heap_table(choice: Choice) -> Table:
     """For V8, without the many layouts that exist only in C++."""
-    shown = [one for one in choice.candidates if one is choice.present or one.layout.subject.own
-             or not choice.case.compiler.managed or choice.case.runtime in one.layout.entry.managed]
-    timed = any(one.time for one in shown)
+    shown = [one for one in choice.candidates
+             if one is choice.present or one.own or one.fits_runtime]
+    timed = any(one.timing for one in shown)
     header = [*cells("Layout", "Verdict"), Cell("Heap", "MB"), Cell("Change"),
               *[Cell("Time", "95% confidence interval")] * timed]
-    rows = [[*cells("yours" if one is choice.present and choice.case.present_is_nearest
-                    else one.layout.label, advice.standing(choice, one),
-                    megabytes(heap_bytes(choice, one)) if one.price else ""),
+    rows = [[*cells("yours" if one is choice.present and choice.shown["nearest"] else one.label,
+                    one.standing, megabytes(one.heap_bytes) if one.parts else ""),
              saving_cell(choice, one), *[Cell(*advice.time_cell(choice, one))] * timed]
             for one in shown]
     return Table("The whole heap with each layout", header, rows, 2,
-                 [OURS] * any(one.layout.subject.ours for one in shown))
+                 [OURS] * any(one.ours for one in shown))
 
 
 def wins_of(snapshot: Snapshot) -> list[Json]:
@@ -114,20 +120,19 @@ def kinds_table(snapshot: Snapshot) -> Table:
 
 
 def snapshot_premises(snapshot: Snapshot, choice: Choice, others: list[str]) -> Iterator[str]:
-    case = choice.case
-    yield (f"The snapshot is {snapshot.name}, of {runtime_label(snapshot.runtime)}. It has "
+    yield (f"The snapshot is {snapshot.name}, of {choice.shown['runtime']}. It has "
            f"{figure(snapshot.value('locations', 'holders'))} locations that a layout would store.")
     if others:
         yield (f"The results also have {listed(others)}. {code('locbench report --corpus')} "
                "chooses the snapshot to answer for.")
-    if case.present_is_nearest:
-        yield (f"{code(case.compiler.present)} is the built-in layout that is most like yours. It "
+    if choice.shown["nearest"]:
+        yield (f"{code(choice.present.name)} is the built-in layout that is most like yours. It "
                f"stands for your layout in times. {code('locbench report --baseline')} names "
                "another.")
     if sources := [name for name in snapshot.run.corpora if name != snapshot.name]:
         yield ("Side tables, such as line tables, are sized as on "
                f"{snapshot.run.corpus_label(sources[0])}.")
-    yield from premises.option_words(case)
+    yield from premises.option_words(choice)
     yield premises.rule_words(choice)
 
 
@@ -138,11 +143,11 @@ def snapshot_answer(snapshot: Snapshot, choice: Choice | None, others: list[str]
         lead = (f"Locations are {share_words(locations, heap)} of your heap, and no token or node "
                 "holds them." if locations else
                 f"No locations were found in your heap of {megabytes(heap)} MB.")
-        return HeapAnswer([Paragraph(
+        return [Paragraph(
             "So there is no advice on a layout. Check that the program still holds its trees when "
             f"it ends, or name the numbers of a location with {code('locbench heap --shape')}.",
-            lead), *extras], {})
-    return HeapAnswer(
+            lead), *extras], {}
+    return (
         [finding(choice, locations), *extras, *verdict(choice), heap_table(choice),
          kinds_table(snapshot), Paragraph("", "What this advice rests on"),
          Bullets(list(snapshot_premises(snapshot, choice, others)))],
@@ -152,16 +157,13 @@ def snapshot_answer(snapshot: Snapshot, choice: Choice | None, others: list[str]
                   "without": without_of(snapshot)}})
 
 
-def policies_of(choice: Choice) -> list[Json]:
-    """With the layout that the advice names, from the smallest heap."""
-    layout = (choice.best or choice.present).layout
-    names = [dict(variant)["policy"] for _, metric, variant in layout.rows
-             if metric == "retained_bytes" and [key for key, _ in variant] == ["policy"]]
-    found: list[Json] = [
-        {"name": name, "heap_bytes": size, "rechecks": layout.value("rechecks", policy=name) or 0}
-        for name in dict.fromkeys(names)
-        if (size := layout.value("retained_bytes", policy=name)) is not None]
-    return sorted(found, key=lambda policy: float(policy["heap_bytes"]))
+def policies_of(rows: list[Row], layout: str) -> list[Json]:
+    """From the smallest heap."""
+    found = {(row.variant[0][1], row.metric): row.trusted.value for row in rows
+             if row.subject == layout and row.trusted and list(dict(row.variant)) == ["policy"]}
+    return [{"name": name, "heap_bytes": size, "rechecks": found.get((name, "rechecks"), 0)}
+            for (name, metric), size in sorted(found.items(), key=lambda pair: pair[1])
+            if metric == "retained_bytes"]
 
 
 def policy_facts(choice: Choice, policies: list[Json]) -> Iterator[tuple[str, str]]:
@@ -179,21 +181,33 @@ def policy_facts(choice: Choice, policies: list[Json]) -> Iterator[tuple[str, st
                f"server {cost}.")
 
 
-def session_answer(choice: Choice) -> HeapAnswer:
-    case, whole = choice.case, choice.case.view.whole
-    assert whole
-    heap = heap_bytes(choice, choice.present)
-    locations, policies = heap - whole.sizes["none"], policies_of(choice)
+def session_answer(run: Results, corpus: str, choice: Choice) -> HeapAnswer:
+    rows = [row for row in run.rows if (row.study, row.corpus, row.runtime) == (
+        "retention", corpus, choice.data["runtime"])]
+    heap = choice.present.heap_bytes
+    locations = heap - next(one["heap_bytes"] for one in policies_of(rows, "none")
+                            if one["name"] == KEEP_ALL)
+    policies = policies_of(rows, (choice.best or choice.present).name)
     blocks = [finding(choice, locations), *verdict(choice)]
     if facts := list(policy_facts(choice, policies)):
         blocks += [Paragraph(f"{code('docs/studies.md')} describes each policy.",
                              "Caching less saves more."), Facts(facts)]
-    assumed = [f"Your present layout is assumed to be {code(case.compiler.present)}, in a tree "
+    assumed = [f"Your present layout is assumed to be {code(choice.present.name)}, in a tree "
                f"that is rewritten. {code('--baseline')} or {code('--compiler')} changes that."]
     lines = [f"The heap is that of locbench's own language server in C++, after an editor session "
-             f"on {case.view.label}, with every result cached. Source text is not counted.",
-             *assumed * case.assumed, *premises.option_words(case), premises.rule_words(choice)]
-    return HeapAnswer(
+             f"on {choice.corpus_label}, with every result cached. Source text is not counted.",
+             *assumed * choice.data["assumed"], *premises.option_words(choice),
+             premises.rule_words(choice)]
+    return (
         [*blocks, heap_table(choice), Paragraph("", "What this advice rests on"), Bullets(lines)],
         {"heap": {"of": "retention", "bytes": heap, "location_bytes": locations,
                   "policies": policies}})
+
+
+def heap_answer(runs: list[Results], heap: Json, choices: list[Choice]) -> HeapAnswer:
+    run, corpus, choice = runs[heap["run"]], heap["corpus"], next(iter(choices), None)
+    if choice and choice.shown["whole"] == "retention":
+        return session_answer(run, corpus, choice)
+    others = {row.corpus: None for other in runs for row in other.rows
+              if row.study == "heap" and row.corpus != corpus}
+    return snapshot_answer(Snapshot(run, corpus), choice, list(others))

@@ -4,9 +4,8 @@ import json
 
 import pytest
 
-from .__main__ import main
 from .report_test import report
-from .samples import results, row
+from .samples import main, results, row
 
 TOKEN = "{isReserved, kind, leadingTrivia, leadingWhitespace, location, text}"
 
@@ -38,7 +37,7 @@ def test_a_snapshot_gives_the_share_the_layout_and_first_the_cheap_wins(tmp_path
     assert summary.index("4.00 MB, boxed numbers") < summary.index("Nothing was timed on Node.js")
     assert "<b>|x" not in summary + files["index.html"] and "succinct" not in summary
     assert "<code>pos-end-source</code> takes it" in files["index.html"]
-    assert (advice["action"], advice["heap"]["cheap_wins"][0]["bytes"]) == ("measure-again", 4e6)
+    assert (advice["action"], advice["heap"]["cheap_wins"][0]["bytes"]) == ("switch", 4e6)
 
 
 def test_locations_that_dont_know_their_file_need_not_learn_it(tmp_path):

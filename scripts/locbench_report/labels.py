@@ -1,17 +1,4 @@
-"""Runtimes, corpora and workloads by the names that people know them by."""
-
-ALLOCATORS = {"glibc": "C, C++, Rust (glibc's malloc)", "jemalloc": "C, C++, Rust (jemalloc)"}
-MANAGED_RUNTIMES = {
-    "v8": "Node.js",
-    "v8-compressed": "VS Code, Electron, Chromium",
-    "cruby": "Ruby up to 3.1",
-    "cruby-3.2": "Ruby 3.2 and later",
-    "jvm": "Java, Kotlin, Scala (heap under 32 GB)",
-    "jvm-uncompressed": "Java, Kotlin, Scala (heap of 32 GB or more)",
-    "jvm-compact": "Java, Kotlin, Scala (compact headers, JDK 24 and later)",
-}
-V8_RUNTIMES = ("v8", "v8-compressed")
-RUNTIMES = ALLOCATORS | MANAGED_RUNTIMES
+"""Corpora, workloads and queries by the names that people know them by."""
 
 CORPORA = {
     "cxx-headers": "C++ standard library",
@@ -32,16 +19,19 @@ CORPORA = {
     "shapes": "Items that a probe made up",
 }
 
-# The first is the default.
 WORKLOADS = {
     "compile": "a batch compile",
     "sourcemap": "a compile with source maps",
     "editor": "an editor session",
 }
-
-
-def runtime_label(name: str) -> str:
-    return RUNTIMES.get(name, name)
+QUERIES = {
+    "ordered": "conversions to lines and columns in order",
+    "random": "conversions to lines and columns at random",
+    "offsets": "requests for byte offsets",
+    "resolve": "lookups of a line and column",
+    "contains": "containment tests",
+    "hover": "hovers",
+}
 
 
 def corpus_label(name: str) -> str:

@@ -4,30 +4,25 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .advice_file import advice_text
-from .answer import answer, corpora_table, no_answer
+from .advice import work_words
+from .answer import answer, corpora_table
 from .blocks import (Block, Bullets, Cell, Gallery, Heading, Paragraph, Report, Scope, Section,
                      Table, cells)
-from .cases import USUAL_BASELINE, cases_of, failure_of_present, first_cases
 from .charts import assign_styles
-from .choice import Choice, choose
+from .choice import Choice, advice_text
 from .claims import claim_tables, findings_of, tally
-from .costs import View, views_of
-from .criteria import Criteria
 from .diagrams import diagram, fields_table
-from .heap_answer import session_answer, snapshot_answer
-from .labels import MANAGED_RUNTIMES
+from .heap_answer import heap_answer
 from .menus import menus_json
 from .metrics import METRICS, NEEDS, study_of
-from .overview import overview
+from .overview import Overview
+from .premises import what_would_change
 from .profile import profile
 from .questions import charts_of
-from .results import CORPUS_COUNTS, Results, Row, group
+from .results import CORPUS_COUNTS, Json, Results, Row, group
 from .retention import retention_blocks, types_words
-from .sensitivity import what_would_change
 from .tables import Tables
 from .text import Slugs, figure
-from .whole_heaps import refuse_other_requests, session_cases, snapshot_case, snapshots_of
 
 SETTINGS = {
     "version": "locbench",
@@ -83,8 +78,8 @@ def setting_text(value: object) -> str:
 
 
 class Outline:
-    def __init__(self, runs: list[Results], criteria: Criteria) -> None:
-        self.runs, self.criteria = runs, criteria
+    def __init__(self, runs: list[Results], advice: Json, baseline: str) -> None:
+        self.runs, self.advice, self.baseline = runs, advice, baseline
         self.rows = [row for run in runs for row in run.rows]
         self.styles = assign_styles(self.rows)
         self.anchors, self.files = Slugs(), Slugs()
@@ -100,14 +95,14 @@ class Outline:
         if content := list(blocks):
             yield Section(title, anchor, content, f"report-{anchor}.md" * own_file)
 
-    def overviews(self, views: list[View], first: Choice) -> Iterator[Block]:
+    def overviews(self, first: Choice) -> Iterator[Block]:
         """Markdown has only the first corpus's."""
         yield Paragraph("These figures are of locbench's own tree in C++, where a token or a node "
                         "has 8 bytes besides its location. They hold no advice.")
-        own = first.case.view.native or first.case.view
-        for view in sorted(views, key=lambda view: view is not own):
-            yield Scope(overview(view, first.case.work, self.styles, self.files), view.corpus,
-                        page_only=view is not own)
+        for place, data in enumerate(self.advice["overviews"]):
+            overview = Overview(data, self.runs[data["run"]])
+            yield Scope(overview.blocks(work_words(first), self.styles, self.files),
+                        data["corpus"], page_only=place > 0)
 
     def claims(self) -> Iterator[Block]:
         if findings := findings_of(self.runs):
@@ -141,8 +136,7 @@ class Outline:
         study, corpus = rows[0].study, rows[0].corpus
         yield self.heading(run.corpus_label(corpus) + run.source, study, corpus)
         if study == "retention":
-            baseline = self.criteria.baseline or USUAL_BASELINE
-            yield from retention_blocks(run, rows, baseline, self.styles, self.files)
+            yield from retention_blocks(run, rows, self.baseline, self.styles, self.files)
             return
         rows = per_kept_node(run, rows)
         if study == "types":
@@ -160,17 +154,14 @@ class Outline:
                         for corpus, rows in own.items())
 
     def subjects(self) -> Iterator[Block]:
-        known = group((one for run in self.runs for one in run.subjects.values()),
-                      lambda one: (one.study, one.name))
-        subjects = [max(same, key=lambda one: (bool(one.embedded), bool(one.slots)))
-                    for same in known.values()]
-        drawn = [one for one in subjects
-                 if one.study == "spans" and one.slots and one.name != "none"]
-        for one in drawn:
-            self.diagrams[one.name] = self.anchors.take("layout", one.name)
-            yield diagram(one, self.diagrams[one.name])
-        yield from fields_table(drawn)
-        for name, same in group(subjects, lambda one: one.study).items():
+        subjects = {key: one for run in reversed(self.runs) for key, one in run.subjects.items()}
+        for name, structure in self.advice["structures"].items():
+            self.diagrams[name] = self.anchors.take("layout", name)
+            yield diagram(subjects["spans", name].label, structure, self.advice["runtimes"],
+                          self.diagrams[name])
+        yield from fields_table(self.advice["structures"])
+        known = (subjects[key] for key in {key: None for run in self.runs for key in run.subjects})
+        for name, same in group(known, lambda one: one.study).items():
             study = study_of(name)
             header = cells(study.subject, "Idea", "From", "Needs at query time", "Limits")
             lines = [cells(one.name + " (lossy)" * one.lossy, one.summary, one.origin,
@@ -205,50 +196,20 @@ class Outline:
         yield Table("", cells("Setting", "Value"), lines, 2)
 
 
-def other_corpora(views: list[View], criteria: Criteria) -> Iterator[Block]:
-    fitting = (view for view in views
-               if criteria.runtime in ("", view.allocator, *MANAGED_RUNTIMES))
-    # A cell has no room to say that another layout stands in as the present one.
-    answers = [own for view in fitting if (own := [
-        choose(case) for case in cases_of(view, criteria) if not case.unmeasured])]
-    if len(answers) > 1:
-        yield corpora_table(answers)
-
-
-def from_whole_heap(runs: list[Results], views: list[View], criteria: Criteria
-                    ) -> tuple[list[Block], str] | None:
-    """The answer and advice.json. A real heap is better evidence than any model of a tree, and the
-    retention study's server is the last resort."""
-    snapshots = list(snapshots_of(runs, criteria))
-    for snapshot in snapshots:
-        if case := snapshot_case(snapshot, runs, criteria):
-            others = [other.name for other in snapshots if other is not snapshot]
-            found = snapshot_answer(snapshot, choice := choose(case), others)
-            return found.blocks, advice_text([choice], found.figures)
-        if not views:
-            return snapshot_answer(snapshot, None, []).blocks, ""
-    if not views and (case := next(session_cases(runs, criteria), None)):
-        found = session_answer(choice := choose(case))
-        return found.blocks, advice_text([choice], found.figures)
-    if not views:
-        refuse_other_requests(runs, criteria)
-    return None
-
-
-def outline(runs: list[Results], criteria: Criteria) -> Report:
-    parts, views = Outline(runs, criteria), views_of(runs)
-    of_heap = from_whole_heap(runs, views, criteria)
-    choices = [] if of_heap else [choose(case) for case in first_cases(views, criteria)]
+def outline(runs: list[Results], advice: Json, baseline: str) -> Report:
+    """`baseline` is the layout that the retention study's charts start from."""
+    parts, choices = Outline(runs, advice, baseline), list(map(Choice, advice["choices"]))
     sections: list[Section] = []
-    if choices and not choices[0].case.assumed:
-        lines = Bullets(what_would_change(choices[0]))
-        title = f"What would change the advice for {choices[0].case.compiler.name}"
+    if advice["what_ifs"]:
+        lines = Bullets(what_would_change(choices[0], advice["what_ifs"]))
+        title = f"What would change the advice for {choices[0].name}"
         sections += parts.section(title, "changes", iter([lines]), False)
-    if choices:
+    if len(answers := [list(map(Choice, own)) for own in advice["each_corpus"] if own]) > 1:
         sections += parts.section("The advice for each corpus", "each-corpus",
-                                  other_corpora(views, criteria), False)
+                                  iter([corpora_table(answers)]), False)
+    if advice["overviews"]:
         sections += parts.section("Bytes and time of each layout", "overview",
-                                  parts.overviews(views, choices[0]), False)
+                                  parts.overviews(choices[0]), False)
     sections += parts.section("Claims that these results test", "claims", parts.claims(), False)
     for name in group(parts.rows, lambda row: row.study):
         sections += parts.section(study_of(name).title, name, parts.study(name))
@@ -257,8 +218,9 @@ def outline(runs: list[Results], criteria: Criteria) -> Report:
     sections += parts.section("What the figures mean", "figures", parts.method())
     sections += parts.section("Machine and settings", "machine", parts.machines(), False)
     corpora = list(dict.fromkeys(name for section in sections for name in section.corpora))
-    menus = menus_json(views, choices[0].case if choices else None, corpora)
-    top, advice = of_heap or ((answer(choices), advice_text(choices)) if choices
-                              else (no_answer(failure_of_present(views, criteria)), ""))
+    menus = menus_json(advice["menus"], next(iter(choices), None), corpora)
+    top, figures = (heap_answer(runs, advice["heap"], choices) if advice["heap"] else
+                    (answer(choices, advice["failure"]), {}))
     return Report(top, list(failures(runs)), sections,
-                  menus | {"diagrams": list(parts.diagrams.items())}, advice)
+                  menus | {"diagrams": list(parts.diagrams.items())},
+                  advice_text(choices, figures) if choices else "")

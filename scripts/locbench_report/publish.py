@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from .advice_file import OPENING
+from .choice import OPENING
 from .charts import SIGNATURE
 from .render import PAGE_SIGNATURE
 from .results import InputError

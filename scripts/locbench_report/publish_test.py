@@ -5,12 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from .__main__ import main
-from .advice_file import OPENING
+from .choice import OPENING
+from .__main__ import main as draw
 from .charts import SIGNATURE
 from .publish import publish, sealed
 from .render import PAGE_SIGNATURE
 from .results import InputError
+from .samples import main
 
 CHART = f"{SIGNATURE}\n<svg></svg>\n"
 EARLIER = {"report.md": "old", "charts/old.svg": CHART, "charts/mine.svg": "<svg/>",
@@ -56,9 +57,9 @@ def test_only_our_own_file_or_an_empty_one_is_replaced_without_force(tmp_path, n
         assert (tmp_path / name).read_text().startswith("new")
 
 
-def test_a_users_page_is_refused_before_the_results_are_read(tmp_path, capsys):
+def test_a_users_page_is_refused_before_anything_is_drawn(tmp_path, capsys):
     (tmp_path / "index.html").write_text("mine")
-    assert main(["missing.json", "-o", str(tmp_path)]) == 2
+    assert draw({"force": False}, str(tmp_path)) == 2
     assert "index.html: is not" in capsys.readouterr().err
 
 

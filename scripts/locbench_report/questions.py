@@ -6,9 +6,8 @@ from itertools import combinations
 
 from .blocks import Chart
 from .charts import MAX_SERIES, Plot, draw_curves, draw_ranking
-from .costs import UNCOUNTED, uncounted
 from .metrics import metric_of, unit_of, variant_order
-from .results import Results, Row, group
+from .results import UNCOUNTED, Results, Row, group
 from .tables import origins
 from .text import Slugs, figure
 
@@ -144,7 +143,8 @@ def answer(question: Question, rows: list[Row], results: Results, plot: Plot) ->
     used = [row for same in plot.series.values() for row in same]
     drawn = {row.subject: row for row in used if row.trusted}
     of_bytes = question.slug in ("bytes", "footprint", "scenario-peak")
-    needs = {name: uncounted(row, results) if of_bytes else [] for name, row in drawn.items()}
+    needs = {name: results.uncounted(row.study, row.subject, row.managed) if of_bytes else []
+             for name, row in drawn.items()}
     labels = {name: " + ".join([results.subject_label(row), *needs[name]])
               for name, row in drawn.items()}
     units = dict.fromkeys(unit_of(row) or metric_of(row).label for row in used if row.trusted)

@@ -8,8 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from .__main__ import main
-from .samples import Json, full_results, results, row
+from .samples import Json, full_results, main, results, row
 
 SVG_TEXT = "{http://www.w3.org/2000/svg}text"
 
@@ -166,13 +165,13 @@ def test_any_figures_can_be_drawn(tmp_path: Path, values: list[float]) -> None:
 @pytest.mark.parametrize("name, shown", [
     ("<b>|$x^$\"'&", "<b>|$x^$\"'&"),
     ("../*a*\r\n[b](c)", "../*a*\\r\\n[b](c)"),
-    ("_名\0\ud800{{", "_名\\x00\\ud800{{"),
+    ("_名\0\u202e{{", "_名\\x00\\u202e{{"),
 ])
 def test_names_stay_text(tmp_path: Path, name: str, shown: str) -> None:
     files = report(tmp_path, results(
         row(name, "lex_ns", 1.0, corpus=name, unit=name, reason=name, origin=name),
         row(name, "record_bytes", 1, study="children", variant={"children": name}),
-        row("a", name, 1.0, study=name, runtime=name, variant={name: name}, status=name),
+        row("a", name, 1.0, study=name, runtime=name, variant={name: name}),
         context={name: name},
     ))
     page, text = files["index.html"], pages(files)

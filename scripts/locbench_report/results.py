@@ -1,26 +1,20 @@
-"""Reads a results file into checked records. Keys that it doesn't know are left alone."""
+"""The records of results files. `locbench report` has checked them, and has paired their times."""
 
-import gzip
-import io
-import json
-import zlib
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, TypeVar
 
-from .intervals import FEWEST_ROUNDS, Interval, exactly, paired_ratio
+from .intervals import Interval
 
-SCHEMA = 1
-MAX_FILE_BYTES = 256 << 20
-# Beyond any 64-bit count, and far enough inside a float's range to draw.
-MAX_MAGNITUDE = 1e30
-MAX_COUNTS = 256
 CORPUS_COUNTS = ("files", "bytes", "lines", "tokens", "nodes")
-# Words and flags that only some rows have. docs/results.md says which.
-NOTES = ("probe", "nearest_layout", "role", "properties", "commonest_class", "cause", "remedy")
-FLAGS = ("have_lines", "have_offsets", "have_file")
+# What a layout may rely on without paying for it in its bytes, and the words that say so.
+UNCOUNTED = {
+    "text": "keeps the source text alive",
+    "file": "needs the caller to know an item's file",
+    "ordinal": "needs an item's index in its array",
+}
 
+Json = dict[str, Any]
 Variant = tuple[tuple[str, str], ...]
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
@@ -51,16 +45,12 @@ class Row:
     replay: bool
     # Whether a probe has confirmed the model, for a modelled row.
     confirmed: bool
-    samples: tuple[float, ...] = ()
-    series: tuple[float, ...] = ()
-    owners: float = 0
-    # Of the rounds that only the subjects of an open decision took, and the control of all rounds.
-    extra_samples: tuple[float, ...] = ()
-    extra_control: Interval | None = None
-    # The keys of `NOTES` that it has.
-    notes: dict[str, str] = field(default_factory=dict, compare=False)
-    # The keys of `FLAGS` that are true.
-    flags: frozenset[str] = frozenset()
+    series: tuple[float, ...]
+    owners: float
+    # By subject: its ratio to each that has the same rounds.
+    ratios: Json = field(compare=False)
+    # All its keys, of which docs/results.md has some that only few rows have.
+    notes: Json = field(compare=False)
 
     @property
     def managed(self) -> bool:
@@ -73,13 +63,9 @@ class Row:
 
     def paired(self, other: "Row") -> Interval | None:
         """The ratio of the two times, if they have the same rounds."""
-        controls = [row.control.value if row.control else 1 for row in (self, other)]
-        if (not len(self.samples) == len(other.samples) >= FEWEST_ROUNDS
-                or min(*self.samples, *other.samples, *controls) < 1 / MAX_MAGNITUDE):
-            return None
-        if self is other:
-            return exactly(1.0)
-        return paired_ratio(self.samples, other.samples, *controls)
+        keys = {(one.corpus, one.runtime, one.variant, one.metric) for one in (self, other)}
+        ratio = self.ratios.get(other.subject) if len(keys) == 1 else None
+        return Interval(**ratio) if ratio else None
 
     def over(self, other: "Row") -> Interval | None:
         """The paired ratio, or else every quotient that the two figures allow."""
@@ -107,45 +93,19 @@ class Corpus:
 
 
 @dataclass(frozen=True)
-class Embedded:
-    """What a span layout adds to a token, or to a node."""
-
-    bytes: int
-    align: int
-    # With the objects that it owns, by managed runtime.
-    managed: dict[str, float]
-
-
-@dataclass(frozen=True)
 class Subject:
     study: str
     name: str
-    summary: str
-    origin: str
-    limits: str
-    lossy: bool
-    needs: list[str]
-    # For a token and a node: the pointers, words and halves that it embeds, then each object's.
-    slots: dict[str, list[tuple[float, ...]]]
-    # These three are only in results of method 2.
-    embedded: dict[str, Embedded] = field(default_factory=dict)
-    offsets: str = ""
+    summary: str = ""
+    origin: str = ""
+    limits: str = ""
+    lossy: bool = False
+    needs: list[str] = field(default_factory=list)
     own: bool = False
-    # For a layout that is only a JavaScript module: its file, and the fields that it adds.
-    module: str = ""
-    fields: list[str] = field(default_factory=list)
-
-    @property
-    def ours(self) -> bool:
-        """It is a design of locbench's. A user's is `own`."""
-        return self.origin.startswith("ours") and not self.own
 
     @property
     def label(self) -> str:
-        return self.name + " (ours)" * self.ours
-
-    def embedded_slots(self, item: str) -> tuple[float, ...]:
-        return (self.slots.get(item) or [()])[0]
+        return self.name + " (ours)" * (self.origin.startswith("ours") and not self.own)
 
 
 @dataclass(frozen=True)
@@ -156,8 +116,6 @@ class Results:
     rows: list[Row]
     # Of its file, where a report has several.
     name: str = ""
-    # The description of the user's compiler, as it was stored.
-    compiler: "Fields | None" = field(default=None, compare=False)
 
     @property
     def source(self) -> str:
@@ -171,6 +129,11 @@ class Results:
         known = self.subjects.get((row.study, row.subject))
         return known.label + " (lossy)" * known.lossy if known else row.subject
 
+    def uncounted(self, study: str, name: str, managed: bool) -> list[str]:
+        known = self.subjects.get((study, name))
+        paid = "ordinal" if managed or self.context.get("host") == "objects" else ""
+        return [need for need in UNCOUNTED if known and need in known.needs and need != paid]
+
 
 def group(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     """In order of first appearance."""
@@ -180,210 +143,47 @@ def group(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     return groups
 
 
-class Malformed(Exception):
-    """Holds the place and the cause."""
-
-
-class Fields:
-    """A JSON object that knows its place in the file. A null counts as absent."""
-
-    def __init__(self, value: object, place: str) -> None:
-        if not isinstance(value, dict):
-            raise Malformed(f"{place or 'top level'}: expected an object")
-        self.values: dict[str, Any] = value
-        self.prefix = f"{place}." if place else ""
-
-    def fault(self, key: str, expected: str) -> Malformed:
-        return Malformed(f"{self.prefix}{key}: expected {expected}")
-
-    def get(self, key: str, kind: type[T], expected: str, default: T | None) -> T:
-        value = default if self.values.get(key) is None else self.values[key]
-        if not isinstance(value, kind):
-            raise self.fault(key, expected)
-        return value
-
-    def text(self, key: str, default: str | None = "") -> str:
-        return self.get(key, str, "a string", default)
-
-    def flag(self, key: str) -> bool:
-        return self.get(key, bool, "true or false", False)
-
-    def number(self, key: str) -> float | None:
-        value: float | None = self.values.get(key)
-        if value is None or (type(value) in (int, float) and abs(value) <= MAX_MAGNITUDE):
-            return value
-        raise self.fault(key, f"a number of at most {MAX_MAGNITUDE:g}")
-
-    def numbers(self, key: str, values: object = None) -> tuple[float, ...]:
-        """Those of the key, or `values` that lie within it."""
-        given = self.values.get(key) if values is None else values
-        given = given if isinstance(given, list) else [] if given is None else [given]
-        if not all(type(one) in (int, float) and abs(one) <= MAX_MAGNITUDE for one in given):
-            raise self.fault(key, "a list of numbers")
-        return tuple(given)
-
-    def counts(self, key: str, values: object = None, most: float = MAX_MAGNITUDE
-               ) -> tuple[float, ...]:
-        counts = self.numbers(key, values)
-        if len(counts) > MAX_COUNTS or not all(0 <= count <= most for count in counts):
-            raise self.fault(key, f"at most {MAX_COUNTS} counts, from 0 to {most:g}")
-        return counts
-
-    def texts(self, key: str) -> list[str]:
-        values = self.get(key, list, "a list of strings", [])
-        if not all(isinstance(value, str) for value in values):
-            raise self.fault(key, "a list of strings")
-        return values
-
-    def child(self, key: str) -> "Fields":
-        return Fields(self.get(key, dict, "an object", {}), self.prefix + key)
-
-    def children(self, key: str, required: bool = False) -> list["Fields"]:
-        values = self.get(key, list, "a list", None if required else [])
-        return [Fields(value, f"{self.prefix}{key}[{at}]") for at, value in enumerate(values)]
-
-
-def parse_estimate(fields: Fields) -> Interval | None:
-    value, low, high = (fields.number(key) for key in ("value", "low", "high"))
-    if value is None:
+def estimate_of(data: Json | None) -> Interval | None:
+    if not data or (value := data.get("value")) is None:
         return None
-    if low is None or high is None:
-        return exactly(value)
-    if low > high:
-        raise fields.fault("low", "no more than high")
-    return Interval(value, low, high)
+    return Interval(value, data.get("low", value), data.get("high", value))
 
 
-def parse_row(fields: Fields) -> Row:
-    variant = fields.child("variant")
+def without_nulls(data: Json) -> Json:
+    return {key: value for key, value in data.items() if value is not None}
+
+
+def row_of(data: Json, ratios: Json, renamed: dict[str, str]) -> Row:
     return Row(
-        study=fields.text("study", None),
-        corpus=fields.text("corpus", None),
-        subject=fields.text("subject", None),
-        runtime=fields.text("runtime"),
-        variant=tuple((key, variant.text(key, None)) for key in sorted(variant.values)),
-        metric=fields.text("metric", None),
-        estimate=parse_estimate(fields),
-        unit=fields.text("unit"),
-        origin=fields.text("origin", "of unstated origin"),
-        status=fields.text("status", None),
-        reason=fields.text("reason"),
-        ratio=parse_estimate(fields.child("ratio")),
-        ratio_to=fields.child("ratio").text("to"),
-        control=parse_estimate(fields.child("control")),
-        tied_with=frozenset(fields.texts("tied_with")),
-        replay=fields.flag("replay"),
-        confirmed=fields.flag("confirmed"),
-        samples=fields.numbers("samples"),
-        series=fields.numbers("series"),
-        owners=fields.number("owners") or 0,
-        extra_samples=fields.child("extra").numbers("samples"),
-        extra_control=parse_estimate(fields.child("extra").child("control")),
-        notes={key: fields.text(key) for key in NOTES if key in fields.values},
-        flags=frozenset(key for key in FLAGS if key in fields.values and fields.flag(key)),
-    )
+        data["study"], renamed.get(data["corpus"], data["corpus"]), data["subject"],
+        data["runtime"], tuple(sorted(data.get("variant", {}).items())), data["metric"],
+        estimate_of(data), data["unit"], data.get("origin", "of unstated origin"), data["status"],
+        data.get("reason", ""), estimate_of(data.get("ratio")), data.get("ratio", {}).get("to", ""),
+        estimate_of(without_nulls(data.get("control", {}))), frozenset(data.get("tied_with", ())),
+        data.get("replay", False), data.get("confirmed", False), tuple(data.get("series", ())),
+        data.get("owners", 0), ratios, data)
 
 
-def parse_rows(top: Fields) -> list[Row]:
-    rows = [parse_row(fields) for fields in top.children("measurements", required=True)]
-    seen: dict[Hashable, int] = {}
-    for index, row in enumerate(rows):
-        key = (row.study, row.corpus, row.subject, row.runtime, row.variant, row.metric)
-        if seen.setdefault(key, index) != index:
-            raise Malformed(f"measurements[{index}]: has the key of measurements[{seen[key]}]")
-    return rows
+def corpus_of(data: Json, name: str) -> Corpus:
+    return Corpus(name, data.get("description", ""), data.get("generated", False),
+                  data.get("digest", ""), {key: data.get(key) for key in CORPUS_COUNTS},
+                  data.get("normalised", {}),
+                  {key: tuple(counts if isinstance(counts, list) else [counts])
+                   for key, counts in data.get("profile", {}).items()})
 
 
-def parse_corpus(fields: Fields) -> Corpus:
-    changes, profile = fields.child("normalised"), fields.child("profile")
-    return Corpus(
-        name=fields.text("name", None),
-        description=fields.text("description"),
-        generated=fields.flag("generated"),
-        digest=fields.text("digest"),
-        counts={key: fields.number(key) for key in CORPUS_COUNTS},
-        normalised={key: changes.number(key) for key in changes.values},
-        profile={key: profile.counts(key) for key in profile.values},
-    )
-
-
-def parse_embedded(fields: Fields) -> Embedded:
-    size, align = (int(sum(fields.counts(key))) for key in ("bytes", "align"))
-    managed = fields.child("managed")
-    return Embedded(size, align or 1, {key: sum(managed.counts(key)) for key in managed.values})
-
-
-def parse_subject(fields: Fields) -> Subject:
-    slots, embedded = fields.child("slots"), fields.child("embedded")
-    return Subject(
-        study=fields.text("study", None),
-        name=fields.text("name", None),
-        summary=fields.text("summary"),
-        origin=fields.text("origin"),
-        limits=fields.text("limits"),
-        lossy=fields.flag("lossy"),
-        needs=fields.texts("needs"),
-        slots={key: [slots.counts(key, one, 255) for one in slots.get(key, list, "a list", [])]
-               for key in slots.values},
-        embedded={key: parse_embedded(embedded.child(key)) for key in embedded.values},
-        offsets=fields.text("offsets"),
-        own=fields.flag("own"),
-        module=fields.text("module"),
-        fields=fields.texts("fields"),
-    )
-
-
-def parse_results(top: Fields) -> Results:
-    top.child("context").number("confidence")
-    subjects = map(parse_subject, top.children("subjects"))
-    return Results(
-        context=top.child("context").values,
-        corpora={corpus.name: corpus for corpus in map(parse_corpus, top.children("corpora"))},
-        subjects={(subject.study, subject.name): subject for subject in subjects},
-        rows=parse_rows(top),
-        compiler=top.child("compiler") if top.values.get("compiler") is not None else None,
-    )
-
-
-def parse_json(data: bytes, **options: Any) -> object:
-    if len(data) > MAX_FILE_BYTES:
-        raise Malformed(f"larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
-    try:
-        return json.loads(data.decode().removeprefix("\ufeff"), **options)
-    except UnicodeDecodeError as error:
-        raise Malformed(f"offset {error.start}: not UTF-8") from error
-    except json.JSONDecodeError as error:
-        cause = f"cut short or not JSON ({error.msg.removesuffix(' at')})"
-        raise Malformed(f"line {error.lineno}, column {error.colno}: {cause}") from error
-    except RecursionError as error:
-        raise Malformed("nested too deeply") from error
-    except ValueError as error:
-        raise Malformed("a number has too many digits") from error
-
-
-def read_unpacked(path: Path) -> bytes:
-    """At most one byte over the limit."""
-    with path.open("rb") as stream:
-        data = stream.read(MAX_FILE_BYTES + 1)
-    try:
-        return (gzip.open(io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
-                if data.startswith(b"\x1f\x8b") else data)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise Malformed("its gzip data is cut short or damaged") from error
-
-
-def read_results(path: Path) -> Results:
-    remedy = "write results with `locbench run -o FILE`"
-    try:
-        top = Fields(parse_json(read_unpacked(path)), "")
-        schema = top.number("schema")
-        if schema is not None and schema > SCHEMA:
-            remedy = "use the locbench that wrote it"
-            raise Malformed(f"schema: {schema} is newer than this version's {SCHEMA}")
-        if schema != SCHEMA:
-            raise top.fault("schema", str(SCHEMA))
-        return parse_results(top)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}; {remedy}") from error
-    except Malformed as error:
-        raise InputError(f"{path}: {error}; {remedy}") from error
+def runs_in(given: Json) -> list[Results]:
+    runs = []
+    for data, more in zip(given["results"], given["advice"]["runs"]):
+        renamed = more["renamed"]
+        subjects = (Subject(**{key: one[key] for key in Subject.__annotations__ if key in one})
+                    for one in map(without_nulls, data.get("subjects") or []))
+        runs.append(Results(
+            data.get("context", {}),
+            {renamed[one["name"]]: corpus_of(without_nulls(one), renamed[one["name"]])
+             for one in data.get("corpora", [])},
+            {(one.study, one.name): one for one in subjects},
+            [row_of(without_nulls(one), ratios, renamed)
+             for one, ratios in zip(data["measurements"], more["paired"])],
+            more["name"] * (len(given["results"]) > 1)))
+    return runs

@@ -5,9 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from .__main__ import main
-from .results import read_results
-from .samples import Json, results, row
+from .samples import Json, main, results, row
 
 
 def encoded(*rows: Json) -> bytes:
@@ -17,20 +15,15 @@ def encoded(*rows: Json) -> bytes:
 GOOD = row("a", "lex_ns", 1.5)
 FAULTS = {
     "No such file": None,
-    "line 1, column 1: cut short": b"",
-    "line 5, column 13: cut short": encoded(GOOD)[:56],
-    "offset 2: not UTF-8": b'{"\xff',
-    "top level: expected an object": b"[]",
-    "schema: expected 1": b"{}",
-    "schema: 2 is newer": b'{"schema": 2}',
-    "measurements: expected a list": b'{"schema": 1}',
-    "nested too deeply": b"[" * 100_000,
+    "line 5, column 13": encoded(GOOD)[:56],
+    '"schema" is missing': b"{}",
+    "update locbench": b'{"schema": 2}',
+    "nested more than": b"[" * 100_000,
     "measurements[1].value: expected a number": encoded(GOOD, GOOD | {"value": "1"}),
-    "measurements[0].high: expected a number": encoded(GOOD | {"high": float("nan")}),
-    "measurements[0].low: expected no more": encoded(GOOD | {"low": 2, "high": 1}),
-    "measurements[0].subject: expected a string": encoded(GOOD | {"subject": None}),
+    "measurements[0].value: 1e+31 is not": encoded(GOOD | {"value": 1e31}),
+    "measurements[0].series[0]: expected": encoded(GOOD | {"series": ["1"]}),
     "measurements[0].variant.a\\nb: expected a string": encoded(GOOD | {"variant": {"a\nb": 1}}),
-    "measurements[1]: has the key of measurements[0]": encoded(GOOD, GOOD),
+    "duplicate of measurements[0]": encoded(GOOD, GOOD),
 }
 
 
@@ -41,11 +34,11 @@ def test_faults(tmp_path: Path, capsys: pytest.CaptureFixture[str], cause: str) 
         path.write_bytes(content)
     assert main([str(path), "-o", str(tmp_path / "out")]) == 2
     (line,) = capsys.readouterr().err.splitlines()
-    assert line.startswith(f"locbench: {path}: {cause}")
+    assert line.startswith(f"locbench: {path}: ") and cause in line
     assert not (tmp_path / "out").exists()
 
 
 def test_a_byte_order_mark_and_crlf_change_nothing(tmp_path: Path) -> None:
-    (tmp_path / "plain").write_bytes(encoded(GOOD))
-    (tmp_path / "windows").write_bytes(b"\xef\xbb\xbf" + encoded(GOOD).replace(b"\n", b"\r\n"))
-    assert read_results(tmp_path / "windows") == read_results(tmp_path / "plain")
+    (tmp_path / "r.json").write_bytes(b"\xef\xbb\xbf" + encoded(GOOD).replace(b"\n", b"\r\n"))
+    assert main([str(tmp_path / "r.json"), "-o", str(tmp_path)]) == 0
+    assert "| a | 1.50 |" in (tmp_path / "report-spans.md").read_text()

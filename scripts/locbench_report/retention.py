@@ -12,8 +12,8 @@ from .results import Results, Row, group
 from .series_charts import draw_timelines
 from .tables import Tables, value_cell
 from .text import Slugs, figure, listed, percent, quoted
-from .whole_heaps import KEEP_ALL
 
+KEEP_ALL = "keep-all"
 # In the open. The rest is folded away.
 MAIN_METRICS = ("retained_bytes", "text_bytes", "effect_bytes", "rechecks", "request_p99_ns")
 UNSHOWN = ("retained_blocks", "footprint_bytes", "allocated_bytes", "checks")
@@ -68,7 +68,7 @@ class Retention:
 
     def charts(self) -> Iterator[Chart]:
         # Each policy has rounds of its own, so their times can't be paired.
-        own = [replace(row, subject=value_of(row, "policy"), tied_with=frozenset(), samples=())
+        own = [replace(row, subject=value_of(row, "policy"), tied_with=frozenset(), ratios={})
                for row in self.having("policy") if row.subject == self.focus]
         looks = {name: place for place, name in enumerate(group(own, lambda row: row.subject))}
         for slug, title, metrics in (

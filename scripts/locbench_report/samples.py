@@ -1,9 +1,14 @@
 """Results to test with. Their figures are random, and only their shape is real."""
 
+import json
+import os
 import random
+import subprocess
+import sys
 from collections.abc import Sequence
 from typing import Any
 
+from .__main__ import main as draw
 from .metrics import FILE_SIZES
 
 Json = dict[str, Any]
@@ -29,6 +34,16 @@ SHAPES: dict[str, list[tuple[dict[str, str], list[str]]]] = {
         *(({"file_size": name}, INDEX) for name in FILE_SIZES),
     ],
 }
+
+
+def main(arguments: list[str]) -> int:
+    """As `locbench report FILE... -o DIR ...`, but it draws in this process, which is quicker."""
+    done = subprocess.run([os.environ["LOCBENCH"], "report", "--data", *arguments], text=True,
+                          capture_output=True, check=False)
+    sys.stderr.write(done.stderr)
+    output = arguments.index("-o")
+    return done.returncode or draw(json.loads(done.stdout), arguments[output + 1],
+                                   *arguments[:output])
 
 
 def row(subject: str, metric: str, value: float | None, **more: Any) -> Json:

@@ -28,6 +28,11 @@ def code(text: str) -> str:
     return marked if CODE.fullmatch(marked) else quoted(text)
 
 
+def marked(text: str) -> str:
+    """A sentence from harness/advice/, whose names and commands are in backquotes."""
+    return re.sub("`(.*?)`", lambda match: code(match[1]), text)
+
+
 def plain(text: str) -> str:
     """For a terminal."""
     return CODE.sub(r"`\1`", visible(text))

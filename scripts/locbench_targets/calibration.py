@@ -16,7 +16,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from locbench_report.intervals import Interval, paired_ratio
+from locbench_report.intervals import Interval
 
 from .figures import Figures
 from .page import TARGET_HEADINGS, Cells, table, target, untargeted
@@ -112,12 +112,8 @@ def coverage(timed: list[Path]) -> Iterator[Cells]:
     """The two subjects are the same code, so the true ratio is 1."""
     runs = [Figures(path, "spans", CORPUS) for path in timed]
     ratios = [run.ratio(SUBJECT, ORIGINAL, metric) for run in runs for metric in TIMED]
-    plain = [paired_ratio(run.rows[SUBJECT, metric].samples, run.rows[ORIGINAL, metric].samples)
-             for run in runs for metric in TIMED]
     yield target(f"Confidence intervals that include the true ratio of 1, % of {len(ratios)}",
                  100 * sum(one.holds(1) for one in ratios) / len(ratios), least=95)
-    yield untargeted("The same for intervals from the rounds alone, without the controls",
-                     100 * sum(one.holds(1) for one in plain) / len(plain))
     yield untargeted("Median half-width of the confidence intervals, %",
                      50 * statistics.median(math.log(one.high / one.low) for one in ratios))
 

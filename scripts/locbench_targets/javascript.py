@@ -12,7 +12,8 @@ def page(program: Path, draft: Path) -> str:
 
 `make reference` measures and writes this page. It tests what [`locbench heap`](../docs/heap.md)
 predicts against the real change, on Node. [Real runtimes](runtimes.md) has the JavaScript layouts'
-own bytes and times. Each ratio has its [95% confidence interval](../docs/methodology.md) in brackets.
+own bytes and times. Each ratio has its [95% confidence interval](../docs/methodology.md) in
+brackets.
 
 ## A parser's own switch
 

@@ -7,10 +7,9 @@ from statistics import median
 from typing import Any
 
 from fetch_corpora import cache_folder
-from locbench_report.intervals import paired_ratio
 
 from .costs import cost_of
-from .figures import Figures
+from .figures import Figures, paired_ratio
 from .page import Cells, shown, table
 from .snapshots import HERE, figures_in, take_snapshot
 

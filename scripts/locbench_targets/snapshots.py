@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from fetch_corpora import cache_folder
-from locbench_report.results import read_results
 
 from .costs import cost_of
+from .figures import rows_in
 from .page import TARGET_HEADINGS, Cells, table, target, untargeted
 
 HERE = Path(__file__).parent
@@ -23,7 +23,7 @@ HeapFigures = dict[tuple[str, str], float]
 
 
 def figures_in(results: Path) -> HeapFigures:
-    return {(row.subject, row.metric): row.trusted.value for row in read_results(results).rows
+    return {(row.subject, row.metric): row.trusted.value for row in rows_in(results)
             if row.study == "heap" and row.trusted and not row.variant}
 
 

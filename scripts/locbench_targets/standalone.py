@@ -4,10 +4,10 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from locbench_report.intervals import Interval, paired_ratio
+from locbench_report.intervals import Interval
 
 from .costs import cost_of
-from .figures import Figures
+from .figures import Figures, paired_ratio
 from .ours import CLANG, LARGE, LONG, MANY, ORDERED, RANDOM
 from .page import TARGET_HEADINGS, Cells, shown, table, target, untargeted
 

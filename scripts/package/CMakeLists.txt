@@ -13,7 +13,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts DESTINATION ${home} FILES_MATCHI
   REGEX "_test\\.py$|/samples\\.py$|node_modules|__pycache__|locbench_targets|/scripts/package$" EXCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/layouts/javascript DESTINATION ${home}/layouts)
 foreach(file reports/probes.json corpora/input/pins.json harness/results/metrics.json
-    harness/studies/spans/scenarios.json harness/advice/presets.json harness/advice/rule.json)
+    harness/advice/scenarios.json)
   cmake_path(GET file PARENT_PATH folder)
   install(FILES ${PROJECT_SOURCE_DIR}/${file} DESTINATION ${home}/${folder})
 endforeach()

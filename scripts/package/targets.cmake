@@ -12,13 +12,16 @@ endif()
 set(locbench_unity UNITY_BUILD ${LOCBENCH_UNITY} UNITY_BUILD_BATCH_SIZE 0
   UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 
-# Makes `NAME.json.hpp`, in which `NAME_json` is the text of the JSON file.
+# Makes `NAME.json.hpp`, in which `NAME_json` is the text of the JSON file, or a second argument.
 function(locbench_embed file)
   cmake_path(ABSOLUTE_PATH file)
   cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE header)
   cmake_path(GET file STEM name)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
-  file(READ ${file} text)
+  set(text "${ARGV1}")
+  if(ARGC EQUAL 1)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(READ ${file} text)
+  endif()
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${header}.hpp @ONLY CONTENT [[
 #pragma once
 #include <string_view>

@@ -75,15 +75,6 @@ class Runner {
   std::unique_ptr<Instance> resident_;
 };
 
-/// A question that a benchmark's first metric is to settle: whether some subjects' times are within
-/// a limit of one subject's.
-struct Decision {
-  const Subject* present = nullptr;
-  std::function<bool(const Subject&)> is_candidate;
-  /// The ratio that they must be shown to be below or above, given the present subject's time.
-  std::function<double(double)> limit;
-};
-
 struct Benchmark {
   std::vector<std::string_view> metrics;
   Variant variant;
@@ -100,8 +91,9 @@ struct Benchmark {
   /// It has many steps, so a slow subject is left out. It may leave the resident heap in another
   /// order, so it is timed after the others, and must follow them in the suite.
   bool is_scenario = false;
-  /// While one is open, its subjects get extra rounds, for at most so long.
-  std::vector<Decision> decisions;
+  /// Given the study's rows so far, names the subjects that need extra rounds. They get them for
+  /// at most so long.
+  std::function<std::vector<std::string>(std::vector<Row>)> undecided;
   std::chrono::seconds time_to_decide{};
 
   /// Why a subject takes no part, if it doesn't.

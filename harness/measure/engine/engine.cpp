@@ -76,7 +76,7 @@ std::vector<Row> run_studies(const RunPlan& plan, const Corpus& corpus) {
                  study->name, run.timing.reason);
     }
     run_passes(run, *suite_of(run));
-    std::ranges::move(run.close(), std::back_inserter(rows));
+    std::ranges::move(run.judged_rows(), std::back_inserter(rows));
   }
   return rows;
 }

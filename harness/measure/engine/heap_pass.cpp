@@ -58,12 +58,7 @@ std::span<Row> add_heap_rows(StudyRun& run, const SubjectState& state, const Hea
   run.add(state, "footprint_bytes", footprint_of(heap, run.plan.allocator), variant);
   // Where jemalloc gets no run of its own, its size classes still give the footprint.
   if (!run.plan.uses(Allocator::jemalloc)) {
-    Row& jemalloc = run.add(state, "footprint_bytes", heap.jemalloc_bytes, variant);
-    jemalloc.runtime = "jemalloc";
-    if (run.plan.jemalloc_classes.empty()) {
-      jemalloc.figure.reset();
-      jemalloc.verdict = {Status::unsupported, "jemalloc isn't installed; Debian has libjemalloc2"};
-    }
+    run.add(state, "footprint_bytes", heap.jemalloc_bytes, variant).runtime = "jemalloc";
   }
   run.add(state, "allocated_bytes", heap.allocated_bytes, variant);
   run.add(state, "allocations", heap.allocations, variant);

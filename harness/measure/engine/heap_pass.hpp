@@ -25,7 +25,7 @@ template <class Measure>
 auto each_under_heap_meter(const StudyRun& run, std::span<SubjectState* const> states,
                            const Measure& measure) {
   return in_children(run, states, [&](const SubjectState& state) {
-    const HeapMeter meter(run.plan.jemalloc_classes);
+    const HeapMeter meter;
     auto figures = measure(state, meter);
     refuse_bypass(meter.bypass());
     return figures;

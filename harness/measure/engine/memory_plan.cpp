@@ -7,8 +7,8 @@
 
 #include "corpora/input/load.hpp"
 #include "corpora/random.hpp"
+#include "harness/advice/objects.hpp"
 #include "harness/measure/meters/available_memory.hpp"
-#include "harness/measure/meters/footprint.hpp"
 
 namespace locbench {
 namespace {

@@ -65,8 +65,6 @@ struct RunPlan {
   uint32_t rounds = 0;
   /// How long a worker may stay silent before it counts as hung.
   std::chrono::seconds time_limit{600};
-  /// Empty where jemalloc isn't installed.
-  std::vector<uint64_t> jemalloc_classes;
   /// Told what is about to be done, and the share of one corpus's work that lies behind.
   std::function<void(std::string_view, double)> progress = [](std::string_view, double) {};
 };

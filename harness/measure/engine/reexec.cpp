@@ -40,7 +40,6 @@ std::unique_ptr<Child> start_reexec(Reexec task, const RunPlan& plan, const Corp
     replace_process(tool, parent);
   });
   child->send(task);
-  child->send(plan.jemalloc_classes);
   if (child->receive<Allocator>(plan.time_limit) !=
       (jemalloc ? Allocator::jemalloc : Allocator::glibc)) {
     throw ChildLost("got another allocator than it was given");
@@ -79,7 +78,6 @@ void serve_reexec(const Channel& parent, RunPlan plan,
                   const std::function<Corpus(size_t, RunPlan&)>& load) {
   Reexec task;
   parent.receive(task);
-  parent.receive(plan.jemalloc_classes);
   parent.send(malloc_is(Allocator::jemalloc) ? Allocator::jemalloc : Allocator::glibc);
   const Corpus corpus = load(task.corpus, plan);
   plan.corpus_place = task.corpus;

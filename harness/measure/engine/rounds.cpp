@@ -78,10 +78,10 @@ class BenchmarkRounds {
     spent_ += std::chrono::steady_clock::now() - start;
   }
 
-  /// Gives extra rounds to the subjects of the open decisions. It looks at their intervals only
+  /// Gives extra rounds to the undecided subjects. It looks at their intervals only
   /// when the rounds have doubled, since each look is one more chance of a false result.
   void decide() {
-    if (benchmark_.decisions.empty() || run_.plan.rounds > 0) return;
+    if (!benchmark_.undecided || run_.plan.rounds > 0) return;
     const auto deadline = std::chrono::steady_clock::now() + benchmark_.time_to_decide;
     const auto has_time = [&] { return std::chrono::steady_clock::now() < deadline; };
     size_t done = rounds_;
@@ -125,25 +125,15 @@ class BenchmarkRounds {
     }
   }
 
-  /// Marks the subjects that no open decision needs. Whether any is left.
+  /// Marks the subjects that need no more rounds. Whether any two are left.
   bool settle() {
-    std::vector<const Series*> needed;
-    const auto active = [](const Series& series) { return series.running() && !series.settled; };
-    for (const Decision& decision : benchmark_.decisions) {
-      const auto present = std::ranges::find(series_, decision.present,
-                                             [](const Series& one) { return one.state->subject; });
-      if (present == series_.end() || !active(*present)) continue;
-      const Rounds below = rounds_of(present->samples[0]);
-      const double limit = decision.limit(static_cast<double>(median_of(below.samples).value));
-      for (const Series& series : series_) {
-        if (active(series) && decision.is_candidate(*series.state->subject) &&
-            paired_ratio(rounds_of(series.samples[0]), below).holds(limit)) {
-          needed.insert(needed.end(), {&series, &*present});
-        }
-      }
-    }
-    for (Series& series : series_) series.settled = std::ranges::count(needed, &series) == 0;
-    return !needed.empty();
+    const size_t before = run_.rows.size();
+    add_rows();
+    const std::vector<std::string> open = benchmark_.undecided(run_.judged_rows());
+    run_.rows.resize(before);
+    for (Series& series : series_)
+      series.settled |= std::ranges::count(open, series.state->subject->about.name) == 0;
+    return std::ranges::count(series_, false, &Series::settled) > 1;
   }
 
   void sample_all(const Batch& batch, size_t number) {

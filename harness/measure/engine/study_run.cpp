@@ -109,9 +109,10 @@ void StudyRun::refuse(const Verdict& verdict) {
   }
 }
 
-std::vector<Row> StudyRun::close() {
+std::vector<Row> StudyRun::judged_rows() const {
+  std::vector<Row> judged = rows;
   for (const SubjectState& state : subjects) {
-    for (Row& row : rows) {
+    for (Row& row : judged) {
       if (row.subject != state.subject->about.name) continue;
       if (!state.running()) {
         row.verdict = state.verdict;
@@ -123,7 +124,7 @@ std::vector<Row> StudyRun::close() {
       }
     }
   }
-  return std::move(rows);
+  return judged;
 }
 
 }  // namespace locbench

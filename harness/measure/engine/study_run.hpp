@@ -61,7 +61,7 @@ class StudyRun {
   void refuse(const Verdict& verdict);
 
   /// A subject that failed at any point has all its rows marked, and no figure in them.
-  std::vector<Row> close();
+  std::vector<Row> judged_rows() const;
 
   const RunPlan& plan;
   const Corpus& corpus;

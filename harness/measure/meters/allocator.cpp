@@ -9,6 +9,8 @@
 #include <fmt/format.h>
 #include <malloc.h>
 
+#include "harness/measure/meters/tool.hpp"
+
 namespace locbench {
 namespace {
 
@@ -32,6 +34,15 @@ bool malloc_is(Allocator allocator) {
   Dl_info owner{};
   return dladdr(dlsym(RTLD_DEFAULT, "malloc"), &owner) != 0 &&
          std::string_view(owner.dli_fname).find(library) != std::string_view::npos;
+}
+
+bool has_jemalloc() {
+  // The loader lists a preload that it has found, and only warns of another.
+  const MemoryFile listed;
+  run_tool({find_tool("env", "--allocators jemalloc", "coreutils"), "LD_TRACE_LOADED_OBJECTS=1",
+            "LD_PRELOAD=libjemalloc.so.2", own_program()},
+           std::chrono::seconds(60), listed);
+  return listed.content().find("libjemalloc") != std::string::npos;
 }
 
 void preload_jemalloc() { setenv("LD_PRELOAD", "libjemalloc.so.2", 1); }

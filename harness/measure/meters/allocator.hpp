@@ -13,6 +13,9 @@ inline constexpr std::array<std::string_view, 2> allocator_names{"glibc", "jemal
 /// Whether `malloc` is that allocator's. The loader only warns of a preload that it can't find.
 bool malloc_is(Allocator allocator);
 
+/// Whether a program would find it to preload.
+bool has_jemalloc();
+
 /// For the programs that this process starts.
 void preload_jemalloc();
 

@@ -6,8 +6,8 @@
 #include <new>
 #include <utility>
 
+#include "harness/advice/objects.hpp"
 #include "harness/measure/meters/block_table.hpp"
-#include "harness/measure/meters/footprint.hpp"
 #include "harness/measure/meters/static_storage.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap gives these names.
@@ -32,8 +32,8 @@ struct HeapMeter::State {
     const auto size = static_cast<int64_t>(block.size);
     figures.bytes += sign * size;
     figures.blocks += sign;
-    figures.glibc_bytes += sign * static_cast<int64_t>(glibc_footprint(size));
-    const auto rounded = static_cast<int64_t>(class_footprint(jemalloc_classes, size));
+    figures.glibc_bytes += sign * glibc_footprint(size);
+    const int64_t rounded = jemalloc_footprint(size);
     figures.jemalloc_bytes += sign * rounded;
     Site& site = sites[block.site - 1];
     site.bytes += sign * size;
@@ -77,7 +77,6 @@ struct HeapMeter::State {
   bool releasing = false;
   uint64_t released_spare_bytes = 0;
   SiteTable sites;
-  std::span<const uint64_t> jemalloc_classes;
   const char* bypassing_function = nullptr;
   StaticSnapshot statics;
   BlockTable book;
@@ -122,9 +121,7 @@ void note_bypass(const char* function) {
 
 }  // namespace
 
-HeapMeter::HeapMeter(std::span<const uint64_t> jemalloc_classes)
-    : state_(new(map_zeros(sizeof(State))) State) {
-  state_->jemalloc_classes = jemalloc_classes;
+HeapMeter::HeapMeter() : state_(new(map_zeros(sizeof(State))) State) {
   running = state_;
   state_->statics.take();
 }

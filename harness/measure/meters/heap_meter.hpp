@@ -57,7 +57,7 @@ struct Bypass {
 class HeapMeter {
  public:
   /// jemalloc's size classes, ascending. Without them `jemalloc_bytes` stays 0.
-  explicit HeapMeter(std::span<const uint64_t> jemalloc_classes = {});
+  HeapMeter();
   HeapMeter(const HeapMeter&) = delete;
   HeapMeter& operator=(const HeapMeter&) = delete;
   ~HeapMeter();

@@ -7,8 +7,8 @@
 #include <gtest/gtest.h>
 #include <malloc.h>
 
+#include "harness/advice/objects.hpp"
 #include "harness/measure/meters/allocator.hpp"
-#include "harness/measure/meters/footprint.hpp"
 
 namespace locbench {
 namespace {
@@ -17,8 +17,7 @@ namespace {
 void* take(size_t size) { return operator new(size); }
 
 TEST(HeapMeter, GivesTheFiguresWorkedOutByHand) {
-  constexpr std::array<uint64_t, 4> classes{8, 32, 256, 4096};
-  const HeapMeter meter(classes);
+  const HeapMeter meter;
   void* small = take(1);
   void* brief = take(3000);
   void* middle = take(25);
@@ -34,11 +33,11 @@ TEST(HeapMeter, GivesTheFiguresWorkedOutByHand) {
                                   .allocated_bytes = 3280,
                                   .allocations = 4,
                                   .peak_bytes = 3026,
-                                  .jemalloc_allocated_bytes = 8 + 4096 + 32 + 256}));
+                                  .jemalloc_allocated_bytes = 8 + 3072 + 32 + 256}));
   EXPECT_EQ(after, (HeapFigures{.allocated_bytes = 3280,
                                 .allocations = 4,
                                 .peak_bytes = 3026,
-                                .jemalloc_allocated_bytes = 4392}));
+                                .jemalloc_allocated_bytes = 3368}));
 }
 
 TEST(HeapMeter, RemembersEverySize) {

@@ -13,8 +13,11 @@
 
 namespace locbench {
 
-MemoryFile::MemoryFile() : descriptor_(memfd_create("locbench", 0)) {
-  if (descriptor_ < 0) throw std::system_error(errno, std::generic_category(), "can't make a file");
+MemoryFile::MemoryFile(std::string_view content) : descriptor_(memfd_create("locbench", 0)) {
+  if (descriptor_ < 0 ||
+      pwrite(descriptor_, content.data(), content.size(), 0) != std::ssize(content)) {
+    throw std::system_error(errno, std::generic_category(), "can't make a file");
+  }
 }
 
 MemoryFile::~MemoryFile() { close(descriptor_); }

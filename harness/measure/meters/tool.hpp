@@ -16,7 +16,7 @@ using Command = std::vector<std::string>;
 /// A file in memory. Programs that are started while it lives can open its `path`.
 class MemoryFile {
  public:
-  MemoryFile();
+  explicit MemoryFile(std::string_view content = "");
   MemoryFile(const MemoryFile&) = delete;
   MemoryFile& operator=(const MemoryFile&) = delete;
   ~MemoryFile();

@@ -26,7 +26,4 @@ std::string percent(Amount share);
 /// `5 [4, 7]`, or `5` where the ends meet.
 std::string shown(const Interval& interval);
 
-/// Every quotient that the two allow. `below` is above zero at its high end.
-Interval quotient(const Interval& above, const Interval& below);
-
 }  // namespace locbench::gate

@@ -5,6 +5,7 @@
 
 #include "corpora/corpus.hpp"
 #include "harness/results/gate/names.hpp"
+#include "harness/results/migration.hpp"
 
 namespace locbench::gate {
 namespace {
@@ -16,22 +17,21 @@ std::string both(const Measurements& old, const std::string& before, const Measu
 
 /// Empty where they agree.
 std::string difference(const Measurements& old, const Measurements& now, const std::string& key) {
-  const auto before = old.context.find(key);
-  const auto after = now.context.find(key);
-  if (before == old.context.end() || after == now.context.end()) return "";
-  if (before->second == after->second) return "";
-  return fmt::format("{} differs: {}", key, both(old, before->second, now, after->second));
+  const std::string before = old.setting(key);
+  const std::string after = now.setting(key);
+  if (before.empty() || after.empty() || before == after) return "";
+  return fmt::format("{} differs: {}", key, both(old, before, now, after));
 }
 
-std::string method_of(const Measurements& results) {
-  const auto method = results.context.find("method");
-  return method != results.context.end() ? method->second : "1";
-}
-
-std::string corpora_of(const Measurements& results) {
+std::set<std::string> corpora_of(const Measurements& results) {
   std::set<std::string> names;
-  for (const auto& entry : results.digests) names.insert(entry.first);
-  return listed(names);
+  for (const CorpusFacts& corpus : results.corpora) names.insert(corpus.name);
+  for (const Row& row : results.rows) names.insert(row.corpus);
+  return names;
+}
+
+std::string items_of(const CorpusFacts& corpus) {
+  return fmt::format("{} tokens and {} nodes", corpus.tokens, corpus.nodes);
 }
 
 void refuse_other_work(const Measurements& old, const Measurements& now) {
@@ -39,24 +39,26 @@ void refuse_other_work(const Measurements& old, const Measurements& now) {
   for (const char* key : {"encoding", "seed", "keep", "host", "trivia", "session"}) {
     if (auto cause = difference(old, now, key); !cause.empty()) causes.push_back(std::move(cause));
   }
-  bool shared = false;
-  for (const auto& [name, digest] : old.digests) {
-    const auto other = now.digests.find(name);
-    if (other == now.digests.end()) continue;
-    shared = true;
-    if (digest.empty() || other->second.empty() || digest == other->second) continue;
-    causes.push_back(fmt::format("the digest of the corpus {} differs: {}", name,
-                                 both(old, digest, now, other->second)));
+  for (const CorpusFacts& before : old.corpora) {
+    const auto after = std::ranges::find(now.corpora, before.name, &CorpusFacts::name);
+    if (after == now.corpora.end()) continue;
+    if (!before.digest.empty() && !after->digest.empty() && before.digest != after->digest) {
+      causes.push_back(fmt::format("the digest of the corpus {} differs: {}", before.name,
+                                   both(old, before.digest, now, after->digest)));
+    }
+    if (causes.empty() && before.nodes > 0 && after->nodes > 0 &&
+        items_of(before) != items_of(*after)) {
+      causes.push_back(
+          fmt::format("the corpus {} was parsed differently, as by another --language: {}",
+                      before.name, both(old, items_of(before), now, items_of(*after))));
+    }
   }
-  for (const auto& [name, items] : old.items) {
-    const auto other = now.items.find(name);
-    if (!causes.empty() || other == now.items.end() || other->second == items) continue;
-    causes.push_back(
-        fmt::format("the corpus {} was parsed differently, as by another --language: {}", name,
-                    both(old, items, now, other->second)));
-  }
+  const std::set<std::string> names = corpora_of(now);
+  const bool shared =
+      std::ranges::any_of(corpora_of(old), [&](const auto& name) { return names.contains(name); });
   if (!shared) {
-    causes.push_back("no corpus is shared: " + both(old, corpora_of(old), now, corpora_of(now)));
+    causes.push_back("no corpus is shared: " +
+                     both(old, listed(corpora_of(old)), now, listed(names)));
   }
   if (causes.empty()) return;
   throw InputError(fmt::format("can't compare: {}; measure both with the same corpora and settings",
@@ -69,10 +71,7 @@ Comparability comparability_of(const Measurements& old, const Measurements& now)
   Comparability found;
   refuse_other_work(old, now);
   std::string cpu = difference(old, now, "cpu");
-  if (const auto name = now.context.find("cpu");
-      cpu.empty() && name != now.context.end() && name->second == "unknown") {
-    cpu = "the CPU is unknown";
-  }
+  if (cpu.empty() && now.setting("cpu") == "unknown") cpu = "the CPU is unknown";
   if (!cpu.empty()) {
     found.same_cpu = false;
     found.notes.push_back(cpu + "; times are not comparable");
@@ -83,13 +82,15 @@ Comparability comparability_of(const Measurements& old, const Measurements& now)
     found.same_build = false;
     found.notes.push_back(build + "; times and instructions are not comparable");
   }
-  if (method_of(old) != method_of(now)) {
-    found.same_method = false;
+  std::set<std::string> changed;
+  for (const Row& row : now.rows) {
+    if (method_of(row, old) != method_of(row, now)) changed.insert(row.metric);
+  }
+  if (!changed.empty()) {
     found.notes.push_back(
-        fmt::format("the method of measurement differs: {}; times, instructions and the scenarios' "
-                    "peaks are not "
-                    "comparable, so measure both with one version of locbench",
-                    both(old, method_of(old), now, method_of(now))));
+        fmt::format("the method of measurement differs for {}, so those are not comparable; "
+                    "measure both with one version of locbench",
+                    listed(changed)));
   }
   return found;
 }

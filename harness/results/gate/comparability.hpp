@@ -12,8 +12,6 @@ struct Comparability {
   bool same_cpu = true;
   /// The compiler, its flags and the kernel.
   bool same_build = true;
-  /// Whether each benchmark did the same work.
-  bool same_method = true;
   /// One for each difference.
   std::vector<std::string> notes;
 };

@@ -11,6 +11,7 @@
 #include "harness/results/gate/snapshots.hpp"
 #include "harness/results/gate/thresholds.hpp"
 #include "harness/results/metrics.hpp"
+#include "harness/results/migration.hpp"
 
 namespace locbench::gate {
 namespace {
@@ -58,7 +59,7 @@ std::string movement(const Row& before, const Row& after) {
                      after.unit, with_sign(step, shown(step)), share);
 }
 
-std::string spelled(const Threshold& threshold) {
+std::string threshold_words(const Threshold& threshold) {
   if (threshold.amount == 0) return "threshold " + percent(threshold.share);
   if (threshold.share == 0) return "threshold " + shown(threshold.amount);
   return fmt::format("threshold {} and {}", percent(threshold.share), shown(threshold.amount));
@@ -71,7 +72,7 @@ const Label& label_of(Change change, const Label& within) {
 std::set<std::string> metrics_of(const Measurements& old, const Measurements& now) {
   std::set<std::string> metrics;
   for (const Measurements* results : {&old, &now}) {
-    for (const Row& row : results->rows()) metrics.insert(row.metric);
+    for (const Row& row : results->rows) metrics.insert(row.metric);
   }
   return metrics;
 }
@@ -89,7 +90,7 @@ class Comparison {
   Findings run() {
     Losses losses = losses_of(old_, now_, options_.allow_vanished, options_.all);
     findings_.all = std::move(losses.findings);
-    for (const Row& row : now_.rows()) add_row(old_.find(row, row.subject), row);
+    for (const Row& row : now_.rows) add_row(old_.find(row, row.subject), row);
     for (const Timed& timed : times_) judge_time(timed);
     if (unjudged_times_ > 0) {
       findings_.notes.push_back(fmt::format(
@@ -136,9 +137,7 @@ class Comparison {
           title_of(after), before.unit, old_.file, after.unit, now_.file));
     }
     const Kind kind = std::max(kind_of(before), kind_of(after));
-    const bool is_work =
-        kind == Kind::time || kind == Kind::instructions || after.variant.contains("scenario");
-    if ((is_work && !comparability_.same_method) ||
+    if (method_of(before, old_) != method_of(after, now_) ||
         (kind == Kind::time && !(comparability_.same_cpu && comparability_.same_build)) ||
         (kind == Kind::instructions && !comparability_.same_build)) {
       return add(not_comparable, after, movement(before, after));
@@ -153,7 +152,7 @@ class Comparison {
     const Change change = change_of(*before.figure, *after.figure, *threshold);
     add(label_of(change,
                  kind == Kind::noisy || is_of_a_snapshot(after) ? indistinguishable : changed),
-        after, movement(before, after) + ", " + spelled(*threshold));
+        after, movement(before, after) + ", " + threshold_words(*threshold));
   }
 
   void add_time(const Row& before, const Row& after, const Threshold& threshold) {
@@ -205,7 +204,7 @@ class Comparison {
 }  // namespace
 
 Findings compare(const Measurements& old, const Measurements& now, const CompareOptions& options) {
-  if (old.rows().empty()) {
+  if (old.rows.empty()) {
     throw InputError(fmt::format(
         "{}: measurements: the list is empty, so nothing could fail; measure again", old.file));
   }

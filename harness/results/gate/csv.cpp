@@ -34,7 +34,7 @@ std::string to_csv(const Measurements& results) {
   std::string text =
       "study,corpus,subject,runtime,variant,metric,value,low,high,unit,origin,status,reason,"
       "ratio_to,ratio,ratio_low,ratio_high,reference_to,reference,reference_low,reference_high\r\n";
-  for (const Row& row : results.rows()) {
+  for (const Row& row : results.rows) {
     text += fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{}\r\n", cell(row.study),
                         cell(row.corpus), cell(row.subject), cell(row.runtime),
                         cell(spelled(row.variant)), cell(row.metric), cells(row.figure, row.ranged),

@@ -10,7 +10,7 @@
 #include "harness/results/gate/check.hpp"
 #include "harness/results/gate/compare.hpp"
 #include "harness/results/gate/csv.hpp"
-#include "harness/results/gate/readers.hpp"
+#include "harness/results/reader.hpp"
 
 namespace locbench::gate {
 namespace {
@@ -108,7 +108,7 @@ TEST(Readers, RefuseEveryTruncation) {
 }
 
 TEST(Readers, JudgeOrRefuseEveryChangedByte) {
-  const Measurements sound = read_results(results_text, "sound.json");
+  const Measurements sound(read_results(results_text, "sound.json"));
   const std::vector<Rule> rules = read_rules(rules_text, "rules.json");
   size_t judged = 0;
   for (size_t at = 0; at < results_text.size(); ++at) {
@@ -116,7 +116,7 @@ TEST(Readers, JudgeOrRefuseEveryChangedByte) {
       std::string text(results_text);
       text[at] = byte;
       try {
-        const Measurements damaged = read_results(text, "damaged.json");
+        const Measurements damaged(read_results(text, "damaged.json"));
         EXPECT_THAT(to_csv(damaged), testing::EndsWith("\r\n"));
         EXPECT_THAT(to_junit(check(rules, damaged, false)), testing::HasSubstr("<testcase"));
         EXPECT_THAT(to_markdown(compare(sound, damaged, {})), testing::HasSubstr("worse"));

@@ -63,14 +63,14 @@ Losses losses_of(const Measurements& old, const Measurements& now, bool allow_va
   Losses losses;
   Groups groups;
   std::unordered_set<std::string> present;
-  for (const Row& row : now.rows()) {
+  for (const Row& row : now.rows) {
     for (std::string& scope : scopes_of(row)) present.insert(std::move(scope));
     if (!row.verdict.fails_the_run()) continue;
     ++losses.broken;
     groups.add(each ? title_of(row) : subject_of(row),
                {Outcome::failed, "broken", title_of(row), why_unusable(row)});
   }
-  for (const Row& row : old.rows()) {
+  for (const Row& row : old.rows) {
     const Row* later = now.find(row, row.subject);
     // A snapshot's classes and owners come and go.
     if (!row.usable() || (is_of_a_snapshot(row) && only_describes(row) && !each)) continue;

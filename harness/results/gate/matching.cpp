@@ -10,7 +10,7 @@
 namespace locbench::gate {
 
 Matcher::Matcher(const Measurements& results) : file_(results.file) {
-  for (const Row& row : results.rows()) {
+  for (const Row& row : results.rows) {
     Metric& metric = metrics_[row.metric];
     metric.has_plain_row |= row.variant.empty();
     metric.by_subject[row.subject].push_back(&row);

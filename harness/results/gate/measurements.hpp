@@ -1,15 +1,10 @@
 // A results file as the gate sees it, whichever program wrote it.
 #pragma once
 
-#include <map>
-#include <optional>
-#include <string>
-#include <string_view>
 #include <unordered_map>
-#include <vector>
 
 #include "harness/results/gate/amount.hpp"
-#include "harness/results/row.hpp"
+#include "harness/results/results.hpp"
 
 namespace locbench::gate {
 
@@ -24,32 +19,14 @@ Kind kind_of(const Row& row);
 /// Why a row is not usable.
 std::string why_unusable(const Row& row);
 
-/// A row's key, for people.
-std::string title_of(const Row& row);
-
-/// `children=2;keep=nodes`.
-std::string spelled(const Variant& variant);
-
-class Measurements {
+class Measurements : public Results {
  public:
-  /// For messages.
-  std::string file;
-  /// Each value as the file spells it.
-  std::map<std::string, std::string> context;
-  /// By the corpus's name. Empty where the file gives none.
-  std::map<std::string, std::string> digests;
-  /// What the front end made of each corpus, in words, where the file says.
-  std::map<std::string, std::string> items;
+  explicit Measurements(Results read);
 
-  /// Adds the row, unless its key is taken: then gives the place of the row that has it.
-  std::optional<size_t> add(Row row);
-
-  const std::vector<Row>& rows() const { return rows_; }
   /// The row with the key of `like`, but for the subject; or null.
   const Row* find(const Row& like, std::string_view subject) const;
 
  private:
-  std::vector<Row> rows_;
   std::unordered_map<std::string, size_t> places_;
 };
 

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "harness/results/gate/bounds.hpp"
 
@@ -22,5 +23,9 @@ struct Rule {
   Variant variant;
   Bounds bounds;
 };
+
+/// Refuses keys that it doesn't know, since a misspelt one would loosen a rule in silence. Throws
+/// InputError with the file, the place and the cause.
+std::vector<Rule> read_rules(std::string_view text, const std::string& file);
 
 }  // namespace locbench::gate

@@ -14,22 +14,20 @@ namespace {
 constexpr Amount tolerance = 0.005L;
 
 std::optional<Measurements> snapshot_in(const Measurements& results, bool with_fields) {
-  Measurements snapshot;
-  snapshot.file = results.file;
+  Results snapshot{.file = results.file};
   std::set<std::string> names;
-  for (Row row : results.rows()) {
+  for (Row row : results.rows) {
     if (!is_of_a_snapshot(row) || (row.metric == "fields" && !with_fields)) continue;
     names.insert(std::exchange(row.corpus, "snapshot"));
-    snapshot.add(std::move(row));
+    snapshot.rows.push_back(std::move(row));
   }
-  snapshot.digests["snapshot"] = "";
-  return names.size() == 1 ? std::optional(std::move(snapshot)) : std::nullopt;
+  return names.size() == 1 ? std::optional(Measurements(std::move(snapshot))) : std::nullopt;
 }
 
 /// 0 if it has none.
 Amount tree_bytes_in(const Measurements& results) {
-  const auto row = std::ranges::find(results.rows(), "tree_bytes", &Row::metric);
-  return row != results.rows().end() && row->figure ? row->figure->value : 0;
+  const auto row = std::ranges::find(results.rows, "tree_bytes", &Row::metric);
+  return row != results.rows.end() && row->figure ? row->figure->value : 0;
 }
 
 }  // namespace
@@ -42,18 +40,18 @@ std::optional<SnapshotPair> snapshots_in(const Measurements& old, const Measurem
   std::optional<Measurements> before = snapshot_in(old, !has_shrunk);
   std::optional<Measurements> after = snapshot_in(now, !has_shrunk);
   if (!before || !after) return std::nullopt;
-  const std::string& runtime = before->rows()[0].runtime;
-  if (const std::string& other = after->rows()[0].runtime; other != runtime) {
+  const std::string& runtime = before->rows[0].runtime;
+  if (const std::string& other = after->rows[0].runtime; other != runtime) {
     throw InputError(fmt::format(
         "can't compare: the snapshot is of {} in {}, and of {} in {}; take both on one runtime",
         runtime, old.file, other, now.file));
   }
   SnapshotPair pair{std::move(*before), std::move(*after)};
   if (old.context.contains("node") && now.context.contains("node") &&
-      old.context.at("node") != now.context.at("node")) {
+      old.setting("node") != now.setting("node")) {
     pair.notes.push_back(
         fmt::format("Node's version differs, which by itself changes the heap: {} in {}, {} in {}",
-                    old.context.at("node"), old.file, now.context.at("node"), now.file));
+                    old.setting("node"), old.file, now.setting("node"), now.file));
   }
   if (has_shrunk && tree_bytes_in(now) == 0) {
     pair.notes.push_back(

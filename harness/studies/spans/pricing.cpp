@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "harness/measure/meters/footprint.hpp"
+#include "harness/advice/objects.hpp"
 
 namespace locbench {
 namespace {

@@ -3,18 +3,12 @@
 #include <numeric>
 
 #include "corpora/front_end/keystroke.hpp"
-#include "corpora/json/document.hpp"
 #include "harness/measure/locations/benchmarks.hpp"
-#include "harness/studies/spans/scenarios.json.hpp"
 
 namespace locbench {
 namespace {
 
 constexpr uint32_t all = std::numeric_limits<uint32_t>::max();
-
-uint32_t constant(std::string_view name) {
-  return Document(scenarios_json, {"scenarios.json"}).root().required(name).whole_number();
-}
 
 /// A compile: builds some files, visits every node, and gets each diagnostic's location and bytes.
 struct Compile {
@@ -22,7 +16,7 @@ struct Compile {
   const SpanOracle& oracle;
   bool whole;
   bool source_map;
-  uint32_t items_per_diagnostic = constant("items_per_diagnostic");
+  uint32_t items_per_diagnostic = scenario_count("items_per_diagnostic");
 
   Batch make_batch(Random& random) const {
     std::vector<uint32_t> files(sampler.job.files.size());
@@ -81,9 +75,9 @@ struct Compile {
 struct Editor {
   const SpanSampler& sampler;
   const SpanOracle& oracle;
-  uint32_t diagnostics = constant("diagnostics_per_keystroke");
-  uint32_t hovers = constant("hovers_per_edit");
-  uint32_t references = constant("references_per_edit");
+  uint32_t diagnostics = scenario_count("diagnostics_per_keystroke");
+  uint32_t hovers = scenario_count("hovers_per_edit");
+  uint32_t references = scenario_count("references_per_edit");
 
   /// One edit's part of a batch's queries.
   struct Steps {

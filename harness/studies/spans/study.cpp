@@ -1,4 +1,7 @@
 // The `spans` study: how a token or a node remembers where it is.
+#include "harness/advice/cases.hpp"
+#include "harness/advice/choice.hpp"
+#include "harness/measure/engine/facts.hpp"
 #include "harness/measure/locations/benchmarks.hpp"
 #include "harness/measure/locations/checked_build.hpp"
 #include "harness/studies/spans/pricing.hpp"
@@ -10,9 +13,9 @@ namespace {
 /// Half of what a line index gets, since a layout takes longer for each.
 constexpr uint32_t span_queries = some_queries / 2;
 
-/// For the extra rounds: with a description of the user's compiler, and with the presets.
-constexpr std::chrono::seconds time_for_own_compiler{15};
-constexpr std::chrono::seconds time_for_presets{2};
+/// For the extra rounds. The advice for the presets is on the first corpus.
+constexpr std::chrono::seconds time_for_the_advice{15};
+constexpr std::chrono::seconds time_for_other_corpora{2};
 
 class SpansSuite final : public Suite {
  public:
@@ -29,7 +32,10 @@ class SpansSuite final : public Suite {
     add_queries();
     for (const Scenario scenario : scenarios_) {
       benchmarks.push_back(scenario_benchmark(scenario, sampler_, oracle_, false));
-      add_decisions(benchmarks.back(), scenario);
+      benchmarks.back().undecided = std::bind_front(&SpansSuite::undecided, this);
+      benchmarks.back().time_to_decide = run.plan.corpus_place == 0 || run.plan.compiler
+                                             ? time_for_the_advice
+                                             : time_for_other_corpora;
     }
   }
 
@@ -37,13 +43,13 @@ class SpansSuite final : public Suite {
     std::vector<BytesPer> quotients{{"bytes_per_item", run_.corpus.tokens + run_.corpus.nodes}};
     if (!run_.job.settings.keeps_tokens)
       quotients.emplace_back("bytes_per_kept_node", run_.corpus.nodes);
-    measured_ = check_and_measure(
+    const std::vector<MeasuredSubject> measured = check_and_measure(
         run_, builds[0], quotients,
         [&](const Subject& subject, const Instance& instance, Checker& checker) {
           oracle_.check(static_cast<const SpanInstance&>(instance), offsets_of(subject), checker);
         });
     if (!run_.plan.meters.heap) return;
-    if (run_.plan.allocator == run_.plan.allocators[0]) add_pricing_rows(run_, oracle_, measured_);
+    add_pricing_rows(run_, oracle_, measured);
     const SpanSampler whole(run_.job, oracle_);
     for (const Scenario scenario : scenarios_) {
       run_.announce("measuring the scenarios' peak heap", 0.3);
@@ -71,32 +77,24 @@ class SpansSuite final : public Suite {
     return instance;
   }
 
-  /// The report applies the whole rule of choice. These tests only pass over layouts that it can't
-  /// choose.
-  bool could_replace(const CompilerDescription& compiler, const Subject& layout) const {
-    const auto bytes_of = [&](std::string_view name) {
-      const auto found = std::ranges::find(measured_, name, [](const MeasuredSubject& one) {
-        return one.state->subject->about.name;
-      });
-      return found != measured_.end() ? found->own.heap.bytes : 0;
-    };
-    const Needs& needs = layout.about.needs;
-    return layout.is_exact() && !(compiler.rewrites_tree && (needs.ordinal || needs.tree)) &&
-           bytes_of(layout.about.name) < bytes_of(compiler.present);
-  }
-
-  void add_decisions(Benchmark& benchmark, Scenario scenario) const {
-    const auto add = [&](const CompilerDescription& compiler) {
-      if (!compiler.is_native() || compiler.workload != scenario) return;
-      benchmark.decisions.push_back(
-          {find_subject(spans_study, compiler.present),
-           [this, compiler](const Subject& layout) { return could_replace(compiler, layout); },
-           std::bind_front(slowdown_limit, run_.corpus.tape != nullptr)});
-    };
-    const std::optional<CompilerDescription>& own = run_.plan.compiler;
-    benchmark.time_to_decide = own ? time_for_own_compiler : time_for_presets;
-    if (own) return add(*own);
-    for (const Preset& preset : presets()) add(preset.description);
+  /// The layouts whose times leave the advice open, for the run's compiler or else each preset.
+  Names undecided(std::vector<Row> rows) const {
+    const Corpus& corpus = run_.corpus;
+    const std::array results{Results{{{"keep", run_.job.settings.keeps_tokens ? "" : "nodes"}},
+                                     {counts_of(corpus)},
+                                     subject_facts(run_.plan),
+                                     std::move(rows)}};
+    Names open;
+    for (const View& view : views_of(results, {})) {
+      for (const Case& asked : cases_of(view, {run_.plan.compiler})) {
+        const Choice choice(asked);
+        for (const Candidate* one : choice.undecided) {
+          if (one->time)
+            open.insert(open.end(), {std::string(one->name()), asked.compiler.present});
+        }
+      }
+    }
+    return open;
   }
 
   void add_queries() {
@@ -153,7 +151,6 @@ class SpansSuite final : public Suite {
   std::vector<Scenario> scenarios_;
   SpanOracle oracle_;
   SpanSampler sampler_;
-  std::vector<MeasuredSubject> measured_;
 };
 
 std::string tables(const Section& section) {

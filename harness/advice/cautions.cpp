@@ -1,0 +1,89 @@
+#include "harness/advice/cautions.hpp"
+
+#include <fmt/format.h>
+
+namespace locbench {
+namespace {
+
+/// Padding and an allocator's steps make a saving jump with the node's size.
+double mean_saving_nearby(const Choice& choice, const Candidate& other) {
+  constexpr int sizes = 4;
+  CompilerDescription compiler = choice.asked.compiler;
+  compiler.node.bytes = std::max<int64_t>(compiler.node.bytes - 8, 0);
+  double saved = 0;
+  for (int size = 0; size < sizes; ++size, compiler.node.bytes += 4) {
+    saved += price_of(*choice.asked.view, *choice.present->layout, compiler)->total() -
+             price_of(*choice.asked.view, *other.layout, compiler)->total();
+  }
+  return saved / sizes / choice.whole_bytes;
+}
+
+}  // namespace
+
+std::vector<std::string> cautions(const Choice& choice) {
+  const Case& asked = choice.asked;
+  const View& view = *asked.view;
+  const CompilerDescription& compiler = asked.compiler;
+  std::vector<std::string> all;
+  if (view.whole) return all;
+  const auto add = [&](bool applies, std::string_view words, const auto&... values) {
+    if (applies) all.push_back(fmt::format(fmt::runtime(words), values...));
+  };
+  const bool is_preset = find_preset(compiler.name) != nullptr;
+  add(is_preset && !asked.assumed, "`{}` is a preset, so its sizes are assumptions.",
+      compiler.name);
+  const Candidate* other = choice.best;
+  for (const Candidate& one : choice.candidates) {
+    if (!one.obstacle.empty()) continue;
+    if (other == nullptr && &one != choice.present) other = &one;
+    add(one.layout->span.is_own && one.price->recovery > 0 && !asked.assumed,
+        "`{}` gives no byte offsets, so it is charged for line tables to recover them. If it "
+        "stores them, add `offsets` to it.",
+        one.name());
+  }
+  if (other != nullptr && !compiler.managed && !is_preset) {
+    const double share = mean_saving_nearby(choice, *other);
+    add(share > 0 &&
+            std::abs(share - per(choice.saved(*other), choice.whole_bytes)) > near_smallest,
+        "Padding and rounding make savings depend on the exact size of a node. If yours are not "
+        "all {} bytes, expect `{}` to save about {:.0f}%, which is the mean over nearby sizes.",
+        compiler.node.bytes, other->name(), 100 * share);
+  }
+  add(!asked.unmeasured.empty(),
+      "`{}` assumes `{}`, which was not measured, so `{}` stands in as the present layout.",
+      compiler.name, asked.unmeasured, compiler.present);
+  const bool counts_tokens = compiler.token && !compiler.token->count;
+  add(counts_tokens && compiler.trivia != (view.run->setting("trivia") == "true"),
+      "The run counted tokens {} trivia, unlike your compiler. Measure again with `--compiler`.",
+      compiler.trivia ? "without" : "with");
+  for (const auto& [change, count] : view.corpus.normalised) {
+    add(counts_tokens && change == "trivia_left_out" && count > 0,
+        "The tape's {} tokens of trivia were left out. If your compiler keeps them, its savings "
+        "are larger: measure again with `--trivia`, or with “trivia” set in the description.",
+        count);
+  }
+  add(compiler.heap_bytes && *compiler.heap_bytes < choice.present->tree_bytes(),
+      "Your heap_bytes is less than the tree alone, so shares are of the tree. It should be the "
+      "heap on this corpus, in bytes.");
+  add(choice.present->price->text > 0,
+      "You drop the source text, but `{}` needs it for its own queries, so its tree includes the "
+      "text. If you read files again for that, set “text” to “kept” to leave it out.",
+      compiler.present);
+  add(compiler.drops_text && !compiler.managed &&
+          choice.present->layout->about.adoption.text_for_lines,
+      "You drop the source text, so your line table must need none. Layouts that need the text "
+      "only for that table are priced without the text, as if they kept your table.");
+  add(choice.present->layout->span.offsets.empty(),
+      "The results are from an earlier version, so they leave out the cost of byte offsets.");
+  const bool is_timed = !compiler.managed && choice.present->time && !asked.assumed;
+  add(is_timed && asked.criteria.mix.empty() && !is_timed_whole(asked.times(), asked.work()),
+      "Times are added up from single steps, since the run didn't time the whole workload.");
+  add(is_timed && (view.keeps_tokens() != compiler.token.has_value() ||
+                   (view.run->setting("host") == "objects") != compiler.has_objects),
+      "The times were taken with another way of storing tokens and nodes than yours. Only the "
+      "memory figures are adjusted for that. For times that match, give the description to "
+      "`locbench run`, and not only to the report.");
+  return all;
+}
+
+}  // namespace locbench
