@@ -1,8 +1,7 @@
-#include "corpora/input/not_source.hpp"
-
 #include <algorithm>
 #include <fstream>
-#include <string>
+
+#include "corpora/input/plan.hpp"
 
 namespace locbench {
 namespace {

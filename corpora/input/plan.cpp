@@ -13,7 +13,6 @@
 
 #include "corpora/front_end/languages.hpp"
 #include "corpora/input/encoding.hpp"
-#include "corpora/input/not_source.hpp"
 
 namespace locbench {
 namespace {

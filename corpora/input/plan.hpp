@@ -64,4 +64,7 @@ Plan plan_named(const std::string& name, Languages& languages, const LoadOptions
 /// Refuses files that take more than max_corpus_offsets.
 void check_offsets(std::string_view corpus, uint64_t offsets);
 
+/// Why the file is not source, in the words of a count of files that were passed over, or nothing.
+std::string_view not_source(const std::filesystem::path& path);
+
 }  // namespace locbench

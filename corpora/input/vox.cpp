@@ -1,6 +1,5 @@
 // Every line of the published histogram is assigned to a block that has a form with that many
 // tokens. Comments then take up the bytes that the code leaves over, which is about a tenth.
-#include <algorithm>
 #include <string_view>
 #include <utility>
 #include <vector>

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "corpora/corpus.hpp"
@@ -43,5 +44,9 @@ void add_tokens_at_boundaries(Draft& draft, TapeChanges& changes);
 
 /// Fills in the file's tokens, nodes, named children and types.
 void normalise(Draft draft, SourceFile& file, TapeChanges& changes);
+
+/// Gives a symbol to each token that is spelled like a name, unless its kind is that of a keyword:
+/// one that is always spelled the same, letter case aside.
+void find_symbols(std::span<SourceFile> files);
 
 }  // namespace locbench

@@ -10,7 +10,6 @@
 
 #include "corpora/json/document.hpp"
 #include "corpora/tape/normalise.hpp"
-#include "corpora/tape/symbols.hpp"
 #include "corpora/tape/unit_converter.hpp"
 
 namespace locbench {

@@ -5,7 +5,6 @@
 #include <functional>
 #include <istream>
 #include <string>
-#include <string_view>
 
 #include "corpora/corpus.hpp"
 #include "corpora/front_end/language.hpp"

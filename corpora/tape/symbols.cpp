@@ -1,8 +1,8 @@
-#include "corpora/tape/symbols.hpp"
-
 #include <algorithm>
 #include <cctype>
 #include <map>
+
+#include "corpora/tape/normalise.hpp"
 
 namespace locbench {
 namespace {

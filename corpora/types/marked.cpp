@@ -1,10 +1,9 @@
-#include "corpora/types/marked.hpp"
-
 #include <algorithm>
 #include <cctype>
 #include <set>
 
 #include "corpora/front_end/language.hpp"
+#include "corpora/types/dialects.hpp"
 
 namespace locbench {
 namespace {

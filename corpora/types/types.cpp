@@ -1,9 +1,6 @@
 #include "corpora/types/types.hpp"
 
-#include <algorithm>
-
 #include "corpora/types/dialects.hpp"
-#include "corpora/types/marked.hpp"
 
 namespace locbench {
 

@@ -1,4 +1,3 @@
-#include "harness/advice/advice.hpp"
 
 #include "harness/advice/cases.hpp"
 #include "harness/advice/choice_json.hpp"

@@ -38,4 +38,9 @@ std::vector<Case> first_cases(std::span<const View> views, const Criteria& crite
 std::optional<Case> whole_heap_case(std::span<const Results> runs, Catalogue catalogue,
                                     const Criteria& criteria, bool has_no_other, View& view);
 
+/// The choices in the form of advice.json, an answer for every setting of the page's menus, and the
+/// paired ratios. Throws InputError for what the results can't answer.
+std::string advice_for(std::span<const Results> runs, Catalogue catalogue,
+                       const Criteria& criteria);
+
 }  // namespace locbench

@@ -1,6 +1,6 @@
-#include "harness/advice/cautions.hpp"
-
 #include <fmt/format.h>
+
+#include "harness/advice/choice.hpp"
 
 namespace locbench {
 namespace {

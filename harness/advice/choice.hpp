@@ -81,4 +81,7 @@ class Choice {
   bool by_speed_ = false;
 };
 
+/// Sentences, with names and commands in backquotes.
+std::vector<std::string> cautions(const Choice& choice);
+
 }  // namespace locbench

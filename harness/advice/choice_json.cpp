@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "harness/advice/cautions.hpp"
 #include "harness/advice/models.hpp"
 
 namespace locbench {

@@ -1,10 +1,8 @@
 // Builds a corpus into trees such as a compiler has, with real layouts in nodes of several sizes,
 // and prints what the heap meter finds. pricing_test.py holds the report's prices against that.
-#include <algorithm>
 #include <array>
 #include <memory>
 #include <new>
-#include <vector>
 
 #include <fmt/format.h>
 

@@ -1,10 +1,9 @@
 // The commands of the gate: check, compare and csv.
+#include "harness/results/gate/gate.hpp"
+
 #include "corpora/corpus.hpp"
 #include "corpora/json/document.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/results/gate/check.hpp"
-#include "harness/results/gate/compare.hpp"
-#include "harness/results/gate/csv.hpp"
 #include "harness/results/output_file.hpp"
 #include "harness/results/reader.hpp"
 

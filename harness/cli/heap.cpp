@@ -5,8 +5,7 @@
 #include "corpora/input/encoding.hpp"
 #include "corpora/json/input_file.hpp"
 #include "harness/cli/inputs.hpp"
-#include "harness/cli/tables.hpp"
-#include "harness/heap/projection.hpp"
+#include "harness/heap/snapshot_rows.hpp"
 #include "harness/measure/context.hpp"
 #include "harness/measure/engine/engine.hpp"
 #include "harness/measure/engine/facts.hpp"
@@ -99,7 +98,6 @@ int heap(HeapOptions options) {
   written.add_classes(options.top);
   written.add_owners();
   written.add_locations(shapes.are_given());
-  std::string module_text;
   if (found.locations.holders > 0) {
     Corpus corpus = load_corpus(options.corpus, languages, loading);
     options.reading.tell_of_unmatched_globs();
@@ -115,17 +113,17 @@ int heap(HeapOptions options) {
       timing.scenarios = scenarios;
       timing.rounds = options.rounds;
       timing.time_limit = std::chrono::seconds(options.time_limit);
-      module_text = add_modules(results, found.runtime, corpus, timing, modules.needs_v8());
+      add_modules(results, found.runtime, corpus, timing, modules.needs_v8());
       sizes.insert(sizes.end(), results.rows.begin(), results.rows.end());
     }
     written.add_projection(projected_rows(found, name, sizes), corpus.name, built_in_layouts(),
                            lists_all);
   }
-  written.text += module_text;
   if (found.without) written.add_without(without);
+  const std::string tables = written.text + to_tables(results);
   results.rows.insert(results.rows.begin(), written.rows.begin(), written.rows.end());
   outputs.write(Holds::results, to_json(results));
-  outputs.print(written.text + legend_of(results.rows));
+  outputs.print(tables);
   return tell_of_failures(results.rows);
 }
 

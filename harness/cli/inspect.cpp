@@ -1,5 +1,3 @@
-#include "harness/studies/types/inspect.hpp"
-
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -10,6 +8,7 @@
 #include "harness/cli/selection.hpp"
 #include "harness/studies/indexes/instance.hpp"
 #include "harness/studies/spans/instance.hpp"
+#include "harness/studies/types/image.hpp"
 
 namespace locbench {
 namespace {

@@ -5,13 +5,11 @@
 
 #include "harness/cli/inputs.hpp"
 #include "harness/cli/selection.hpp"
-#include "harness/cli/tables.hpp"
 #include "harness/measure/context.hpp"
 #include "harness/measure/engine/facts.hpp"
 #include "harness/results/output_file.hpp"
 #include "harness/results/table.hpp"
 #include "harness/runtimes/module_choice.hpp"
-#include "harness/runtimes/scripts.hpp"
 
 namespace locbench {
 namespace {
@@ -28,32 +26,6 @@ struct ProbeOptions {
   uint32_t rounds = 12;
   uint32_t time_limit = 600;
 };
-
-std::string tables_of(std::string_view runtime, const std::vector<Row>& rows) {
-  if (std::ranges::none_of(rows, &Row::usable))
-    return fmt::format("\n== {}: not measured: {}\n", runtime, rows.back().verdict.reason);
-  Table shapes;
-  Table children;
-  std::string version;
-  for (const Row& row : rows) {
-    if (row.notes.contains("probe")) version = std::get<std::string>(row.notes.at("probe"));
-    const std::string variant = row.variant.empty() ? "" : row.variant.begin()->second;
-    if (row.study == "children") {
-      children.add(row, variant);
-    } else if (row.timed()) {
-      shapes.add(row, "major GC ns/item");
-    } else {
-      shapes.add(row, variant.empty() ? "B/item" : variant);
-      if (const auto model = row.notes.find("model"); model != row.notes.end()) {
-        shapes.add(row.subject, variant.empty() ? "model" : "model, " + variant,
-                   fmt::format("{}", std::get<double>(model->second)));
-      }
-    }
-  }
-  return fmt::format("\n== {}: {}\n", runtime, version) +
-         shapes.text("shapes alone, without side tables: bytes above none, and CPU time") +
-         children.text("bytes of a real RBS::Location, by number of children");
-}
 
 int probe(ProbeOptions options) {
   const auto runtimes = choose_many<Runtime>("runtime", options.runtimes, runtime_names);
@@ -75,13 +47,11 @@ int probe(ProbeOptions options) {
   outputs.add("-o", options.output, Holds::results);
   Corpus corpus =
       load_corpus(options.corpus, languages, options.reading.load_options(languages, &outputs));
-  const Command driver = python_module("locbench_probes");
   ProbePlan plan{.layouts = chosen.subjects_of(*chosen.studies[0]),
                  .items = options.items,
                  .rounds = options.rounds,
                  .timed = chosen.meters.time,
-                 .time_limit = std::chrono::seconds(options.time_limit),
-                 .drive = [&](const std::string& job) { return run_script(driver, job); }};
+                 .time_limit = std::chrono::seconds(options.time_limit)};
   std::erase_if(plan.layouts, [](const Subject* subject) { return subject->peer != nullptr; });
 
   Results results{.context = machine_context()};
@@ -102,18 +72,14 @@ int probe(ProbeOptions options) {
   if (with_modules && is_v8(runtimes[0])) add_corpus(results, corpus);
   for (const Subject* subject : plan.layouts)
     results.subjects.push_back({"spans", subject->about, true});
-  std::string text;
   for (const Runtime runtime : runtimes) {
     fmt::print(stderr, "probe {}: building\n", runtime_names[raw(runtime)]);
     const std::vector<Row> rows = probed_rows(runtime, plan);
-    text += tables_of(runtime_names[raw(runtime)], rows);
     results.rows.insert(results.rows.end(), rows.begin(), rows.end());
-    if (with_modules && is_v8(runtime)) {
-      text += add_modules(results, runtime, corpus, module_plan, true);
-    }
+    if (with_modules && is_v8(runtime)) add_modules(results, runtime, corpus, module_plan, true);
   }
   outputs.write(Holds::results, to_json(results));
-  outputs.print(text + legend_of(results.rows));
+  outputs.print(to_tables(results));
   return tell_of_failures(results.rows);
 }
 

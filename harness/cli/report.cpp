@@ -1,13 +1,11 @@
 // `locbench report`: gives the results and the advice to the program that draws them.
 #include <charconv>
-#include <fstream>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <unistd.h>
 
 #include "corpora/json/field.hpp"
-#include "harness/advice/advice.hpp"
 #include "harness/advice/cases.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/results/reader.hpp"

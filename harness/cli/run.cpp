@@ -2,9 +2,8 @@
 #include <fmt/ranges.h>
 
 #include "harness/cli/run_options.hpp"
-#include "harness/cli/tables.hpp"
-#include "harness/measure/engine/cross_checks.hpp"
 #include "harness/measure/engine/facts.hpp"
+#include "harness/measure/engine/passes.hpp"
 #include "harness/measure/engine/reexec.hpp"
 #include "harness/measure/meters/stopwatch.hpp"
 #include "harness/results/table.hpp"
@@ -71,12 +70,11 @@ int run(RunOptions options) {
   run.loading.keeps_tokens = plan.settings.keeps_tokens;
   if (parent) return serve(*parent, run, languages), 0;
   if (!run.runtimes.empty()) run.probes = read_probes(options.probes);
-  const std::string v8_tables = measure(run, languages, results);
+  measure(run, languages, results);
   options.reading.tell_of_unmatched_globs();
   // The file first: it must not wait for whoever reads the table.
   outputs.write(Holds::results, to_json(results));
-  const std::string text =
-      to_tables(results, options.classes) + v8_tables + legend_of(results.rows);
+  const std::string text = to_tables(results, options.classes);
   outputs.write(Holds::tables, text);
   if (!options.tables) outputs.print(text);
   return tell_of_failures(results.rows);

@@ -1,6 +1,6 @@
-#include "harness/heap/projection.hpp"
-
 #include <cmath>
+
+#include "harness/heap/snapshot_rows.hpp"
 
 namespace locbench {
 

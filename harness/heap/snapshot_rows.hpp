@@ -50,4 +50,9 @@ class SnapshotRows {
   std::string name_;
 };
 
+/// Two rows for each layout of `sizes`: its `bytes_per_item` and the heap's `projected_bytes`. It
+/// takes the models' sizes, and the modules' where there is no model.
+std::vector<Row> projected_rows(const SnapshotFindings& found, const std::string& name,
+                                std::span<const Row> sizes);
+
 }  // namespace locbench

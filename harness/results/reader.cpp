@@ -92,8 +92,8 @@ Row read_row(const Field& field) {
           name("unit"),
           field["origin"].string(),
           {read_status(field.required("status")), optional(field, "reason").string()}};
-  for (const char* key :
-       {"probe", "nearest_layout", "role", "properties", "commonest_class", "cause", "remedy"}) {
+  for (const char* key : {"probe", "shape", "nearest_layout", "role", "properties",
+                          "commonest_class", "cause", "remedy"}) {
     if (const Field note = optional(field, key)) row.notes[key] = note.string();
   }
   for (const char* key : {"replay", "confirmed", "have_lines", "have_offsets", "have_file"}) {

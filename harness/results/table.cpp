@@ -1,8 +1,6 @@
 #include "harness/results/table.hpp"
 
-#include <algorithm>
 #include <cmath>
-#include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -52,25 +50,6 @@ std::string confirmation_of(const Row& row) {
   if (probe == row.notes.end()) return "not probed";
   return (std::get<bool>(confirmed->second) ? "confirmed on " : "differs on ") +
          printable(std::get<std::string>(probe->second));
-}
-
-std::string legend_of(std::span<const Row> rows) {
-  std::set<std::string> reasons;
-  for (const Row& row : rows) {
-    if (row.verdict.status == Status::unverified && row.figure) reasons.insert(row.verdict.reason);
-  }
-  std::string text;
-  if (std::ranges::any_of(rows, &Row::timed)) {
-    text +=
-        "A time is a median. The percentage is its distance from the farther end of its 95% "
-        "confidence interval.\n";
-  }
-  const auto is_sampled = [](const Row& row) {
-    return row.timed() && row.verdict.status == Status::sampled;
-  };
-  if (std::ranges::any_of(rows, is_sampled)) text += "* was timed on a sample of the queries.\n";
-  for (const std::string& reason : reasons) text += fmt::format("? is unverified: {}.\n", reason);
-  return text.empty() ? "" : "\n" + text;
 }
 
 void Table::add(std::string_view name, const std::string& column, std::string cell) {

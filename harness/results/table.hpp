@@ -1,9 +1,7 @@
-// One table for a terminal.
+// Tables for a terminal.
 #pragma once
 
-#include <algorithm>
 #include <map>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,8 +18,11 @@ std::string cell_of(const Row& row);
 /// For a modelled row, whether a probe has confirmed it.
 std::string confirmation_of(const Row& row);
 
-/// Explains the marks that the rows' cells have.
-std::string legend_of(std::span<const Row> rows);
+/// For each corpus that has rows, a heading and its tables. Those by class only if asked for.
+std::string to_tables(const Results& results, bool with_classes = false);
+
+/// Says once what went wrong with each subject, and gives the exit status.
+int tell_of_failures(const std::vector<Row>& rows);
 
 /// Subjects and columns stand in the order in which they first come.
 class Table {
@@ -29,7 +30,6 @@ class Table {
   void add(const Row& row, const std::string& column) { add(row.subject, column, cell_of(row)); }
   void add(std::string_view name, const std::string& column, std::string cell);
 
-  void sort_subjects() { std::ranges::sort(subjects_); }
   bool empty() const { return cells_.empty(); }
   std::string text(std::string_view title);
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "corpora/json/document.hpp"
-#include "harness/results/metrics.hpp"
+#include "harness/results/reader.hpp"
 
 namespace locbench {
 namespace {
@@ -122,23 +122,18 @@ struct Modeller {
 }  // namespace
 
 void Probes::read(const std::string& path) {
-  const Document document(text_of_file(path), {path, "docs/methodology.md"});
-  const Field measurements = document.root().required("measurements");
   bool any = false;
-  for (const Field& row : measurements.items()) {
-    if (!row["shape"] || !row["value"] || row["origin"].string() != "measured") continue;
-    Variant variant;
-    for (const std::string& key : row["variant"].keys())
-      variant[key] = row["variant"][key].string();
+  for (Results file = read_results(text_of_file(path), path); Row & row : file.rows) {
+    if (!row.notes.contains("shape") || !row.notes.contains("probe") || !row.figure ||
+        row.origin != "measured")
+      continue;
     any = true;
-    const std::string runtime = row.required("runtime").string();
-    const auto known =
-        static_cast<Runtime>(std::ranges::find(runtime_names, runtime) - runtime_names.begin());
-    if (!covers(known, row["probe"].string())) continue;
-    findings_[{runtime, variant, row["shape"].string()}] = {
-        static_cast<double>(row["value"].number()), row["probe"].string()};
+    const std::string& version = std::get<std::string>(row.notes["probe"]);
+    if (!covers(managed_runtime(row.runtime).value_or(Runtime::arena), version)) continue;
+    findings_[{row.runtime, row.variant, std::get<std::string>(row.notes["shape"])}] = {
+        static_cast<double>(row.figure->value), version};
   }
-  if (!any) measurements.fail("none is of a probe; write the file with `locbench probe`");
+  if (!any) throw InputError(path + ": no row is of a probe; write the file with `locbench probe`");
 }
 
 void Probes::judge(Row& row, const std::string& shape, double modelled) const {
@@ -171,26 +166,6 @@ std::vector<Row> modelled_rows(std::span<const Row> measured, const Corpus& corp
     }
   }
   return std::move(modeller.rows);
-}
-
-std::string model_table(const Section& section) {
-  Table table;
-  std::map<std::string, std::string> confirmations;
-  const bool by_node = std::ranges::count(section.rows, "bytes_per_kept_node", &Row::metric) > 0;
-  for (const Row* row : section.rows) {
-    if (row->runtime != section.runtime || (by_node && row->metric == "bytes_per_item")) continue;
-    confirmations.try_emplace(row->subject, confirmation_of(*row));
-    if (row->variant.empty()) {
-      table.add(*row,
-                row->metric == "retained_blocks" ? "objects" : metric_named(row->metric).column);
-    } else if (row->unit == "B" && row->metric != "retained_bytes") {
-      table.add(*row, row->variant.begin()->second);
-    }
-  }
-  for (const auto& [subject, words] : confirmations) table.add(subject, "model", words);
-  return section.text(table, section.rows[0]->study == "spans"
-                                 ? "modelled, above none; a trap's column has the unit of the first"
-                                 : "modelled bytes per node, by number of children");
 }
 
 }  // namespace locbench

@@ -9,7 +9,6 @@
 
 #include "harness/advice/models.hpp"
 #include "harness/measure/engine/plan.hpp"
-#include "harness/results/section.hpp"
 
 namespace locbench {
 
@@ -40,8 +39,5 @@ Variant variant_of(Trap trap);
 std::vector<Row> modelled_rows(std::span<const Row> measured, const Corpus& corpus,
                                const RunPlan& plan, std::span<const Runtime> runtimes,
                                const Probes& probes);
-
-/// Of a section of such rows.
-std::string model_table(const Section& section);
 
 }  // namespace locbench

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "harness/runtimes/probe.hpp"
 #include "harness/runtimes/scripts.hpp"
 
 namespace locbench {
@@ -40,9 +39,7 @@ ModuleChoice::ModuleChoice(Names& layouts) {
 void ModuleChoice::add(std::string_view name) { built_in_.emplace_back(name); }
 
 ModulePlan ModuleChoice::plan() const {
-  ModulePlan plan{.drive = [](const std::string& job) {
-    return run_script(python_module("locbench_probes"), job);
-  }};
+  ModulePlan plan;
   for (const BuiltIn& layout : built_in_layouts()) {
     std::string file(layout.about.name);
     if (!layout.has_module || (file != "none" && std::ranges::count(built_in_, file) == 0))
@@ -52,27 +49,6 @@ ModulePlan ModuleChoice::plan() const {
   }
   for (const std::string& path : own_paths_) plan.modules.push_back({path, true});
   return plan;
-}
-
-std::string add_modules(Results& results, Runtime runtime, const Corpus& corpus,
-                        const ModulePlan& plan, bool required) {
-  if (plan.modules.size() < 2) return "";
-  try {
-    program_of(runtime);
-  } catch (const InputError& missing) {
-    if (required) throw;
-    fmt::print(stderr, "locbench: nothing was timed on V8: {}\n", missing.what());
-    return "";
-  }
-  const ModuleResults measured = measure_modules(runtime, corpus, plan);
-  for (const SubjectFacts& subject : measured.subjects) {
-    const auto is_same = [&](const SubjectFacts& other) {
-      return other.study == subject.study && other.about.name == subject.about.name;
-    };
-    if (std::ranges::none_of(results.subjects, is_same)) results.subjects.push_back(subject);
-  }
-  results.rows.insert(results.rows.end(), measured.rows.begin(), measured.rows.end());
-  return module_tables(measured.rows);
 }
 
 }  // namespace locbench

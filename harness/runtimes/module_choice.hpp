@@ -21,7 +21,7 @@ class ModuleChoice {
   bool needs_v8() const { return needs_v8_; }
   const Names& own_paths() const { return own_paths_; }
 
-  /// With the modules and the driver, and all else at its default.
+  /// With the modules, and all else at its default.
   ModulePlan plan() const;
 
  private:
@@ -31,10 +31,5 @@ class ModuleChoice {
 };
 
 bool is_only_a_module(std::string_view layout);
-
-/// Adds the rows and the new subjects to `results`, and gives the tables. Where the runtime isn't
-/// installed and need not be, it says that nothing was timed.
-std::string add_modules(Results& results, Runtime runtime, const Corpus& corpus,
-                        const ModulePlan& plan, bool required);
 
 }  // namespace locbench

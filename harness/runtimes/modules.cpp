@@ -8,11 +8,10 @@
 
 #include "corpora/input/encoding.hpp"
 #include "corpora/json/document.hpp"
-#include "harness/results/metrics.hpp"
-#include "harness/results/table.hpp"
 #include "harness/runtimes/module_input.hpp"
 #include "harness/runtimes/modules.json.hpp"
 #include "harness/runtimes/probe.hpp"
+#include "harness/runtimes/scripts.hpp"
 
 namespace locbench {
 namespace {
@@ -157,7 +156,16 @@ Catalogue built_in_layouts() {
   return all;
 }
 
-ModuleResults measure_modules(Runtime runtime, const Corpus& corpus, const ModulePlan& plan) {
+void add_modules(Results& results, Runtime runtime, const Corpus& corpus, const ModulePlan& plan,
+                 bool required) {
+  if (plan.modules.size() < 2) return;
+  try {
+    program_of(runtime);
+  } catch (const InputError& missing) {
+    if (required) throw;
+    fmt::print(stderr, "locbench: nothing was timed on V8: {}\n", missing.what());
+    return;
+  }
   std::vector<std::string> work;
   if (plan.times_steps) work.assign(module_steps.begin(), module_steps.end());
   for (const Scenario scenario : plan.scenarios) work.emplace_back(scenario_names[raw(scenario)]);
@@ -177,35 +185,23 @@ ModuleResults measure_modules(Runtime runtime, const Corpus& corpus, const Modul
     job["modules"].push_back({{"path", std::filesystem::absolute(module.path).lexically_normal()},
                               {"own", module.is_own}});
   }
-  const nlohmann::json figures = nlohmann::json::parse(plan.drive(job.dump()));
-  ModuleResults results;
+  const nlohmann::json figures =
+      nlohmann::json::parse(run_script(python_module("locbench_probes"), job.dump()));
+  std::vector<SubjectFacts> subjects;
   for (size_t i = 0; i < plan.modules.size(); ++i) {
-    results.subjects.push_back(module_facts(plan.modules[i], figures[i]));
+    subjects.push_back(module_facts(plan.modules[i], figures[i]));
   }
-  check_modules(plan, figures, results.subjects);
-  ModuleRows written(runtime, corpus, figures, results.subjects, items);
+  check_modules(plan, figures, subjects);
+  ModuleRows written(runtime, corpus, figures, subjects, items);
   written.add_bytes();
   for (const std::string& one : work) written.add_times(one);
-  results.rows = std::move(written.rows);
-  return results;
-}
-
-std::string module_tables(std::span<const Row> rows) {
-  if (rows.empty()) return "";
-  Table steps;
-  Table scenarios;
-  for (const Row& row : rows) {
-    if (row.variant.contains("scenario")) {
-      scenarios.add(row, row.variant.at("scenario"));
-    } else if (row.metric != "retained_bytes") {
-      steps.add(row, row.metric == "gc_ns" ? "major GC" : metric_named(row.metric).column);
-    }
+  results.rows.insert(results.rows.end(), written.rows.begin(), written.rows.end());
+  for (const SubjectFacts& subject : subjects) {
+    const auto is_same = [&](const SubjectFacts& other) {
+      return other.study == subject.study && other.about.name == subject.about.name;
+    };
+    if (std::ranges::none_of(results.subjects, is_same)) results.subjects.push_back(subject);
   }
-  const std::string title =
-      fmt::format("JavaScript layouts on {}, in {}", printable(rows[0].corpus),
-                  std::get<std::string>(rows[0].notes.at("probe")));
-  return steps.text(title + ": bytes above none, and CPU ns per item or query") +
-         scenarios.text(title + ": scenarios with their collections, CPU ns per item");
 }
 
 }  // namespace locbench

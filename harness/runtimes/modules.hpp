@@ -1,10 +1,8 @@
 // Layouts as JavaScript modules, measured on a real V8. docs/contract.md has the method.
 #pragma once
 
-#include <array>
 #include <chrono>
 #include <filesystem>
-#include <functional>
 #include <vector>
 
 #include "corpora/corpus.hpp"
@@ -36,19 +34,11 @@ struct ModulePlan {
   uint32_t rounds = 0;
   uint64_t seed = 1;
   std::chrono::seconds time_limit{600};
-  /// Gives the driver a job, and returns its figures. Both are JSON.
-  std::function<std::string(const std::string&)> drive;
 };
 
-struct ModuleResults {
-  std::vector<SubjectFacts> subjects;
-  std::vector<Row> rows;
-};
-
-/// Throws InputError for a file that is no layout module.
-ModuleResults measure_modules(Runtime runtime, const Corpus& corpus, const ModulePlan& plan);
-
-/// For a terminal, of one runtime's rows.
-std::string module_tables(std::span<const Row> rows);
+/// Adds the rows and the new subjects to `results`. Where the runtime isn't installed and need not
+/// be, it says that nothing was timed. Throws InputError for a file that is no layout module.
+void add_modules(Results& results, Runtime runtime, const Corpus& corpus, const ModulePlan& plan,
+                 bool required);
 
 }  // namespace locbench

@@ -8,6 +8,7 @@
 
 #include "harness/measure/meters/tool.hpp"
 #include "harness/runtimes/modelling.hpp"
+#include "harness/runtimes/scripts.hpp"
 
 namespace locbench {
 namespace {
@@ -66,7 +67,7 @@ class Probe {
                    {"rounds", plan_.rounds},
                    {"seconds", plan_.time_limit.count()},
                    {"subjects", job_subjects_}};
-    figures_ = json::parse(plan_.drive(job.dump()));
+    figures_ = json::parse(run_script(python_module("locbench_probes"), job.dump()));
     std::set<std::string> timed_metrics;
     for (const Question& question : questions_) {
       add_bytes(question);

@@ -2,9 +2,6 @@
 #pragma once
 
 #include <chrono>
-#include <functional>
-#include <span>
-#include <vector>
 
 #include "harness/advice/models.hpp"
 #include "harness/measure/subjects/subject.hpp"
@@ -19,8 +16,6 @@ struct ProbePlan {
   uint32_t rounds = 0;
   bool timed = true;
   std::chrono::seconds time_limit{};
-  /// Gives the driver a job, and returns its figures. Both are JSON.
-  std::function<std::string(const std::string&)> drive;
 };
 
 /// The corpus that the rows of shapes belong to.

@@ -67,7 +67,7 @@ def test_times_of_building_are_labelled_as_replay(locbench, tape):
         "heap,time,instructions",
     )
     assert run.status == 0, run.errors
-    assert run.row("four-ints", "lex_ns")["replay"] and "lex (replay)" in run.table
+    assert run.row("four-ints", "lex_ns")["replay"] and "lex/token (replay)" in run.table
     assert "replay" not in run.row("four-ints", "hover_ns")
     for metric in ("convert_random_ns", "convert_random_instructions"):
         row = run.row("chunk-index", metric)

@@ -11,7 +11,6 @@
 #include "harness/measure/meters/heaptrack.hpp"
 #include "harness/measure/meters/site_classes.hpp"
 #include "harness/measure/progress.hpp"
-#include "harness/runtimes/module_choice.hpp"
 #include "harness/studies/spans/own_layouts.hpp"
 
 namespace locbench {
@@ -64,7 +63,7 @@ void check_own_layouts(RunPlan& plan) {
 
 }  // namespace
 
-std::string measure(Run& run, Languages& languages, Results& results) {
+void measure(Run& run, Languages& languages, Results& results) {
   RunPlan& plan = run.plan;
   const std::vector<Assignment> assignments = assignments_of(run.corpora, plan);
   for (const Assignment& one : assignments) {
@@ -79,7 +78,6 @@ std::string measure(Run& run, Languages& languages, Results& results) {
   }
   require_tools(plan);
   check_own_layouts(plan);
-  std::string tables;
   Progress progress(run.is_brief);
   const auto passes = static_cast<double>(assignments.size() * plan.allocators.size());
   double done = 0;
@@ -102,10 +100,9 @@ std::string measure(Run& run, Languages& languages, Results& results) {
                       std::back_inserter(results.rows));
     progress.clear();
     for (const Runtime runtime : run.v8.runtimes) {
-      tables += add_modules(results, runtime, corpus, run.v8.modules, run.v8.required);
+      add_modules(results, runtime, corpus, run.v8.modules, run.v8.required);
     }
   }
-  return tables;
 }
 
 void serve(const Channel& parent, Run& run, Languages& languages) {

@@ -30,9 +30,9 @@ struct Run {
   bool is_brief = false;
 };
 
-/// Adds the corpora and the rows to `results`, and gives the tables of what was measured on V8.
+/// Adds the corpora and the rows to `results`.
 /// Throws InputError, before any work, for a corpus or a tool that is missing.
-std::string measure(Run& run, Languages& languages, Results& results);
+void measure(Run& run, Languages& languages, Results& results);
 
 /// Instead, in a process that a run has started under jemalloc or callgrind.
 void serve(const Channel& parent, Run& run, Languages& languages);

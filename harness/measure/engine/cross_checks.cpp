@@ -1,19 +1,48 @@
-#include "harness/measure/engine/cross_checks.hpp"
-
 #include <algorithm>
 #include <cctype>
+#include <cstdint>
+#include <functional>
 
 #include <fmt/format.h>
+#include <malloc.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "corpora/input/digest.hpp"
 #include "harness/measure/engine/heap_pass.hpp"
+#include "harness/measure/engine/passes.hpp"
 #include "harness/measure/meters/heaptrack.hpp"
-#include "harness/measure/meters/resident_memory.hpp"
 #include "harness/results/output_file.hpp"
 
 namespace locbench {
 namespace {
+
+struct ResidentMemory {
+  /// How far the resident set's high point lies above its start.
+  int64_t peak_bytes = 0;
+  int64_t page_faults = 0;
+};
+
+ResidentMemory so_far() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return {usage.ru_maxrss * 1024, usage.ru_minflt + usage.ru_majflt};
+}
+
+/// Call it first thing after a fork, whose parent has called `release_free_pages`.
+ResidentMemory resident_memory_of(const std::function<void()>& work) {
+  // Whether the kernel has a huge page to spare is luck.
+  prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
+  // glibc raises both with each large block that is freed, as the parent's have been.
+  constexpr int first_threshold = 128 * 1024;
+  mallopt(M_MMAP_THRESHOLD, first_threshold);
+  mallopt(M_TRIM_THRESHOLD, first_threshold);
+  const ResidentMemory before = so_far();
+  work();
+  const ResidentMemory after = so_far();
+  return {after.peak_bytes - before.peak_bytes, after.page_faults - before.page_faults};
+}
 
 /// Calls `add` with what `measure` gives for each subject's build, and for what that counts above.
 void above_baseline(StudyRun& run, const Build& build, const auto& measure, const auto& add) {

@@ -4,9 +4,7 @@
 
 #include "corpora/front_end/parser.hpp"
 #include "corpora/input/encoding.hpp"
-#include "harness/measure/engine/cross_checks.hpp"
-#include "harness/measure/engine/instruction_pass.hpp"
-#include "harness/measure/engine/rounds.hpp"
+#include "harness/measure/engine/passes.hpp"
 
 namespace locbench {
 namespace {

@@ -1,9 +1,8 @@
-#include "harness/measure/engine/instruction_pass.hpp"
-
 #include <future>
 
 #include <fmt/format.h>
 
+#include "harness/measure/engine/passes.hpp"
 #include "harness/measure/engine/reexec.hpp"
 #include "harness/measure/engine/reply.hpp"
 #include "harness/measure/meters/callgrind.hpp"

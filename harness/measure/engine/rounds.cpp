@@ -1,11 +1,10 @@
-#include "harness/measure/engine/rounds.hpp"
-
 #include <algorithm>
 #include <map>
 
 #include <fmt/format.h>
 #include <sched.h>
 
+#include "harness/measure/engine/passes.hpp"
 #include "harness/measure/engine/worker.hpp"
 
 namespace locbench {

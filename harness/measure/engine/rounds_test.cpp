@@ -1,9 +1,9 @@
-#include "harness/measure/engine/rounds.hpp"
-
 #include <map>
 #include <set>
 
 #include <gtest/gtest.h>
+
+#include "harness/measure/engine/passes.hpp"
 
 namespace locbench {
 namespace {

@@ -9,7 +9,7 @@
 #include "harness/measure/engine/benchmark.hpp"
 #include "harness/measure/engine/study_run.hpp"
 #include "harness/measure/option.hpp"
-#include "harness/results/section.hpp"
+#include "harness/results/results.hpp"
 
 namespace locbench {
 
@@ -46,7 +46,6 @@ class Suite {
 struct Study {
   std::string_view name;
   std::function<std::unique_ptr<Suite>(StudyRun&)> suite;
-  std::function<std::string(const Section&)> tables;
 
   // The rest is optional.
 

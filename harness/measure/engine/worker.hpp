@@ -1,8 +1,6 @@
 // A process in which one subject lives for a whole study run, and takes a sample when asked.
 #pragma once
 
-#include <span>
-
 #include "harness/measure/engine/reply.hpp"
 #include "harness/measure/engine/study.hpp"
 

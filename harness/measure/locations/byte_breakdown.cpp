@@ -1,10 +1,9 @@
-#include "harness/measure/locations/byte_breakdown.hpp"
-
 #include <algorithm>
 #include <map>
 
 #include <fmt/format.h>
 
+#include "harness/measure/locations/checked_build.hpp"
 #include "harness/measure/meters/site_classes.hpp"
 
 namespace locbench {

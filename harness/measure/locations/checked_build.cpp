@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "harness/measure/locations/byte_breakdown.hpp"
-
 namespace locbench {
 namespace {
 

@@ -3,6 +3,8 @@
 // too.
 #pragma once
 
+#include <span>
+
 #include "harness/measure/engine/heap_pass.hpp"
 #include "harness/measure/engine/study.hpp"
 #include "harness/measure/oracles/check.hpp"
@@ -31,5 +33,8 @@ using BytesPer = std::pair<std::string_view, uint64_t>;
 std::vector<MeasuredSubject> check_and_measure(
     StudyRun& run, const Build& build, const std::vector<BytesPer>& quotients,
     const std::function<void(const Subject&, const Instance&, Checker&)>& check);
+
+/// Where the bytes went: the parts of a footprint, and the classes of its objects.
+void add_byte_breakdown(StudyRun& run, std::span<const MeasuredSubject> measured);
 
 }  // namespace locbench

@@ -1,6 +1,5 @@
 #include "harness/measure/meters/heap_meter.hpp"
 
-#include <array>
 #include <cstring>
 #include <new>
 

@@ -1,6 +1,5 @@
 #include "harness/results/gate/amount.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>

@@ -1,7 +1,8 @@
-// Arithmetic and formatting for the gate's figures.
+// Arithmetic and formatting for the gate's figures and messages.
 #pragma once
 
 #include <limits>
+#include <set>
 #include <string>
 
 #include "harness/results/intervals.hpp"
@@ -25,5 +26,17 @@ std::string percent(Amount share);
 
 /// `5 [4, 7]`, or `5` where the ends meet.
 std::string shown(const Interval& interval);
+
+/// With commas, and cut short where it would drown the message.
+inline std::string listed(const std::set<std::string>& names) {
+  constexpr size_t most = 80;
+  std::string text;
+  size_t count = 0;
+  for (const std::string& name : names) {
+    if (count == most) return text + " and " + std::to_string(names.size() - most) + " more";
+    text += (count++ == 0 ? "" : ", ") + name;
+  }
+  return names.empty() ? "nothing" : text;
+}
 
 }  // namespace locbench::gate

@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "corpora/corpus.hpp"
-#include "harness/results/gate/names.hpp"
+#include "harness/results/gate/amount.hpp"
 #include "harness/results/migration.hpp"
 
 namespace locbench::gate {

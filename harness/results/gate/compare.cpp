@@ -1,5 +1,3 @@
-#include "harness/results/gate/compare.hpp"
-
 #include <algorithm>
 #include <cmath>
 
@@ -7,7 +5,7 @@
 
 #include "corpora/corpus.hpp"
 #include "harness/results/gate/comparability.hpp"
-#include "harness/results/gate/losses.hpp"
+#include "harness/results/gate/gate.hpp"
 #include "harness/results/gate/snapshots.hpp"
 #include "harness/results/gate/thresholds.hpp"
 #include "harness/results/metrics.hpp"

@@ -1,6 +1,6 @@
-#include "harness/results/gate/csv.hpp"
-
 #include <fmt/format.h>
+
+#include "harness/results/gate/gate.hpp"
 
 namespace locbench::gate {
 namespace {

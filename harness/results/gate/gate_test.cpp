@@ -1,15 +1,12 @@
 // The gate's decisions, each on both sides of its edge, and its readers on damaged text.
-#include <cmath>
+
+#include "harness/results/gate/gate.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "corpora/corpus.hpp"
-#include "harness/results/gate/bounds.hpp"
-#include "harness/results/gate/change.hpp"
-#include "harness/results/gate/check.hpp"
-#include "harness/results/gate/compare.hpp"
-#include "harness/results/gate/csv.hpp"
+#include "harness/results/gate/thresholds.hpp"
 #include "harness/results/reader.hpp"
 
 namespace locbench::gate {

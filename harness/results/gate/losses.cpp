@@ -1,11 +1,10 @@
-#include "harness/results/gate/losses.hpp"
-
 #include <algorithm>
 #include <cctype>
 #include <unordered_set>
 
 #include <fmt/format.h>
 
+#include "harness/results/gate/comparability.hpp"
 #include "harness/results/gate/snapshots.hpp"
 #include "harness/results/gate/thresholds.hpp"
 

@@ -1,8 +1,7 @@
-#include "harness/results/gate/rule.hpp"
-
 #include <fmt/format.h>
 
 #include "corpora/json/document.hpp"
+#include "harness/results/gate/gate.hpp"
 #include "harness/results/reader.hpp"
 
 namespace locbench::gate {

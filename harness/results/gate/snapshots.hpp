@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "harness/results/gate/change.hpp"
 #include "harness/results/gate/measurements.hpp"
+#include "harness/results/gate/thresholds.hpp"
 
 namespace locbench::gate {
 

@@ -88,18 +88,11 @@ class ChildrenSuite final : public Suite {
   Sampler sampler_;
 };
 
-std::string tables(const Section& section) {
-  return section.heap_tables("heap above none") +
-         section.cost_tables("per token (lex), node (parse), item or query") +
-         section.table_by("children", "record_bytes", "heap bytes per node, by number of children");
-}
-
 }  // namespace
 
 Study make_children_study() {
   return {.name = children_study,
           .suite = [](StudyRun& run) { return std::make_unique<ChildrenSuite>(run); },
-          .tables = tables,
           .baseline = &baseline_layout(),
           .counts_above_baseline = true,
           .builds_whole_corpus = true};

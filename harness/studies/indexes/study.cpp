@@ -152,21 +152,12 @@ void check_room(const RunPlan& /*plan*/, const Corpus& corpus) {
   }
 }
 
-std::string tables(const Section& section) {
-  return section.heap_tables("heap") + section.cost_tables("per query; build per byte of source") +
-         section.table_by("encoding", "convert_random_ns",
-                          "CPU ns per offset at random, in other encodings") +
-         section.table_by("file_size", "convert_random_ns",
-                          "CPU ns per offset at random, by file size");
-}
-
 }  // namespace
 
 Study make_indexes_study() {
   const auto one_encoding = std::make_shared<bool>();
   return {.name = indexes_study,
           .suite = [](StudyRun& run) { return std::make_unique<IndexesSuite>(run); },
-          .tables = tables,
           .subjects_option = "--indexes",
           .options = {{"--one-encoding", one_encoding.get(),
                        "Measure line indexes in --encoding alone"}},

@@ -1,7 +1,6 @@
 // A layout as a ParseStore. `none` has parses too, and knows no place in them.
 #pragma once
 
-#include <algorithm>
 #include <ranges>
 #include <type_traits>
 

@@ -1,8 +1,7 @@
-#include "harness/studies/retention/policy_heap.hpp"
-
 #include <fmt/format.h>
 
 #include "harness/measure/engine/heap_pass.hpp"
+#include "harness/studies/retention/heaps.hpp"
 #include "harness/studies/retention/owners.hpp"
 #include "harness/studies/retention/timeline.hpp"
 

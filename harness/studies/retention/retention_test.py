@@ -160,7 +160,7 @@ def test_text_that_a_layout_keeps_is_shown(locbench, project):
     run = retention(locbench, *project({"open": "b.js"}), "--layouts", "chunk-index")
     assert [figure(run, layout, "text_bytes", policy="keep-all") for layout in
             ("four-ints", "chunk-index")] == [0, len(FILES["a.js"] + FILES["b.js"])]
-    assert "source text kept besides" in run.table
+    assert "text kept B" in run.table
 
 
 def test_what_it_cannot_measure_is_said(locbench):

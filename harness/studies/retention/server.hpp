@@ -1,7 +1,6 @@
 // A small language server: open documents, and a cache of parses and checks under a policy.
 #pragma once
 
-#include <deque>
 #include <list>
 #include <map>
 

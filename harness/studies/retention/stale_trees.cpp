@@ -1,10 +1,9 @@
-#include "harness/studies/retention/stale_trees.hpp"
-
 #include <fmt/format.h>
 
 #include "corpora/random.hpp"
 #include "harness/measure/engine/heap_pass.hpp"
 #include "harness/measure/oracles/positions.hpp"
+#include "harness/studies/retention/heaps.hpp"
 #include "harness/studies/retention/owners.hpp"
 #include "harness/studies/retention/timeline.hpp"
 #include "harness/studies/retention/versions.hpp"

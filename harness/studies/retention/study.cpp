@@ -4,10 +4,8 @@
 #include <fmt/format.h>
 
 #include "harness/measure/engine/heap_pass.hpp"
+#include "harness/studies/retention/heaps.hpp"
 #include "harness/studies/retention/oracle.hpp"
-#include "harness/studies/retention/policy_heap.hpp"
-#include "harness/studies/retention/stale_trees.hpp"
-#include "harness/studies/retention/tables.hpp"
 
 namespace locbench {
 namespace {
@@ -208,7 +206,6 @@ Study make_retention_study() {
   return {
       .name = retention_study,
       .suite = [own](StudyRun& run) { return std::make_unique<RetentionSuite>(run, *own); },
-      .tables = retention_tables,
       .baseline = find_subject(retention_study, baseline_layout().about.name),
       .options =
           {{"--policies", Option::List{&own->policy_words},

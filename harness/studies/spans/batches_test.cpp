@@ -1,7 +1,6 @@
 #include "harness/studies/spans/batches.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include <gtest/gtest.h>
 

@@ -1,8 +1,7 @@
-#include "harness/studies/spans/pricing.hpp"
-
 #include <deque>
 
 #include "harness/advice/objects.hpp"
+#include "harness/studies/spans/parts.hpp"
 
 namespace locbench {
 namespace {

@@ -1,9 +1,8 @@
-#include "harness/studies/spans/scenarios.hpp"
-
 #include <numeric>
 
 #include "corpora/front_end/keystroke.hpp"
 #include "harness/measure/locations/benchmarks.hpp"
+#include "harness/studies/spans/parts.hpp"
 
 namespace locbench {
 namespace {

@@ -4,8 +4,7 @@
 #include "harness/measure/engine/facts.hpp"
 #include "harness/measure/locations/benchmarks.hpp"
 #include "harness/measure/locations/checked_build.hpp"
-#include "harness/studies/spans/pricing.hpp"
-#include "harness/studies/spans/scenarios.hpp"
+#include "harness/studies/spans/parts.hpp"
 
 namespace locbench {
 namespace {
@@ -153,14 +152,6 @@ class SpansSuite final : public Suite {
   SpanSampler sampler_;
 };
 
-std::string tables(const Section& section) {
-  return section.heap_tables("heap above none") +
-         section.cost_tables("per token (lex), node (parse), item or query") +
-         section.table_by("scenario", "total_ns", "scenarios, CPU ns per item") +
-         section.table_by("scenario", "total_instructions", "scenarios, instructions per item") +
-         section.table_by("scenario", "peak_bytes", "scenarios, peak bytes above none");
-}
-
 }  // namespace
 
 Study make_spans_study() {
@@ -176,7 +167,6 @@ Study make_spans_study() {
           [scenarios](StudyRun& run) {
             return std::make_unique<SpansSuite>(run, scenarios(run.plan.compiler));
           },
-      .tables = tables,
       .baseline = &baseline_layout(),
       .counts_above_baseline = true,
       .builds_whole_corpus = true,

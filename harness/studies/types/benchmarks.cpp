@@ -1,4 +1,4 @@
-#include "harness/studies/types/benchmarks.hpp"
+#include "harness/studies/types/oracle.hpp"
 
 namespace locbench {
 namespace {

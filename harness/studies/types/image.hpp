@@ -41,4 +41,8 @@ TypeImage from_cbor(std::string_view bytes, std::string_view file, std::vector<u
 /// The `form` alone.
 std::string form_of(std::string_view bytes, std::string_view file);
 
+/// A JSON line for each node. A module's shared table is read from beside it. Throws InputError for
+/// a file that is damaged.
+std::string type_file_lines(const std::string& path);
+
 }  // namespace locbench

@@ -1,4 +1,3 @@
-#include "harness/studies/types/inspect.hpp"
 
 #include <filesystem>
 

@@ -102,4 +102,10 @@ class TypeInstanceOf final : public TypeInstance {
   std::vector<typename T::Module> modules_;
 };
 
+/// Registers a type layout as a subject.
+template <TypeLayout T>
+bool register_types(int order) {
+  return register_subject({types_study, T::about, factory_of<TypeInstanceOf<T>>, order, true});
+}
+
 }  // namespace locbench

@@ -5,6 +5,7 @@
 
 #include "corpora/random.hpp"
 #include "corpora/types/types.hpp"
+#include "harness/measure/engine/benchmark.hpp"
 #include "harness/studies/types/instance.hpp"
 
 namespace locbench {
@@ -54,5 +55,8 @@ class TypeOracle {
   std::vector<Queries> alike_;
   std::deque<std::string> new_names_;
 };
+
+/// They refer to the oracle.
+std::vector<Benchmark> type_benchmarks(const TypeOracle& oracle);
 
 }  // namespace locbench

@@ -7,8 +7,8 @@
 #include "corpora/input/encoding.hpp"
 #include "harness/measure/engine/heap_pass.hpp"
 #include "harness/results/output_file.hpp"
-#include "harness/studies/types/benchmarks.hpp"
 #include "harness/studies/types/image.hpp"
+#include "harness/studies/types/oracle.hpp"
 
 namespace locbench {
 namespace {
@@ -160,24 +160,12 @@ class TypesSuite final : public Suite {
   std::map<std::string_view, int64_t> retained_;
 };
 
-std::string tables(const Section& section) {
-  const Table sharing = section.columns(std::to_array<std::string_view>(
-      {"nodes", "unread_types", "shared_share", "file_bytes", "edit_bytes", "edit_index_bytes",
-       "edit_nodes", "edit_file_bytes"}));
-  return section.heap_tables("heap") +
-         section.text(sharing, "sharing, files and one edited module") +
-         section.table_by("cause", "saved_bytes",
-                          "bytes saved against type-tree, by each change in turn") +
-         section.cost_tables("per node (compact, decompact, load), pair or edit");
-}
-
 }  // namespace
 
 Study make_types_study() {
   const auto folder = std::make_shared<std::string>();
   return {.name = types_study,
           .suite = [folder](StudyRun& run) { return std::make_unique<TypesSuite>(run, *folder); },
-          .tables = tables,
           // The default corpora have no types.
           .default_corpus = default_types_corpus,
           .options = {{"--type-files", folder.get(),

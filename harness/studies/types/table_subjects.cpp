@@ -1,5 +1,5 @@
 // The tables of the `types` study.
-#include "harness/studies/types/register.hpp"
+#include "harness/studies/types/instance_of.hpp"
 
 namespace locbench {
 namespace {

@@ -1,6 +1,5 @@
 // Every registered layout and line index but `none` runs through this suite, without being named in
 // it.
-#include <algorithm>
 #include <fstream>
 
 #include <gtest/gtest.h>

@@ -2,7 +2,7 @@
 #include <map>
 
 #include "harness/studies/registry/register.hpp"
-#include "harness/studies/types/register.hpp"
+#include "harness/studies/types/instance_of.hpp"
 #include "layouts/indexes/rank.hpp"
 #include "layouts/parts/byte_span.hpp"
 #include "layouts/spans/four_ints.hpp"
