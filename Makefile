@@ -7,7 +7,7 @@
 #   make test        all tests that need no other runtime; it names those that it skips
 #   make test-all    installs the runtimes, parsers and corpora, and skips no test
 #   make check       this project's own design rules, on generated corpora
-#   make calibrate   measures the gate's false alarms and catches, and whether the advice repeats
+#   make calibrate   measures the gate's false alarms and catches, and whether the advice settles
 #   make peers       Clang's SourceManager and raw lexer beside ours
 #   make corpora     fetches the pinned corpora into a cache
 #   make parsers     installs the real parsers, for `locbench export`
@@ -75,14 +75,14 @@ draw = $(BUILD)/locbench report $(results) -o $(BUILD)/report $(1) $(REPORT) && 
 
 all:
 	@scripts/setup.sh build $(findstring heaptrack,$(ARGS)) $(if $(has_modules),node)
-	@test -x $(BUILD)/locbench || echo "Building locbench, which takes about five minutes on two cores."
+	@test -x $(BUILD)/locbench || echo "Building locbench, which takes about three minutes on two cores."
 	@$(call configure,$(BUILD),$(with_layout))
 	@cmake --build $(BUILD) --target locbench $(quiet)
 
 # Advice for one compiler needs only the spans study. The presets' advice rests on a timed compile.
 bench_studies = $(if $(value COMPILER)$(findstring --compiler,$(ARGS)),,$(locations) --scenarios compile)
 bench: all
-	$(call measure,locbench,--one-encoding $(if $(findstring --tables,$(ARGS)),,--tables $(tables)) \
+	$(call measure,locbench,--one-encoding $(if $(value CORPUS),,--quick) $(if $(findstring --tables,$(ARGS)),,--tables $(tables)) \
 	  $(if $(findstring --studies,$(ARGS)),,$(bench_studies)),--print)
 	@$(if $(findstring --tables,$(ARGS)),,echo "Every table of measurements: $(tables).")
 
@@ -147,9 +147,9 @@ deb: all
 	@scripts/setup.sh package
 	cd $(BUILD) && cpack
 
-test-install:
-	@scripts/setup.sh build node package
-	scripts/try_install.sh
+test-install: all
+	@scripts/setup.sh node package
+	scripts/try_install.sh $(BUILD)
 
 calibrate: all
 	@cmake --build $(BUILD) --target locbench-calibration

@@ -1,6 +1,5 @@
 # A library links only those above it.
 
-set(json nlohmann_json::nlohmann_json)
 locbench_embed(results/metrics.json)
 locbench_embed(advice/presets.json)
 locbench_embed(advice/scenarios.json)
@@ -34,9 +33,9 @@ string(JOIN " " all_flags -std=c++20 ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${buil
   ${locbench_flags})
 configure_file(measure/build_facts.hpp.in ${PROJECT_BINARY_DIR}/generated/harness/measure/build_facts.hpp @ONLY)
 
-locbench_library(results results LINKS input PACKAGES ${json})
+locbench_library(results results LINKS input)
 locbench_library(gate results/gate LINKS results)
-locbench_library(advice advice LINKS results PACKAGES ${json})
+locbench_library(advice advice LINKS results)
 locbench_library(subjects measure/subjects LINKS front_end)
 locbench_library(oracles measure/oracles LINKS subjects tape)
 locbench_library(meters measure/meters TIMED)
@@ -44,8 +43,8 @@ locbench_library(meters measure/meters TIMED)
 set_source_files_properties(measure/meters/heap_meter.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 locbench_library(engine measure measure/engine LINKS advice meters subjects)
 locbench_library(locations measure/locations TIMED LINKS engine oracles)
-locbench_library(heap heap LINKS advice PACKAGES ${json})
-locbench_library(runtimes runtimes LINKS engine oracles PACKAGES ${json})
+locbench_library(heap heap LINKS advice)
+locbench_library(runtimes runtimes LINKS engine oracles)
 
 # heap_meter.cpp watches these. With every symbol bound at start, the loader writes to no static
 # storage under the meter, and no timed loop waits for it.
@@ -75,14 +74,14 @@ endif()
 locbench_test(conformance_test HALVED
   SOURCES validation/conformance/*.cpp studies/spans/oracle.cpp studies/spans/edge_check.cpp studies/children/oracle.cpp
     studies/indexes/oracle.cpp studies/retention/ownership_graph.cpp
-  LINKS oracles heap PACKAGES locbench::layout_units ${json})
+  LINKS oracles heap PACKAGES locbench::layout_units)
 locbench_test(harness_test
   SOURCES results/gate/*_test.cpp heap/*_test.cpp results/*_test.cpp advice/models_test.cpp
     studies/types/types_test.cpp studies/types/image.cpp
-  LINKS advice gate heap subjects PACKAGES locbench::study_subjects ${json})
+  LINKS advice gate heap subjects PACKAGES locbench::study_subjects)
 locbench_test(metered_test METERED
-  SOURCES measure/*/*_test.cpp studies/*/*_test.cpp
-  LINKS ${locbench_studies} PACKAGES locbench::study_subjects ${json})
+  SOURCES measure/*_test.cpp measure/*/*_test.cpp studies/*/*_test.cpp
+  LINKS ${locbench_studies} PACKAGES locbench::study_subjects)
 
 if(LOCBENCH_TESTS)
   add_subdirectory(validation/faults)
@@ -90,21 +89,12 @@ if(LOCBENCH_TESTS)
   locbench_link(locbench-real-trees input meters)
   target_compile_options(locbench-real-trees PRIVATE -O0)
   # Tests in Python drive the programs as a user does.
-  # The harness's are in two parts, which run side by side.
-  set(runtimes_tests harness/heap harness/runtimes)
-  list(TRANSFORM runtimes_tests PREPEND --ignore= OUTPUT_VARIABLE harness_tests)
-  list(APPEND harness_tests harness)
-  foreach(folder corpora layouts scripts)
-    set(${folder}_tests ${folder})
-  endforeach()
-  foreach(folder harness runtimes corpora layouts scripts)
-    add_test(NAME ${folder}_pytest WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-      COMMAND ${LOCBENCH_PYTHON} -B -m pytest -q -rsf -p no:cacheprovider ${${folder}_tests})
-    set_tests_properties(${folder}_pytest PROPERTIES COST 3)
-    set_property(TEST ${folder}_pytest PROPERTY ENVIRONMENT
-      LOCBENCH=$<TARGET_FILE:locbench> LOCBENCH_FAULTS=$<TARGET_FILE:locbench-faults>
-      LOCBENCH_CALIBRATION=$<TARGET_FILE:locbench-calibration>
-      LOCBENCH_REAL_TREES=$<TARGET_FILE:locbench-real-trees>
-      CXX=${CMAKE_CXX_COMPILER} PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts)
-  endforeach()
+  add_test(NAME pytest WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND ${LOCBENCH_PYTHON} -B
+    -m pytest -q -rsf -p no:cacheprovider --numprocesses 2 harness corpora layouts scripts)
+  set_tests_properties(pytest PROPERTIES TIMEOUT 3600 COST 3)
+  set_property(TEST pytest PROPERTY ENVIRONMENT
+    LOCBENCH=$<TARGET_FILE:locbench> LOCBENCH_FAULTS=$<TARGET_FILE:locbench-faults>
+    LOCBENCH_CALIBRATION=$<TARGET_FILE:locbench-calibration>
+    LOCBENCH_REAL_TREES=$<TARGET_FILE:locbench-real-trees>
+    CXX=${CMAKE_CXX_COMPILER} PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts)
 endif()

@@ -12,8 +12,8 @@ packages_of() {
       libfmt-dev zlib1g-dev git libjemalloc2 valgrind binutils \
       python3 python3-matplotlib python3-jinja2 ;;
     heaptrack) echo heaptrack ;;
-    test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-jsonschema \
-      python3-yaml git heaptrack ;;
+    test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-pytest-xdist \
+      python3-jsonschema python3-yaml git heaptrack ;;
     lint) echo git clang-format-19 clang-tidy-19 flake8 mypy shellcheck rubocop ;;
     peers) echo libclang-14-dev libclang-cpp14-dev llvm-14-dev libvulkan-dev ;;
     # Many have Node from its makers, whose package holds npm and conflicts with Debian's.

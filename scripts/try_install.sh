@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Takes the last commit as an outside project would, with FetchContent. Then installs and packs it,
-# deletes its source and its build, and uses what is left.
+# deletes its source and its build, and uses what is left. The argument is a usual build, for its size.
 set -euo pipefail
+build=$(realpath "$1")
 checkout=$(realpath "$(dirname "$0")/..")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -21,8 +22,16 @@ measures() {
 echo '{"schema": 1, "rules": [{"subject": "start-width", "metric": "retained_bytes",
   "relative_to": "object-tree", "max": 0.5}]}' >own.rules.json
 
+cmake --install "$build" --prefix whole >/dev/null
+megabytes=$(du --summarize --apparent-size --block-size=MB whole | grep -o '^[0-9]*')
+echo "== Installed: $megabytes MB"
+((megabytes <= 40))
+
 echo "== FetchContent"
+# Nothing is timed here, and the layouts compile much faster unoptimised.
+printf '#!/bin/sh\nexec "$@" -O0\n' | install /dev/stdin unoptimised
 cmake -S examples/measured -B fetched -G Ninja --log-level=WARNING -DLOCBENCH_INSTALL=ON \
+  -DCMAKE_CXX_COMPILER_LAUNCHER="$work/unoptimised" \
   -DLOCBENCH_URL="file://$checkout" -DLOCBENCH_TAG="$(git -C "$checkout" rev-parse HEAD)" >/dev/null
 cmake --build fetched | tail -n 1
 measures fetched/my-bench
@@ -30,9 +39,6 @@ cmake --install fetched --prefix "$work/first" >/dev/null
 (cd fetched && cpack -B "$work/packed" >/dev/null)
 rm -rf fetched
 mv first prefix
-megabytes=$(du --summarize --apparent-size --block-size=MB prefix | grep -o '^[0-9]*')
-echo "== Installed: $megabytes MB"
-((megabytes <= 40))
 
 echo "== find_package"
 cmake -S examples/measured -B found -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$work/prefix" >/dev/null

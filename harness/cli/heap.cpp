@@ -8,7 +8,6 @@
 #include "harness/heap/snapshot_rows.hpp"
 #include "harness/measure/context.hpp"
 #include "harness/measure/engine/engine.hpp"
-#include "harness/measure/engine/facts.hpp"
 #include "harness/measure/meters/site_classes.hpp"
 #include "harness/results/output_file.hpp"
 #include "harness/results/table.hpp"

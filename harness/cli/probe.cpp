@@ -6,7 +6,7 @@
 #include "harness/cli/inputs.hpp"
 #include "harness/cli/selection.hpp"
 #include "harness/measure/context.hpp"
-#include "harness/measure/engine/facts.hpp"
+#include "harness/measure/engine/engine.hpp"
 #include "harness/results/output_file.hpp"
 #include "harness/results/table.hpp"
 #include "harness/runtimes/module_choice.hpp"

@@ -2,7 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "harness/cli/run_options.hpp"
-#include "harness/measure/engine/facts.hpp"
+#include "harness/measure/engine/engine.hpp"
 #include "harness/measure/engine/passes.hpp"
 #include "harness/measure/engine/reexec.hpp"
 #include "harness/measure/meters/stopwatch.hpp"
@@ -121,6 +121,8 @@ Subcommand run_command(const Names& arguments) {
       own->reading.trivia_option(),
       own->reading.exclude_option(),
       own->reading.no_ignore_option(),
+      {"--quick", &own->quick,
+       "After the first corpus, time only the scenarios. Don't time line indexes by size of file"},
       {"--seed", &own->seed, "For queries and generated corpora", "UINT"},
       {"--rounds", Option::Number{&own->rounds, fewest_rounds, 10000},
        "Timed rounds. Default: 10 to 40, as time allows"},

@@ -137,6 +137,7 @@ RunPlan plan_of(RunOptions& options) {
   }
   plan.seed = *seed;
   plan.rounds = options.rounds;
+  plan.quick = options.quick;
   plan.time_limit = std::chrono::seconds(options.time_limit);
   return plan;
 }

@@ -18,6 +18,7 @@ struct RunOptions {
   Names probes;
   std::string traces;
   bool classes = false;
+  bool quick = false;
   ReadingOptions reading;
   std::optional<std::string> keep;
   std::optional<std::string> host;

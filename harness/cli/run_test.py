@@ -255,3 +255,15 @@ def test_the_catalogue_describes_every_row(locbench):
             assert row.get("low", row["value"]) == row["value"], row
         if "Gate group: time" in line:
             assert row["unit"] == "ns" and row["samples"], row
+
+
+def test_a_quick_run_times_only_scenarios_after_the_first_corpus(locbench, folder):
+    (folder / "large.js").write_text((folder / "a.js").read_text() * 40)
+    run = locbench.run(".", "a.js", "--quick", "--layouts", "four-ints", "--indexes", "rank",
+                       "--one-encoding", "--scenarios", "compile")
+    first = run.results["corpora"][0]["name"]
+    assert {row["metric"] for row in run.rows(corpus="a.js", unit="ns")} == {"total_ns"}
+    assert {row["study"] for row in run.rows(corpus=first, metric="resolve_ns")} == {
+        "spans", "indexes"}
+    by_size = {row["unit"] for row in run.rows() if "file_size" in row["variant"]}
+    assert "B" in by_size and "ns" not in by_size

@@ -23,18 +23,9 @@ bool is_in_a_checkout(const fs::path& folder) {
 std::string git(const fs::path& folder, const Command& arguments, bool may_fail = false) {
   constexpr std::string_view need = "finding the files that git ignores";
   // In a hook, git's variables would name another checkout. A file monitor is a program to run.
-  Command command{find_tool("env", need, "coreutils"),
-                  "-u",
-                  "GIT_DIR",
-                  "-u",
-                  "GIT_WORK_TREE",
-                  "-u",
-                  "GIT_INDEX_FILE",
-                  find_tool("git", need, "git"),
-                  "-c",
-                  "core.fsmonitor=false",
-                  "-C",
-                  folder};
+  Command command{find_tool("env", need, "coreutils"), "-uGIT_DIR", "-uGIT_WORK_TREE",
+                  "-uGIT_INDEX_FILE", find_tool("git", need, "git")};
+  command.insert(command.end(), {"-c", "core.fsmonitor=false", "-C", folder});
   command.insert(command.end(), arguments.begin(), arguments.end());
   const MemoryFile output;
   try {

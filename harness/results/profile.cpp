@@ -1,7 +1,7 @@
-#include "harness/results/profile.hpp"
-
 #include <algorithm>
 #include <bit>
+
+#include "harness/results/results.hpp"
 
 namespace locbench {
 namespace {

@@ -123,7 +123,7 @@ std::string corpus_tables(const Results& results, const std::string& corpus, boo
   std::vector<std::pair<std::string, std::vector<const Row*>>> tables;
   for (const Row& row : results.rows) {
     if (row.corpus != corpus || (row.variant.contains("class") && !with_classes) ||
-        (by_node && row.metric == "bytes_per_item" && row.variant.empty()))
+        (by_node && row.metric == "bytes_per_item" && !row.variant.contains("class")))
       continue;
     const std::string title = table_title(row);
     auto table = std::ranges::find(tables, title, [](const auto& one) { return one.first; });

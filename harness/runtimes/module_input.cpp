@@ -1,5 +1,3 @@
-#include "harness/runtimes/module_input.hpp"
-
 #include <numeric>
 #include <set>
 
@@ -8,6 +6,7 @@
 #include "corpora/random.hpp"
 #include "harness/measure/oracles/edge_cases.hpp"
 #include "harness/measure/oracles/positions.hpp"
+#include "harness/runtimes/modules.hpp"
 
 namespace locbench {
 namespace {

@@ -8,7 +8,6 @@
 
 #include "corpora/input/encoding.hpp"
 #include "corpora/json/document.hpp"
-#include "harness/runtimes/module_input.hpp"
 #include "harness/runtimes/modules.json.hpp"
 #include "harness/runtimes/probe.hpp"
 #include "harness/runtimes/scripts.hpp"

@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <vector>
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "corpora/corpus.hpp"
 #include "harness/advice/models.hpp"
 #include "harness/advice/view.hpp"
@@ -40,5 +42,13 @@ struct ModulePlan {
 /// be, it says that nothing was timed. Throws InputError for a file that is no layout module.
 void add_modules(Results& results, Runtime runtime, const Corpus& corpus, const ModulePlan& plan,
                  bool required);
+
+/// A seeded sample of the corpus's files, with about `most_items` tokens and nodes at most. A file
+/// that is larger by itself is cut short. Adds the sample's size to `items`.
+nlohmann::json module_files(const Corpus& corpus, uint64_t most_items, uint64_t seed,
+                            uint64_t& items);
+
+/// Each has a `name` and its `files`.
+nlohmann::json module_edge_cases();
 
 }  // namespace locbench

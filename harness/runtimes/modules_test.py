@@ -106,5 +106,5 @@ def test_a_run_for_v8_answers_for_v8_and_without_node_says_that_nothing_was_time
                        env={"PATH": str(folder / "bin")})
     assert run.status == 0 and "nothing was timed on V8" in run.errors
     advice, layouts, text = advice_of(locbench)
-    assert (advice["runtime"], advice["action"]) == ("v8", "measure-again")
+    assert (advice["runtime"], advice["action"]) == ("v8", "switch")
     assert layouts["pos-end-source"]["time"] is None and "Nothing was timed on Node.js" in text

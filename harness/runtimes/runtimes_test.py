@@ -72,11 +72,15 @@ def test_model_and_probe_agree_on_current_runtimes(locbench, needs, runtime, ear
     assert {row["status"] for row in probe(locbench, runtime, *one)} == {"unsupported"}
 
 
+def write_probe(folder, **row):
+    (folder / "probe.json").write_text(json.dumps({"schema": 1, "measurements": [
+        {"study": "spans", "corpus": "probe", "subject": "mine", "metric": "bytes_per_item",
+         "unit": "B", "origin": "measured", "status": "ok", **row}]}))
+
+
 def test_a_probe_confirms_only_the_model_of_its_version(locbench, folder):
     for version, confirmed in ("Ruby 3.0.4, rbs 1.4", True), ("Ruby 3.10.1, rbs 4.0", False):
-        (folder / "probe.json").write_text(json.dumps({"schema": 1, "measurements": [
-            {"runtime": "cruby", "variant": {}, "shape": "p1w4", "value": 40, "probe": version,
-             "origin": "measured"}]}))
+        write_probe(folder, runtime="cruby", shape="p1w4", value=40, probe=version)
         run = locbench.run("a.js", "--meters", "heap", "--layouts", "four-ints", "--runtimes",
                            "cruby", "--probes", "probe.json")
         row = run.row("four-ints", "bytes_per_item", runtime="cruby")
@@ -117,23 +121,7 @@ def test_a_model_adds_the_measured_side_tables_and_is_labelled(locbench):
 
 @pytest.mark.parametrize("found, confirmed", [(84.5, True), (85, False)])
 def test_a_probe_confirms_a_model_only_within_one_percent(locbench, folder, found, confirmed):
-    (folder / "probe.json").write_text(
-        json.dumps(
-            {
-                "schema": 1,
-                "measurements": [
-                    {
-                        "runtime": "v8-compressed",
-                        "variant": {},
-                        "shape": "p1>p2>p2>w2>w2",
-                        "value": found,
-                        "origin": "measured",
-                        "probe": "mine",
-                    }
-                ],
-            }
-        )
-    )
+    write_probe(folder, runtime="v8-compressed", shape="p1>p2>p2>w2>w2", value=found, probe="mine")
     run = locbench.run(
         "a.js", "--meters", "heap", "--runtimes", "v8-compressed", "--probes", "probe.json"
     )

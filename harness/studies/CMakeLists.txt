@@ -6,7 +6,7 @@ target_compile_options(locbench_study_subjects PRIVATE -g0)
 # Registers the study in the folder NAME, which defines `Study make_NAME_study()`. Each of its
 # `*_subjects.cpp` registers subjects of the study's own.
 macro(study name)
-  locbench_library(${name}_study ${name} TIMED LINKS heap locations type_reader PACKAGES ${json})
+  locbench_library(${name}_study ${name} TIMED LINKS heap locations type_reader)
   file(GLOB files CONFIGURE_DEPENDS ${name}/*_subjects.cpp)
   target_sources(locbench_study_subjects PRIVATE ${files})
   list(APPEND locbench_studies ${name}_study)

@@ -5,13 +5,12 @@
 #include "corpora/input/catalogue.hpp"
 #include "corpora/input/encoding.hpp"
 #include "harness/measure/engine/engine.hpp"
-#include "harness/measure/engine/facts.hpp"
 #include "harness/measure/engine/reexec.hpp"
 #include "harness/measure/meters/callgrind.hpp"
 #include "harness/measure/meters/heaptrack.hpp"
 #include "harness/measure/meters/site_classes.hpp"
 #include "harness/measure/progress.hpp"
-#include "harness/studies/spans/own_layouts.hpp"
+#include "harness/studies/spans/parts.hpp"
 
 namespace locbench {
 namespace {

@@ -2,8 +2,8 @@
 
 from .charts import COLOURS, Scale, assign_styles, fit, width_of
 from .intervals import Interval, exactly
-from .results import Fields, parse_rows
-from .samples import results, row
+from .results import row_of
+from .samples import row
 from .text import brief
 
 
@@ -11,7 +11,7 @@ def test_a_small_study_has_distinct_colours_though_it_shares_layouts_with_a_larg
     shared = [f"layout {index}" for index in range(0, 28, len(COLOURS))]
     rows = [row(f"layout {index}", "lex_ns", 1) for index in range(28)]
     rows += [row(name, "lex_ns", 1, study="children") for name in shared]
-    styles = assign_styles(parse_rows(Fields(results(*rows), "")))
+    styles = assign_styles([row_of(one, {}, {}) for one in rows])
     assert len({styles[name] % len(COLOURS) for name in shared}) == len(shared)
 
 

@@ -83,7 +83,8 @@ const tableWith = (words) => [...page().querySelectorAll("table")].find(
 
 def content():
     costs = {"four-ints": (1, 0.1), "offset-pair": (0.5, 0.2), "succinct": (2, 0.3)}
-    times = [timed(name, cost, metric=metric, ratio={"to": "four-ints", "value": 1})
+    times = [timed(name, cost, metric=metric,
+                   ratio={"to": "four-ints", "value": 1, "low": 1, "high": 1})
              for name, (build, convert) in costs.items()
              for metric, cost in (("build_ns", build), ("free_ns", build),
                                   ("convert_random_ns", convert))]
@@ -120,7 +121,7 @@ def test_the_menus_give_the_rules_answers(seen):
                              "file-start-end", "compile", "", "glibc", ""]
     assert seen["present"][:3] == ["Keep offset-pair.", "mine.json", "offset-pair"]
     assert seen["preset"][0].startswith("Switch from offset-pair to succinct")
-    assert seen["workload"][:4] == ["Keep file-start-end until offset-pair has been timed.",
+    assert seen["workload"][:4] == ["Switch from file-start-end to offset-pair:",
                                     "mine.json", "file-start-end", "editor"]
     assert "VS Code, Electron, Chromium" in seen["runtimes"]
 

@@ -85,7 +85,8 @@ def test_a_failure_leaves_no_new_folder(tmp_path: Path) -> None:
 ])
 def test_an_input_or_an_empty_name_is_refused(tmp_path, monkeypatch, capsys, results, output):
     monkeypatch.chdir(tmp_path)
-    publish({"out/report.md": '{"schema": 1, "measurements": []}', "links/other": ""}, tmp_path)
+    publish({"out/report.md": "", "links/other": ""}, tmp_path)
+    Path("out/report.md").write_text('{"schema": 1, "measurements": []}')
     Path("linked").symlink_to("out")
     Path("symbolic.json").symlink_to("out/report.md")
     Path("hard.json").hardlink_to("out/report.md")

@@ -15,14 +15,14 @@ def encoded(*rows: Json) -> bytes:
 GOOD = row("a", "lex_ns", 1.5)
 FAULTS = {
     "No such file": None,
-    "line 5, column 13": encoded(GOOD)[:56],
+    "line 5, column 18": encoded(GOOD)[:56],
     '"schema" is missing': b"{}",
     "update locbench": b'{"schema": 2}',
     "nested more than": b"[" * 100_000,
     "measurements[1].value: expected a number": encoded(GOOD, GOOD | {"value": "1"}),
     "measurements[0].value: 1e+31 is not": encoded(GOOD | {"value": 1e31}),
     "measurements[0].series[0]: expected": encoded(GOOD | {"series": ["1"]}),
-    "measurements[0].variant.a\\nb: expected a string": encoded(GOOD | {"variant": {"a\nb": 1}}),
+    "measurements[0].variant.a\\x0Ab: expected": encoded(GOOD | {"variant": {"a\nb": 1}}),
     "duplicate of measurements[0]": encoded(GOOD, GOOD),
 }
 

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from . import (claims, costs, javascript, large_inputs, ours, parsers, retention, runtimes,
                standalone)
-from .page import TARGET_HEADINGS, table, target, untargeted
-from .reference import RESULTS, draw, keep, report_arguments
+from .reference import RESULTS, draw, keep
 
 Part = Callable[[Path, Path], object]
 PINNED = ["roku", "rxjs", "typescript-js", "typescript-dts", "jquery-min", "pinyin-pro"]
@@ -64,20 +63,6 @@ def calibration(build: Path, draft: Path) -> None:
         shutil.copy(build / name, draft)
 
 
-def drawing(program: Path, draft: Path) -> str:
-    page = draft / "page"
-    cost = costs.cost_of(program, "report", *report_arguments(draft, page))
-    rows = [target("Seconds of wall time, in one run", cost.seconds, most=20),
-            untargeted("Charts drawn", (page / "index.html").read_text("utf-8").count("<svg"))]
-    return f"""# Drawing the report
-
-`make reference` measures and writes this page. It times `locbench report` on all the results files
-in this folder.
-
-{table(TARGET_HEADINGS, rows)}
-"""
-
-
 def writing(name: str, page: Callable[[Path, Path], str]) -> Part:
     return lambda build, draft: (draft / name).write_text(page(build / "locbench", draft), "utf-8")
 
@@ -94,7 +79,7 @@ PARTS: dict[str, Part] = {
     "large-inputs": writing("large-inputs.md", large_inputs.page),
     "cross-checks": writing("cross-checks.md", cross_checks),
     "calibration": calibration,
-    "drawing": writing("drawing.md", drawing),
+    "fresh-clone": writing("fresh-clone.md", costs.fresh_page),
 }
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -35,7 +36,6 @@ def cost_of(*command: object, output: Path = Path(os.devnull)) -> Cost:
 
 def whole_runs(build: Path, draft: Path) -> Iterator[Cells]:
     make = ("make", f"BUILD={build}")
-    yield target("Seconds for `make bench`", cost_of(*make, "bench").seconds, most=180)
     everything = cost_of(*make, "bench-all", output=draft / "all-layouts.txt")
     yield target("Minutes for `make bench-all`", everything.seconds / 60, most=20)
     Path("layouts/spans/succinct.hpp").touch()
@@ -101,4 +101,23 @@ no query, so queries are compared with `{OTHERS[0]}`. `free_ns` is left out: `no
 nothing, so a ratio to it would be noise.
 
 {table(headings, isolation(build, draft))}
+"""
+
+
+def from_a_fresh_clone(command: str) -> float:
+    with tempfile.TemporaryDirectory() as clone:
+        cost_of("git", "clone", "--quiet", ".", clone)
+        return cost_of("env", "-u", "MAKEFLAGS", "-C", clone, *command.split(),
+                       output=Path("/dev/stderr")).seconds / 60
+
+
+def fresh_page(*_: Path) -> str:
+    rows = (target(f"Minutes for `{command}`", from_a_fresh_clone(command), most=most)
+            for command, most in (("make bench", 4.5), ("make test", 8), (".ci/run", 25)))
+    return f"""# From a fresh clone
+
+`make reference` measures and writes this page. Each command runs once on {os.cpu_count()} cores, in
+a clone of its own. The system's packages are installed, and the downloads are cached.
+
+{table(TARGET_HEADINGS, rows)}
 """

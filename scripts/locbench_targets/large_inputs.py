@@ -9,6 +9,7 @@ from pathlib import Path
 
 from .costs import Cost
 from .page import TARGET_HEADINGS, Cells, table, target
+from .reference import report_arguments
 
 LARGE = "/usr/include"
 
@@ -58,6 +59,8 @@ def rows(program: Path, draft: Path) -> Iterator[Cells]:
     yield target("GB of memory for the retention study on one string of 40 MB", cost.gigabytes,
                  most=1)
     source.unlink()
+    cost = cost_over_all_processes(1, program, "report", *report_arguments(draft, draft / "page"))
+    yield target("Seconds for `report` on all the results in this folder", cost.seconds, most=20)
 
 
 def page(program: Path, draft: Path) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .figures import Figures
-from .page import TARGET_HEADINGS, Cells, shown, table, target, untargeted
+from .page import TARGET_HEADINGS, Cells, table, target, untargeted
 
 LARGE, LONG, MANY = "vulkan-structs", "long-line", "cxx-headers"
 CLANG, LEXER = "clang-source-manager", "clang-raw-lexer"
@@ -52,20 +52,8 @@ def layout_targets(path: Path, corpus: str) -> Iterator[Cells]:
                  spans.ratio(LEXER, "none", "lex_ns"), 1)
 
 
-def by_file_size(path: Path) -> Iterator[Cells]:
-    for size in ("under 4 KiB", "4 to 64 KiB", "64 KiB to 1 MiB"):
-        files = Figures(path, "indexes", MANY, file_size=size)
-        times = [("binary-search", RANDOM), ("last-hit", ORDERED), ("binary-search", "resolve_ns"),
-                 ("binary-search", "build_ns")]
-        rival, ours = (files.value(name, "retained_bytes") for name in ("binary-search", "rank"))
-        yield (size, *(shown(files.ratio(name, "rank", metric)) for name, metric in times),
-               shown(rival / ours))
-
-
 def section(path: Path) -> str:
     rows = [*index_targets(path), *layout_targets(path, LARGE), *layout_targets(path, MANY)]
-    sizes = ("File size", "Converting at random", "Converting in order", "Resolving", "Building",
-             "Bytes")
     return f"""## Our designs against their rivals
 
 A *line index* converts a byte offset to a line and a column, and resolves a line and a column to an
@@ -86,12 +74,4 @@ locbench-peers run {' '.join(ARGUMENTS)}
 ```
 
 {table(TARGET_HEADINGS, rows)}
-
-### Small files
-
-Each figure is a rival's time or size divided by that of `rank`, on the files of `{MANY}`.
-Below 1, `rank` is worse. The rival is `last-hit` for converting in order, and `binary-search` in
-the other columns.
-
-{table(sizes, by_file_size(path))}
 """

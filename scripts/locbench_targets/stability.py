@@ -1,66 +1,43 @@
-"""Whether the advice repeats on a busy machine.
+"""How long `make bench` takes, and whether its advice settles and repeats.
 
 python3 -m locbench_targets.stability BUILD
 """
 
 import json
+import statistics
 import sys
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 
-from .calibration import CORPUS, other_core_busy
 from .costs import cost_of
-from .page import TARGET_HEADINGS, Cells, table, target
+from .page import TARGET_HEADINGS, table, target, untargeted
 
 RUNS = 10
-PRESETS = ("native-tree", "native-arrays")
-# The default layouts that are smaller than one of the presets' present layouts.
-LAYOUTS = ("offset-pair,rustc-span,clang-offset,chunk-index,token-starts,succinct,source-map,"
-           "span-table")
-
-
-def advice_of(program: Path, folder: Path, preset: str) -> tuple[str, str]:
-    """The action, and the layout that it is about."""
-    results = folder / "results.json"
-    cost_of(program, "run", CORPUS, "--compiler", preset, "--layouts", LAYOUTS, "-o", results,
-            "--tables", folder / "tables.txt")
-    cost_of(program, "report", results, "-o", folder)
-    advice = json.loads((folder / "advice.json").read_bytes())
-    return advice["action"], advice["candidate"] or advice["present"]
-
-
-def targets(preset: str, answers: list[tuple[str, str]]) -> Iterator[Cells]:
-    # To measure again leaves the present layout in place, whichever layout is in doubt.
-    outcomes = Counter((action, name * (action == "switch")) for action, name in answers)
-    yield target(f"Runs of {RUNS} with the most common advice, for `{preset}`",
-                 max(outcomes.values()), least=0.9 * RUNS)
-    yield target(f"Different layouts to switch to, for `{preset}`",
-                 sum(action == "switch" for action, _ in outcomes), most=1)
 
 
 def page(build: Path) -> str:
-    folder = build / "stability"
-    folder.mkdir(exist_ok=True)
-    with other_core_busy():
-        answers = {preset: [advice_of(build / "locbench", folder, preset) for _ in range(RUNS)]
-                   for preset in PRESETS}
-    rows = [row for preset, own in answers.items() for row in targets(preset, own)]
-    counts = [(f"`{preset}`", action, f"`{name}`", str(count)) for preset, own in answers.items()
-              for (action, name), count in Counter(own).most_common()]
-    return f"""# Does the advice repeat?
+    seconds, runs = [], []
+    for _ in range(RUNS):
+        seconds.append(cost_of("make", f"BUILD={build}", "bench").seconds)
+        presets = json.loads((build / "report/advice.json").read_bytes())["presets"]
+        runs.append(tuple((f"`{one['description']}`", one["action"],
+                           f"`{one['candidate'] or one['present']}`") for one in presets))
+    settled = sum(all(action != "measure-again" for _, action, _ in run) for run in runs)
+    rows = [target("Seconds, in the slowest run", max(seconds), most=90),
+            untargeted("Seconds, the median", statistics.median(seconds)),
+            target("Runs in which every line settles the choice", settled, least=0.9 * RUNS),
+            target("Runs with the most common advice", max(Counter(runs).values()),
+                   least=0.9 * RUNS)]
+    counts = Counter(line for run in runs for line in run)
+    return f"""# Does the advice settle, and repeat?
 
-`make calibrate` measures and writes this page. For each native
-[preset](../docs/compiler.md#presets) it runs this command {RUNS} times, while the other core copies
-and hashes memory, and then asks the report for [its advice](../docs/advice.md):
-
-```sh
-locbench run {CORPUS} --compiler PRESET --layouts {LAYOUTS}
-```
+`make calibrate` measures and writes this page. It runs `make bench` {RUNS} times, once the project
+is built. Each run gives a line of [advice](../docs/advice.md) for each preset. A line settles the
+choice if its action is `switch` or `keep`.
 
 {table(TARGET_HEADINGS, rows)}
 
-{table(("Preset", "Action", "Layout", "Runs"), counts)}
+{table(("Preset", "Action", "Layout", "Runs"), ((*line, str(counts[line])) for line in counts))}
 """
 
 

@@ -27,8 +27,8 @@ RUNS = {
 Times = dict[str, tuple[list[float], list[float]]]
 
 
-def header_times(program: Path, corpus: str, rounds: str = ROUNDS) -> Times:
-    done = subprocess.run([program, corpus, rounds], check=True, stdout=subprocess.PIPE, text=True)
+def header_times(program: Path, corpus: str) -> Times:
+    done = subprocess.run([program, corpus, ROUNDS], check=True, stdout=subprocess.PIPE, text=True)
     times: Times = {}
     for name, tuned, plain in (line.split("\t") for line in done.stdout.splitlines()):
         times.setdefault(name, ([], []))[0].append(float(tuned))
@@ -155,7 +155,7 @@ process, so its intervals come from the rounds and have no controls.
 ## line_table.hpp
 
 The harness measures it as the line index `{OURS}`. `{SEARCH}` is a table of 32-bit line
-starts, and `rank` is our earlier index, which is about twice that size.
+starts, and `rank` is our other index, which is about twice that size.
 
 {table(TARGET_HEADINGS, index_targets(runs, times))}
 

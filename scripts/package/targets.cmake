@@ -12,6 +12,13 @@ endif()
 set(locbench_unity UNITY_BUILD ${LOCBENCH_UNITY} UNITY_BUILD_BATCH_SIZE 0
   UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 
+# Precompiled for every library. It has a target of its own, or it would be installed with their objects.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/empty.cpp CONTENT "")
+add_library(locbench_headers OBJECT ${PROJECT_BINARY_DIR}/generated/empty.cpp)
+target_link_libraries(locbench_headers PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+target_precompile_headers(locbench_headers PRIVATE
+  <algorithm> <chrono> <filesystem> <functional> <variant> <fmt/format.h> <nlohmann/json.hpp>)
+
 # Makes `NAME.json.hpp`, in which `NAME_json` is the text of the JSON file, or a second argument.
 function(locbench_embed file)
   cmake_path(ABSOLUTE_PATH file)
@@ -73,8 +80,9 @@ function(locbench_library name)
   locbench_export(${name})
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/generated)
   target_link_libraries(${target} PUBLIC locbench::layouts fmt::fmt
-    PRIVATE "$<BUILD_INTERFACE:${own_PACKAGES}>")
+    PRIVATE "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json;${own_PACKAGES}>")
   set_target_properties(${target} PROPERTIES ${locbench_unity})
+  target_precompile_headers(${target} REUSE_FROM locbench_headers)
   if(own_TIMED)
     set_property(GLOBAL APPEND PROPERTY locbench_timed locbench::${name})
   elseif(NOT LOCBENCH_SANITIZE)
@@ -97,7 +105,8 @@ function(locbench_test name)
   file(GLOB sources CONFIGURE_DEPENDS ${test_SOURCES})
   add_executable(${name} ${sources})
   locbench_link(${name} ${test_LINKS})
-  target_link_libraries(${name} PRIVATE ${test_PACKAGES} GTest::gmock GTest::gtest_main rapidcheck)
+  target_link_libraries(${name} PRIVATE ${test_PACKAGES} GTest::gmock GTest::gtest_main rapidcheck
+    nlohmann_json::nlohmann_json)
   target_compile_definitions(${name} PRIVATE LOCBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   set_target_properties(${name} PROPERTIES ${locbench_unity})
   if(NOT LOCBENCH_SANITIZE)

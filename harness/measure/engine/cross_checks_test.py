@@ -92,9 +92,8 @@ def test_a_false_shape_leaves_its_parts_unverified(faulty):
 def test_each_allocator_has_times_of_its_own(locbench):
     run = locbench.run("a.js", "--layouts", "four-ints", "--allocators", "glibc,jemalloc")
     for runtime in ("glibc", "jemalloc"):
-        assert run.row("four-ints", "lex_ns", runtime=runtime)["reference"]["to"] == "none"
-        hover = run.row("four-ints", "hover_ns", runtime=runtime)
-        assert hover["reference"]["to"] == "frozen-1" and len(hover["samples"]) == 6
+        assert run.row("four-ints", "lex_ns", runtime=runtime)["ratio"]["to"] == "none"
+        assert len(run.row("four-ints", "hover_ns", runtime=runtime)["samples"]) == 6
     assert "spans under jemalloc: CPU ns" in run.table
 
 

@@ -18,14 +18,18 @@ std::unique_ptr<Suite> suite_of(StudyRun& run) {
 void run_passes(StudyRun& run, Suite& suite) {
   const Meters& meters = run.plan.meters;
   const bool under_tools = run.plain() && run.plan.allocator == Allocator::glibc;
+  const bool is_skimmed = run.plan.quick && run.plan.corpus_place > 0;
   suite.check_and_measure_heap();
   for (const Build& build : suite.builds) {
     if (meters.heaptrack && under_tools) cross_check_with_heaptrack(run, build);
-    if (meters.resident && run.plain()) measure_resident_memory(run, build);
+    if (meters.resident && run.plain() && !is_skimmed) measure_resident_memory(run, build);
   }
   if (suite.benchmarks.empty()) return;
   if (meters.instructions && under_tools) count_instructions(run, suite);
-  if (meters.time) time_benchmarks(run, suite);
+  std::erase_if(suite.benchmarks, [&](const Benchmark& one) {
+    return run.plan.quick && !one.is_scenario && (is_skimmed || !one.variant.empty());
+  });
+  if (meters.time && !suite.benchmarks.empty()) time_benchmarks(run, suite);
 }
 
 /// A corpus's files, and a parser that has seen them.

@@ -6,6 +6,7 @@
 
 #include "harness/measure/engine/plan.hpp"
 #include "harness/measure/meters/child.hpp"
+#include "harness/results/results.hpp"
 #include "harness/results/row.hpp"
 
 namespace locbench {
@@ -16,5 +17,14 @@ std::vector<Row> run_studies(const RunPlan& plan, const Corpus& corpus);
 /// In the process that runs under callgrind.
 [[noreturn]] void serve_counts(const Channel& parent, const RunPlan& plan, const Corpus& corpus,
                                const Study& study, int dumps);
+
+/// Only its name and its counts.
+CorpusFacts counts_of(const Corpus& corpus);
+
+/// Renames the corpus if its name is taken: that is part of a row's key, and two folders may both
+/// be called `src`.
+void add_corpus(Results& results, Corpus& corpus);
+
+std::vector<SubjectFacts> subject_facts(const RunPlan& plan);
 
 }  // namespace locbench

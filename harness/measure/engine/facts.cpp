@@ -1,10 +1,9 @@
-#include "harness/measure/engine/facts.hpp"
-
 #include <fmt/format.h>
 
 #include "corpora/input/load.hpp"
 #include "corpora/tape/reader.hpp"
 #include "harness/advice/models.hpp"
+#include "harness/measure/engine/engine.hpp"
 #include "harness/measure/engine/study.hpp"
 
 namespace locbench {

@@ -63,6 +63,8 @@ struct RunPlan {
   uint64_t seed = 1;
   /// 0 fits the number to the time that a round takes.
   uint32_t rounds = 0;
+  /// Leaves out the times that no advice rests on, but for the main ones on the first corpus.
+  bool quick = false;
   /// How long a worker may stay silent before it counts as hung.
   std::chrono::seconds time_limit{600};
   /// Told what is about to be done, and the share of one corpus's work that lies behind.

@@ -1,11 +1,13 @@
 // Whether two runs measured the same thing in the same way, and what the later one has lost.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "harness/results/gate/findings.hpp"
 #include "harness/results/gate/measurements.hpp"
+#include "harness/results/gate/thresholds.hpp"
 
 namespace locbench::gate {
 
@@ -30,5 +32,21 @@ struct Losses {
 /// The rows of `now` that are wrong or crashed, and the other figures of `old` that it lacks.
 /// With `each`, every row has a finding of its own.
 Losses losses_of(const Measurements& old, const Measurements& now, bool allow_vanished, bool each);
+
+/// How `compare` treats the results of two heap snapshots. docs/ci.md gives the reasons.
+bool is_of_a_snapshot(const Row& row);
+
+/// The rows of two files' snapshots, under a name that both share.
+struct SnapshotPair {
+  Measurements old;
+  Measurements now;
+  std::vector<std::string> notes;
+};
+
+/// Nothing unless each file has exactly one snapshot. Throws InputError if their runtimes differ.
+std::optional<SnapshotPair> snapshots_in(const Measurements& old, const Measurements& now);
+
+/// Nothing for a row that only explains others. No two runs of a program leave the same heap.
+std::optional<Threshold> snapshot_threshold(const Row& row);
 
 }  // namespace locbench::gate

@@ -6,7 +6,6 @@
 #include "corpora/corpus.hpp"
 #include "harness/results/gate/comparability.hpp"
 #include "harness/results/gate/gate.hpp"
-#include "harness/results/gate/snapshots.hpp"
 #include "harness/results/gate/thresholds.hpp"
 #include "harness/results/metrics.hpp"
 #include "harness/results/migration.hpp"

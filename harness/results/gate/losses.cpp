@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "harness/results/gate/comparability.hpp"
-#include "harness/results/gate/snapshots.hpp"
 #include "harness/results/gate/thresholds.hpp"
 
 namespace locbench::gate {

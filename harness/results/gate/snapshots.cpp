@@ -1,5 +1,3 @@
-#include "harness/results/gate/snapshots.hpp"
-
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -7,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "corpora/corpus.hpp"
+#include "harness/results/gate/comparability.hpp"
 
 namespace locbench::gate {
 namespace {

@@ -9,7 +9,7 @@
 #include <fmt/ranges.h>
 
 #include "corpora/corpus.hpp"
-#include "harness/results/gate/snapshots.hpp"
+#include "harness/results/gate/comparability.hpp"
 #include "harness/results/metrics.hpp"
 
 namespace locbench::gate {

@@ -3,7 +3,6 @@
 #include "harness/measure/engine/heap_pass.hpp"
 #include "harness/studies/retention/heaps.hpp"
 #include "harness/studies/retention/owners.hpp"
-#include "harness/studies/retention/timeline.hpp"
 
 namespace locbench {
 namespace {

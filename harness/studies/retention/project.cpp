@@ -5,7 +5,6 @@
 #include "corpora/front_end/parser.hpp"
 #include "corpora/random.hpp"
 #include "corpora/tape/reader.hpp"
-#include "harness/studies/retention/versions.hpp"
 
 namespace locbench {
 namespace {

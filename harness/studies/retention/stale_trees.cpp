@@ -5,8 +5,7 @@
 #include "harness/measure/oracles/positions.hpp"
 #include "harness/studies/retention/heaps.hpp"
 #include "harness/studies/retention/owners.hpp"
-#include "harness/studies/retention/timeline.hpp"
-#include "harness/studies/retention/versions.hpp"
+#include "harness/studies/retention/project.hpp"
 
 namespace locbench {
 namespace {

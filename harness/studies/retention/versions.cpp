@@ -1,6 +1,5 @@
-#include "harness/studies/retention/versions.hpp"
-
 #include "corpora/front_end/front_end.hpp"
+#include "harness/studies/retention/project.hpp"
 
 namespace locbench {
 

@@ -1,7 +1,6 @@
-#include "harness/studies/spans/edge_check.hpp"
-
 #include "corpora/front_end/keystroke.hpp"
 #include "harness/studies/spans/oracle.hpp"
+#include "harness/studies/spans/parts.hpp"
 
 namespace locbench {
 namespace {

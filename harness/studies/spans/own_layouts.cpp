@@ -1,10 +1,9 @@
-#include "harness/studies/spans/own_layouts.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "harness/measure/engine/reply.hpp"
-#include "harness/studies/spans/edge_check.hpp"
+#include "harness/studies/spans/parts.hpp"
 
 namespace locbench {
 namespace {
@@ -49,28 +48,28 @@ Verdict verdict_on_case(const Subject& layout, const EdgeCase& edge, const Needs
   return verdict;
 }
 
-/// The needs that must be added to the layout's own for it to pass the cases. None if that is no
-/// cure.
+/// The needs that must be added to the layout's own for it to pass the cases, of which it fails the
+/// first. None if that is no cure. A later case may show a second need, or another fault.
 std::vector<WithheldNeed> missing_needs(const Subject& layout, std::span<const EdgeCase> cases,
-                                        const EdgeCase& failed, std::chrono::seconds limit) {
-  const auto passes = [&](const Needs& needs, const EdgeCase& edge) {
-    return verdict_on_case(layout, edge, needs, limit).has_figures();
-  };
-  Needs given = layout.about.needs;
-  for (const WithheldNeed& one : withheld_needs) given.*one.need = true;
-  if (!passes(given, failed)) return {};
-  // A later case may show a second need, or another fault.
-  std::vector<EdgeCase> curable;
-  std::ranges::copy_if(cases, std::back_inserter(curable),
-                       [&](const EdgeCase& edge) { return passes(given, edge); });
+                                        std::chrono::seconds limit) {
+  Needs found = layout.about.needs;
+  Needs all = found;
+  for (const WithheldNeed& one : withheld_needs) all.*one.need = true;
   std::vector<WithheldNeed> missing;
-  for (const WithheldNeed& one : withheld_needs) {
-    if (layout.about.needs.*one.need) continue;
-    Needs fewer = given;
-    fewer.*one.need = false;
-    if (!std::ranges::all_of(curable, [&](const EdgeCase& edge) { return passes(fewer, edge); })) {
+  for (const EdgeCase& edge : cases) {
+    const auto passes = [&](const Needs& needs) {
+      return verdict_on_case(layout, edge, needs, limit).has_figures();
+    };
+    if (!missing.empty() && passes(found)) continue;
+    const bool is_curable = passes(all);
+    for (const WithheldNeed& one : withheld_needs) {
+      Needs fewer = all;
+      fewer.*one.need = false;
+      if (!is_curable || found.*one.need || passes(fewer)) continue;
+      found.*one.need = true;
       missing.push_back(one);
     }
+    if (missing.empty()) break;
   }
   return missing;
 }
@@ -97,7 +96,8 @@ Verdict verdict_on_edge_cases(const Subject& layout, std::chrono::seconds limit)
   for (const EdgeCase& edge : cases) {
     Verdict verdict = verdict_on_case(layout, edge, layout.about.needs, limit);
     if (verdict.has_figures()) continue;
-    if (const auto missing = missing_needs(layout, cases, edge, limit); !missing.empty()) {
+    if (const auto missing = missing_needs(layout, {&edge, std::to_address(cases.cend())}, limit);
+        !missing.empty()) {
       verdict.reason = fmt::format("{}. It failed {}", advice_on(missing), verdict.reason);
     }
     return verdict;

@@ -1,7 +1,7 @@
 // The `spans` study: how a token or a node remembers where it is.
 #include "harness/advice/cases.hpp"
 #include "harness/advice/choice.hpp"
-#include "harness/measure/engine/facts.hpp"
+#include "harness/measure/engine/engine.hpp"
 #include "harness/measure/locations/benchmarks.hpp"
 #include "harness/measure/locations/checked_build.hpp"
 #include "harness/studies/spans/parts.hpp"

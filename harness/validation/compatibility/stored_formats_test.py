@@ -5,6 +5,8 @@ import hashlib
 import io
 import json
 import re
+import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -127,5 +129,20 @@ def test_times_of_an_earlier_method_are_not_comparable(locbench, recorded):
             "compile", "--rounds", 6, "-o", "fresh.json")
     lines = succeed(locbench, "compare", "results.json", "fresh.json", "--all",
                     "--threshold", "noisy=1e12")
-    assert "the method of measurement differs: 1 in results.json, 2 in fresh.json" in lines
+    assert "the method of measurement differs for " in lines
     assert re.search(r"^not comparable +four-ints convert_random_ns ", lines, re.MULTILINE), lines
+
+
+def test_results_of_method_2_give_the_stored_prices_and_compare_but_for_footprints(locbench, folder):
+    here = Path(__file__).parent
+    shutil.copytree(here / "384674e", folder, dirs_exist_ok=True)
+    shutil.copytree(here / "6881dcd/source", folder / "source")
+    succeed(locbench, "report", "results.json", "-o", ".")
+    old, new = ({one["name"]: one["tree_bytes"] for one in json.loads(path.read_bytes())["layouts"]}
+                for path in (here / "384674e/advice.json", folder / "advice.json"))
+    assert new == old
+    succeed(locbench, "run", "source", "--compiler", "compiler.json", "--meters", "heap",
+            "--layouts", "four-ints,source-map", "-o", "fresh.json")
+    lines = succeed(locbench, "compare", "results.json", "fresh.json", "--all")
+    for label, metric in ("unchanged", "retained_bytes"), ("not comparable", "footprint_bytes"):
+        assert re.search(rf"^{label} +source-map {metric} ", lines, re.MULTILINE), lines

@@ -8,8 +8,8 @@
 #include "harness/measure/oracles/edge_cases.hpp"
 #include "harness/studies/children/oracle.hpp"
 #include "harness/studies/indexes/oracle.hpp"
-#include "harness/studies/spans/edge_check.hpp"
 #include "harness/studies/spans/instance.hpp"
+#include "harness/studies/spans/parts.hpp"
 #include "harness/validation/conformance/all_subjects.hpp"
 
 namespace locbench {

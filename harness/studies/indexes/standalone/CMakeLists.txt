@@ -2,7 +2,7 @@
 #
 # workloads.cpp is compiled twice: with the harness's flags, and for plain x86-64. Each copy of the
 # headers gets a namespace of its own, or the linker would keep one copy of each function.
-add_executable(locbench-headers main.cpp)
+add_executable(locbench-headers EXCLUDE_FROM_ALL main.cpp)
 foreach(build tuned plain)
   add_library(locbench_${build}_workloads OBJECT EXCLUDE_FROM_ALL workloads.cpp)
   target_compile_definitions(locbench_${build}_workloads PRIVATE
@@ -14,5 +14,4 @@ if(LOCBENCH_CPU_HAS_AVX2)
   target_compile_options(locbench_plain_workloads PRIVATE -march=x86-64)
 endif()
 locbench_link(locbench-headers input meters)
-set_target_properties(locbench-headers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-  EXCLUDE_FROM_ALL $<NOT:$<BOOL:${LOCBENCH_TESTS}>>)
+set_target_properties(locbench-headers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

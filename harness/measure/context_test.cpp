@@ -1,4 +1,4 @@
-#include "harness/measure/meters/cpu_model.hpp"
+#include "harness/measure/context.hpp"
 
 #include <sstream>
 
