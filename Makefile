@@ -124,7 +124,6 @@ outside: corpora parsers runtimes
 reference: $(if $(filter-out report,$(or $(PARTS),all)),peer-program outside,all)
 ifneq ($(PARTS),report)
 	@scripts/setup.sh heaptrack
-	@cmake --build $(BUILD) --target locbench-headers
 endif
 	PYTHONPATH=scripts python3 -B -m locbench_targets $(BUILD) reports $(PARTS)
 

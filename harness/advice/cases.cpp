@@ -81,6 +81,7 @@ CompilerDescription with_options(CompilerDescription compiler, const Criteria& c
   if (!criteria.baseline.empty() && criteria.baseline != compiler.present) {
     compiler.present = criteria.baseline;
     compiler.location.reset();
+    compiler.location_has_file = true;
   }
   compiler.workload = criteria.scenario.value_or(compiler.workload);
   return compiler;
@@ -95,6 +96,17 @@ std::optional<Case> case_of(const View& view, CompilerDescription compiler,
   Case made{&view, with_options(std::move(compiler), criteria), criteria, assumed};
   // A preset says nothing of trivia that the run doesn't.
   if (assumed) made.compiler.trivia = view.run->setting("trivia") == "true";
+  // A tape may have only one kind of item, besides a root for each file.
+  const bool lacks_items =
+      made.compiler.token
+          ? !made.compiler.token->count && !view.has_real_tokens()
+          : !view.corpus.normalised.empty() && view.corpus.nodes <= view.corpus.files;
+  if (lacks_items && assumed) return std::nullopt;
+  if (lacks_items) {
+    throw InputError(fmt::format(
+        "{}: the tape {} has no {}, which this compiler keeps; record them", made.compiler.name,
+        view.corpus.name, made.compiler.token ? "tokens" : "nodes"));
+  }
   const auto prices = priced(view, made.compiler);
   const Words known = names_in(prices);
   if (std::ranges::count(known, made.compiler.present) > 0) return made;
@@ -163,12 +175,12 @@ std::vector<Case> first_cases(std::span<const View> all, const Criteria& criteri
   }
   const std::string key =
       fmt::format("{}{}: \"present\" is", criteria.compiler ? "--compiler " : "", compiler.name);
-  throw InputError(
-      fmt::format("{} {}, but the results have no bytes for that layout on {}; they have {}. "
-                  "Measure with `locbench run --compiler`",
-                  criteria.baseline.empty() ? key : "--baseline", compiler.present,
-                  compiler.managed ? facts_of(*compiler.managed).label : first.corpus.name,
-                  listed_or_none(names_in(priced(first, compiler)))));
+  throw InputError(fmt::format(
+      "{} {}, but the results have no bytes for that layout on {}; they have {}. "
+      "Check the name with `locbench list layouts`, or measure again with this description",
+      criteria.baseline.empty() ? key : "--baseline", compiler.present,
+      compiler.managed ? facts_of(*compiler.managed).label : first.corpus.name,
+      listed_or_none(names_in(priced(first, compiler)))));
 }
 
 }  // namespace locbench

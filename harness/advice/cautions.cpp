@@ -77,7 +77,11 @@ std::vector<std::string> cautions(const Choice& choice) {
       "The results are from an earlier version, so they leave out the cost of byte offsets.");
   const bool is_timed = !compiler.managed && choice.present->time && !asked.assumed;
   add(is_timed && asked.criteria.mix.empty() && !is_timed_whole(asked.times(), asked.work()),
-      "Times are added up from single steps, since the run didn't time the whole workload.");
+      "Times are added up from single steps, since the run didn't time the whole workload. Measure "
+      "again with this description for a truer time.");
+  add(is_timed && compiler.location,
+      "Times are compared with the built-in `{}`, and not with your own location of {} bytes.",
+      compiler.present, compiler.location.value_or(DescribedSize{}).bytes);
   add(is_timed && (view.keeps_tokens() != compiler.token.has_value() ||
                    (view.run->setting("host") == "objects") != compiler.has_objects),
       "The times were taken with another way of storing tokens and nodes than yours. Only the "

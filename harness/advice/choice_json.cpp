@@ -32,6 +32,7 @@ Json compiler_json(const CompilerDescription& compiler) {
             {"copies", compiler.copies},
             {"heap_bytes", or_null(compiler.heap_bytes)}};
   if (compiler.location) json["location"] = size_json(compiler.location);
+  if (!compiler.location_has_file) json["location"]["file"] = false;
   return json;
 }
 
@@ -195,6 +196,7 @@ Json choice_json(const Choice& choice) {
   json["shown"] = {
       {"source", asked.view->source},
       {"generated", corpus.generated},
+      {"replayed", !corpus.normalised.empty()},
       {"unit", asked.view->keeps_tokens() ? "item" : "node"},
       {"whole", !asked.view->whole               ? ""
                 : asked.view->whole->is_snapshot ? "snapshot"

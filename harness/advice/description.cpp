@@ -40,7 +40,7 @@ Field required(const Field& holder, std::string_view key, std::string_view examp
 
 DescribedSize size_in(const Field& item, bool is_location = false) {
   if (!item.is_object()) item.fail(R"(expected a size, such as {"bytes": 64, "align": 8})");
-  is_location ? item.allow({"bytes", "align"}) : item.allow({"bytes", "align", "count"});
+  item.allow({"bytes", "align", is_location ? "file" : "count"});
   const Field bytes =
       required(item, "bytes", is_location ? "its size" : "the size without the location");
   DescribedSize size{static_cast<int64_t>(whole_within(bytes, 0, most_item_bytes)),
@@ -86,7 +86,10 @@ CompilerDescription description_in(const Field& root, std::string name) {
   const Field token =
       required(root, "token", "null if tokens are dropped, or a size like the node's");
   if (!token.is_null()) read.token = size_in(token);
-  if (root["location"]) read.location = size_in(root["location"], true);
+  if (const Field location = root["location"]) {
+    read.location = size_in(location, true);
+    read.location_has_file = !location["file"] || location["file"].flag();
+  }
   if (read.copies < 0 || read.copies > most_copies) {
     root["copies"].fail(
         fmt::format("{} is not from 0 to {}; give the number for each node, not the total",

@@ -31,6 +31,8 @@ struct CompilerDescription {
   std::optional<DescribedSize> token;
   /// Today's, in place of the fields of `present`.
   std::optional<DescribedSize> location;
+  /// False where the description says that it has no file, although `present` has.
+  bool location_has_file = true;
   bool rewrites_tree = true;
   bool has_objects = false;
   bool drops_text = false;

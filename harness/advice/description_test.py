@@ -21,7 +21,8 @@ BAD = [
     ("text", True), ("trivia", "yes"), ("copies", -1), ("copies", 1e6), ("copies", "2"),
     ("heap_bytes", 0), ("heap_bytes", "1 GB"), ("nodes", {}), ("location", 16),
     ("location", {"bytes": 8, "count": 1}), ("node", {"bytes": 8, "count": 0}), ("$schema", 1)]
-GOOD = [("$schema", "x"), ("heap_bytes", 1.2e9), ("heap_bytes", None), ("copies", 0.5),
+GOOD = [("location", {"bytes": 16, "file": False}),
+        ("$schema", "x"), ("heap_bytes", 1.2e9), ("heap_bytes", None), ("copies", 0.5),
         ("node", {"bytes": 64.0}), ("token", {"bytes": 0, "align": 1}), ("runtime", "jvm"),
         ("location", {"bytes": 16, "align": 4}), ("node", {"bytes": 88, "count": 203_000})]
 

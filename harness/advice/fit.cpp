@@ -93,16 +93,20 @@ std::vector<Adaptation> adaptations(const MeasuredLayout& layout, const Measured
       "code that reads a location must know its node's or token's index in the array");
   add(newly(&Needs::tree), 3, "code that reads a node's location must be able to walk the tree");
   add(newly(&Needs::tokens), 2, "the tokens must stay in memory as long as the nodes");
-  add(newly(&Needs::file), 2,
+  const bool loses_file = newly(&Needs::file) && compiler.location_has_file;
+  const bool loses_lines = (now.stores_lines || (had == "none" && !present.span.is_own)) &&
+                           has_offsets && !then.stores_lines;
+  add(loses_file, 2,
       "a location no longer says which file it is in, so code that reads one must be passed the "
       "file, or find it at the tree's root");
   add(keeps_more_text && compiler.drops_text && !compiler.managed, 2,
       "the source text must stay in memory");
   add(!has_offsets && (had == "bytes" || had == "columns"), 2,
       "offsets are no longer stored, so a snippet or a fix-it needs a line table");
-  add((now.stores_lines || (had == "none" && !present.span.is_own)) && has_offsets &&
-          !then.stores_lines,
-      1, "lines and columns are no longer stored, so code that reads them must convert an offset");
+  add(loses_lines, 1,
+      "lines and columns are no longer stored, so code that reads them must convert an offset");
+  add(loses_lines && layout.about.needs.file && !loses_file, 1,
+      "that code must know the file, to find its table of lines");
   add(then.shared_offsets && !now.shared_offsets, 1,
       "each file must be given its own part of one range of offsets when it is read, and code that "
       "needs a location's file, or an offset in it, must look it up in a table of the files' first "

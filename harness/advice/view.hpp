@@ -69,6 +69,11 @@ struct View {
   /// Those that say something of such a compiler. Only V8 has whole workloads besides C++.
   const Times& times_on(std::optional<Runtime> managed) const;
 
+  /// Where a tape has no tokens, some are made up for its nodes to start and end at.
+  bool has_real_tokens() const {
+    return std::ranges::count(corpus.normalised,
+                              std::pair(std::string("added_tokens"), corpus.tokens)) == 0;
+  }
   bool keeps_tokens() const { return run->setting("keep") != "nodes"; }
   /// For each item that holds a location in the run's own tree.
   double per_unit(double total) const {

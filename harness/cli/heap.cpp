@@ -11,7 +11,7 @@
 #include "harness/measure/meters/site_classes.hpp"
 #include "harness/results/output_file.hpp"
 #include "harness/results/table.hpp"
-#include "harness/runtimes/module_choice.hpp"
+#include "harness/runtimes/modules.hpp"
 
 namespace locbench {
 namespace {

@@ -54,8 +54,9 @@ int list(const std::string& what) {
   if (what == "metrics") {
     for (const Metric& metric : metrics()) {
       print_line(metric.name,
-                 fmt::format("{} Unit: {}{}. Gate group: {}.", metric.meaning, metric.unit,
-                             metric.per.empty() ? "" : " per " + metric.per, metric.gate));
+                 fmt::format("{} Unit: {}{}. Gate group: {}.{}", metric.meaning, metric.unit,
+                             metric.per.empty() ? "" : " per " + metric.per, metric.gate,
+                             metric.column.empty() ? "" : " Column: " + metric.column + "."));
     }
   }
   return 0;

@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -64,7 +65,7 @@ def test_even_with_force_no_file_is_an_output_and_something_else(locbench, proje
     before = contents(project)
     command, *rest = line.split()
     done = locbench(command, "--force", *rest)
-    assert done.returncode == 2 and "is named twice" in done.stderr
+    assert done.returncode == 2 and re.search("is named twice|is the same file as", done.stderr)
     assert contents(project) == before
 
 
@@ -163,3 +164,14 @@ def test_a_log_behind_a_descriptor_keeps_its_other_lines(locbench, folder, name,
                    cwd=folder, check=True, capture_output=True)
     text = (folder / "log").read_text()
     assert text.startswith("before\n") and text.endswith("after\n") and '{"schema": 1' in text
+
+
+def test_tables_that_a_user_has_added_to_are_kept(locbench, folder):
+    command, path = [*RUN.split(), "--tables", "t.txt"], folder / "t.txt"
+    assert locbench(*command).returncode == 0
+    written = path.read_text()
+    as_released = written.rpartition("\n`locbench list")[0]
+    for text, status in (written, 0), (as_released, 0), (written + "my notes\n", 2):
+        path.write_text(text)
+        assert locbench(*command).returncode == status
+    assert path.read_text() == text

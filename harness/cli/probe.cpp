@@ -9,7 +9,7 @@
 #include "harness/measure/engine/engine.hpp"
 #include "harness/results/output_file.hpp"
 #include "harness/results/table.hpp"
-#include "harness/runtimes/module_choice.hpp"
+#include "harness/runtimes/modules.hpp"
 
 namespace locbench {
 namespace {

@@ -53,3 +53,9 @@ def test_a_name_stays_text_in_every_file(locbench, folder):
         "frontier", "profile", "spans", "children", "indexes", "retention", "types"}
     for path in charts:
         assert SHOWN in "".join(ElementTree.parse(path).getroot().itertext())
+
+
+def test_the_answer_prints_in_any_locale(locbench):
+    locbench.run("a.js", "--meters", "heap")
+    done = locbench("report", "results.json", "-o", "-", env={"PYTHONIOENCODING": "ascii"})
+    assert done.returncode == 0 and "−" in done.stdout

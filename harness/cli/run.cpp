@@ -74,7 +74,7 @@ int run(RunOptions options) {
   options.reading.tell_of_unmatched_globs();
   // The file first: it must not wait for whoever reads the table.
   outputs.write(Holds::results, to_json(results));
-  const std::string text = to_tables(results, options.classes);
+  const std::string text = to_tables(results, options.classes).append(tables_ending);
   outputs.write(Holds::tables, text);
   if (!options.tables) outputs.print(text);
   return tell_of_failures(results.rows);

@@ -3,7 +3,7 @@
 
 #include "harness/cli/inputs.hpp"
 #include "harness/cli/selection.hpp"
-#include "harness/runtimes/module_choice.hpp"
+#include "harness/runtimes/modules.hpp"
 #include "harness/studies/run.hpp"
 
 namespace locbench {

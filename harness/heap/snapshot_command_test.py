@@ -63,6 +63,6 @@ def test_a_failure_is_named_and_leaves_the_earlier_file(snapshot, folder, script
 def test_bad_usage_names_the_remedy(locbench):
     for arguments, words in ((["-o", "x", "--", "npm", "test"], "node SCRIPT"),
                              (["-o", "x", "--", "node", "a.js"], "nodejs"),
-                             (["-o", "a.js", "--", "node", "a.js"], "named twice")):
+                             (["-o", "a.js", "--", "node", "a.js"], "the same file")):
         done = locbench("snapshot", *arguments, env={"PATH": ""})
         assert done.returncode == 2 and words in done.stderr

@@ -82,16 +82,6 @@ Json json_of(const CorpusFacts& corpus) {
   return json;
 }
 
-/// What the item embeds, and then each object that it owns.
-Json json_of(const Shape& shape) {
-  const auto counts = [](Slots slots) { return Json{slots.pointers, slots.words, slots.halves}; };
-  Json json = Json::array({counts(shape.embedded)});
-  for (const Slots object : shape.objects) {
-    if (object.bytes() > 0) json.push_back(counts(object));
-  }
-  return json;
-}
-
 Json json_of(const ItemFacts& item) {
   Json json{{"bytes", item.bytes}, {"align", item.align}};
   for (const auto& [runtime, bytes] : item.managed) json["managed"][runtime] = bytes;
@@ -104,7 +94,7 @@ Json json_of(const SubjectFacts& subject) {
             {"origin", about.origin},        {"limits", about.limits}, {"lossy", about.lossy},
             {"needs", names_of(about.needs)}};
   if (subject.with_slots) {
-    json["slots"] = {{"token", json_of(about.token)}, {"node", json_of(about.node)}};
+    json["slots"] = {{"token", counts_of(about.token)}, {"node", counts_of(about.node)}};
   }
   if (const auto& span = subject.span) {
     if (span->module.empty()) {
@@ -138,6 +128,15 @@ std::vector<std::string_view> names_of(const Needs& needs) {
     if (needs.*need) names.push_back(name);
   }
   return names;
+}
+
+std::vector<std::array<int, 3>> counts_of(const Shape& shape) {
+  std::vector<std::array<int, 3>> all{
+      {shape.embedded.pointers, shape.embedded.words, shape.embedded.halves}};
+  for (const Slots one : shape.objects) {
+    if (one.bytes() > 0) all.push_back({one.pointers, one.words, one.halves});
+  }
+  return all;
 }
 
 std::string Results::setting(const std::string& key) const {

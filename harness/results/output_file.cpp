@@ -29,7 +29,7 @@ struct Signature {
   /// A POSIX extended regular expression for the start of the file.
   const char* opening;
   std::string_view ending;
-  /// It stands anywhere in the file.
+  /// It stands anywhere in the file. If it is also the ending, a file may have neither.
   std::string_view mark;
 };
 
@@ -38,7 +38,8 @@ constexpr std::string_view tape_mark = R"(,"exported_by":"locbench")";
 /// In the order of `Holds`.
 constexpr auto signatures = std::to_array<Signature>(
     {{"a results file", "^[{]\"schema\": 1,\n \"context\": [{]", "]}\n", "\n \"measurements\": ["},
-     {"a file of tables", "^\n== [^\n]*: [0-9,]+ files?, [0-9,]+ bytes, [0-9,]+ tokens, "},
+     {"a file of tables", "^\n== [^\n]*: [0-9,]+ files?, [0-9,]+ bytes, [0-9,]+ tokens, ",
+      tables_ending, tables_ending},
      // An unsigned tape is known only by the exact first lines of one of locbench's own exporters.
      {"a tape",
       "^[^!-~]*[{][^\n]*,\"exported_by\":\"locbench\"[}]|"
@@ -86,7 +87,8 @@ bool bears(const fs::path& path, const Signature& signature) try {
     marked = marked || text.find(signature.mark) != std::string::npos;
     text.erase(0, text.size() - std::min(text.size(), overlap));
   } while (read_on());
-  return marked && text.ends_with(signature.ending);
+  const bool ends = text.ends_with(signature.ending);
+  return signature.mark == signature.ending ? marked == ends : marked && ends;
 } catch (const InputError&) {
   return false;
 }
@@ -228,7 +230,8 @@ void Outputs::add_folder(std::string_view option, const fs::path& folder, const 
 
 void Outputs::protect(const fs::path& input) const {
   if (const auto same = named_.find(identity_of(input)); same != named_.end()) {
-    same->second.refuse(fmt::format("is named twice, also as {}", printable(input.native())),
+    same->second.refuse(fmt::format("is the same file as {}, which this command also uses",
+                                    printable(input.native())),
                         "a file of its own");
   }
 }

@@ -10,6 +10,9 @@
 
 namespace locbench {
 
+inline constexpr std::string_view tables_ending =
+    "\n`locbench list metrics` says what each figure means.\n";
+
 enum class Holds : uint8_t { results, tables, tape, snapshot, markdown, junit, csv, trace, types };
 
 /// All that one command writes. Add each before any work is done, so that no run is made in vain.

@@ -107,6 +107,8 @@ inline constexpr auto need_names =
                                                                {"tree", &Needs::tree}});
 
 std::vector<std::string_view> names_of(const Needs& needs);
+/// The pointers, words and halves that an item embeds, and then those of each object that it owns.
+std::vector<std::array<int, 3>> counts_of(const Shape& shape);
 
 /// A copy that lasts as long as the program, since an `About` only views its text.
 std::string_view lasting(const std::string& text);

@@ -1,7 +1,6 @@
-#include "harness/runtimes/module_choice.hpp"
-
 #include <fmt/format.h>
 
+#include "harness/runtimes/modules.hpp"
 #include "harness/runtimes/scripts.hpp"
 
 namespace locbench {

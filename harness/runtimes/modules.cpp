@@ -186,10 +186,8 @@ void add_modules(Results& results, Runtime runtime, const Corpus& corpus, const 
   }
   const nlohmann::json figures =
       nlohmann::json::parse(run_script(python_module("locbench_probes"), job.dump()));
-  std::vector<SubjectFacts> subjects;
-  for (size_t i = 0; i < plan.modules.size(); ++i) {
-    subjects.push_back(module_facts(plan.modules[i], figures[i]));
-  }
+  std::vector<SubjectFacts> subjects(plan.modules.size());
+  std::ranges::transform(plan.modules, figures, subjects.begin(), module_facts);
   check_modules(plan, figures, subjects);
   ModuleRows written(runtime, corpus, figures, subjects, items);
   written.add_bytes();

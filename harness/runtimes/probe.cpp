@@ -17,19 +17,8 @@ using nlohmann::json;
 
 constexpr int most_rbs_children = 6;
 
-json json_of(Slots slots) {
-  return {{"pointers", slots.pointers}, {"words", slots.words}, {"halves", slots.halves}};
-}
-
 json json_of(const Shape& shape) {
-  json objects = json::array();
-  for (const Slots& object : shape.objects) {
-    if (object.bytes() > 0) objects.push_back(json_of(object));
-  }
-  return {{"embedded", json_of(shape.embedded)},
-          {"objects", objects},
-          {"getter", shape.getter},
-          {"native", shape.native}};
+  return {{"slots", counts_of(shape)}, {"getter", shape.getter}, {"native", shape.native}};
 }
 
 /// One thing to measure of one layout.

@@ -28,6 +28,7 @@ std::filesystem::path fetched_parsers() {
 
 Command python_module(const std::string& name) {
   setenv("PYTHONPATH", (home_folder() / "scripts").c_str(), 1);
+  setenv("PYTHONIOENCODING", "utf-8", 1);
   // The working folder may be a Python project, whose modules must not be imported.
   setenv("PYTHONSAFEPATH", "1", 1);
   if (access(build_facts::python, X_OK) != 0) {

@@ -119,7 +119,9 @@ def test_a_tape_needs_no_tokens_where_they_are_dropped(locbench, folder):
     run = locbench.run(tape, "--compiler", "mine.json", "--layouts", "four-ints,succinct")
     assert run.status == 0 and "3 were added" in run.errors, run.errors
     assert run.value("four-ints", "retained_bytes") == 2 * 24
-    assert locbench("report", "results.json", "-o", "out").returncode == 0
+    assert "by the tape" in locbench("report", "results.json", "-o", "-").stdout
+    done = locbench("report", "results.json", "-o", "-", "--compiler", "native-arrays")
+    assert done.returncode == 2 and "has no tokens, which this compiler keeps" in done.stderr
 
 
 def test_inspect_shows_the_normalised_items(locbench, tape):

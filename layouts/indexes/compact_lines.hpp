@@ -28,6 +28,10 @@ class CompactLines {
 
   Offset offset(Position position) const { return Offset{table_.offset(to_standalone(position))}; }
 
+  void edit(Range range, std::string_view text) {
+    table_.edit(to_standalone(range.start), to_standalone(range.end), text);
+  }
+
   auto owned() const { return table_.owned(); }
 
  private:

@@ -14,7 +14,7 @@ namespace locbench {
 class MappedSpan {
   using Map = standalone::BasicSourceMap<const Uri*>;
   static constexpr Shape shape{
-      .embedded = {.words = 2, .names = "file's base + start, file's key + end"}};
+      .embedded = {.words = 2, .names = "start in the map, end in the map"}};
 
  public:
   static constexpr About about{

@@ -19,12 +19,12 @@ def struct_of(shape: Json) -> Struct:
     """Each object hangs from the latest free pointer, which gives `object-tree` its real form."""
     free: list[tuple[Struct, int]] = []
     structs: list[Struct] = []
-    for slots in (shape["embedded"], *shape["objects"]):
-        struct = Struct(slots["words"], slots["halves"], [None] * slots["pointers"])
+    for pointers, words, halves in shape["slots"]:
+        struct = Struct(words, halves, [None] * pointers)
         if structs:
             holder, place = free.pop()
             holder.pointers[place] = struct
-        free += [(struct, place) for place in range(slots["pointers"])]
+        free += [(struct, place) for place in range(pointers)]
         structs.append(struct)
     return structs[0]
 

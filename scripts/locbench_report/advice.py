@@ -90,7 +90,8 @@ def time_words(choice: Choice, one: Candidate) -> str:
                 "own JavaScript. Your compiler does more, so a whole run changes by less.")
     if choice.shown["whole"]:
         return f"{change} for the server's whole session{reach}."
-    return (f"{change} in {work}{reach}. That covers only lexing, parsing and reading "
+    summed = ", added up from single steps" * (not choice.data["rule"]["timed_whole"])
+    return (f"{change} in {work}{summed}{reach}. That covers only lexing, parsing and reading "
             "locations, in locbench's own front end. Your later phases are not in it, so a whole "
             "run changes by less.")
 
@@ -122,7 +123,7 @@ def change_words(choice: Choice, one: Candidate) -> str:
                  for own in (choice.present, one))
     first = f"a node's location goes from ({now}) to ({then})."
     if "location" in choice.compiler:
-        first = f"a node's location becomes ({then})."
+        first = f"a node's location becomes ({then}).".replace("becomes (no field)", "is removed")
     if choice.shown["whole"] == "snapshot":
         first = (f"each token and node gets the fields ({then}) in its constructor, in place of "
                  "its present location.")

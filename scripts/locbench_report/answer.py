@@ -25,7 +25,7 @@ def layouts_table(choice: Choice) -> Table:
     items = list(choice.present.item_bytes)
     header = [*cells("Layout", "Verdict"), Cell("Tree", "MB"),
               Cell("Change", f"share of {advice.whole_words(choice)}"),
-              *(Cell(item.capitalize(), "bytes") for item in items), Cell("Outside", "them, MB")]
+              *(Cell(item.capitalize(), "bytes") for item in items), Cell("Outside", "MB")]
     header += [Cell("Time", "95% confidence interval")] * timed
     rows = []
     for one in choice.candidates:
@@ -38,7 +38,9 @@ def layouts_table(choice: Choice) -> Table:
     whose = "Your" if choice.data["counted"] else "The assumed compiler's"
     return Table(f"{whose} whole tree with each layout, compared with today's", header, rows, 2, [
         "“Outside” is all besides the nodes and tokens themselves: lookup tables, location "
-        f"objects, copies, and text that must be kept. {OURS}"])
+        f"objects, copies, and text that must be kept. {OURS}",
+        "A layout that needs a tree that never changes is otherwise priced with an index in each "
+        "item."])
 
 
 def described_answer(choice: Choice) -> list[Block]:

@@ -288,3 +288,12 @@ def test_a_rival_that_needs_as_much_change_is_not_blamed_for_its_own(tmp_path):
     standings = {name: one["standing"] for name, one in advice["by_name"].items()}
     assert standings["rustc-span"] == "no smaller, and needs about as much change"
     assert standings["offset-pair"].startswith("about as small, but a location no longer says")
+
+
+@pytest.mark.parametrize("has_file", [True, False])
+def test_only_a_location_that_has_its_file_can_lose_it(tmp_path, has_file):
+    mine = MINE | {"present": "four-ints", "location": {"bytes": 16, "file": has_file}}
+    advice, summary = advise(tmp_path, measured(mine))
+    changes = " ".join(advice["by_name"]["offset-pair"]["changes"])
+    assert ("no longer says which file" in changes) == has_file != ("know the file" in changes)
+    assert "not with your own location of 16 bytes" in summary

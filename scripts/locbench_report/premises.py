@@ -52,8 +52,8 @@ def corpus_words(choice: Choice) -> str:
     corpus = choice.data["corpus"]
     return (f"The corpus is {choice.corpus_label}: {figure(corpus['files'])} "
             f"file{'s' * (corpus['files'] != 1)}, {megabytes(corpus['bytes'])} MB, and by "
-            f"{'the tape' if choice.on_tape else 'our parser'} {figure(corpus['tokens'])} tokens "
-            f"and {figure(corpus['nodes'])} nodes.")
+            f"{'the tape' if choice.shown['replayed'] else 'our parser'} "
+            f"{figure(corpus['tokens'])} tokens and {figure(corpus['nodes'])} nodes.")
 
 
 def rule_words(choice: Choice) -> str:
@@ -78,8 +78,10 @@ def settings(choice: Choice) -> Iterator[str]:
     yield (f"The compiler is {code(choice.name)}: {compiler_words(choice)}. The sizes of nodes and "
            "tokens are without the location.")
     if not choice.data["counted"] and not choice.shown["preset"]:
-        yield ("This is an assumed compiler, since its numbers of tokens and nodes are our "
-               f"parser's. Yours may make many more or fewer: give them as {code('count')}.")
+        missing = [code(f"{item}.count") for item in ("node", "token")
+                   if choice.compiler[item] and "count" not in choice.compiler[item]]
+        yield (f"This is an assumed compiler, since the description has no {listed(missing)}. Our "
+               "parser's numbers stand in, and yours may make many more or fewer.")
     yield ("A description has one size for all nodes, and nothing of what else holds or belongs to "
            "a location. So a real compiler can save much more, or much less.")
     yield from (corpus_words(choice), *option_words(choice), rule_words(choice), *cautions(choice))

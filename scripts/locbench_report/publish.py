@@ -18,7 +18,7 @@ from .results import InputError
 FIXED_NAMES = ("index.html", "report.md", "summary.md", "advice.json")
 # Those that not every report has.
 OPTIONAL_NAMES = ("charts/*.svg", "report-*.md", "advice.json")
-# People paste Markdown into their own files, and add to it, so a page ends with its checksum.
+# People edit pages and charts, and paste them elsewhere, so each ends with its checksum.
 SEAL = "\n<!-- Written by locbench, CRC-32 "
 # The whole of each kind of file that has no seal, as any release wrote it.
 UNSEALED = {
@@ -48,7 +48,7 @@ def text_of(path: Path) -> str:
 
 def is_ours(path: Path) -> bool:
     text = text_of(path)
-    if path.suffix == ".md" and SEAL in text:
+    if SEAL in text:
         return text == sealed(text.rpartition(SEAL)[0])
     # Nothing marks where this summary ends, but the report beside it starts with the same words.
     answer = text.removeprefix("### Which layout should store your source locations?\n")
@@ -76,7 +76,7 @@ def swap(files: dict[str, str], folder: Path, stage: Path) -> None:
     for (target, path), text in zip(staged.items(), files.values()):
         if target.is_dir():
             raise OSError(errno.EISDIR, os.strerror(errno.EISDIR), str(target))
-        path.write_bytes((sealed(text) if target.suffix == ".md" else text).encode())
+        path.write_bytes((text if target.suffix == ".json" else sealed(text)).encode())
         if target.is_file() and not target.is_symlink():
             mode = stat.S_IMODE(target.stat().st_mode)
             if not mode & 0o222 or not os.access(target, os.W_OK):

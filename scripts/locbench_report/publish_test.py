@@ -36,10 +36,12 @@ def contents(folder: Path) -> dict[str, str]:
 
 def test_only_stale_charts_go(tmp_path: Path) -> None:
     publish(EARLIER, tmp_path)
+    edited = sealed(CHART).replace("</svg>", "<text>mine</text></svg>")
+    (tmp_path / "charts/mine.svg").write_text(edited)
     publish({"report.md": "new", "charts/new.svg": CHART}, tmp_path)
     assert contents(tmp_path) == {"report.md": sealed("new"), "results.json": "{}",
-                                  "charts": "folder", "charts/new.svg": CHART,
-                                  "charts/mine.svg": "<svg/>"}
+                                  "charts": "folder", "charts/new.svg": sealed(CHART),
+                                  "charts/mine.svg": edited}
 
 
 @pytest.mark.parametrize("name, ours", [*RELEASED, ("report-a.md", sealed(PAGE_SIGNATURE))])

@@ -7,8 +7,6 @@ from .blocks import Block, Bullets, Cell, Facts, Paragraph, Table
 from .text import plain
 
 WIDTH = 100
-# Of a cell. summary.md has it whole.
-LONGEST_CELL = 90
 
 
 def wrapped(text: str, bullet: str = "") -> str:
@@ -17,8 +15,7 @@ def wrapped(text: str, bullet: str = "") -> str:
 
 
 def cell_text(cell: Cell) -> str:
-    text = plain(cell.text + f" ({cell.detail})" * bool(cell.detail))
-    return text if len(text) <= LONGEST_CELL else text[:LONGEST_CELL - 1] + "…"
+    return plain(cell.text + f" ({cell.detail})" * bool(cell.detail))
 
 
 def table_lines(table: Table) -> Iterator[str]:

@@ -64,7 +64,7 @@ an *item*, a token or a node, stores its location. Ours is `succinct`, and its r
 
 “A / B” is A's time divided by B's, so above 1, B is faster. Each such figure is the median of the
 rounds' ratios, with its [95% confidence interval](../docs/methodology.md) in brackets. Rounds on
-two corpora can't be paired, so there the interval is the widest that the two times' intervals allow.
+two corpora can't be paired, so there the interval is the widest that the two intervals allow.
 
 Unless a row says otherwise, the corpus is `{LARGE}`, one real file of ordinary text, and
 columns count utf-16 units. All figures are from one run, stored in [peers.json](peers.json):

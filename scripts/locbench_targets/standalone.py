@@ -1,13 +1,13 @@
 """The standalone headers against their rivals, and against themselves without AVX2."""
 
-import subprocess
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 from locbench_report.intervals import Interval
 
 from .costs import cost_of
-from .figures import Figures, paired_ratio
+from .figures import Figures
 from .ours import CLANG, LARGE, LONG, MANY, ORDERED, RANDOM
 from .page import TARGET_HEADINGS, Cells, shown, table, target, untargeted
 
@@ -15,30 +15,15 @@ OURS, SEARCH, WIDE, MINIFIED = "line-table", "binary-search", "pinyin-pro", "jqu
 ROUNDS = "40"
 RUNS = {
     "indexes": [LARGE, MANY, WIDE, "--studies", "indexes", "--one-encoding",
-                "--indexes", f"{SEARCH},rank,{OURS}"],
+                "--indexes", f"{SEARCH},rank,{OURS},{OURS}-plain"],
     "long": [LARGE, LONG, MINIFIED, "--studies", "indexes", "--one-encoding",
              "--indexes", f"rank,{OURS}", "--meters", "heap,time,instructions"],
     "clang": [LARGE, "--studies", "indexes", "--one-encoding", "--encoding", "utf-8",
               "--indexes", f"{CLANG},{OURS}"],
     "spans": [LARGE, MANY, "--scenarios", "compile",
-              "--layouts", "offset-pair,rustc-span,succinct,source-map,span-table"],
+              "--layouts", "offset-pair,rustc-span,succinct,source-map,span-table,"
+              "source-map-plain,span-table-plain"],
 }
-# By workload: the nanoseconds of each round, with AVX2 and at plain -O2.
-Times = dict[str, tuple[list[float], list[float]]]
-
-
-def header_times(program: Path, corpus: str) -> Times:
-    done = subprocess.run([program, corpus, ROUNDS], check=True, stdout=subprocess.PIPE, text=True)
-    times: Times = {}
-    for name, tuned, plain in (line.split("\t") for line in done.stdout.splitlines()):
-        times.setdefault(name, ([], []))[0].append(float(tuned))
-        times[name][1].append(float(plain))
-    return times
-
-
-def edit_ratio(times: Times, typed: str) -> Interval:
-    return paired_ratio(times["line_table.hpp: building the largest file again"][0],
-                        times[f"line_table.hpp: typing a {typed}"][0])
 
 
 def index_ratios(files: Figures) -> list[Interval | float]:
@@ -48,7 +33,7 @@ def index_ratios(files: Figures) -> list[Interval | float]:
             files.ratio(OURS, SEARCH, RANDOM)]
 
 
-def index_targets(runs: dict[str, Path], times: dict[str, Times]) -> Iterator[Cells]:
+def index_targets(runs: dict[str, Path]) -> Iterator[Cells]:
     bounds = [("Bytes", SEARCH, 0.75), ("Offset to position at random", "rank", 1),
               ("Offset to position in order", "rank", 1.1), ("Position to offset", SEARCH, 1.25),
               ("Building", SEARCH, 1)]
@@ -62,11 +47,9 @@ def index_targets(runs: dict[str, Path], times: dict[str, Times]) -> Iterator[Ce
     ordinary, long = (Figures(runs["long"], "indexes", corpus) for corpus in (LARGE, LONG))
     yield target(f"Offset to position at random: on `{LONG}` / on `{LARGE}`",
                  long.ratio_across(ordinary, OURS, RANDOM), most=2)
-    for corpus in LARGE, LONG:
-        yield target(f"Building again / typing a letter, on `{corpus}`",
-                     edit_ratio(times[corpus], "letter"), 5)
-        yield untargeted(f"Building again / typing a line end, on `{corpus}`",
-                         edit_ratio(times[corpus], "line end"))
+    for corpus, files in (LARGE, ordinary), (LONG, long):
+        yield target(f"A keystroke, on `{corpus}`: `rank`, which is built again, / `{OURS}`",
+                     files.ratio("rank", OURS, "edit_ns"), 5)
 
 
 def other_files(path: Path) -> Iterator[Cells]:
@@ -110,11 +93,14 @@ def other_steps(path: Path) -> Iterator[Cells]:
         yield words, *(shown(spans.ratio(*pair, metric)) for pair in pairs)
 
 
-def without_avx2(times: dict[str, Times]) -> Iterator[Cells]:
-    for corpus in LARGE, MANY:
-        for name, (tuned, plain) in times[corpus].items():
-            header, _, work = name.partition(": ")
-            yield target(f"`{header}`, {work}, on `{corpus}`", paired_ratio(plain, tuned), most=1.5)
+def without_avx2(runs: dict[str, Path]) -> Iterator[Cells]:
+    steps = [("indexes", OURS, metric)
+             for metric in ("build_ns", RANDOM, ORDERED, "resolve_ns", "edit_ns")]
+    steps += [("spans", layout, metric)
+              for layout in ("source-map", "span-table") for metric in ("build_ns", RANDOM)]
+    for corpus, (study, name, metric) in product((LARGE, MANY), steps):
+        ratio = Figures(runs[study], study, corpus).ratio(f"{name}-plain", name, metric)
+        yield target(f"`{name}`, `{metric}`, on `{corpus}`", ratio, most=1.5)
 
 
 def page(program: Path, draft: Path) -> str:
@@ -122,8 +108,6 @@ def page(program: Path, draft: Path) -> str:
     for name, arguments in RUNS.items():
         cost_of(program.with_name("locbench-peers"), "run", *arguments, "--rounds", ROUNDS,
                 "-o", runs[name])
-    times = {corpus: header_times(program.with_name("locbench-headers"), corpus)
-             for corpus in (LARGE, MANY, LONG)}
     commands = "\n".join(f"locbench-peers run {' '.join(arguments)} --rounds {ROUNDS}"
                          for arguments in RUNS.values())
     files = ("Files", f"Bytes / `{SEARCH}`", "At random / `rank`", "In order / `rank`",
@@ -146,18 +130,14 @@ and `{MANY}` is several hundred small ones. The figures come from these commands
 
 ```sh
 {commands}
-locbench-headers CORPUS {ROUNDS}
 ```
-
-`locbench-headers` times the edits and the plain `-O2` build. It runs the headers alone, in one
-process, so its intervals come from the rounds and have no controls.
 
 ## line_table.hpp
 
 The harness measures it as the line index `{OURS}`. `{SEARCH}` is a table of 32-bit line
 starts, and `rank` is our other index, which is about twice that size.
 
-{table(TARGET_HEADINGS, index_targets(runs, times))}
+{table(TARGET_HEADINGS, index_targets(runs))}
 
 From an offset to a position, `{OURS}` and `rank` take about as many instructions: see
 [the counts below](#long-lines). But `{OURS}` waits for three loads in a row, of a bucket, of the
@@ -200,7 +180,7 @@ Their other times, on `{MANY}`. Above 1, the first layout is slower.
 
 Each figure is the time at plain `-O2`, which has SSE2, divided by the time with
 `-march=x86-64-v3`, which has AVX2. Building a line table scans the text, so it gains most from
-AVX2's wider vectors. The largest file is built again and again, and so its text is in the cache.
+AVX2's wider vectors. A layout's `build_ns` includes lexing and parsing.
 
-{table(TARGET_HEADINGS, without_avx2(times))}
+{table(TARGET_HEADINGS, without_avx2(runs))}
 """

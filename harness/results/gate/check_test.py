@@ -97,7 +97,7 @@ def test_names_stay_text_in_the_reports_of_a_failure(locbench):
 
 
 @pytest.mark.parametrize("path, cause", [
-    ("r.json", "named twice"), ("", "empty"), ("no/s.md", "give --markdown a file")])
+    ("r.json", "the same file"), ("", "empty"), ("no/s.md", "give --markdown a file")])
 def test_a_bad_output_is_refused(locbench, path, cause):
     assert_refused(check(locbench, rule(max=1), [row("a", 1)], "--markdown", path), cause)
 

@@ -33,6 +33,10 @@ class TimedIndexes : public Instance {
 class IndexInstance : public TimedIndexes {
  public:
   virtual Answer answer(IndexQuery kind, const Query& query) const = 0;
+
+  /// Types a letter in the first file, and deletes it. An index that has no `edit` is built again
+  /// each time.
+  virtual void type_and_delete(Position caret) = 0;
 };
 
 /// The timed loop from offsets to positions. `position` takes a file's place and an offset.
@@ -75,6 +79,15 @@ class IndexInstanceOf final : public IndexInstance {
     if (kind == IndexQuery::offset) return {.number = raw(index.offset(query.position))};
     if (kind == IndexQuery::range) return {{.range = index.range(span)}};
     return {{.range = {.start = index.position(span.start)}}};
+  }
+
+  void type_and_delete(Position caret) override {
+    if constexpr (requires { indexes_[0].edit(Range{}, ""); }) {
+      indexes_[0].edit({caret, caret}, "a");
+      indexes_[0].edit({caret, {caret.line, Column{raw(caret.column) + 1}}}, "");
+    } else {
+      for (int edit = 0; edit < 2; ++edit) build();
+    }
   }
 
  private:

@@ -11,6 +11,7 @@ namespace locbench {
 namespace {
 
 constexpr uint64_t items_indexed = 250000;
+constexpr std::array past_the_end{Query{.position = {Line{UINT32_MAX}, Column{0}}}};
 
 struct SizeClass {
   uint64_t from;
@@ -59,6 +60,7 @@ class IndexesSuite final : public Suite {
     for (const auto& [variant, places] : files_by_size(run)) {
       add_benchmarks(samplers_.emplace_back(run.job, places), variant);
     }
+    add_edits();
   }
 
   void check_and_measure_heap() override {
@@ -114,6 +116,30 @@ class IndexesSuite final : public Suite {
     add({"convert_chained_ns", chained, few_queries, in_runs(1)});
     add({"resolve_ordered_ns", offset, some_queries, in_runs(few_queries), some_queries});
     add({"resolve_ns", offset, some_queries, in_runs(1)});
+  }
+
+  /// In an index of its own, since the resident ones must stay as they were built.
+  void add_edits() {
+    const auto make_batch = [this](Random& random) {
+      Query caret = offset_queries(samplers_[0], 1, random, 1)[0];
+      return Batch{{std::exchange(caret.file, 0)}, {caret}};
+    };
+    const auto run = [this](Runner& runner, const Batch& batch, uint32_t /*count*/) {
+      constexpr int keystrokes = 16;
+      const Slice slice(run_.job, batch.files);
+      const auto index = runner.subject.make<IndexInstance>(slice.job);
+      index->build();
+      const double cost = runner.time([&] {
+        for (int i = 0; i < keystrokes; i += 2) index->type_and_delete(batch.queries[0].position);
+      });
+      return Sample{{.answers = index->run(IndexQuery::offset, past_the_end, 1)},
+                    {cost / keystrokes}};
+    };
+    const auto expected = [this](const Batch& batch, uint32_t /*count*/) {
+      return Checksums{.answers = run_.job.files[batch.files[0]]->text.view().size()};
+    };
+    benchmarks.push_back(
+        {.metrics = {"edit_ns"}, .make_batch = make_batch, .run = run, .expected = expected});
   }
 
   void measure_files(const std::vector<uint32_t>& places, const Variant& variant) {

@@ -133,7 +133,7 @@ def test_times_of_an_earlier_method_are_not_comparable(locbench, recorded):
     assert re.search(r"^not comparable +four-ints convert_random_ns ", lines, re.MULTILINE), lines
 
 
-def test_results_of_method_2_give_the_stored_prices_and_compare_but_for_footprints(locbench, folder):
+def test_results_of_method_2_keep_their_prices_and_compare_but_for_footprints(locbench, folder):
     here = Path(__file__).parent
     shutil.copytree(here / "384674e", folder, dirs_exist_ok=True)
     shutil.copytree(here / "6881dcd/source", folder / "source")

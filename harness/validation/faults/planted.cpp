@@ -4,18 +4,27 @@
 #include <utility>
 
 #include "harness/studies/registry/register.hpp"
-#include "layouts/indexes/rank.hpp"
+#include "layouts/indexes/compact_lines.hpp"
 #include "layouts/spans/none.hpp"
 #include "layouts/spans/offset_pair.hpp"
 
 namespace locbench {
 namespace {
 
-struct IndexOffByOne : Rank {
+struct IndexOffByOne : CompactLines {
   static constexpr About about{.name = "index-off-by-one"};
 
-  using Rank::Rank;
-  Offset offset(Position position) const { return Offset{raw(Rank::offset(position)) + 1}; }
+  using CompactLines::CompactLines;
+  Offset offset(Position position) const { return Offset{raw(CompactLines::offset(position)) + 1}; }
+};
+
+struct IndexNeverDeletes : CompactLines {
+  static constexpr About about{.name = "index-never-deletes"};
+
+  using CompactLines::CompactLines;
+  void edit(Range range, std::string_view text) {
+    CompactLines::edit({range.end, range.end}, text);
+  }
 };
 
 /// A node takes its start from its first token, so the host must keep the tokens.
@@ -53,7 +62,7 @@ struct ReadsTokens : FourInts {
   }
 };
 
-struct WrongOffsets : OffsetPair<Rank> {
+struct WrongOffsets : OffsetPair<CompactLines> {
   static constexpr About about{.name = "wrong-offsets", .needs = {.file = true}};
 
   static std::optional<Span> offsets(ByteSpan item, auto /*id*/, const auto& /*host*/) {
@@ -77,6 +86,7 @@ bool register_faults(std::index_sequence<Faults...> /*all*/) {
     register_as::baseline<None>(0, true) && register_as::spans<FourInts>(1, true) &&
     register_as::indexes<IndexOffByOne>(2, true) && register_as::spans<ReadsTokens<true>>(3) &&
     register_fault<ReadsTokens<false>>(4) && register_fault<WrongOffsets>(5) &&
+    register_as::indexes<IndexNeverDeletes>(6) &&
     register_faults(std::make_index_sequence<fault_names.size()>());
 
 }  // namespace

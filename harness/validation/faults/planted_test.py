@@ -48,6 +48,8 @@ def test_a_wrong_line_index_fails_the_run(faulty):
     run = faulty.run("a.js", "--indexes", "index-off-by-one", "--meters", "heap")
     assert run.status == 1
     assert "a.js: the offset of " in run.errors
+    run = faulty.run("a.js", "--indexes", "index-never-deletes", "--one-encoding")
+    assert run.status == 1 and "the checksum of edit_ns" in run.errors
 
 
 def test_a_limit_is_reported_and_the_run_goes_on(faulty):

@@ -1,4 +1,4 @@
-// The tables of the `types` study.
+// The trees and the tables of the `types` study.
 #include "harness/studies/types/instance_of.hpp"
 
 namespace locbench {
@@ -12,9 +12,12 @@ bool register_tables(int order) {
          register_types<TypeTable<Sharing::all, Where, InternedNames>>(order + 3);
 }
 
-[[maybe_unused]] const bool registered = register_tables<Locations::key>(2) &&
-                                         register_tables<Locations::side>(10) &&
-                                         register_tables<Locations::dropped>(22);
+[[maybe_unused]] const bool registered =
+    register_types<TypeTree<OwnNames>>(0) && register_types<TypeTree<InternedNames>>(1) &&
+    register_types<TypeTree<OwnNames, Locations::dropped>>(20) &&
+    register_types<TypeTree<InternedNames, Locations::dropped>>(21) &&
+    register_tables<Locations::key>(2) && register_tables<Locations::side>(10) &&
+    register_tables<Locations::dropped>(22);
 
 }  // namespace
 }  // namespace locbench
