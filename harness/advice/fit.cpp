@@ -105,7 +105,7 @@ std::vector<Adaptation> adaptations(const MeasuredLayout& layout, const Measured
       "offsets are no longer stored, so a snippet or a fix-it needs a line table");
   add(loses_lines, 1,
       "lines and columns are no longer stored, so code that reads them must convert an offset");
-  add(loses_lines && layout.about.needs.file && !loses_file, 1,
+  add(loses_lines && layout.about.needs.file && !loses_file, 0,
       "that code must know the file, to find its table of lines");
   add(then.shared_offsets && !now.shared_offsets, 1,
       "each file must be given its own part of one range of offsets when it is read, and code that "

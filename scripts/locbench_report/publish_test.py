@@ -138,5 +138,5 @@ def test_a_replaced_file_keeps_its_mode_and_a_read_only_one_is_refused(tmp_path)
     (tmp_path / "b").chmod(0o444)
     with pytest.raises(InputError, match="b: is read-only"):
         publish({"a": "newer", "b": "newer"}, tmp_path, force=True)
-    assert contents(tmp_path) == {"a": "new", "b": "old"}
+    assert contents(tmp_path) == {"a": sealed("new"), "b": sealed("old")}
     assert (tmp_path / "a").stat().st_mode & 0o777 == 0o600

@@ -3,16 +3,26 @@
 import json
 import os
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 
 from locbench_report.intervals import Interval
 from locbench_report.results import Row, runs_in
 
 
-def rows_in(path: Path) -> list[Row]:
+def rows_in(path: Path | str, text: str = "") -> list[Row]:
     """As the program that LOCBENCH names reads them, with their times paired."""
     command = [os.environ["LOCBENCH"], "report", str(path), "-o", "-", "--data"]
-    return runs_in(json.loads(subprocess.check_output(command)))[0].rows
+    return runs_in(json.loads(subprocess.check_output(command, input=text.encode())))[0].rows
+
+
+def paired_ratio(above: Sequence[float], below: Sequence[float]) -> Interval:
+    """Of times that no results file holds."""
+    key = dict.fromkeys(("study", "corpus", "runtime", "metric", "unit"), "")
+    rows = [key | {"subject": str(side), "status": "ok", "samples": samples}
+            for side, samples in enumerate((above, below))]
+    first = rows_in("/dev/stdin", json.dumps({"schema": 1, "measurements": rows}))[0]
+    return Interval(**first.ratios["1"])
 
 
 class Figures:

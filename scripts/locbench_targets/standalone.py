@@ -9,7 +9,7 @@ from locbench_report.intervals import Interval
 from .costs import cost_of
 from .figures import Figures
 from .ours import CLANG, LARGE, LONG, MANY, ORDERED, RANDOM
-from .page import TARGET_HEADINGS, Cells, shown, table, target, untargeted
+from .page import TARGET_HEADINGS, Cells, shown, table, target
 
 OURS, SEARCH, WIDE, MINIFIED = "line-table", "binary-search", "pinyin-pro", "jquery-min"
 ROUNDS = "40"
