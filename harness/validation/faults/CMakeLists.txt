@@ -1,7 +1,7 @@
 add_library(locbench_faults OBJECT planted.cpp retention_and_types.cpp)
 target_link_libraries(locbench_faults PRIVATE locbench::unit_options fmt::fmt)
-# Its speed is of no interest, and it is many layouts in one file.
-set_source_files_properties(planted.cpp retention_and_types.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Its speed is of no interest. It is many layouts in one file, whose line tables take seconds to search.
+set_source_files_properties(planted.cpp retention_and_types.cpp PROPERTIES COMPILE_OPTIONS "-O0;-g0")
 
 # The manual's layout, and a copy under the same type name whose 16-bit width has no overflow path.
 set(example "${PROJECT_SOURCE_DIR}/docs/examples/start_width.hpp")
