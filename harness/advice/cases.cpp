@@ -37,6 +37,12 @@ std::string asked_runtime(const View& view) {
   return std::string(runtime_names[raw(*asked.begin())]);
 }
 
+/// A tape may have only one kind of item, besides a root for each file.
+bool lacks_items(const View& view, const CompilerDescription& compiler) {
+  return compiler.token ? !compiler.token->count && !view.has_real_tokens()
+                        : view.corpus.is_tape() && view.corpus.nodes <= view.corpus.files;
+}
+
 void narrow(std::vector<const View*>& views, std::string_view option, const std::string& wanted,
             const std::function<Words(const View&)>& names_of) {
   if (wanted.empty()) return;
@@ -81,7 +87,6 @@ CompilerDescription with_options(CompilerDescription compiler, const Criteria& c
   if (!criteria.baseline.empty() && criteria.baseline != compiler.present) {
     compiler.present = criteria.baseline;
     compiler.location.reset();
-    compiler.location_has_file = true;
   }
   compiler.workload = criteria.scenario.value_or(compiler.workload);
   return compiler;
@@ -96,17 +101,7 @@ std::optional<Case> case_of(const View& view, CompilerDescription compiler,
   Case made{&view, with_options(std::move(compiler), criteria), criteria, assumed};
   // A preset says nothing of trivia that the run doesn't.
   if (assumed) made.compiler.trivia = view.run->setting("trivia") == "true";
-  // A tape may have only one kind of item, besides a root for each file.
-  const bool lacks_items =
-      made.compiler.token
-          ? !made.compiler.token->count && !view.has_real_tokens()
-          : !view.corpus.normalised.empty() && view.corpus.nodes <= view.corpus.files;
-  if (lacks_items && assumed) return std::nullopt;
-  if (lacks_items) {
-    throw InputError(fmt::format(
-        "{}: the tape {} has no {}, which this compiler keeps; record them", made.compiler.name,
-        view.corpus.name, made.compiler.token ? "tokens" : "nodes"));
-  }
+  if (lacks_items(view, made.compiler)) return std::nullopt;
   const auto prices = priced(view, made.compiler);
   const Words known = names_in(prices);
   if (std::ranges::count(known, made.compiler.present) > 0) return made;
@@ -166,6 +161,11 @@ std::vector<Case> first_cases(std::span<const View> all, const Criteria& criteri
   }
   const CompilerDescription compiler =
       with_options(described(*first.run, criteria).value_or(presets()[0].description), criteria);
+  if (lacks_items(first, compiler)) {
+    throw InputError(
+        fmt::format("{}: the tape {} has no {}, which this compiler keeps; record them",
+                    compiler.name, first.corpus.name, compiler.token ? "tokens" : "nodes"));
+  }
   // The report then shows the failure, which a refusal would hide.
   if (const MeasuredLayout* present = first.find(compiler.present, compiler.managed);
       present != nullptr && criteria.baseline.empty() && !present->size->usable()) {

@@ -15,6 +15,7 @@ Json size_json(const std::optional<DescribedSize>& size) {
   if (!size) return {};
   Json json{{"bytes", size->bytes}, {"align", size->align}};
   if (size->count) json["count"] = *size->count;
+  if (size->lacks_file) json["file"] = false;
   return json;
 }
 
@@ -32,7 +33,6 @@ Json compiler_json(const CompilerDescription& compiler) {
             {"copies", compiler.copies},
             {"heap_bytes", or_null(compiler.heap_bytes)}};
   if (compiler.location) json["location"] = size_json(compiler.location);
-  if (!compiler.location_has_file) json["location"]["file"] = false;
   return json;
 }
 
@@ -162,8 +162,8 @@ Json choice_json(const Choice& choice) {
       std::tie(asked.compiler, asked.view->corpus, asked.criteria);
   const Preset* preset = asked.view->whole ? nullptr : find_preset(compiler.name);
   // A tape has the real parser's numbers of tokens and nodes.
-  const bool has_counts = !corpus.normalised.empty() ||
-                          (compiler.node.count && (!compiler.token || compiler.token->count));
+  const bool has_counts =
+      corpus.is_tape() || (compiler.node.count && (!compiler.token || compiler.token->count));
   Json json{
       {"action", action_names[raw(choice.action)]},
       {"present", choice.present->name()},
@@ -196,7 +196,7 @@ Json choice_json(const Choice& choice) {
   json["shown"] = {
       {"source", asked.view->source},
       {"generated", corpus.generated},
-      {"replayed", !corpus.normalised.empty()},
+      {"replayed", corpus.is_tape()},
       {"unit", asked.view->keeps_tokens() ? "item" : "node"},
       {"whole", !asked.view->whole               ? ""
                 : asked.view->whole->is_snapshot ? "snapshot"

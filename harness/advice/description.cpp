@@ -53,6 +53,7 @@ DescribedSize size_in(const Field& item, bool is_location = false) {
     }
   }
   if (item["count"]) size.count = whole_within(item["count"], 1, most_items);
+  size.lacks_file = item["file"] && !item["file"].flag();
   return size;
 }
 
@@ -86,10 +87,7 @@ CompilerDescription description_in(const Field& root, std::string name) {
   const Field token =
       required(root, "token", "null if tokens are dropped, or a size like the node's");
   if (!token.is_null()) read.token = size_in(token);
-  if (const Field location = root["location"]) {
-    read.location = size_in(location, true);
-    read.location_has_file = !location["file"] || location["file"].flag();
-  }
+  if (root["location"]) read.location = size_in(root["location"], true);
   if (read.copies < 0 || read.copies > most_copies) {
     root["copies"].fail(
         fmt::format("{} is not from 0 to {}; give the number for each node, not the total",

@@ -17,6 +17,8 @@ struct DescribedSize {
   int64_t align = 8;
   /// The real number of them on the corpus.
   std::optional<int64_t> count;
+  /// Of a location: it doesn't record its file, even if `present` does.
+  bool lacks_file = false;
 };
 
 struct CompilerDescription {
@@ -31,8 +33,6 @@ struct CompilerDescription {
   std::optional<DescribedSize> token;
   /// Today's, in place of the fields of `present`.
   std::optional<DescribedSize> location;
-  /// False where the description says that it has no file, although `present` has.
-  bool location_has_file = true;
   bool rewrites_tree = true;
   bool has_objects = false;
   bool drops_text = false;

@@ -93,7 +93,8 @@ std::vector<Adaptation> adaptations(const MeasuredLayout& layout, const Measured
       "code that reads a location must know its node's or token's index in the array");
   add(newly(&Needs::tree), 3, "code that reads a node's location must be able to walk the tree");
   add(newly(&Needs::tokens), 2, "the tokens must stay in memory as long as the nodes");
-  const bool loses_file = newly(&Needs::file) && compiler.location_has_file;
+  const bool loses_file =
+      newly(&Needs::file) && !(compiler.location && compiler.location->lacks_file);
   const bool loses_lines = (now.stores_lines || (had == "none" && !present.span.is_own)) &&
                            has_offsets && !then.stores_lines;
   add(loses_file, 2,

@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/results/intervals.hpp"
+
 namespace locbench {
 
 /// The managed runtimes, and then the ways in which native code gets its memory.
@@ -44,10 +46,6 @@ struct RuntimeFacts {
 };
 
 const RuntimeFacts& facts_of(Runtime runtime);
-
-constexpr int64_t rounded_up(int64_t count, int64_t step) {
-  return (count + step - 1) / step * step;
-}
 
 /// A chunk of glibc's heap: a header of 8 bytes, rounded up to 16, and 32 at least. What glibc
 /// reports for one block depends on the holes that it was cut from, and so doesn't repeat.

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 namespace locbench {
@@ -62,5 +63,9 @@ bool are_paired(const Rounds& above, const Rounds& below);
 
 /// The ratio of two subjects in the same rounds.
 Interval paired_ratio(const Rounds& above, const Rounds& below);
+
+constexpr int64_t rounded_up(int64_t count, int64_t step) {
+  return (count + step - 1) / step * step;
+}
 
 }  // namespace locbench

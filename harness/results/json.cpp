@@ -67,7 +67,7 @@ Json json_of(const CorpusFacts& corpus) {
   if (!corpus.languages.empty()) json["languages"] = corpus.languages;
   if (corpus.unclosed_files > 0)
     json["unclosed"] = {{"files", corpus.unclosed_files}, {"first", corpus.first_unclosed}};
-  if (!corpus.normalised.empty()) json["replayed"] = true;
+  if (corpus.is_tape()) json["replayed"] = true;
   for (const auto& [change, count] : corpus.normalised) json["normalised"][change] = count;
   if (const auto& profile = corpus.profile) {
     json["profile"] = {{"tokens_per_line", profile->tokens_per_line},

@@ -5,12 +5,10 @@
 namespace locbench {
 namespace {
 
-int64_t padded(int64_t bytes, int64_t align) { return (bytes + align - 1) / align * align; }
-
 ItemFacts embedded_in(const Shape& shape) {
   const Slots slots = shape.embedded;
   const int64_t align = slots.pointers > 0 ? 8 : slots.words > 0 ? 4 : slots.halves > 0 ? 2 : 1;
-  return {padded(slots.bytes(), align), align};
+  return {rounded_up(slots.bytes(), align), align};
 }
 
 /// What the items of the run's own tree hold of the layout. Each has 8 bytes of its own.
@@ -18,8 +16,8 @@ Amount bytes_in_items(const Results& results, const CorpusFacts& corpus,
                       const SubjectFacts& subject) {
   const bool objects = results.setting("host") == "objects";
   const auto each = [&](const ItemFacts& item) {
-    return padded(item.bytes + (objects && subject.about.needs.ordinal ? 4 : 0),
-                  std::max<int64_t>(item.align, objects ? 8 : 4));
+    return rounded_up(item.bytes + (objects && subject.about.needs.ordinal ? 4 : 0),
+                      std::max<int64_t>(item.align, objects ? 8 : 4));
   };
   return corpus.nodes * each(subject.span->node) +
          (results.setting("keep") == "nodes" ? 0 : corpus.tokens * each(subject.span->token));

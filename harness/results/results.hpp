@@ -48,6 +48,9 @@ struct CorpusFacts {
   /// How many files end inside a comment, a string or JSX, and the first of them.
   uint64_t unclosed_files = 0;
   std::string first_unclosed;
+
+  /// Only a tape has counts of what was normalised.
+  bool is_tape() const { return !normalised.empty(); }
 };
 
 /// What a span layout adds to a token, or to a node.

@@ -18,7 +18,7 @@ std::string tape_line(const CorpusFacts& corpus) {
     if (count > 0)
       changes.push_back(fmt::format("{} {}", grouped(static_cast<int64_t>(count)), name));
   }
-  if (corpus.normalised.empty()) return "";
+  if (!corpus.is_tape()) return "";
   if (changes.empty()) return "Replayed as it is.\n";
   return fmt::format("Replayed, and normalised: {}.\n", fmt::join(changes, ", "));
 }

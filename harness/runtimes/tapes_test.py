@@ -122,6 +122,9 @@ def test_a_tape_needs_no_tokens_where_they_are_dropped(locbench, folder):
     assert "by the tape" in locbench("report", "results.json", "-o", "-").stdout
     done = locbench("report", "results.json", "-o", "-", "--compiler", "native-arrays")
     assert done.returncode == 2 and "has no tokens, which this compiler keeps" in done.stderr
+    locbench.run("a.js", tape, "--meters", "heap", "--keep", "nodes")
+    done = locbench("report", "results.json", "-o", "-", "--compiler", "native-arrays")
+    assert done.returncode == 0 and "The corpus is a.js" in done.stdout, done.stderr
 
 
 def test_inspect_shows_the_normalised_items(locbench, tape):

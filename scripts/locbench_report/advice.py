@@ -123,7 +123,8 @@ def change_words(choice: Choice, one: Candidate) -> str:
                  for own in (choice.present, one))
     first = f"a node's location goes from ({now}) to ({then})."
     if "location" in choice.compiler:
-        first = f"a node's location becomes ({then}).".replace("becomes (no field)", "is removed")
+        first = "a node's location " + (f"becomes ({then})." if one.structure["node"] else
+                                        "is removed.")
     if choice.shown["whole"] == "snapshot":
         first = (f"each token and node gets the fields ({then}) in its constructor, in place of "
                  "its present location.")

@@ -39,8 +39,8 @@ def layouts_table(choice: Choice) -> Table:
     return Table(f"{whose} whole tree with each layout, compared with today's", header, rows, 2, [
         "“Outside” is all besides the nodes and tokens themselves: lookup tables, location "
         f"objects, copies, and text that must be kept. {OURS}",
-        "A layout that needs a tree that never changes is otherwise priced with an index in each "
-        "item."])
+        "Some layouts find a location by its item's place in an array. Where items move, or are "
+        "allocated one by one, their sizes here include 4 bytes in each item for that place."])
 
 
 def described_answer(choice: Choice) -> list[Block]:
