@@ -41,10 +41,11 @@ locbench_library(oracles measure/oracles LINKS subjects tape)
 locbench_library(meters measure/meters TIMED)
 # The replaced `operator new` must not be inlined.
 set_source_files_properties(measure/meters/heap_meter.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-locbench_library(engine measure measure/engine LINKS advice meters subjects)
+locbench_library(options measure/option.cpp)
+locbench_library(engine measure/context.cpp measure/git_ignored.cpp measure/engine LINKS advice meters options subjects)
 locbench_library(locations measure/locations TIMED LINKS engine oracles)
-locbench_library(heap heap LINKS advice)
 locbench_library(runtimes runtimes LINKS engine oracles)
+add_subdirectory(heap)
 
 # heap_meter.cpp watches these. With every symbol bound at start, the loader writes to no static
 # storage under the meter, and no timed loop waits for it.
@@ -52,12 +53,12 @@ set(watched malloc calloc realloc reallocarray aligned_alloc memalign posix_mema
   strndup sbrk mmap mmap64)
 list(TRANSFORM watched PREPEND LINKER:--wrap=)
 target_link_options(locbench_meters INTERFACE ${watched} LINKER:-z,now)
-target_link_libraries(locbench_meters PUBLIC benchmark::benchmark ${CMAKE_DL_LIBS})
+target_link_libraries(locbench_meters PUBLIC benchmark::benchmark PkgConfig::locbench_libdw ${CMAKE_DL_LIBS})
 
 add_subdirectory(studies/registry)
 add_subdirectory(studies)
 locbench_library(cli cli studies/run.cpp ${PROJECT_BINARY_DIR}/generated/all_studies.cpp
-  LINKS ${locbench_studies} gate heap runtimes PACKAGES CLI11::CLI11)
+  LINKS ${locbench_studies} gate readers PACKAGES CLI11::CLI11)
 
 locbench_program(locbench locbench::layout_units locbench::study_subjects)
 if(LOCBENCH_INSTALL)

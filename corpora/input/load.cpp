@@ -73,9 +73,14 @@ std::string_view other_use_of(const fs::path& path) {
   return path.extension() == ".gz" ? ", after you unpack the file" : "";
 }
 
+const Language* language_of(const fs::path& path, Languages& languages, const LoadOptions& options) {
+  const Language* known = languages.for_path(path);
+  return known != nullptr ? known : options.other_language;
+}
+
 PlannedFile plan_lone_file(const fs::path& path, Languages& languages, const LoadOptions& options) {
   PlannedFile file =
-      plan_file(path, options.language ? options.language : languages.for_path(path));
+      plan_file(path, options.language ? options.language : language_of(path, languages, options));
   if (file.language == nullptr) {
     throw InputError(
         fmt::format("{}: no known language has this extension; name one with --language{}",
@@ -104,7 +109,7 @@ std::string describe(const Plan& plan) {
 Plan plan_path(const fs::path& path, Languages& languages, const LoadOptions& options) {
   Plan plan;
   if (std::error_code error; fs::is_directory(path, error)) {
-    const LanguageOf by_extension = [&](const fs::path& file) { return languages.for_path(file); };
+    const LanguageOf by_extension = [&](const fs::path& file) { return language_of(file, languages, options); };
     plan = plan_folder(
         path, options.language ? only(*options.language, options.extensionless) : by_extension,
         options);
@@ -156,17 +161,6 @@ Plan plan_corpus(const std::string& argument, Languages& languages, const LoadOp
   // A file's records take several times its text, unless it is nearly all comments.
   if (offsets > options.most_bytes) throw too_large_to_hold(argument, 10 * offsets, options);
   return plan;
-}
-
-/// A final line end starts no further line.
-uint64_t count_lines(std::string_view text) {
-  text.remove_prefix(byte_order_mark_size(text));
-  if (text.empty()) return 0;
-  uint64_t lines = 1;
-  for (size_t at = 0; at + 1 < text.size(); ++at) {
-    lines += text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n');
-  }
-  return lines;
 }
 
 /// With a zero byte after each URI and each text. A tape's records follow as whole numbers.
@@ -307,6 +301,16 @@ Corpus load_tape(const fs::path& path, const LoadOptions& options) {
 }
 
 }  // namespace
+
+uint64_t count_lines(std::string_view text) {
+  text.remove_prefix(byte_order_mark_size(text));
+  if (text.empty()) return 0;
+  uint64_t lines = 1;
+  for (size_t at = 0; at + 1 < text.size(); ++at) {
+    lines += text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n');
+  }
+  return lines;
+}
 
 bool has_tape_name(std::string_view argument) {
   constexpr std::string_view ending = ".tape.jsonl";

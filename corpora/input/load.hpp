@@ -18,6 +18,8 @@ class Languages;
 struct LoadOptions {
   /// Null means that a file's extension decides.
   const Language* language = nullptr;
+  /// For the files that no language has the extension of. Null passes them over.
+  const Language* other_language = nullptr;
   /// With a language, whether a folder gives its files without an extension too.
   bool extensionless = true;
   /// A name that iconv knows. Empty means UTF-8.
@@ -53,6 +55,9 @@ struct UnclosedFiles {
 /// Throws what load_corpus would for a missing path, an unknown name, or a corpus with no files or
 /// too many bytes. It reads no text and gives no warning.
 void check_corpus(const std::string& argument, Languages& languages, const LoadOptions& options);
+
+/// A final line end starts no further line.
+uint64_t count_lines(std::string_view text);
 
 /// It ends with `.tape.jsonl` or `.tape.jsonl.gz`.
 bool has_tape_name(std::string_view argument);

@@ -24,7 +24,17 @@ InputFile::InputFile(const std::filesystem::path& path)
 
 InputFile::~InputFile() { gzclose(file_); }
 
+std::optional<uint64_t> InputFile::size() const {
+  std::error_code is_a_pipe;
+  const uint64_t bytes = std::filesystem::file_size(name_, is_a_pipe);
+  return is_a_pipe || gzdirect(file_) == 0 ? std::nullopt : std::optional(bytes);
+}
+
 std::string_view InputFile::next_block() {
+  if (const std::string_view peeked(gptr(), egptr()); !peeked.empty()) {
+    setg(nullptr, nullptr, nullptr);
+    return peeked;
+  }
   const int size = gzread(file_, block_.data(), block_.size());
   int error = Z_OK;
   gzerror(file_, &error);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <streambuf>
 #include <string>
 #include <string_view>
@@ -17,6 +18,15 @@ class InputFile final : public std::streambuf {
   InputFile(const InputFile&) = delete;
   InputFile& operator=(const InputFile&) = delete;
   ~InputFile() override;
+
+  const std::string& name() const { return name_; }
+  /// Nothing for a pipe or a packed file. It needs something to have been read.
+  std::optional<uint64_t> size() const;
+  /// The bytes that will be read next. There are some unless the file has ended.
+  std::string_view peek() {
+    sgetc();
+    return {gptr(), egptr()};
+  }
 
   /// Instead of reading it as a stream. The bytes last until the next call, and are empty at the
   /// end.

@@ -33,6 +33,18 @@ std::vector<Case> cases_of(const View& view, const Criteria& criteria);
 std::vector<Case> first_cases(std::span<const View> views, const Criteria& criteria,
                               std::string& failure);
 
+/// The trusted rows of one real heap.
+struct HeapRows {
+  const Results& run;
+  std::string name;
+
+  const Row* find(std::string_view subject, std::string_view metric, const Variant& variant = {}) const;
+  /// 0 without the row.
+  double value(std::string_view subject, std::string_view metric) const;
+  /// Those with a variant, from the largest. An empty subject stands for any.
+  std::vector<const Row*> parts(std::string_view subject, std::string_view metric) const;
+};
+
 /// From the first real heap that the options allow, or else from the retention study's server where
 /// `has_no_other`. The case is of `view`. A snapshot without locations sets only the view's corpus.
 std::optional<Case> whole_heap_case(std::span<const Results> runs, Catalogue catalogue,

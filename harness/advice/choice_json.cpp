@@ -129,6 +129,13 @@ Json interval_json(const Interval& interval, const char* name) {
           {"high", static_cast<double>(interval.high)}};
 }
 
+std::string start_of(const MeasuredLayout& layout, const CompilerDescription& compiler) {
+  const std::string_view standalone = layout.about.adoption.standalone;
+  if (!compiler.managed && !standalone.empty()) return fmt::format("layouts/standalone/{}", standalone);
+  const Json header = header_json(layout, compiler);
+  return header.is_string() ? header.get<std::string>() : "";
+}
+
 Json structure_json(const MeasuredLayout& layout) {
   const About& about = layout.about;
   const auto fields = [&](Slots slots, int64_t undeclared = 0) {

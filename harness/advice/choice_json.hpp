@@ -17,4 +17,7 @@ Json structure_json(const MeasuredLayout& layout);
 
 Json choice_json(const Choice& choice);
 
+/// The file that a compiler should copy or port, or nothing.
+std::string start_of(const MeasuredLayout& layout, const CompilerDescription& compiler);
+
 }  // namespace locbench

@@ -45,6 +45,8 @@ struct Case {
 struct Adaptation {
   int weight;
   std::string_view words;
+  /// As an order, for a short answer. Empty if another says it.
+  std::string_view brief;
 
   auto operator<=>(const Adaptation&) const = default;
 };

@@ -3,14 +3,13 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "harness/results/intervals.hpp"
+#include "harness/advice/allocators.hpp"
 
 namespace locbench {
 
@@ -38,6 +37,11 @@ constexpr bool is_cruby(Runtime runtime) {
 
 std::optional<Runtime> managed_runtime(std::string_view name);
 
+/// As rows name it: a managed runtime, or a native allocator.
+constexpr std::string_view heap_runtime_name(Runtime runtime) {
+  return runtime == Runtime::glibc ? "glibc" : runtime == Runtime::jemalloc ? "jemalloc" : runtime_names.at(static_cast<size_t>(runtime));
+}
+
 struct RuntimeFacts {
   /// As people know it.
   std::string_view label;
@@ -46,17 +50,6 @@ struct RuntimeFacts {
 };
 
 const RuntimeFacts& facts_of(Runtime runtime);
-
-/// A chunk of glibc's heap: a header of 8 bytes, rounded up to 16, and 32 at least. What glibc
-/// reports for one block depends on the holes that it was cut from, and so doesn't repeat.
-constexpr int64_t glibc_footprint(uint64_t request) {
-  return std::max<int64_t>(32, rounded_up(request + 8, 16));
-}
-
-/// Past 64 bytes, jemalloc has four size classes for each doubling.
-constexpr int64_t jemalloc_footprint(uint64_t request) {
-  return request <= 8 ? 8 : rounded_up(request, std::max<int64_t>(16, std::bit_ceil(request) / 8));
-}
 
 /// What CRuby's smallest object takes, and what it adds to a C extension's struct.
 inline constexpr int64_t ruby_slot_bytes = 40;

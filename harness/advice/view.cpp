@@ -24,24 +24,6 @@ std::vector<const Results*> starting_with(const Results& first, std::span<const 
   return all;
 }
 
-/// Of the first run that did the same work, under the view's allocator if that was timed.
-Times native_times(std::span<const Results> runs, const View& view) {
-  Times found;
-  for (const Results* run : starting_with(*view.run, runs)) {
-    const auto agrees = [&](const char* key) {
-      return run->setting(key) == view.run->setting(key);
-    };
-    if (!found.empty() ||
-        !std::ranges::all_of(std::array{"encoding", "keep", "host", "trivia"}, agrees))
-      continue;
-    for (auto& [row, times] : timed_groups(*run)) {
-      if (row->corpus != view.corpus.name || managed_runtime(row->runtime)) continue;
-      if (found.empty() || row->runtime == view.allocator) found = std::move(times);
-    }
-  }
-  return found;
-}
-
 /// A probe's shapes have no files, and so no side tables.
 void add_views(const Results& run, const CorpusFacts& corpus, Catalogue catalogue,
                std::vector<View>& views) {
@@ -136,6 +118,23 @@ MeasuredLayout layout_of(const Results& run, const Row& size, Catalogue catalogu
     }
   }
   return layout;
+}
+
+Times native_times(std::span<const Results> runs, const View& view) {
+  Times found;
+  for (const Results* run : starting_with(*view.run, runs)) {
+    const auto agrees = [&](const char* key) {
+      return run->setting(key) == view.run->setting(key);
+    };
+    if (!found.empty() ||
+        !std::ranges::all_of(std::array{"encoding", "keep", "host", "trivia"}, agrees))
+      continue;
+    for (auto& [row, times] : timed_groups(*run)) {
+      if (row->corpus != view.corpus.name || managed_runtime(row->runtime)) continue;
+      if (found.empty() || row->runtime == view.allocator) found = std::move(times);
+    }
+  }
+  return found;
 }
 
 std::map<Runtime, Times> probed_times(std::span<const Results> runs, const Results& first,

@@ -85,6 +85,9 @@ struct View {
 /// With the run's rows and facts for the subject of `size`, if it has any.
 MeasuredLayout layout_of(const Results& run, const Row& size, Catalogue catalogue);
 
+/// Of the first run that did the same work, under the view's allocator if that was timed.
+Times native_times(std::span<const Results> runs, const View& view);
+
 /// For each managed runtime, of one run and corpus. Whole scenarios come first, then this corpus.
 std::map<Runtime, Times> probed_times(std::span<const Results> runs, const Results& first,
                                       std::string_view corpus);

@@ -11,31 +11,11 @@
 namespace locbench {
 namespace {
 
+constexpr const char* own_layout = "yours";
+
 bool allows(const std::string& wanted, const std::string& name) {
-  return wanted.empty() || wanted == name;
+  return wanted.empty() || wanted == name || (wanted == "native" && (name == "glibc" || name == "jemalloc"));
 }
-
-/// The totals of one snapshot.
-struct SnapshotTotals {
-  const Results& run;
-  const Row& heap;
-
-  bool has(const Row& row) const {
-    return row.study == "heap" && row.corpus == heap.corpus && row.variant.empty() && row.usable();
-  }
-
-  const Row* find(std::string_view subject, std::string_view metric) const {
-    const auto found = std::ranges::find_if(run.rows, [&](const Row& row) {
-      return has(row) && row.subject == subject && row.metric == metric;
-    });
-    return found != run.rows.end() ? &*found : nullptr;
-  }
-
-  double value(std::string_view subject, std::string_view metric) const {
-    const Row* row = find(subject, metric);
-    return row != nullptr ? row->figure->value : 0;
-  }
-};
 
 /// What a switch must change depends on what the real locations have.
 void describe_present(MeasuredLayout& layout, const Row& holders) {
@@ -46,19 +26,19 @@ void describe_present(MeasuredLayout& layout, const Row& holders) {
 }
 
 /// A description gives the workload and the present layout. The snapshot gives the sizes.
-std::optional<Case> snapshot_case(std::span<const Results> runs, const SnapshotTotals& totals,
+std::optional<Case> snapshot_case(std::span<const Results> runs, const Results& run, const Row& total,
                                   Catalogue catalogue, const Criteria& criteria, View& view) {
-  const Results& run = totals.run;
+  const HeapRows totals{run, total.corpus};
   const Row* holders = totals.find("locations", "holders");
-  const std::optional<Runtime> runtime = managed_runtime(totals.heap.runtime);
-  view = {&run, {totals.heap.corpus}};
+  const std::optional<Runtime> runtime = managed_runtime(total.runtime);
+  view = {&run, {total.corpus}, runtime ? "" : total.runtime};
   WholeHeap whole{true};
-  const double heap = totals.heap.figure->value;
+  const double heap = total.figure->value;
   double in_locations = 0;
   for (const Row& row : run.rows) {
     const bool failed = row.metric == "bytes_per_item" && row.variant == module_variant &&
-                        row.runtime == totals.heap.runtime && !row.usable();
-    const bool projected = totals.has(row) && row.metric == "projected_bytes";
+                        row.runtime == total.runtime && !row.usable();
+    const bool projected = row.metric == "projected_bytes" && &row == totals.find(row.subject, row.metric);
     if (row.subject == "none" || !(failed || projected)) continue;
     std::erase_if(view.layouts,
                   [&](const MeasuredLayout& one) { return one.about.name == row.subject; });
@@ -70,15 +50,18 @@ std::optional<Case> snapshot_case(std::span<const Results> runs, const SnapshotT
         heap - row.figure->value +
         totals.value(row.subject, "bytes_per_item") * totals.value("locations", "holders");
   }
-  if (holders == nullptr || whole.sizes.empty() || !runtime) return std::nullopt;
+  if (holders == nullptr || whole.sizes.empty()) return std::nullopt;
+  if (!runtime) in_locations = totals.value("locations", "freed_bytes");
   const double tree = std::max(totals.value("items", "tree_bytes"), std::round(in_locations));
   whole.outside_tree = heap - tree;
-  view.probed = probed_times(runs, run, run.corpora.empty() ? "" : run.corpora.back().name);
+  const std::string timed = run.corpora.empty() ? "" : run.corpora.back().name;
+  view.probed = probed_times(runs, run, timed);
+  if (!runtime) view.times = native_times(runs, {&run, {timed}, total.runtime});
 
   CompilerDescription found{.present = usual_baseline};
-  if (holders->notes.contains("nearest_layout"))
-    found.present = std::get<std::string>(holders->notes.at("nearest_layout"));
-  found.workload = Scenario::editor;
+  if (holders->notes.contains("nearest_layout")) found.present = holders->words("nearest_layout");
+  // A native program that ends by itself is no server.
+  found.workload = runtime || total.words("moment") == "request" ? Scenario::editor : Scenario::compile;
   for (const Scenario scenario : {Scenario::compile, Scenario::sourcemap, Scenario::editor}) {
     if (is_timed_whole(view.times_on(runtime), {scenario})) found.workload = scenario;
   }
@@ -89,21 +72,27 @@ std::optional<Case> snapshot_case(std::span<const Results> runs, const SnapshotT
       std::llround(per(tree - in_locations, totals.value("items", "retained_blocks")))};
   compiler.token = compiler.location = std::nullopt;
   compiler.heap_bytes = std::llround(heap);
-  if (view.find(compiler.present, runtime) == nullptr) {
-    if (!criteria.baseline.empty()) {
-      throw InputError(
-          fmt::format("--baseline {}: the snapshot's results have no such layout; they have {}",
-                      criteria.baseline, fmt::join(std::views::keys(whole.sizes), ", ")));
-    }
-    view.layouts.push_back({{{.name = lasting(compiler.present)}}, {}, holders});
+  if (view.find(compiler.present, runtime) == nullptr && !criteria.baseline.empty()) {
+    throw InputError(
+        fmt::format("--baseline {}: the snapshot's results have no such layout; they have {}",
+                    criteria.baseline, fmt::join(std::views::keys(whole.sizes), ", ")));
   }
+  // Native sizes differ too much for the nearest layout to stand for more than the time.
+  if (!runtime) {
+    for (auto& [step, rows] : view.times) {
+      if (rows.contains(compiler.present)) rows[own_layout] = rows.at(compiler.present);
+    }
+    compiler.present = own_layout;
+  }
+  if (view.find(compiler.present, runtime) == nullptr)
+    view.layouts.push_back({{{.name = lasting(compiler.present)}}, {}, holders});
   for (MeasuredLayout& layout : view.layouts) {
     if (layout.about.name == compiler.present) describe_present(layout, *holders);
   }
   whole.sizes[compiler.present] = heap;
   view.whole = std::move(whole);
   return Case{&view, compiler, criteria,
-              false, "",       criteria.baseline.empty() && !criteria.compiler};
+              false, "",       runtime && criteria.baseline.empty() && !criteria.compiler};
 }
 
 /// The study's server is native, and keeps its tokens. `none` is its heap without locations.
@@ -143,6 +132,28 @@ std::optional<Case> session_case(const Results& run, const Row& none, Catalogue 
 
 }  // namespace
 
+const Row* HeapRows::find(std::string_view subject, std::string_view metric, const Variant& variant) const {
+  const auto found = std::ranges::find_if(run.rows, [&](const Row& row) {
+    return row.metric == metric && row.subject == subject && row.study == "heap" && row.corpus == name && row.variant == variant && row.usable();
+  });
+  return found != run.rows.end() ? &*found : nullptr;
+}
+
+double HeapRows::value(std::string_view subject, std::string_view metric) const {
+  const Row* row = find(subject, metric);
+  return row != nullptr ? static_cast<double>(row->figure->value) : 0;
+}
+
+std::vector<const Row*> HeapRows::parts(std::string_view subject, std::string_view metric) const {
+  std::vector<const Row*> found;
+  for (const Row& row : run.rows) {
+    if (row.metric == metric && (subject.empty() || row.subject == subject) && row.study == "heap" && row.corpus == name && !row.variant.empty() && row.usable())
+      found.push_back(&row);
+  }
+  std::ranges::stable_sort(found, std::greater(), [](const Row* row) { return row->figure->value; });
+  return found;
+}
+
 std::optional<Case> whole_heap_case(std::span<const Results> runs, Catalogue catalogue,
                                     const Criteria& criteria, bool has_no_other, View& view) {
   const std::optional<CompilerDescription>& compiler = criteria.compiler;
@@ -165,7 +176,7 @@ std::optional<Case> whole_heap_case(std::span<const Results> runs, Catalogue cat
         if (!allows(criteria.corpus, row.corpus) ||
             !allows(of_snapshots ? runtime : criteria.runtime, row.runtime))
           continue;
-        auto made = of_snapshots ? snapshot_case(runs, {run, row}, catalogue, criteria, view)
+        auto made = of_snapshots ? snapshot_case(runs, run, row, catalogue, criteria, view)
                                  : session_case(run, row, catalogue, criteria, view);
         if (made || (of_snapshots && has_no_other)) return made;
       }

@@ -43,6 +43,6 @@ Subcommand export_command();
 Subcommand agree_command();
 Subcommand probe_command();
 Subcommand snapshot_command();
-Subcommand heap_command();
+Subcommand heap_command(const Names& arguments);
 
 }  // namespace locbench

@@ -1,59 +1,54 @@
-#include <sstream>
-
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "corpora/input/encoding.hpp"
 #include "corpora/json/input_file.hpp"
-#include "harness/cli/inputs.hpp"
-#include "harness/heap/snapshot_rows.hpp"
+#include "harness/advice/cases.hpp"
+#include "harness/advice/heap_answer.hpp"
+#include "harness/cli/heap_layouts.hpp"
+#include "harness/cli/program_options.hpp"
+#include "harness/heap/readers/readers.hpp"
+#include "harness/heap/rows.hpp"
 #include "harness/measure/context.hpp"
-#include "harness/measure/engine/engine.hpp"
-#include "harness/measure/meters/site_classes.hpp"
-#include "harness/results/output_file.hpp"
 #include "harness/results/table.hpp"
-#include "harness/runtimes/modules.hpp"
 
 namespace locbench {
 namespace {
 
 struct HeapOptions {
-  std::string snapshot;
+  /// A file's name, unless it follows `--`.
+  ProgramOptions program;
+  bool has_dashes = false;
   std::optional<std::string> output;
   bool force = false;
+  bool tables = false;
   Names shapes;
   Names extras;
   Names without;
-  Names layouts;
-  Names scenarios;
-  std::string corpus = "vox-generated";
-  ReadingOptions reading;
+  Names replacements;
   uint32_t top = 20;
-  uint32_t rounds = 0;
-  uint32_t time_limit = 600;
-  Names probes;
+  LayoutOptions layouts;
 };
 
 /// Of all the lists, without the spaces around a name, and each once.
-Names property_names(std::string_view option, const Names& lists) {
+Names field_names(std::string_view option, const Names& lists) {
   Names names;
-  for (std::string list : lists) {
-    std::ranges::replace(list, ',', ' ');
-    std::istringstream words(list);
-    for (std::string name; words >> name;) {
+  for (const std::string& list : lists) {
+    for (const std::string& name : split_names(list, ", \t\r\n")) {
       if (std::ranges::count(names, name) == 0) names.push_back(name);
     }
   }
   if (names.empty() && !lists.empty()) {
-    throw InputError(fmt::format("{} takes names of properties, with commas between them", option));
+    throw InputError(fmt::format("{} takes names of fields, with commas between them", option));
   }
   return names;
 }
 
 LocationShapes shapes_of(const HeapOptions& options) {
-  LocationShapes shapes{.extras = property_names("--extras", options.extras)};
+  LocationShapes shapes{.extras = field_names("--extras", options.extras)};
   for (const std::string& list : options.shapes) {
     Names numbers;
-    for (const std::string& name : property_names("--shape", {list})) {
+    for (const std::string& name : field_names("--shape", {list})) {
       if (name.ends_with("[]")) {
         shapes.arrays.push_back(name.substr(0, name.size() - 2));
       } else {
@@ -65,106 +60,101 @@ LocationShapes shapes_of(const HeapOptions& options) {
   return shapes;
 }
 
-int heap(HeapOptions options) {
-  const LocationShapes shapes = shapes_of(options);
-  const Names without = property_names("--without", options.without);
-  const auto scenarios = choose_many<Scenario>("scenario", options.scenarios, scenario_names);
-  ModuleChoice modules(options.layouts);
-  const bool lists_all = !options.layouts.empty();
-  if (options.layouts.empty()) options.layouts = {"all"};
-  const RunPlan plan =
-      choose_plan({.studies = {"spans"}, .layouts = options.layouts, .meters = {"heap"}});
-  Languages languages(options.reading.trivia);
-  Names inputs = modules.own_paths();
-  inputs.push_back(options.snapshot);
-  inputs.insert(inputs.end(), options.probes.begin(), options.probes.end());
-  if (is_tape(options.corpus)) inputs.push_back(options.corpus);
+/// After `--`, a lone word is still a file if it can't be run.
+bool names_a_command(const HeapOptions& options) {
+  const Names& words = options.program.command;
+  std::error_code ignored;
+  if (options.has_dashes)
+    return words.size() > 1 || !std::filesystem::is_regular_file(words[0], ignored) || access(words[0].c_str(), X_OK) == 0 || on_path(words[0]);
+  if (words.size() > 1) throw InputError("give one file, or put `--` before a command: locbench heap -- ./mycompiler src");
+  if (!options.program.moment.empty()) throw InputError("--at needs a command after `--`; a file has its moment already");
+  return false;
+}
+
+int heap(const HeapOptions& options) {
+  const bool runs = names_a_command(options);
+  const Names& words = options.program.command;
+  HeapQuestions asked{shapes_of(options), field_names("--without", options.without)};
+  for (const std::string& argument : options.replacements) asked.replacements.emplace_back(argument);
+  Names inputs = options.layouts.inputs();
+  inputs.insert(inputs.end(), words.begin(), words.end());
   Outputs outputs(options.force, inputs);
   outputs.add("-o", options.output, Holds::results);
-  const Probes probes = read_probes(options.probes);
-  const LoadOptions loading = options.reading.load_options(languages, &outputs);
-  check_corpus(options.corpus, languages, loading);
-  require_site_classes();
+  HeapLayouts layouts(options.layouts, outputs, std::chrono::seconds(options.program.time_limit));
 
-  Results results{.context = machine_context()};
-  const std::string name = utf8_name(without_gz(options.snapshot).filename().native());
-  results.corpora.push_back({name, "A V8 heap snapshot"});
-  const SnapshotFindings found =
-      analyse(options.snapshot, shapes, without, results.corpora[0].digest);
-  if (!found.heap.node_version.empty()) results.context["node"] = found.heap.node_version;
-  SnapshotRows written(found, name);
-  written.add_cheap_wins();
-  written.add_classes(options.top);
-  written.add_owners();
-  written.add_locations(shapes.are_given());
-  if (found.locations.holders > 0) {
-    Corpus corpus = load_corpus(options.corpus, languages, loading);
-    options.reading.tell_of_unmatched_globs();
-    add_corpus(results, corpus);
-    std::vector<Row> sizes =
-        modelled_rows(run_studies(plan, corpus), corpus, plan, std::array{found.runtime}, probes);
-    results.subjects = subject_facts(plan);
-    for (SubjectFacts& subject : results.subjects) subject.study = "heap";
-    if (!scenarios.empty() || modules.needs_v8()) {
-      modules.add(found.locations.nearest_layout);
-      ModulePlan timing = modules.plan();
-      timing.times_steps = false;
-      timing.scenarios = scenarios;
-      timing.rounds = options.rounds;
-      timing.time_limit = std::chrono::seconds(options.time_limit);
-      add_modules(results, found.runtime, corpus, timing, modules.needs_v8());
-      sizes.insert(sizes.end(), results.rows.begin(), results.rows.end());
-    }
-    written.add_projection(projected_rows(found, name, sizes), corpus.name, built_in_layouts(),
-                           lists_all);
+  HeapFindings found;
+  {
+    const auto heap = runs ? heap_of(options.program.run(outputs.has_standard_output())) : read_heap(words[0]);
+    if (heap->embeds()) layouts.add_to(asked);
+    found = analyse(*heap, asked);
   }
-  if (found.without) written.add_without(without);
-  const std::string tables = written.text + to_tables(results);
-  results.rows.insert(results.rows.begin(), written.rows.begin(), written.rows.end());
+  Results results{.context = machine_context()};
+  results.context.merge(found.context);
+  const std::string name = utf8_name(without_gz(words[0]).filename().native());
+  results.corpora.push_back({name, found.description, false, found.digest});
+  if (found.locations.holders > 0) layouts.measure(found, results);
+  const std::vector<Row> rows = heap_rows(found, asked, name, options.top);
+  results.rows.insert(results.rows.begin(), rows.begin(), rows.end());
   outputs.write(Holds::results, to_json(results));
-  outputs.print(tables);
+
+  View view;
+  const auto chosen = whole_heap_case({&results, 1}, built_in_layouts(), {}, true, view);
+  if (view.run == nullptr) view = {&results, {name}};
+  std::string text = to_text(heap_answer(view, chosen ? &*chosen : nullptr));
+  if (options.tables) text += heap_tables(results.rows);
+  std::erase_if(results.rows, [](const Row& row) { return row.study == "heap" && !row.verdict.fails_the_run(); });
+  outputs.print(options.tables ? text + to_tables(results) : text);
   return tell_of_failures(results.rows);
 }
 
 }  // namespace
 
-Subcommand heap_command() {
+Subcommand heap_command(const Names& arguments) {
   const auto own = std::make_shared<HeapOptions>();
+  own->has_dashes = std::ranges::count(arguments, "--") > 0;
+  LayoutOptions& layouts = own->layouts;
   return {
       "heap",
-      "Find what locations take in a V8 heap snapshot, and what would free memory",
+      "Read your compiler's own heap: what locations take, and what each change would save",
       R"(Examples:
-  locbench heap app.heapsnapshot --corpus src --scenarios editor -o heap.json   then `locbench report`
-  locbench heap app.heapsnapshot --without loc,range
+  locbench heap -- ./mycompiler src            a native program, built with -g
+  locbench heap -o heap.json -- node build.js  then `locbench report` or `locbench compare`
+  locbench heap app.heap --replace 'Location=8' --without Node.comment
+  locbench heap app.heap --replace 'Node.line+column=4' --tables
+  locbench heap app.heapsnapshot --corpus src --scenarios editor
   locbench heap app.heapsnapshot --shape row,col --shape 'extent[]')",
-      {{"SNAPSHOT", &own->snapshot, "A V8 heap snapshot", "", true},
+      {{"FILE_OR_COMMAND", &own->program.command, "A recording or a V8 heap snapshot, or after `--` a program and its arguments", "", true},
        results_option(own->output),
        force_option(own->force),
+       own->program.moment_option(),
+       {"--tables", &own->tables, "After the answer, print the heap by class and by owner, and all else that was found"},
        {"--without", &own->without,
-        "Also say what would be freed without these properties, such as loc,range or File.ast",
+        "Also say what would be freed without these fields, such as loc,range or File.ast",
         "LIST"},
-       {"--scenarios", Option::List{&own->scenarios},
-        "Also time the JavaScript layouts on V8, for advice: compile, sourcemap, editor, or all"},
-       {"--corpus", &own->corpus,
-        "The source that the program parsed. It sizes the side tables, and is what is timed"},
+       {"--replace", &own->replacements,
+        "Also say what is saved if a type, or fields such as Node.line+column, become plain data of this size; may repeat",
+        "WHAT=BYTES[:ALIGN]"},
+       {"--scenarios", Option::List{&layouts.scenarios},
+        "Also time the layouts, for advice: compile, sourcemap, editor, or all"},
+       {"--corpus", &layouts.corpus,
+        "The source that the program parsed. It sizes the line tables, and is what is timed. Default for a native program's tables: the text files that it read"},
        {"--shape", &own->shapes,
-        "The numbers of a location, or NAME[] for an array of them; may repeat. Default: they are "
+        "The numbers of a location, a native location's type, or NAME[] for an array of numbers; may repeat. Default: they are "
         "recognised by their names",
         "LIST"},
-       {"--extras", &own->extras, "More properties that a range or a location may have", "LIST"},
-       {"--layouts", Option::List{&own->layouts},
-        "Names from `list layouts` to project, or the path of a JavaScript module. Default: all"},
-       own->reading.language_option(),
-       own->reading.source_encoding_option(),
-       own->reading.trivia_option(),
-       own->reading.exclude_option(),
-       own->reading.no_ignore_option(),
+       {"--extras", &own->extras, "More fields that a range or a location may have", "LIST"},
+       {"--layouts", Option::List{&layouts.names},
+        "Names from `list layouts` to price, or the path of a JavaScript module"},
+       layouts.reading.language_option(),
+       layouts.reading.source_encoding_option(),
+       layouts.reading.trivia_option(),
+       layouts.reading.exclude_option(),
+       layouts.reading.no_ignore_option(),
        {"--top", Option::Number{&own->top, 1, 1000000}, "How many classes to list"},
-       {"--rounds", Option::Number{&own->rounds, fewest_rounds, 10000},
-        "Timed rounds. Default: 14"},
-       {"--time-limit", Option::Number{&own->time_limit, 1, 1000000},
-        "Seconds after which a JavaScript layout counts as hung"},
-       probes_option(own->probes)},
+       {"--rounds", Option::Number{&layouts.rounds, fewest_rounds, 10000}, "Timed rounds"},
+       {"--time-limit", Option::Number{&own->program.time_limit, 1, 1000000},
+        "Seconds after which the program, or a layout, counts as hung"},
+       probes_option(layouts.probes)},
       [own] { return heap(*own); }};
 }
 

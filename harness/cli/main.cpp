@@ -11,6 +11,7 @@ namespace locbench {
 namespace {
 
 constexpr const char* examples = R"(Examples:
+  locbench heap -- ./mycompiler src      what your own compiler's locations cost
   locbench run src -o results.json       measure the default layouts on your code
   locbench report results.json -o out    write out/report.md, out/index.html and charts
   locbench check rules.json results.json hold results against design rules
@@ -49,7 +50,7 @@ int dispatch(const Names& arguments) {
        no_command},
       {run_command(arguments), report_command(), list_command(), fetch_command(), inspect_command(),
        check_command(), compare_command(), csv_command(), export_command(), agree_command(),
-       probe_command(), snapshot_command(), heap_command()},
+       probe_command(), snapshot_command(), heap_command(arguments)},
       arguments);
 }
 

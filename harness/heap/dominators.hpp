@@ -26,6 +26,7 @@ struct DominatorTree {
   /// How many nodes that is, for each node.
   std::vector<uint32_t> extent;
 
+  DominatorTree() = default;
   explicit DominatorTree(const Graph& graph);
 
   /// For each node, its own bytes and those of all that it dominates.

@@ -8,22 +8,6 @@
 namespace locbench {
 namespace {
 
-/// In lower case and without digits: `_endLine` and `end_line` both give "end" and "line".
-std::vector<std::string> words_of(std::string_view name) {
-  std::vector<std::string> words;
-  unsigned char last = 0;
-  for (const unsigned char letter : name) {
-    if (std::isalpha(letter) != 0) {
-      if (std::isalpha(last) == 0 || (std::isupper(letter) != 0 && std::islower(last) != 0)) {
-        words.emplace_back();
-      }
-      words.back() += static_cast<char>(std::tolower(letter));
-    }
-    last = letter;
-  }
-  return words;
-}
-
 /// Each word of the list stands between spaces.
 bool is_among(const std::string& word, std::string_view list) {
   return list.find(" " + word + " ") != std::string_view::npos;
@@ -45,7 +29,7 @@ Coordinates coordinates_of(const std::vector<std::string>& words) {
   Coordinates found{.is_vague = true};
   bool is_offset = false;
   for (const std::string& word : with_ends_apart(words)) {
-    if (is_among(word, " line lineno linenum ln row ")) {
+    if (is_among(word, " line lineno linenum linenr ln row ")) {
       found.bits |= line;
     } else if (is_among(word, " column col colno character ch ")) {
       found.bits |= column;
@@ -57,7 +41,7 @@ Coordinates coordinates_of(const std::vector<std::string>& words) {
       found.bits |= end;
     } else if (is_among(word, " length len width ")) {
       found.bits |= length;
-    } else if (!is_among(word, " number num no source src full utf ")) {
+    } else if (!is_among(word, " number num no nr source src full utf delta ")) {
       return {};
     }
     found.is_enough_alone |= is_among(word, " line lineno pos ");
@@ -73,6 +57,21 @@ Coordinates coordinates_of(const std::vector<std::string>& words) {
 }
 
 }  // namespace
+
+std::vector<std::string> words_of(std::string_view name) {
+  std::vector<std::string> words;
+  unsigned char last = 0;
+  for (const unsigned char letter : name) {
+    if (std::isalpha(letter) != 0) {
+      if (std::isalpha(last) == 0 || (std::isupper(letter) != 0 && std::islower(last) != 0)) {
+        words.emplace_back();
+      }
+      words.back() += static_cast<char>(std::tolower(letter));
+    }
+    last = letter;
+  }
+  return words;
+}
 
 bool Coordinates::is_span() const {
   return (has(end) && count >= 2) || (has(length) && count >= 1);
@@ -95,7 +94,9 @@ Coordinates& Coordinates::operator+=(const Coordinates& other) {
 FieldName::FieldName(std::string_view name) {
   // Longer ones are keys of a table.
   constexpr size_t longest_name = 40;
-  const std::vector<std::string> words = words_of(name.size() <= longest_name ? name : "");
+  std::vector<std::string> words = words_of(name.size() <= longest_name ? name : "");
+  // The prefixes by which programs mark a member.
+  while (words.size() > 1 && is_among(words[0], " m my f its the i u n p ")) words.erase(words.begin());
   if (words.empty()) return;
   coordinates = coordinates_of(words);
   names_location =
@@ -110,8 +111,22 @@ FieldName::FieldName(std::string_view name) {
   }
   names_file = is_among(whole,
                         " uri url file filename filepath fileid path source src sourcefile "
-                        "sourceid input identifiername document doc linestarts linemap linetable ");
-  names_kind = is_among(whole, " kind type tag tokentype nodetype ");
+                        "sourceid input identifiername document doc linestarts linemap linetable "
+                        "fileno fileindex fileidx fname sourcename sourcepath srcfile ");
+  names_kind = is_among(whole, " kind type tag tokentype nodetype nodekind tokenkind ");
+}
+
+TypeName::TypeName(std::string_view name) {
+  std::vector<std::string> words = words_of(name);
+  while (words.size() > 1 && is_among(words.back(), " t s type data info ")) words.pop_back();
+  if (words.empty()) return;
+  const std::string& last = words.back();
+  const bool is_of_source =
+      words.size() > 1 && is_among(words[words.size() - 2], " source src text code file line ");
+  names_span = is_among(last, " span range region extent ");
+  is_plain_evidence = is_among(last, " span loc location pos position srcloc sloc yyltype ") ||
+                      (is_of_source && (names_span || is_among(last, " column col offset size ")));
+  names_location = is_plain_evidence || names_span || last == "mark";
 }
 
 }  // namespace locbench

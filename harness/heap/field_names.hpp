@@ -1,8 +1,10 @@
-// What a property's name says about its part in a location. docs/heap.md lists the words.
+// What a field's or a type's name says about its part in a location. docs/heap.md lists the words.
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace locbench {
 
@@ -32,6 +34,9 @@ struct Coordinates {
 struct FieldName {
   explicit FieldName(std::string_view name);
 
+  /// Whether what stands under it is likely to be a location.
+  bool vouches() const { return names_location || (!coordinates.is_empty() && !coordinates.is_vague); }
+
   /// Empty unless it is a name such as `line`, `endCol` or `start_offset`.
   Coordinates coordinates;
   /// What a number under a name such as `span` gives, on a token or a node.
@@ -45,5 +50,18 @@ struct FieldName {
   /// `kind` or `type`, which a token or a node has and a location doesn't.
   bool names_kind = false;
 };
+
+/// What a type's own name says, such as `SourceRange` or `location_t`.
+struct TypeName {
+  explicit TypeName(std::string_view name);
+
+  bool names_location = false;
+  /// Such as `Span` or `Loc`, and not `Range`, which other programs use too.
+  bool is_plain_evidence = false;
+  bool names_span = false;
+};
+
+/// In lower case and without digits: `_endLine` and `end_line` both give "end" and "line".
+std::vector<std::string> words_of(std::string_view name);
 
 }  // namespace locbench

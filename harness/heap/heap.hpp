@@ -1,60 +1,123 @@
-// A snapshot with what every analysis of it needs: its objects' shapes, and who keeps what alive.
+// A program's heap on any runtime: its objects, their types, and who keeps what alive. Each reader
+// fills one in, and says how its runtime sizes an object.
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <ranges>
 #include <string>
 #include <vector>
 
-#include "harness/heap/shapes.hpp"
+#include "harness/advice/objects.hpp"
+#include "harness/heap/dominators.hpp"
+#include "harness/heap/types.hpp"
 
 namespace locbench {
 
-struct Heap {
-  explicit Heap(const Snapshot& read);
+struct Change;
+struct Effects;
+struct HeapFindings;
+class LocationFinder;
 
-  /// Its shape's label, or in parentheses its type.
-  std::string class_of(uint32_t node) const;
-  /// Snapshots list small integers, and the spelling of their values, as nodes without bytes.
-  bool counts_as_object(uint32_t node) const;
-  int64_t bytes_of(uint32_t node) const { return static_cast<int64_t>(snapshot.bytes[node]); }
-  bool is_object(uint32_t node) const { return shapes.number_of(node) != 0; }
+/// Where a value lies in an object, through the types that embed it. The first place is none.
+struct Place {
+  /// The place of the value that has it as a field or an element. 0 for the object itself.
+  uint32_t parent = 0;
+  uint32_t field = 0;
+  TypeId type = 0;
+  /// How many such values the heap has.
+  uint64_t count = 0;
+};
 
-  const Snapshot& snapshot;
-  ObjectShapes shapes;
-  /// By the rules of Chrome's DevTools.
+/// What one object's slots hold.
+struct FieldValues {
+  /// A node for each field of its type. 0 for a number that lies in the object itself.
+  std::vector<uint32_t> values;
+  /// The node that stores the fields which are not in the object, or 0.
+  uint32_t store = 0;
+};
+
+/// A node is an object, or a block with many of one type. Node 0 is the root.
+class Heap {
+ public:
+  enum class Link : uint8_t {
+    field,
+    /// A variable that closures share.
+    variable,
+    internal,
+    /// From the root to one of the program's own roots, such as its global object.
+    program_root,
+    other,
+    element,
+    hidden,
+    /// A weak map's value has one of each, and lives only while both its key and the table do.
+    from_key,
+    from_table,
+  };
+
+  Heap() = default;
+  Heap(const Heap&) = delete;
+  Heap& operator=(const Heap&) = delete;
+  virtual ~Heap() = default;
+
+  /// The edge as a step of a path, such as `body` or `[3]`.
+  virtual std::string step(uint32_t edge) const = 0;
+  /// Which edges the change cuts, and by how much each object shrinks.
+  virtual void apply(const Change& change, Effects& effects) const = 0;
+  /// Adds what only this runtime knows, such as its cheap wins.
+  virtual void describe(const LocationFinder& finder, HeapFindings& found) const = 0;
+
+  // These concern only a runtime whose fields are slots. `read` reuses the memory of `fields`.
+  virtual void read(uint32_t /*object*/, FieldValues& /*fields*/) const {}
+  virtual std::optional<double> value_of(uint32_t /*number*/) const { return std::nullopt; }
+  /// It has room for some elements, and no more than a range would have.
+  virtual bool is_short_array(uint32_t /*array*/) const { return false; }
+
+  auto edges(uint32_t node) const {
+    return std::views::iota(graph.firsts[node], graph.firsts[node + 1]);
+  }
+  const Type& type_of(uint32_t node) const { return types[node_types[node]]; }
+  bool is(uint32_t node, Type::Kind kind) const { return type_of(node).kind == kind; }
+  bool is_object(uint32_t node) const { return type_of(node).is_composite(); }
+  /// A number that is an object of its own.
+  bool is_box(uint32_t node) const { return bytes[node] > 0 && is(node, Type::Kind::number); }
+  int64_t bytes_of(uint32_t node) const { return static_cast<int64_t>(bytes[node]); }
+  int64_t bytes_of(const HeapField& field) const {
+    return field.type != 0 ? static_cast<int64_t>(types[field.type].bytes) : slot_bytes;
+  }
+  /// Whether types are embedded in types. If not, each field is a slot.
+  bool embeds() const { return slot_bytes == 0; }
+
+  Runtime runtime = Runtime::v8;
+  int64_t slot_bytes = 0;
+  std::vector<Type> types{{.kind = Type::Kind::unknown}};
+  /// Only where types are embedded. A parent comes before what it holds.
+  std::vector<Place> places{{}};
+
+  Graph graph;
+  // By node.
+  std::vector<TypeId> node_types;
+  std::vector<uint64_t> bytes;
+  // By edge. The label of a `field` is its pointer's place where types are embedded. That of a weak
+  // map's edges is the number of their entry, and other labels are the reader's own.
+  std::vector<Link> links;
+  std::vector<uint32_t> labels;
+  uint32_t weak_map_entries = 0;
+
   DominatorTree tree;
+  /// By node.
   std::vector<uint64_t> retained;
+  /// By node, once a what-if has needed it.
+  mutable std::vector<bool> reachable;
+  /// Of what the heap was read from.
+  std::string digest;
+
+ protected:
+  /// The reader's last step. `owning` has the edges by which an object belongs to another.
+  void find_owners(const Graph& owning) {
+    tree = DominatorTree(owning);
+    retained = tree.retained(bytes);
+  }
 };
-
-/// Bytes by class and by owner.
-struct HeapSummary {
-  struct Class {
-    std::string name;
-    int64_t objects = 0;
-    int64_t bytes = 0;
-    /// What its objects dominate, counted once where they dominate each other.
-    int64_t retained = 0;
-  };
-  struct Owner {
-    int depth = 0;
-    /// The edge from the owner above, where there is one, and the class.
-    std::string label;
-    int64_t retained = 0;
-  };
-
-  int64_t objects = 0;
-  int64_t bytes = 0;
-  /// JavaScript objects with their arrays, tables and boxed numbers. Unlike code and strings, these
-  /// repeat from run to run.
-  int64_t object_bytes = 0;
-  /// Node's `process.version`, if the snapshot has it.
-  std::string node_version;
-  /// By their own bytes, the most first.
-  std::vector<Class> classes;
-  /// The top of the dominator tree, in preorder.
-  std::vector<Owner> owners;
-};
-
-HeapSummary summary_of(const Heap& heap);
 
 }  // namespace locbench

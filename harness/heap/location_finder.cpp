@@ -1,27 +1,22 @@
+// Where fields are slots, each object is judged by its values. location_types.cpp has the rest.
 #include "harness/heap/location_finder.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 namespace locbench {
 namespace {
 
 /// A range holds positions, a location a range, and something may wrap that.
 constexpr int wrapper_levels = 3;
-/// An array that was filled by `push` has room for 17 elements, after a header of two slots.
-constexpr int64_t most_slots_of_a_range = 19;
 /// The most nodes that an object may keep alive, and still be a location by its holder's name.
 constexpr uint32_t largest_location = 64;
 
 /// A number, unless its value is known to be a fraction or a time. Sentinels are larger still.
-bool could_be_a_place(const Snapshot& snapshot, uint32_t value) {
+bool could_be_a_place(const Heap& heap, uint32_t value) {
   if (value == 0) return true;
-  if (!snapshot.is_box(value)) return snapshot.is_number(value);
-  const uint32_t spelling = snapshot.follow(value, "value");
-  if (spelling == 0) return true;
-  const double size =
-      std::abs(std::strtod(snapshot.strings[snapshot.names[spelling]].c_str(), nullptr));
+  if (!heap.is_box(value)) return heap.is(value, Type::Kind::number);
+  const double size = std::abs(heap.value_of(value).value_or(0));
   constexpr double largest_offset = 0x1p32;
   constexpr double least_sentinel = 9e15;
   return std::isnan(size) || size >= least_sentinel ||
@@ -30,126 +25,81 @@ bool could_be_a_place(const Snapshot& snapshot, uint32_t value) {
 
 }  // namespace
 
-LocationParts& LocationParts::operator+=(const LocationParts& other) {
-  ends = std::min(2, ends + other.ends);
-  has_lines |= other.has_lines;
-  has_offsets |= other.has_offsets;
-  has_file |= other.has_file;
-  return *this;
+void LocationFinder::read_held(uint32_t object, LocationFields& found) const {
+  heap_.read(object, found.fields);
+  found.held.clear();
+  for (const uint32_t value : found.fields.values) {
+    // A file is not `undefined` or `null`.
+    found.held.push_back({parts_[value], could_be_a_place(heap_, value),
+                          value == 0 || heap_.is_object(value) ||
+                              heap_.is(value, Type::Kind::number) ||
+                              heap_.is(value, Type::Kind::string)});
+  }
 }
 
-LocationFinder::ShapeNames LocationFinder::names_of(const ObjectShape& shape) const {
-  ShapeNames names;
-  Coordinates all;
-  for (const std::string& field : shape.fields) {
-    FieldName& name = names.fields.emplace_back(field);
-    name.names_file |= std::ranges::count(given_.extras, field) > 0;
-    names.has_kind |= name.names_kind;
-  }
-  for (FieldName& name : names.fields) {
-    if (names.has_kind && !name.packed.is_empty()) name.coordinates = name.packed;
-    all += name.coordinates;
-  }
-  for (const auto& wanted : given_.numbers) {
-    std::vector<uint32_t> places;
-    for (const std::string& name : wanted) {
-      if (const auto field = shape.find(name)) places.push_back(*field);
-    }
-    if (places.size() < wanted.size()) continue;
-    for (const uint32_t place : places) {
-      if (std::ranges::count(names.given, place) == 0) names.given.push_back(place);
-    }
-  }
-  names.may_have_numbers = given_.are_given()
-                               ? !names.given.empty()
-                               : all.is_location() || (names.has_kind && all.is_enough_alone);
-  return names;
+void LocationFinder::add_numbers(TypeId type, bool is_vouched_for, LocationFields& found) const {
+  found.flat.clear();
+  found.flat_parts = rules_[type].own_numbers(found.held, is_vouched_for, found.flat);
+  found.numbers = found.flat.size();
 }
 
-LocationParts LocationFinder::own_numbers(uint32_t object, const Fields& fields,
-                                          std::vector<uint32_t>& places) const {
-  const ShapeNames& names = names_[heap_.shapes.number_of(object)];
-  if (!names.may_have_numbers) return {};
-  const size_t first = places.size();
-  const auto holds_number = [&](uint32_t field) {
-    return could_be_a_place(heap_.snapshot, fields.values[field]);
-  };
-  Coordinates all;
-  if (given_.are_given()) {
-    if (!std::ranges::all_of(names.given, holds_number)) return {};
-    for (const uint32_t field : names.given) all += names.fields[field].coordinates;
-    places.insert(places.end(), names.given.begin(), names.given.end());
-    // With names that say nothing: two numbers are an item's offsets, or an object's position.
-    const bool is_span = all.is_empty() ? names.given.size() > 3 ||
-                                              (names.given.size() == 2 && names.fields.size() > 2)
-                                        : all.is_span();
-    const bool has_lines = all.is_empty()
-                               ? (!is_span && names.given.size() > 1) || names.given.size() > 3
-                               : all.has(Coordinates::line);
-    return {static_cast<uint8_t>(is_span ? 2 : 1), has_lines,
-            !has_lines || all.has(Coordinates::offset)};
+void LocationFinder::read_numbers(uint32_t object, LocationFields& found) const {
+  read_held(object, found);
+  add_numbers(heap_.node_types[object], is_named_as_location_[object], found);
+}
+
+bool LocationFinder::add_item_fields(TypeId type, LocationFields& found,
+                                     const auto& may_be_file) const {
+  found.pointers.clear();
+  for (uint32_t field = 0; field < found.held.size(); ++field) {
+    if (found.held[field].location) {
+      found.pointers.push_back(field);
+    } else if (found.flat_parts && rules_[type].fields[field].names_file &&
+               found.held[field].may_be_file && may_be_file(field)) {
+      if (std::ranges::count(found.flat, field) == 0) found.flat.push_back(field);
+      found.flat_parts.has_file = true;
+    }
   }
-  for (uint32_t field = 0; field < names.fields.size(); ++field) {
-    const Coordinates& own = names.fields[field].coordinates;
-    if (own.is_empty() || own.has(Coordinates::length) || !holds_number(field)) continue;
-    all += own;
-    places.push_back(field);
+  return !found.flat.empty() || !found.pointers.empty();
+}
+
+bool LocationFinder::read_item(uint32_t object, LocationFields& found) const {
+  const TypeId type = heap_.node_types[object];
+  if (heap_.embeds() || !heap_.is_object(object) || parts_[object] ||
+      (!rules_[type].may_have_numbers && !points_to_a_location(object))) {
+    return false;
   }
-  // Beside an end, or without an offset, a length is that of something else.
-  for (uint32_t field = 0; all.takes_length && !all.is_span() && field < names.fields.size();
-       ++field) {
-    if (!names.fields[field].coordinates.has(Coordinates::length) || !holds_number(field)) continue;
-    all += names.fields[field].coordinates;
-    places.push_back(field);
-  }
-  const bool is_vouched_for = names.has_kind || is_named_as_location_[object];
-  if (!(all.is_location() && (!all.is_vague || is_vouched_for)) &&
-      !(names.has_kind && all.is_enough_alone)) {
-    places.resize(first);
-    return {};
-  }
-  return {static_cast<uint8_t>(all.is_span() ? 2 : 1), all.has(Coordinates::line),
-          all.has(Coordinates::offset)};
+  read_numbers(object, found);
+  return add_item_fields(type, found, [&](uint32_t field) {
+    const uint32_t value = found.fields.values[field];
+    return value == 0 || heap_.is(value, Type::Kind::number) || is_shared(value);
+  });
+}
+
+bool LocationFinder::read_item_type(TypeId type, LocationFields& found) const {
+  if (!heap_.embeds() || type_parts_[type] || heap_.types[type].is_library) return false;
+  found.held = held_in(type);
+  add_numbers(type, false, found);
+  return add_item_fields(type, found, [](uint32_t /*field*/) { return true; });
 }
 
 bool LocationFinder::points_to_a_location(uint32_t object) const {
-  return std::ranges::any_of(heap_.snapshot.graph.from(object),
+  return std::ranges::any_of(heap_.graph.from(object),
                              [&](uint32_t target) { return static_cast<bool>(parts_[target]); });
 }
 
 LocationParts LocationFinder::parts_in(uint32_t object, bool whatever_else) {
-  heap_.shapes.read(object, fields_);
-  places_.clear();
-  LocationParts parts = own_numbers(object, fields_, places_);
-  int pointers = 0;
-  for (uint32_t field = 0; field < fields_.values.size(); ++field) {
-    const uint32_t value = fields_.values[field];
-    if (parts_[value]) {
-      parts += parts_[value];
-      ++pointers;
-    } else if (names_file(object, field)) {
-      // Not `undefined` or `null`.
-      parts.has_file |= value == 0 || heap_.is_object(value) || heap_.snapshot.is_number(value) ||
-                        heap_.snapshot.type(value).ends_with("string");
-    } else if (!whatever_else && std::ranges::count(places_, field) == 0) {
-      return {};
-    }
-  }
-  // With more, it is a table of locations.
-  return pointers <= 2 || whatever_else || !places_.empty() ? parts : LocationParts{};
+  read_held(object, scratch_);
+  return rules_[heap_.node_types[object]].parts_in(scratch_.held, is_named_as_location_[object],
+                                                   whatever_else);
 }
 
 LocationParts LocationFinder::parts_in_array(uint32_t array, const FieldName& holder) const {
-  const Snapshot& snapshot = heap_.snapshot;
-  const uint32_t elements = snapshot.follow(array, "elements");
-  if (elements == 0 || heap_.bytes_of(elements) == 0 ||
-      heap_.bytes_of(elements) > most_slots_of_a_range * heap_.shapes.slot_bytes()) {
-    return {};
-  }
+  if (!heap_.is_short_array(array)) return {};
   LocationParts positions;
-  for (const uint32_t edge : snapshot.edges(array)) {
-    const uint32_t value = snapshot.graph.targets[edge];
-    if (snapshot.links[edge] != Snapshot::Link::element || snapshot.is_number(value)) continue;
+  for (const uint32_t edge : heap_.edges(array)) {
+    const uint32_t value = heap_.graph.targets[edge];
+    if (heap_.links[edge] != Heap::Link::element || heap_.is(value, Type::Kind::number)) continue;
     if (parts_[value].ends != 1) return {};
     positions += parts_[value];
   }
@@ -160,40 +110,43 @@ LocationParts LocationFinder::parts_in_array(uint32_t array, const FieldName& ho
   return {static_cast<uint8_t>(is_position ? 1 : 2), is_position, !is_position};
 }
 
-/// Calls `visit` with the name, its spelling and the value of each property that holds an object.
-void LocationFinder::for_named_properties(const auto& visit) const {
-  const Snapshot& snapshot = heap_.snapshot;
-  for (uint32_t node = 0; node < snapshot.graph.size(); ++node) {
-    if (!heap_.is_object(node)) continue;
-    for (const uint32_t edge : snapshot.edges(node)) {
-      const uint32_t value = snapshot.graph.targets[edge];
-      if (snapshot.links[edge] != Snapshot::Link::property || parts_[value] ||
-          !heap_.is_object(value)) {
-        continue;
-      }
-      if (const auto field = heap_.shapes.of(node).find(snapshot.link_name(edge))) {
-        visit(names_[heap_.shapes.number_of(node)].fields[*field], snapshot.link_name(edge), value);
-      }
+/// Calls `visit` with the name, its spelling and the value of each field that holds an object and
+/// whose name says something.
+void LocationFinder::for_named_objects(const auto& visit) {
+  const auto says_something = [](const FieldName& name) {
+    return name.names_location || !name.coordinates.is_empty();
+  };
+  std::vector<bool> is_worth_reading;
+  for (const LocationRules& rules : rules_) {
+    is_worth_reading.push_back(std::ranges::any_of(rules.fields, says_something) ||
+                               (!given_.arrays.empty() && !rules.fields.empty()));
+  }
+  for (uint32_t node = 0; node < parts_.size(); ++node) {
+    const TypeId type = heap_.node_types[node];
+    if (!is_worth_reading[type]) continue;
+    heap_.read(node, scratch_.fields);
+    for (uint32_t field = 0; field < scratch_.fields.values.size(); ++field) {
+      const uint32_t value = scratch_.fields.values[field];
+      if (!parts_[value] && heap_.is_object(value))
+        visit(rules_[type].fields[field], heap_.types[type].fields[field].name, value);
     }
   }
 }
 
 void LocationFinder::find_arrays() {
-  for_named_properties([&](const FieldName& name, std::string_view spelling, uint32_t value) {
+  for_named_objects([&](const FieldName& name, std::string_view spelling, uint32_t value) {
     const bool fits = given_.are_given()
                           ? std::ranges::count(given_.arrays, spelling) > 0
                           : name.names_location || spelling == "start" || spelling == "end";
-    if (fits && heap_.shapes.of(value).is_array) parts_[value] = parts_in_array(value, name);
+    if (fits && heap_.is(value, Type::Kind::array)) parts_[value] = parts_in_array(value, name);
   });
 }
 
 void LocationFinder::find_wrappers() {
   for (int level = 0; level < wrapper_levels; ++level) {
     for (uint32_t node = 0; node < parts_.size(); ++node) {
-      if (!parts_[node] && heap_.is_object(node) && !heap_.shapes.of(node).is_array &&
-          points_to_a_location(node)) {
+      if (!parts_[node] && heap_.is(node, Type::Kind::record) && points_to_a_location(node))
         parts_[node] = parts_in(node, false);
-      }
     }
   }
 }
@@ -208,20 +161,19 @@ LocationParts LocationFinder::parts_below(uint32_t place) const {
   return parts;
 }
 
-/// An object with further fields is a location if it has no kind, and most of its shape stand under
+/// An object with further fields is a location if it has no kind, and most of its type stand under
 /// a name such as `loc`.
 void LocationFinder::find_by_holders_names() {
-  std::vector<uint64_t> named_by_shape(names_.size());
+  std::vector<int64_t> majority(rules_.size());
   for (uint32_t node = 0; node < parts_.size(); ++node) {
-    if (is_named_as_location_[node]) ++named_by_shape[heap_.shapes.number_of(node)];
+    majority[heap_.node_types[node]] += is_named_as_location_[node] ? 1 : -1;
   }
   // From the leaves of the dominator tree, so that a location's parts are known before it.
   for (uint32_t place = parts_.size() - 1; place > 0; --place) {
     const uint32_t node = heap_.tree.preorder[place];
-    const uint32_t shape = heap_.shapes.number_of(node);
-    if (parts_[node] || !is_named_as_location_[node] || names_[shape].has_kind ||
-        heap_.shapes.of(node).is_array ||
-        2 * named_by_shape[shape] < heap_.shapes.of(node).objects) {
+    const TypeId type = heap_.node_types[node];
+    if (parts_[node] || !is_named_as_location_[node] || rules_[type].has_kind ||
+        heap_.is(node, Type::Kind::array) || majority[type] < 0) {
       continue;
     }
     const LocationParts own = parts_in(node, true);
@@ -229,26 +181,33 @@ void LocationFinder::find_by_holders_names() {
   }
 }
 
-LocationFinder::LocationFinder(const Heap& heap, const LocationShapes& given)
-    : heap_(heap),
-      given_(given),
-      parts_(heap.snapshot.graph.size()),
-      is_named_as_location_(parts_.size()) {
-  for (const ObjectShape& shape : heap.shapes.all()) names_.push_back(names_of(shape));
-  for_named_properties([&](const FieldName& name, std::string_view /*spelling*/, uint32_t value) {
-    if (name.names_location || (!name.coordinates.is_empty() && !name.coordinates.is_vague)) {
-      is_named_as_location_[value] = true;
-    }
+void LocationFinder::find_objects() {
+  is_named_as_location_.resize(parts_.size());
+  for_named_objects([&](const FieldName& name, std::string_view /*spelling*/, uint32_t value) {
+    if (name.vouches()) is_named_as_location_[value] = true;
   });
   for (uint32_t node = 0; node < parts_.size(); ++node) {
-    if (may_have_numbers(node) && !heap.shapes.of(node).is_array) {
+    if (rules_[heap_.node_types[node]].may_have_numbers && heap_.is(node, Type::Kind::record))
       parts_[node] = parts_in(node, false);
-    }
   }
   find_arrays();
   find_wrappers();
   find_by_holders_names();
   find_wrappers();
+}
+
+LocationFinder::LocationFinder(const Heap& heap, const LocationShapes& given)
+    : heap_(heap),
+      given_(given),
+      type_parts_(heap.types.size()),
+      parts_(heap.graph.size()),
+      references_(parts_.size()) {
+  for (const Type& type : heap.types) rules_.emplace_back(type, given);
+  for (uint32_t edge = 0; edge < heap.links.size(); ++edge) {
+    uint8_t& count = references_[heap.graph.targets[edge]];
+    if (heap.links[edge] == Heap::Link::field && count < shared_references) ++count;
+  }
+  heap.embeds() ? find_types() : find_objects();
 }
 
 }  // namespace locbench

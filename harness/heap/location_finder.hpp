@@ -1,37 +1,24 @@
-// Which objects and fields of a heap are locations. docs/heap.md has the rules.
+// Which objects, embedded types and fields of a heap are locations.
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <vector>
-
-#include "harness/heap/field_names.hpp"
 #include "harness/heap/heap.hpp"
+#include "harness/heap/location_rules.hpp"
 
 namespace locbench {
 
-/// What the user says of the program's locations.
-struct LocationShapes {
-  /// The numbers of a position or a span. With any of these or of `arrays`, names aren't guessed.
-  std::vector<std::vector<std::string>> numbers;
-  /// The properties that hold an array of offsets.
-  std::vector<std::string> arrays;
-  /// What else a location's objects may have.
-  std::vector<std::string> extras;
-
-  bool are_given() const { return !numbers.empty() || !arrays.empty(); }
-};
-
-/// What a location holds: an object with all that it leads to, or numbers on an item.
-struct LocationParts {
-  /// 1 for a position, 2 for a span, and 0 for what is no location.
-  uint8_t ends : 2 = 0;
-  bool has_lines : 1 = false;
-  bool has_offsets : 1 = false;
-  bool has_file : 1 = false;
-
-  explicit operator bool() const { return ends > 0; }
-  LocationParts& operator+=(const LocationParts& other);
+/// The fields in which an item keeps its location. The item is no location itself.
+struct LocationFields {
+  /// Places in its type: its own numbers, with the field that names their file.
+  std::vector<uint32_t> flat;
+  LocationParts flat_parts;
+  /// How many of `flat` are numbers. They come first.
+  size_t numbers = 0;
+  /// Those that point to a location's object.
+  std::vector<uint32_t> pointers;
+  /// For each field.
+  std::vector<Held> held;
+  /// Only where fields are slots.
+  FieldValues fields;
 };
 
 class LocationFinder {
@@ -40,49 +27,53 @@ class LocationFinder {
 
   /// Nothing unless the node is a location's object.
   LocationParts parts_of(uint32_t node) const { return parts_[node]; }
+  /// Nothing unless all values of this embedded type are locations.
+  LocationParts parts_of_type(TypeId type) const { return type_parts_[type]; }
 
-  /// Appends the places of the object's own numbers that are a location.
-  LocationParts own_numbers(uint32_t object, const Fields& fields,
-                            std::vector<uint32_t>& places) const;
+  /// Reuses the memory of `found`, and says whether the object is an item.
+  bool read_item(uint32_t object, LocationFields& found) const;
+  /// The same for all values of an embedded type.
+  bool read_item_type(TypeId type, LocationFields& found) const;
+  /// For a location's object: its own numbers.
+  void read_numbers(uint32_t object, LocationFields& found) const;
 
-  /// Whether objects of its shape may have such numbers. It is quicker to ask.
-  bool may_have_numbers(uint32_t object) const {
-    return names_[heap_.shapes.number_of(object)].may_have_numbers;
-  }
-
-  bool points_to_a_location(uint32_t object) const;
-
-  bool names_file(uint32_t object, uint32_t field) const {
-    return names_[heap_.shapes.number_of(object)].fields[field].names_file;
-  }
+  const LocationRules& rules(TypeId type) const { return rules_[type]; }
+  /// So many fields point to it that it is its file's, and not one item's.
+  bool is_shared(uint32_t node) const { return references_[node] == shared_references; }
 
  private:
-  struct ShapeNames {
-    std::vector<FieldName> fields;
-    bool has_kind = false;
-    bool may_have_numbers = false;
-    /// The fields that `--shape` names.
-    std::vector<uint32_t> given;
-  };
+  static constexpr uint8_t shared_references = 4;
 
-  ShapeNames names_of(const ObjectShape& shape) const;
-  /// `whatever_else` lets it have fields that are no part of a location.
+  void read_held(uint32_t object, LocationFields& found) const;
+  void add_numbers(TypeId type, bool is_vouched_for, LocationFields& found) const;
+  /// `may_be_file` says it of a field that is named as one.
+  bool add_item_fields(TypeId type, LocationFields& found, const auto& may_be_file) const;
+  bool points_to_a_location(uint32_t object) const;
   LocationParts parts_in(uint32_t object, bool whatever_else);
   LocationParts parts_in_array(uint32_t array, const FieldName& holder) const;
   LocationParts parts_below(uint32_t place) const;
-  void for_named_properties(const auto& visit) const;
+  void for_named_objects(const auto& visit);
   void find_arrays();
   void find_wrappers();
   void find_by_holders_names();
+  void find_objects();
+
+  Held held_in(TypeId type, const FieldName& name, bool is_in_location) const;
+  std::vector<Held> held_in(TypeId type) const;
+  LocationParts parts_in_type(TypeId type) const;
+  void find_types();
 
   const Heap& heap_;
   const LocationShapes& given_;
-  std::vector<ShapeNames> names_;
+  // By type.
+  std::vector<LocationRules> rules_;
+  std::vector<LocationParts> type_parts_;
+  // By node.
   std::vector<LocationParts> parts_;
-  /// By node: it stands under a name such as `loc` or `start`.
+  std::vector<uint8_t> references_;
+  /// By node, or by type where types are embedded: it stands under a name such as `loc` or `start`.
   std::vector<bool> is_named_as_location_;
-  Fields fields_;
-  std::vector<uint32_t> places_;
+  LocationFields scratch_;
 };
 
 }  // namespace locbench

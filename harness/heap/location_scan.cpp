@@ -1,93 +1,107 @@
 #include "harness/heap/location_scan.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "harness/heap/removal.hpp"
-
 namespace locbench {
 namespace {
 
-/// With so many properties pointing to it, a value is its file's and not one item's.
-constexpr uint8_t shared_references = 4;
-
-std::string names_at(const ObjectShape& shape, std::span<const uint32_t> places,
-                     std::string_view between) {
+std::string names_at(const Type& type, std::span<const uint32_t> places, std::string_view between) {
   std::vector<std::string_view> names;
-  for (const uint32_t place : places) names.emplace_back(shape.fields[place]);
+  for (const uint32_t place : places) names.emplace_back(type.fields[place].name);
   return fmt::format("{}", fmt::join(names, between));
+}
+
+/// With those of its bases, its unnamed members and its cases.
+int64_t declared_fields(const Heap& heap, const Type& type) {
+  int64_t count = 0;
+  for (const HeapField& field : type.fields) {
+    const bool is_part = field.is_base || field.name.empty() || type.kind == Type::Kind::variant;
+    count += is_part ? declared_fields(heap, heap.types[field.type]) : 1;
+  }
+  return count;
 }
 
 class Scanner {
  public:
-  Scanner(const Heap& heap, const LocationFinder& finder)
-      : heap_(heap), finder_(finder), reader_(heap, finder), size_(heap.snapshot.graph.size()) {}
+  Scanner(const Heap& heap, const LocationFinder& finder) : heap_(heap), finder_(finder) {}
 
   LocationScan run() && {
-    const Freed freed = remove_locations();
-    scan_.freed_bytes = freed.bytes();
-    for (uint32_t node = 0; node < size_; ++node) {
+    const Saving saving = heap_.embeds()
+                              ? saving_of(heap_, change_of_locations(heap_, finder_, {}, {}))
+                              : remove_from_objects();
+    scan_.freed_bytes = saving.bytes();
+    for (uint32_t node = 0; node < heap_.graph.size(); ++node) {
       const bool is_part = finder_.parts_of(node) || is_storage_of_a_location(node);
-      if (is_part || freed.gone[node]) {
-        add_object(node, is_part, !freed.gone[node]);
-      } else if (const LocationFields* found = reader_.read(node)) {
-        add_item(node, *found);
+      if (is_part || saving.gone[node]) {
+        add_object(node, is_part, !saving.gone[node] && !heap_.embeds());
+      } else if (finder_.read_item(node, found_)) {
+        add_item(node);
       }
     }
+    add_embedded();
     for (auto& [name, kind] : kinds_) {
       kind.name = name;
       scan_.kinds.push_back(std::move(kind));
     }
     std::ranges::stable_sort(scan_.kinds, std::greater(), &LocationScan::Kind::bytes);
-    describe();
+    const auto most = [&](int64_t count) { return 2 * count > voters_; };
+    scan_.have_lines = most(with_lines_);
+    scan_.have_offsets = most(with_offsets_);
+    scan_.have_file = most(with_file_);
+    scan_.have_flat_offsets = most(flat_offsets_);
+    scan_.have_one_number = most(one_number_);
+    scan_.objects_per_holder = static_cast<double>(objects_of_items_) /
+                               static_cast<double>(std::max<int64_t>(scan_.holders, 1));
     return std::move(scan_);
   }
 
  private:
   /// A file's name or record stays under any layout.
-  Freed remove_locations() {
-    Removal removal(heap_);
-    std::vector<uint32_t> dropped;
-    const auto keep_files = [&](uint32_t node, const Fields& fields) {
-      for (uint32_t field = 0; field < fields.values.size(); ++field) {
-        const uint32_t value = fields.values[field];
-        if (finder_.names_file(node, field) && !finder_.parts_of(value)) removal.keep(value);
+  Saving remove_from_objects() {
+    Change change;
+    Edit edit{{{}}};
+    change.of_object = [&](uint32_t node) -> const Edit* {
+      const bool is_item = finder_.read_item(node, found_);
+      if (!is_item && !finder_.parts_of(node)) return nullptr;
+      if (!is_item) heap_.read(node, found_.fields);
+      for (uint32_t field = 0; field < found_.fields.values.size(); ++field) {
+        const uint32_t value = found_.fields.values[field];
+        if (finder_.rules(heap_.node_types[node]).fields[field].names_file &&
+            !finder_.parts_of(value) && (change.kept.empty() || change.kept.back() != value)) {
+          change.kept.push_back(value);
+        }
       }
+      std::vector<uint32_t>& dropped = edit.swaps[0].fields = found_.flat;
+      dropped.insert(dropped.end(), found_.pointers.begin(), found_.pointers.end());
+      return is_item ? &edit : nullptr;
     };
-    for (uint32_t node = 0; node < size_; ++node) {
-      if (finder_.parts_of(node)) {
-        heap_.shapes.read(node, fields_);
-        keep_files(node, fields_);
-      } else if (const LocationFields* found = reader_.read(node)) {
-        dropped = found->flat;
-        dropped.insert(dropped.end(), found->pointers.begin(), found->pointers.end());
-        removal.drop_fields(node, found->fields, dropped);
-        keep_files(node, found->fields);
-      }
-    }
-    return removal.freed();
+    return saving_of(heap_, change);
   }
 
   /// The boxes of its numbers, its elements, and the array of its late fields.
   bool is_storage_of_a_location(uint32_t node) const {
-    if (!finder_.parts_of(heap_.tree.owner[node])) return false;
-    return heap_.snapshot.is_box(node) || heap_.snapshot.type(node) == "array" ||
-           heap_.snapshot.name(node) == "system / PropertyArray";
+    return !heap_.embeds() && finder_.parts_of(heap_.tree.owner[node]) &&
+           (heap_.is_box(node) || heap_.is(node, Type::Kind::storage));
+  }
+
+  static const char* role_of(LocationParts parts) {
+    return parts.ends == 1 ? "a position" : "a span";
   }
 
   void name_role(uint32_t node, bool is_part, LocationScan::Kind& kind) {
-    kind.role = is_part || heap_.snapshot.is_box(node) ? "their elements, boxes or late fields"
-                                                       : "kept alive only by locations";
+    kind.role = is_part || heap_.is_box(node) ? "their elements, boxes or late fields"
+                                              : "kept alive only by locations";
     const LocationParts parts = finder_.parts_of(node);
-    if (!parts) return;
-    kind.role = parts.ends == 1 ? "a position" : "a span";
-    heap_.shapes.read(node, fields_);
-    std::vector<uint32_t> numbers;
-    finder_.own_numbers(node, fields_, numbers);
-    kind.shape = names_at(heap_.shapes.of(node), numbers, ",");
+    if (parts) kind.role = role_of(parts);
+    if (!parts || heap_.embeds()) return;
+    finder_.read_numbers(node, found_);
+    kind.shape = names_at(heap_.type_of(node), found_.flat, ",");
   }
 
   /// A span within another's objects, such as an attribute's in an element's, needs a place too.
@@ -99,16 +113,16 @@ class Scanner {
 
   /// It has both ends itself, as numbers.
   bool is_bare_span(uint32_t node) {
-    if (!finder_.parts_of(node) || !finder_.may_have_numbers(node)) return false;
-    heap_.shapes.read(node, fields_);
-    places_.clear();
-    return finder_.own_numbers(node, fields_, places_).ends == 2;
+    if (!finder_.parts_of(node) || !finder_.rules(heap_.node_types[node]).may_have_numbers)
+      return false;
+    finder_.read_numbers(node, found_);
+    return found_.flat_parts.ends == 2;
   }
 
   void add_object(uint32_t node, bool is_part, bool is_loose) {
     const int64_t bytes = heap_.bytes_of(node);
     if (bytes == 0) return;
-    LocationScan::Kind& kind = kinds_[heap_.class_of(node)];
+    LocationScan::Kind& kind = kinds_[heap_.type_of(node).name];
     if (kind.count++ == 0 || (finder_.parts_of(node) && !kind.role.starts_with("a "))) {
       name_role(node, is_part, kind);
     }
@@ -116,89 +130,130 @@ class Scanner {
     ++scan_.objects;
     scan_.bytes += bytes;
     (is_loose ? scan_.loose_bytes : scan_.tree_bytes) += bytes;
-    if (is_loose || !finder_.parts_of(node)) return;
+    if (is_loose || !finder_.parts_of(node) || heap_.embeds()) return;
     ++objects_of_items_;
     scan_.holders += is_further_span(node) ? 1 : 0;
   }
 
-  void add_flat_fields(uint32_t node, const LocationFields& found) {
-    const ObjectShape& shape = heap_.shapes.of(node);
-    LocationScan::Kind& kind = kinds_["fields: " + names_at(shape, found.flat, ", ")];
-    if (kind.count++ == 0) {
-      places_.clear();
-      finder_.own_numbers(node, found.fields, places_);
+  void add_flat_fields(const Type& type, int64_t count) {
+    const std::string of = heap_.embeds() ? " of " + type.name : "";
+    LocationScan::Kind& kind = kinds_["fields: " + names_at(type, found_.flat, ", ") + of];
+    if (kind.count == 0) {
       kind.role = "numbers on the item itself";
-      kind.shape = names_at(shape, places_, ",");
+      kind.shape = names_at(type, std::span(found_.flat).first(found_.numbers), ",");
+      if (heap_.embeds()) kind.what = short_name(type.name) + "." + names_at(type, found_.flat, "+");
+      for (const uint32_t field : found_.flat) kind.bytes_each += heap_.bytes_of(type.fields[field]);
+      kind.is_span = found_.flat_parts.ends == 2;
     }
-    const int64_t bytes = std::ssize(found.flat) * heap_.shapes.slot_bytes();
-    kind.bytes += bytes;
-    scan_.bytes += bytes;
-    one_number_ += found.flat.size() == 1 ? 1 : 0;
-    flat_offsets_ += found.flat_parts.has_offsets ? 1 : 0;
+    kind.count += count;
+    kind.bytes += count * kind.bytes_each;
+    scan_.bytes += count * kind.bytes_each;
+    one_number_ += found_.flat.size() == 1 ? count : 0;
+    flat_offsets_ += found_.flat_parts.has_offsets ? count : 0;
+  }
+
+  void vote(LocationParts parts, int64_t count) {
+    voters_ += count;
+    with_lines_ += parts.has_lines ? count : 0;
+    with_offsets_ += parts.has_offsets ? count : 0;
+    with_file_ += parts.has_file ? count : 0;
   }
 
   /// An item may have the same span in several forms, or several spans in one form.
-  void add_item(uint32_t node, const LocationFields& found) {
-    const ObjectShape& shape = heap_.shapes.of(node);
-    LocationParts all = found.flat_parts;
+  void add_item(uint32_t node) {
+    const Type& type = heap_.type_of(node);
+    LocationParts all = found_.flat_parts;
     // Of arrays, of objects with lines, and of other objects.
     std::array<int64_t, 3> ends{};
-    for (const uint32_t field : found.pointers) {
-      const uint32_t value = found.fields.values[field];
+    for (const uint32_t field : found_.pointers) {
+      const uint32_t value = found_.fields.values[field];
       const LocationParts parts = finder_.parts_of(value);
-      const bool is_array = heap_.shapes.of(value).is_array;
+      const bool is_array = heap_.is(value, Type::Kind::array);
       ends.at(is_array ? 0 : parts.has_lines ? 1 : 2) += parts.ends;
       all += parts;
-      if (is_array) kinds_[heap_.class_of(value)].shape = array_shape(shape.fields[field]);
+      if (is_array) kinds_[heap_.type_of(value).name].shape = array_shape(type.fields[field].name);
     }
-    if (!found.flat.empty()) add_flat_fields(node, found);
+    if (!found_.flat.empty()) add_flat_fields(type, 1);
     scan_.holders += std::max<int64_t>(1, (std::ranges::max(ends) + 1) / 2);
     ++scan_.items;
     scan_.item_fields +=
-        std::ssize(shape.fields) - std::ssize(found.flat) - std::ssize(found.pointers);
-    scan_.tree_bytes +=
-        heap_.bytes_of(node) + (found.fields.store != 0 ? heap_.bytes_of(found.fields.store) : 0);
-    with_lines_ += all.has_lines ? 1 : 0;
-    with_offsets_ += all.has_offsets ? 1 : 0;
-    with_file_ += all.has_file ? 1 : 0;
+        std::ssize(type.fields) - std::ssize(found_.flat) - std::ssize(found_.pointers);
+    const uint32_t store = found_.fields.store;
+    scan_.tree_bytes += heap_.bytes_of(node) + (store != 0 ? heap_.bytes_of(store) : 0);
+    vote(all, 1);
   }
 
-  /// The property that has held the most arrays so far.
-  std::string array_shape(const std::string& property) {
-    if (++arrays_[property] > arrays_[commonest_array_]) commonest_array_ = property;
+  /// The field that has held the most arrays so far.
+  std::string array_shape(const std::string& field) {
+    if (++arrays_[field] > arrays_[commonest_array_]) commonest_array_ = field;
     return commonest_array_ + "[]";
   }
 
-  void describe() {
-    const auto most = [&](int64_t count) { return 2 * count > scan_.items; };
-    scan_.have_lines = most(with_lines_);
-    scan_.have_offsets = most(with_offsets_);
-    scan_.have_file = most(with_file_);
-    const double objects = static_cast<double>(objects_of_items_) /
-                           static_cast<double>(std::max<int64_t>(scan_.holders, 1));
-    if (objects >= 1.75) {
-      scan_.nearest_layout = most(flat_offsets_) ? "estree-loc" : "object-tree";
-    } else if (objects >= 0.5) {
-      scan_.nearest_layout = "location-object";
-    } else if (most(one_number_)) {
-      scan_.nearest_layout = "span-arrays";
-    } else if (scan_.have_lines) {
-      scan_.nearest_layout = "four-ints";
-    } else {
-      scan_.nearest_layout = scan_.have_file ? "pos-end-source" : "offset-pair";
+  /// Says whether the place holds a location, or a pointer to one.
+  bool add_place(const Place& place) {
+    const Type& type = heap_.types[place.type];
+    const auto count = static_cast<int64_t>(place.count);
+    LocationParts parts = finder_.parts_of_type(place.type);
+    if (parts) {
+      LocationScan::Kind& kind = kinds_[type.name];
+      kind.role = role_of(parts);
+      kind.shape = kind.what = short_name(type.name);
+      kind.bytes_each = static_cast<int64_t>(type.bytes);
+      kind.is_span = parts.ends == 2;
+      // One that is an object of its own is counted with its block.
+      const int64_t embedded = place.parent != 0 ? count : 0;
+      kind.count += embedded;
+      kind.bytes += embedded * kind.bytes_each;
+      scan_.bytes += embedded * kind.bytes_each;
+    } else if (!finder_.read_item_type(place.type, found_)) {
+      return false;
+    } else if (parts = found_.flat_parts; parts) {
+      add_flat_fields(type, count);
     }
+    if (parts) scan_.holders += count;
+    if (parts) vote(parts, count);
+    return !finder_.parts_of_type(place.type) || place.parent != 0;
+  }
+
+  void add_embedded() {
+    const std::vector<Place>& places = heap_.places;
+    std::vector<bool> is_inside(places.size());
+    std::vector<bool> holds(places.size());
+    for (uint32_t at = 1; at < places.size(); ++at) {
+      const uint32_t parent = places[at].parent;
+      is_inside[at] = is_inside[parent] || finder_.parts_of_type(places[parent].type);
+      if (is_inside[at] || places[at].count == 0 || !add_place(places[at])) continue;
+      for (uint32_t up = at; up != 0 && !holds[up]; up = places[up].parent) holds[up] = true;
+    }
+    // Each object is one item, even if it embeds several types that hold locations.
+    std::map<std::string, LocationScan::Item> items;
+    for (uint32_t at = 1; at < places.size(); ++at) {
+      const Type& type = heap_.types[places[at].type];
+      if (!holds[at] || finder_.parts_of_type(places[at].type)) continue;
+      const auto count = static_cast<int64_t>(places[at].count);
+      if (places[at].parent == 0) {
+        scan_.items += count;
+        scan_.tree_bytes += count * static_cast<int64_t>(type.bytes);
+      }
+      if (type.is_library || type.kind == Type::Kind::array || type.name.empty()) continue;
+      LocationScan::Item& item = items[type.name];
+      item = {type.name, item.count + count, static_cast<int64_t>(type.bytes),
+              declared_fields(heap_, type)};
+    }
+    for (const auto& [name, item] : items) scan_.item_types.push_back(item);
+    std::ranges::stable_sort(scan_.item_types, std::greater(), [](const LocationScan::Item& item) {
+      return item.count * item.bytes_each;
+    });
   }
 
   const Heap& heap_;
   const LocationFinder& finder_;
-  LocationFieldReader reader_;
-  uint32_t size_;
-  Fields fields_;
-  std::vector<uint32_t> places_;
+  LocationFields found_;
   std::map<std::string, LocationScan::Kind> kinds_;
   std::map<std::string, int64_t> arrays_;
   std::string commonest_array_;
   int64_t objects_of_items_ = 0;
+  int64_t voters_ = 0;
   int64_t flat_offsets_ = 0;
   int64_t one_number_ = 0;
   int64_t with_lines_ = 0;
@@ -209,46 +264,38 @@ class Scanner {
 
 }  // namespace
 
-LocationFieldReader::LocationFieldReader(const Heap& heap, const LocationFinder& finder)
-    : heap_(heap), finder_(finder), references_(heap.snapshot.graph.size()) {
-  const Snapshot& snapshot = heap.snapshot;
-  for (uint32_t edge = 0; edge < snapshot.links.size(); ++edge) {
-    uint8_t& count = references_[snapshot.graph.targets[edge]];
-    if (snapshot.links[edge] == Snapshot::Link::property && count < shared_references) ++count;
-  }
-}
-
-bool LocationFieldReader::is_shared(uint32_t value) const {
-  const Snapshot& snapshot = heap_.snapshot;
-  return value == 0 || snapshot.is_number(value) ||
-         (references_[value] == shared_references &&
-          (heap_.is_object(value) || snapshot.type(value).ends_with("string")));
-}
-
-const LocationFields* LocationFieldReader::read(uint32_t node) {
-  if (!heap_.is_object(node) || finder_.parts_of(node) ||
-      (!finder_.may_have_numbers(node) && !finder_.points_to_a_location(node))) {
-    return nullptr;
-  }
-  heap_.shapes.read(node, found_.fields);
-  found_.flat.clear();
-  found_.pointers.clear();
-  found_.flat_parts = finder_.own_numbers(node, found_.fields, found_.flat);
-  for (uint32_t field = 0; field < found_.fields.values.size(); ++field) {
-    const uint32_t value = found_.fields.values[field];
-    if (finder_.parts_of(value)) {
-      found_.pointers.push_back(field);
-    } else if (found_.flat_parts && finder_.names_file(node, field) && is_shared(value) &&
-               std::ranges::count(found_.flat, field) == 0) {
-      found_.flat.push_back(field);
-      found_.flat_parts.has_file = true;
-    }
-  }
-  return found_.flat.empty() && found_.pointers.empty() ? nullptr : &found_;
-}
-
 LocationScan scan_locations(const Heap& heap, const LocationFinder& finder) {
   return Scanner(heap, finder).run();
+}
+
+Change change_of_locations(const Heap& heap, const LocationFinder& finder, PlainData span,
+                           PlainData position) {
+  Change change;
+  const auto data_for = [&](LocationParts parts) { return parts.ends == 2 ? span : position; };
+  LocationFields found;
+  for (TypeId type = 1; type < heap.types.size(); ++type) {
+    if (const LocationParts parts = finder.parts_of_type(type)) {
+      change.types[type].whole = data_for(parts);
+    } else if (finder.read_item_type(type, found)) {
+      std::vector<Edit::Swap> swaps;
+      if (found.flat_parts) swaps.push_back({found.flat, data_for(found.flat_parts)});
+      for (const uint32_t field : found.pointers) {
+        if (finder.parts_of_type(heap.types[type].fields[field].type)) continue;
+        swaps.push_back({{field}, data_for(found.held[field].location)});
+      }
+      if (!swaps.empty()) change.types[type].swaps = std::move(swaps);
+    }
+  }
+  // The text that locations point into is shared too.
+  const std::vector<bool> removed = change.removed_places(heap);
+  std::set<uint32_t> kept;
+  for (uint32_t edge = 0; edge < heap.labels.size(); ++edge) {
+    const uint32_t target = heap.graph.targets[edge];
+    if (removed[heap.labels[edge]] && finder.is_shared(target) && !finder.parts_of(target))
+      kept.insert(target);
+  }
+  change.kept.assign(kept.begin(), kept.end());
+  return change;
 }
 
 }  // namespace locbench

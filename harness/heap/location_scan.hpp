@@ -1,41 +1,10 @@
-// What a heap's locations take, and what the heap would take without them.
+// What a heap's locations take, and what the heap would take with others or with none.
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <vector>
-
 #include "harness/heap/location_finder.hpp"
+#include "harness/heap/what_if.hpp"
 
 namespace locbench {
-
-/// The fields in which one object keeps its location. The object is no location itself.
-struct LocationFields {
-  /// Places in its shape: its own numbers, with the field that names their file.
-  std::vector<uint32_t> flat;
-  LocationParts flat_parts;
-  /// Those that point to a location's object.
-  std::vector<uint32_t> pointers;
-  Fields fields;
-};
-
-/// Finds them, object by object.
-class LocationFieldReader {
- public:
-  LocationFieldReader(const Heap& heap, const LocationFinder& finder);
-
-  /// Null if the node holds no location. Valid until the next call.
-  const LocationFields* read(uint32_t node);
-
- private:
-  bool is_shared(uint32_t value) const;
-
-  const Heap& heap_;
-  const LocationFinder& finder_;
-  /// By node, how many properties point to it, up to a few.
-  std::vector<uint8_t> references_;
-  LocationFields found_;
-};
 
 struct LocationScan {
   /// Something that was taken for a location, or for a part of one.
@@ -48,6 +17,17 @@ struct LocationScan {
     std::string shape;
     int64_t count = 0;
     int64_t bytes = 0;
+    /// Where types are embedded, `--replace` takes this for it, and each has so many bytes.
+    std::string what;
+    int64_t bytes_each = 0;
+    bool is_span = false;
+  };
+  /// A type whose objects hold locations.
+  struct Item {
+    std::string name;
+    int64_t count = 0;
+    int64_t bytes_each = 0;
+    int64_t fields_each = 0;
   };
 
   /// The most bytes first.
@@ -64,19 +44,28 @@ struct LocationScan {
 
   /// The objects that hold a location: mostly tokens and nodes.
   int64_t items = 0;
-  /// Their other properties.
+  /// Their other fields.
   int64_t item_fields = 0;
   /// Of the items with their locations.
   int64_t tree_bytes = 0;
+  /// Only where types are embedded. The most bytes first.
+  std::vector<Item> item_types;
 
   /// What most items' locations have.
   bool have_lines = false;
   bool have_offsets = false;
   bool have_file = false;
-  /// The JavaScript layout that is most like them.
-  std::string nearest_layout;
+  /// Offsets on the item itself, or only one number there.
+  bool have_flat_offsets = false;
+  bool have_one_number = false;
+  double objects_per_holder = 0;
 };
 
 LocationScan scan_locations(const Heap& heap, const LocationFinder& finder);
+
+/// Where types are embedded: each location becomes the data of a span or of a position. A file's
+/// name or record stays if locations share it.
+Change change_of_locations(const Heap& heap, const LocationFinder& finder, PlainData span,
+                           PlainData position);
 
 }  // namespace locbench

@@ -57,7 +57,8 @@ constexpr auto signatures = std::to_array<Signature>(
      {"a CSV file", "^study,corpus,subject,runtime,variant,metric,[a-z_,]*,reference_high\r\n",
       "\r\n"},
      {"a heaptrack trace", "^v [^\n]*\nX [^\n]* run "},
-     {"a file of types", "^[\xA0-\xB7]etypes\001dform"}});
+     {"a file of types", "^[\xA0-\xB7]etypes\001dform"},
+     {"a recording", "^locbench heap recording\n"}});
 
 /// Not std::regex, which recurses on each character, and so overflows the stack on a long text.
 bool matches(const char* pattern, const std::string& text) {
@@ -82,6 +83,7 @@ bool bears(const fs::path& path, const Signature& signature) try {
   };
   while (text.size() < opening_bytes && read_on()) continue;
   if (!matches(signature.opening, text)) return false;
+  if (signature.mark.empty() && signature.ending.empty()) return true;
   bool marked = false;
   do {
     marked = marked || text.find(signature.mark) != std::string::npos;
@@ -104,13 +106,14 @@ std::optional<int> descriptor_named(const fs::path& path) {
   return fs::exists(path) ? std::optional(descriptor) : std::nullopt;
 }
 
-bool write_to(const fs::path& path, std::string_view content, bool packed) {
+bool write_to(const fs::path& path, const Parts& content, bool packed) {
   const char* mode = packed ? "wb" : "wbT";
   const std::optional<int> descriptor = descriptor_named(path);
   if (descriptor && std::fflush(stdout) != 0) return false;
   gzFile out = descriptor ? gzdopen(dup(*descriptor), mode) : gzopen(path.c_str(), mode);
   if (out == nullptr) return false;
-  const bool whole = gzfwrite(content.data(), 1, content.size(), out) == content.size();
+  gzbuffer(out, 1 << 18);
+  const bool whole = std::ranges::all_of(content, [&](std::string_view part) { return gzfwrite(part.data(), 1, part.size(), out) == part.size(); });
   return gzclose(out) == Z_OK && whole;
 }
 
@@ -240,10 +243,13 @@ bool Outputs::has_standard_output() const {
   return std::ranges::any_of(files_, is_standard_output, &File::path);
 }
 
-void Outputs::write(Holds holds, std::string_view content) const {
+void Outputs::write(Holds holds, const Parts& content) const {
   const auto file = std::ranges::find(files_, holds, &File::holds);
   if (file == files_.end()) return;
-  is_standard_output(file->path) ? put(content) : write_whole(file->path, content);
+  // It has the memory of the user's program.
+  const bool is_private = holds == Holds::recording || holds == Holds::snapshot;
+  if (!is_standard_output(file->path)) return write_whole(file->path, content, is_private);
+  for (const std::string_view part : content) put(part);
 }
 
 void Outputs::print(std::string_view text) const {
@@ -256,7 +262,7 @@ std::string signed_tape(std::string tape) {
   return tape;
 }
 
-void write_whole(const fs::path& path, std::string_view content) {
+void write_whole(const fs::path& path, const Parts& content, bool is_private) {
   const std::string failure = path.string() + ": can't write";
   const bool packed = path.extension() == ".gz";
   // A device, a pipe or an open descriptor is written, never replaced.
@@ -269,8 +275,13 @@ void write_whole(const fs::path& path, std::string_view content) {
   const fs::path target = fs::weakly_canonical(path);
   const fs::path draft = target.parent_path() / fmt::format(".locbench-{}", getpid());
   struct stat earlier{};
-  const bool replaces = stat(target.c_str(), &earlier) == 0;
-  if (!write_to(draft, content, packed) ||
+  const bool replaces = stat(target.c_str(), &earlier) == 0 && !is_private;
+  const mode_t mask = umask(S_IRWXG | S_IRWXO);
+  if (!is_private) umask(mask);
+  std::remove(draft.c_str());
+  const bool is_written = write_to(draft, content, packed);
+  umask(mask);
+  if (!is_written ||
       (replaces && chmod(draft.c_str(), earlier.st_mode) != 0) ||
       std::rename(draft.c_str(), target.c_str()) != 0) {
     const int cause = errno;

@@ -13,7 +13,10 @@ namespace locbench {
 inline constexpr std::string_view tables_ending =
     "\n`locbench list metrics` says what each figure means.\n";
 
-enum class Holds : uint8_t { results, tables, tape, snapshot, markdown, junit, csv, trace, types };
+/// One after the other, they are a file.
+using Parts = std::vector<std::string_view>;
+
+enum class Holds : uint8_t { results, tables, tape, snapshot, markdown, junit, csv, trace, types, recording };
 
 /// All that one command writes. Add each before any work is done, so that no run is made in vain.
 /// An output replaces only an empty file, or one that locbench wrote to hold the same kind of
@@ -38,7 +41,8 @@ class Outputs {
   bool has_standard_output() const;
 
   /// To the file that was added with `holds`, if one was.
-  void write(Holds holds, std::string_view content) const;
+  void write(Holds holds, std::string_view content) const { write(holds, Parts{content}); }
+  void write(Holds holds, const Parts& content) const;
 
   /// Text for people. It goes to standard error if an output has standard output.
   void print(std::string_view text) const;
@@ -64,7 +68,10 @@ class Outputs {
 std::string signed_tape(std::string tape);
 
 /// Writes beside the file and renames. After a failure, an earlier file is as it was. A replaced
-/// file keeps its mode. A file named `*.gz` is packed with gzip.
-void write_whole(const std::filesystem::path& path, std::string_view content);
+/// file keeps its mode, unless only its owner may read it. A file named `*.gz` is packed with gzip.
+void write_whole(const std::filesystem::path& path, const Parts& content, bool is_private);
+inline void write_whole(const std::filesystem::path& path, std::string_view content) {
+  write_whole(path, Parts{content}, false);
+}
 
 }  // namespace locbench

@@ -55,6 +55,16 @@ Rounds stored_rounds(const WorkerSamples& workers) {
 
 }  // namespace
 
+std::string Row::words(const std::string& note) const {
+  const auto* text = notes.contains(note) ? std::get_if<std::string>(&notes.at(note)) : nullptr;
+  return text != nullptr ? *text : "";
+}
+
+int64_t Row::number(const std::string& note) const {
+  const auto* whole = notes.contains(note) ? std::get_if<int64_t>(&notes.at(note)) : nullptr;
+  return whole != nullptr ? *whole : 0;
+}
+
 void Row::set_times(WorkerSamples workers, size_t shared) {
   if (workers[0].size() > shared) {
     extra_rounds = stored_rounds(workers);

@@ -75,6 +75,10 @@ struct Row {
   /// Sets the figure and the rounds. Those past the first `shared` are extra.
   void set_times(WorkerSamples workers, size_t shared = SIZE_MAX);
 
+  /// A note's text, or else nothing. A note's whole number, or else 0.
+  std::string words(const std::string& note) const;
+  int64_t number(const std::string& note) const;
+
   bool timed() const { return !rounds.samples.empty(); }
   /// Whether it has a figure that its status vouches for.
   bool usable() const { return figure && verdict.has_figures(); }

@@ -3,29 +3,18 @@
 #include <cstring>
 
 #include <fmt/format.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "corpora/corpus.hpp"
+#include "harness/runtimes/scripts.hpp"
 
 namespace locbench {
 namespace {
 
 /// With the script that takes the snapshot loaded first.
-Command node_command(Command command, const std::filesystem::path& home) {
-  const std::filesystem::path program = command[0];
-  if (!program.filename().string().starts_with("node")) {
-    throw InputError(fmt::format(
-        "'{}' is not Node; give the command as `node SCRIPT`, such as `node node_modules/.bin/tsc`",
-        command[0]));
-  }
+Command node_command(Command command) {
   if (command.size() < 2) throw InputError("node needs a script: -- node script.js");
-  if (!program.has_parent_path()) command[0] = find_tool(command[0], "snapshot", "nodejs");
-  if (access(command[0].c_str(), X_OK) != 0) {
-    throw InputError(fmt::format("{}: {}; check the path", command[0], std::strerror(errno)));
-  }
-  command.insert(command.begin() + 1, {"--require", home / "scripts/locbench_probes/snapshot.cjs"});
+  command.insert(command.begin() + 1, {"--require", home_folder() / "scripts/locbench_probes/snapshot.cjs"});
   return command;
 }
 
@@ -51,28 +40,15 @@ std::string failure_of(std::optional<int> status, std::string_view written, int6
 
 }  // namespace
 
-void take_node_snapshot(const SnapshotPlan& plan,
-                        const std::function<void(std::string_view)>& keep) {
-  const Command command = node_command(plan.command, plan.home);
-  const MemoryFile draft;
-  const auto become_node = [&] {
-    // A group of its own can be stopped whole, but can't read from a terminal.
-    if (isatty(STDIN_FILENO) == 0) setpgid(0, 0);
-    if (plan.diverts_output) dup2(STDERR_FILENO, STDOUT_FILENO);
-    setenv("LOCBENCH_SNAPSHOT", draft.path().c_str(), 1);
-    replace_process(command);
-  };
-  const std::optional<int> status = Process(become_node).wait(plan.time_limit);
-  const size_t size = std::filesystem::file_size(draft.path());
-  const void* bytes =
-      mmap(nullptr, std::max<size_t>(size, 1), PROT_READ, MAP_PRIVATE, draft.descriptor(), 0);
-  if (bytes == MAP_FAILED) {
-    throw std::system_error(errno, std::generic_category(), "can't read the snapshot");
-  }
-  const std::string_view written(static_cast<const char*>(bytes), size);
-  const std::string failure = failure_of(status, written, plan.time_limit.count());
+void take_node_snapshot(const ProgramRun& run, const MemoryFile& snapshot) {
+  if (run.moment.kind != Moment::Kind::usual && run.moment.kind != Moment::Kind::exit)
+    throw InputError("--at: a program on Node is recorded only at its exit; leave the option out");
+  ProgramRun own = run;
+  own.command = node_command(run.command);
+  ProcessTree tree(own, [&] { setenv("LOCBENCH_SNAPSHOT", snapshot.path().c_str(), 1); });
+  const bool has_ended = tree.wait() == ProcessTree::Event::ended;
+  const std::string failure = failure_of(has_ended ? std::optional(tree.status) : std::nullopt, snapshot.view(), run.time_limit.count());
   if (!failure.empty()) throw std::runtime_error("no snapshot was written: " + failure);
-  keep(written);
 }
 
 }  // namespace locbench

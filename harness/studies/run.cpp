@@ -8,7 +8,6 @@
 #include "harness/measure/engine/reexec.hpp"
 #include "harness/measure/meters/callgrind.hpp"
 #include "harness/measure/meters/heaptrack.hpp"
-#include "harness/measure/meters/site_classes.hpp"
 #include "harness/measure/progress.hpp"
 #include "harness/studies/spans/parts.hpp"
 
@@ -46,7 +45,6 @@ void require_tools(const RunPlan& plan) {
   if (plan.uses(Allocator::jemalloc) && !has_jemalloc()) {
     throw InputError("--allocators jemalloc needs libjemalloc.so.2; install Debian's libjemalloc2");
   }
-  if (plan.meters.heap) require_site_classes();
   if (plan.meters.instructions) find_valgrind();
   if (plan.meters.heaptrack) const Heaptrack installed;
 }

@@ -2,3 +2,5 @@
 find_package(benchmark REQUIRED)
 find_package(fmt REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(locbench_libdw REQUIRED IMPORTED_TARGET GLOBAL libdw>=0.188)

@@ -65,14 +65,14 @@ function(locbench_link program)
   target_link_libraries(${program} PRIVATE ${libraries} locbench::layouts)
 endfunction()
 
-# locbench_library(NAME folder-or-file... [TIMED] [LINKS name...] [PACKAGES header-only-target...])
+# locbench_library(NAME folder-or-file... [TIMED|FAST] [LINKS name...] [PACKAGES header-only-target...])
 #
 # A folder stands for its sources, but for tests and `*_subjects.cpp`. A library is objects and not an
 # archive, so that a program can set the order in which they are linked. Code that no benchmark times
-# is optimised less.
+# is optimised less, unless users wait for it to be FAST.
 function(locbench_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 own TIMED "" "LINKS;PACKAGES")
-  list(TRANSFORM own_UNPARSED_ARGUMENTS APPEND /*.cpp REGEX "(^|/)(\\.|[a-z_]+)$")
+  cmake_parse_arguments(PARSE_ARGV 1 own "TIMED;FAST" "" "LINKS;PACKAGES")
+  list(TRANSFORM own_UNPARSED_ARGUMENTS APPEND /*.cpp REGEX "(^|/)(\\.|[a-z0-9_]+)$")
   file(GLOB sources CONFIGURE_DEPENDS ${own_UNPARSED_ARGUMENTS})
   list(FILTER sources EXCLUDE REGEX "_(test|subjects)\\.cpp$")
   set(target locbench_${name})
@@ -85,7 +85,7 @@ function(locbench_library name)
   target_precompile_headers(${target} REUSE_FROM locbench_headers)
   if(own_TIMED)
     set_property(GLOBAL APPEND PROPERTY locbench_timed locbench::${name})
-  elseif(NOT LOCBENCH_SANITIZE)
+  elseif(NOT LOCBENCH_SANITIZE AND NOT own_FAST)
     target_compile_options(${target} PRIVATE -O1)
   endif()
   set_property(TARGET ${target} PROPERTY locbench_objects locbench::${name})

@@ -59,14 +59,17 @@ void Channel::read(void* bytes, size_t size) const {
   });
 }
 
-Process::Process(const std::function<void()>& body) {
+pid_t start_process(const std::function<void()>& body) {
   std::fflush(nullptr);
   const pid_t parent = getpid();
-  id_ = fork();
-  if (id_ < 0 && errno == ENOMEM) throw OutOfMemory();
-  if (id_ < 0) throw std::system_error(errno, std::generic_category(), "can't start a process");
-  if (id_ == 0) live(body, parent);
+  const pid_t id = fork();
+  if (id < 0 && errno == ENOMEM) throw OutOfMemory();
+  if (id < 0) throw std::system_error(errno, std::generic_category(), "can't start a process");
+  if (id == 0) live(body, parent);
+  return id;
 }
+
+Process::Process(const std::function<void()>& body) : id_(start_process(body)) {}
 
 Process::~Process() {
   if (id_ == 0) return;

@@ -91,8 +91,10 @@ class Channel {
   int descriptor_;
 };
 
-/// A fork that runs `body` and ends. It is killed when the parent dies, and when this is destroyed,
-/// then with its process group if it has made one.
+/// A fork that runs `body` and ends. It is killed when the parent dies.
+pid_t start_process(const std::function<void()>& body);
+
+/// Such a fork, which is also killed when this is destroyed, with its process group if it has made one.
 class Process {
  public:
   explicit Process(const std::function<void()>& body);

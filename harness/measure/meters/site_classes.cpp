@@ -1,11 +1,9 @@
 #include "harness/measure/meters/site_classes.hpp"
 
-#include <sstream>
+#include <unistd.h>
 
-#include <fmt/format.h>
-#include <link.h>
-
-#include "harness/measure/meters/tool.hpp"
+#include "harness/measure/meters/child.hpp"
+#include "harness/measure/meters/debug_info.hpp"
 
 namespace locbench {
 namespace {
@@ -52,14 +50,10 @@ std::string shortened(std::string name) {
   return outer.ends_with("InstanceOf") ? "store" : outer;
 }
 
-std::filesystem::path addr2line() { return find_tool("addr2line", "--meters heap", "binutils"); }
-
 }  // namespace
 
-void require_site_classes() { addr2line(); }
-
 std::string class_of(const std::string& function) {
-  if (function == "??") return "unnamed";
+  if (function.empty()) return "unnamed";
   // The functions that take a class's name as their first argument, and whether they make arrays.
   for (const auto& [opening, array] :
        {std::pair{"allocator<std::_Sp_counted_ptr_inplace<"sv, false},
@@ -80,25 +74,19 @@ std::string class_of(const std::string& function) {
   return "new in " + name.substr(name.rfind(' ') + 1);
 }
 
-std::vector<std::string> classes_of(std::span<const void* const> sites,
-                                    std::chrono::seconds limit) {
+std::vector<std::string> classes_of(std::span<const void* const> sites, std::chrono::seconds limit) {
   if (sites.empty()) return {};
-  Command command{addr2line(), "--functions", "--demangle", "--exe=" + own_program()};
-  const auto* program = _r_debug.r_map;
-  for (const void* site : sites) {
-    // A return address is that of the instruction after the call.
-    command.push_back(
-        fmt::format("{:#x}", reinterpret_cast<uintptr_t>(site) - program->l_addr - 1));
-  }
-  const MemoryFile output;
-  run_tool(command, limit, output);
-  std::vector<std::string> classes;
-  std::istringstream lines(output.content());
-  for (std::string function, place; std::getline(lines, function) && std::getline(lines, place);) {
-    classes.push_back(class_of(function));
-  }
-  classes.resize(sites.size(), "unnamed");
-  return classes;
+  // In a fork, so that the heap of later measurements is the same.
+  Child reader([&](Channel& parent) {
+    DebugInfo debug(getpid());
+    std::vector<std::string> classes;
+    for (const void* site : sites) {
+      // A return address is that of the instruction after the call.
+      classes.push_back(class_of(debug.function_at(reinterpret_cast<uintptr_t>(site) - 1)));
+    }
+    parent.send(classes);
+  });
+  return reader.receive<std::vector<std::string>>(limit);
 }
 
 }  // namespace locbench

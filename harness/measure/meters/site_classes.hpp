@@ -9,9 +9,6 @@
 
 namespace locbench {
 
-/// Throws InputError unless addr2line is installed.
-void require_site_classes();
-
 /// One name for each return address in this program.
 std::vector<std::string> classes_of(std::span<const void* const> sites, std::chrono::seconds limit);
 

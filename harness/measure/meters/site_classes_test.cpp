@@ -24,7 +24,7 @@ TEST(SiteClasses, NameWhatAFunctionAllocates) {
             "long)",
             "A"},
            {"std::make_unique<locbench::SpanInstanceOf<mine::A>, locbench::Job const&>()", "store"},
-           {"??", "unnamed"}}) {
+           {"", "unnamed"}}) {
     EXPECT_EQ(class_of(function), name);
   }
 }

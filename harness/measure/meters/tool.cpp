@@ -1,6 +1,5 @@
 #include "harness/measure/meters/tool.hpp"
 
-#include <fstream>
 #include <sstream>
 #include <system_error>
 
@@ -20,35 +19,47 @@ MemoryFile::MemoryFile(std::string_view content) : descriptor_(memfd_create("loc
   }
 }
 
-MemoryFile::~MemoryFile() { close(descriptor_); }
+MemoryFile::~MemoryFile() {
+  munmap(const_cast<char*>(mapped_.data()), mapped_.size());
+  close(descriptor_);
+}
 
 std::string MemoryFile::path() const { return fmt::format("/proc/self/fd/{}", descriptor_); }
 
-std::string MemoryFile::content() const {
-  std::ostringstream all;
-  all << std::ifstream(path(), std::ios::binary).rdbuf();
-  return std::move(all).str();
+std::string_view MemoryFile::view() const {
+  munmap(const_cast<char*>(mapped_.data()), mapped_.size());
+  mapped_ = {};
+  const size_t size = std::filesystem::file_size(path());
+  if (size == 0) return "";
+  const void* bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor_, 0);
+  if (bytes == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "can't read a file");
+  return mapped_ = {static_cast<const char*>(bytes), size};
 }
 
-std::filesystem::path find_tool(std::string_view name, std::string_view needed_for,
-                                std::string_view package) {
+std::optional<std::filesystem::path> on_path(std::string_view name) {
   const char* path = std::getenv("PATH");
   std::istringstream folders(path != nullptr ? path : "/usr/bin:/bin");
   for (std::string folder; std::getline(folders, folder, ':');) {
     const auto tool = std::filesystem::path(folder) / name;
     if (access(tool.c_str(), X_OK) == 0) return std::filesystem::absolute(tool);
   }
+  return std::nullopt;
+}
+
+std::filesystem::path find_tool(std::string_view name, std::string_view needed_for,
+                                std::string_view package) {
+  if (const auto tool = on_path(name)) return *tool;
   throw InputError(fmt::format("{} needs {}, which isn't on the PATH; install Debian's {}",
                                needed_for, name, package));
 }
 
 std::string own_program() { return fmt::format("/proc/{}/exe", getpid()); }
 
-void replace_process(const Command& command) {
+void replace_process(const Command& command, const std::filesystem::path& program) {
   std::vector<const char*> words;
   for (const std::string& word : command) words.push_back(word.c_str());
   words.push_back(nullptr);
-  execv(words[0], const_cast<char* const*>(words.data()));
+  execv(program.empty() ? words[0] : program.c_str(), const_cast<char* const*>(words.data()));
   std::perror(words[0]);
   _exit(127);
 }

@@ -23,11 +23,16 @@ class MemoryFile {
 
   int descriptor() const { return descriptor_; }
   std::string path() const;
-  std::string content() const;
+  std::string content() const { return std::string(view()); }
+  /// It lasts until the next call, or until this is destroyed.
+  std::string_view view() const;
 
  private:
   int descriptor_;
+  mutable std::string_view mapped_;
 };
+
+std::optional<std::filesystem::path> on_path(std::string_view name);
 
 /// Looks along PATH. Throws an InputError that says what needs it, and names Debian's package.
 std::filesystem::path find_tool(std::string_view name, std::string_view needed_for,
@@ -36,7 +41,8 @@ std::filesystem::path find_tool(std::string_view name, std::string_view needed_f
 /// A path to this very program, even once its file is replaced.
 std::string own_program();
 
-[[noreturn]] void replace_process(const Command& command);
+/// `program` is the file to run, unless that is the first word.
+[[noreturn]] void replace_process(const Command& command, const std::filesystem::path& program = {});
 
 /// In a Child: becomes the command, which inherits the channel.
 [[noreturn]] void replace_process(const Command& command, const Channel& parent);

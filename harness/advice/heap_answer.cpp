@@ -1,0 +1,268 @@
+#include "harness/advice/heap_answer.hpp"
+
+#include <cmath>
+#include <sstream>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "corpora/input/encoding.hpp"
+#include "harness/advice/cases.hpp"
+#include "harness/advice/choice_json.hpp"
+#include "harness/results/table.hpp"
+
+namespace locbench {
+namespace {
+
+constexpr size_t most_layouts = 3;
+constexpr size_t most_wins = 4;
+/// With less of the heap typed, the answer says that its savings are lower bounds.
+constexpr double least_typed = 0.95;
+
+std::string size_words(double bytes) {
+  const double size = std::abs(bytes);
+  if (size < 1e3) return fmt::format("{:.0f} bytes", bytes);
+  return size < 1e5 ? fmt::format("{:.1f} kB", bytes / 1e3) : fmt::format("{:.{}f} MB", bytes / 1e6, size < 1e6 ? 2 : 1);
+}
+
+std::string counted(int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
+}
+
+class AnswerWriter {
+ public:
+  AnswerWriter(const Results& run, const std::string& name, const Choice* choice)
+      : run_(run), rows_{run, name}, heap_(*rows_.find("heap", "retained_bytes")), choice_(choice) {}
+
+  HeapAnswer write() && {
+    add_locations();
+    add_named("without", "Without `{}`");
+    add_named("replace", "With `{}`");
+    add_run();
+    add_layouts();
+    for (const Row* win : rows_.parts("", "avoidable_bytes") | std::views::take(most_wins)) {
+      const std::string change = fmt::format("Fix the {} in `{}`", win->subject, win->variant.begin()->second);
+      add_step(win->notes.contains("change") ? win->words("change") : change, win->words("remedy"), win->figure->value);
+    }
+    std::ranges::stable_sort(answer_.steps, std::greater(), &HeapAnswer::Step::saved_bytes);
+    add_notes();
+    return std::move(answer_);
+  }
+
+ private:
+  double heap_bytes() const { return static_cast<double>(heap_.figure->value); }
+  std::string share_words(double bytes) const {
+    const double share = 100 * bytes / std::max(heap_bytes(), 1.0);
+    return fmt::format("{:.{}f}%", share, std::abs(share) < 9.5 || (share > 95 && share < 100) ? 1 : 0);
+  }
+
+  void add_step(std::string change, std::string you_must, double bytes) {
+    answer_.steps.push_back({std::move(change), std::move(you_must), std::llround(bytes), size_words(bytes), share_words(bytes)});
+  }
+
+  /// Those that are locations themselves.
+  std::vector<const Row*> main_kinds() const {
+    std::vector<const Row*> kinds = rows_.parts("locations", "shallow_bytes");
+    std::erase_if(kinds, [](const Row* kind) {
+      return !kind->words("role").starts_with("a ") && !kind->words("role").starts_with("numbers");
+    });
+    return kinds;
+  }
+
+  static std::string name_of(const Row& kind) {
+    return kind.notes.contains("what") ? kind.words("what") : kind.variant.begin()->second;
+  }
+
+  void add_locations() {
+    const std::string moment = heap_.words("moment");
+    const std::string whole = fmt::format("your heap{} ({})", moment == "peak" ? " at its peak" : moment == "exit" ? " at exit" : "",
+                                          size_words(heap_bytes()));
+    const double bytes = rows_.value("locations", "retained_bytes");
+    const Row* holders = rows_.find("locations", "holders");
+    if (bytes == 0 || holders == nullptr) {
+      answer_.lead = fmt::format("No locations were found in {}.", whole);
+      answer_.findings.emplace_back(
+          holders != nullptr && holders->notes.contains("shapes_given")
+              ? "No object has exactly the fields of `--shape`, as numbers. `--tables` shows the classes that there are."
+              : "If `--tables` shows your tokens and nodes, name their location with `--shape`. If it doesn't, the "
+                "program held no trees at that moment.");
+      return;
+    }
+    answer_.lead = fmt::format("Source locations take {}, {} of {}.", size_words(bytes), share_words(bytes), whole);
+    std::vector<std::string> kinds;
+    const std::vector<const Row*> all = main_kinds();
+    for (const Row* kind : all | std::views::take(3)) {
+      if (kind->figure->value < all[0]->figure->value / 50) break;
+      const Row* count = rows_.find("locations", "retained_blocks", kind->variant);
+      kinds.push_back(fmt::format("{} `{}`{}", grouped(count != nullptr ? std::llround(count->figure->value) : 0), name_of(*kind),
+                                  kind->notes.contains("bytes_each") ? fmt::format(" of {} bytes", kind->number("bytes_each")) : ""));
+    }
+    std::string words = fmt::format("They are {}{}", fmt::join(kinds, ", "), all.size() > kinds.size() ? " and others" : "");
+    if (const int64_t types = holders->number("item_types")) words += ", in " + counted(types, "type");
+    answer_.findings.push_back(words + (holders->figure->value == 0 ? ", but no token or node holds them." : "."));
+  }
+
+  void add_named(std::string_view subject, std::string_view lead) {
+    const Row* row = rows_.find(subject, "freed_bytes");
+    if (row == nullptr) return;
+    const auto bytes = static_cast<double>(row->figure->value);
+    std::string words = fmt::format("{} you {} {} ({} bytes, {} of the heap).", fmt::format(fmt::runtime(lead), row->words("properties")),
+                                    bytes < 0 ? "lose" : "save", size_words(std::abs(bytes)), grouped(std::llround(std::abs(bytes))), share_words(std::abs(bytes)));
+    if (row->notes.contains("unknown")) words += fmt::format(" No object has a field `{}`; check its spelling.", row->words("unknown"));
+    if (row->number("type_count") > 1 && heap_.notes.contains("program"))
+      words += fmt::format(" That changes {}: `{}`.", counted(row->number("type_count"), "type"), row->words("types"));
+    for (const Row* held : rows_.parts(subject, "retained_bytes") | std::views::take(1)) {
+      words += fmt::format(" {} would still be held by paths such as `{}`.", size_words(held->figure->value), held->variant.begin()->second);
+    }
+    answer_.findings.push_back(words);
+  }
+
+  /// What is unknown, and what the run itself did.
+  void add_run() {
+    if (!heap_.notes.contains("program")) return;
+    const double typed = rows_.value("heap", "typed_bytes");
+    // Rounded down, so that it never says 100% of less.
+    std::string words = fmt::format(" {:g}% of the heap has a known type.", std::floor(1000 * typed / std::max(heap_bytes(), 1.0)) / 10);
+    if (typed < least_typed * heap_bytes()) {
+      words.replace(words.size() - 1, 1, ", so the savings are lower bounds.");
+      const auto classes = rows_.parts("heap", "shallow_bytes");
+      if (const auto most = std::ranges::find_if(classes, [](const Row* one) { return one->notes.contains("is_untyped"); }); most != classes.end())
+        words += fmt::format(" {} is {}.", size_words((*most)->figure->value), (*most)->variant.begin()->second);
+    }
+    if (const double mapped = rows_.value("heap", "mapped_bytes"); mapped >= heap_bytes() / 1000)
+      words += fmt::format(" {} is anonymous memory, such as an arena from `mmap`, and not from `malloc`.", size_words(mapped));
+    if (heap_.notes.contains("is_child")) words += fmt::format(" The heap is that of `{}`, the command's largest process.", heap_.words("program"));
+    if (const int64_t status = heap_.number("exit_status")) words += fmt::format(" The command ended with status {}.", status);
+    answer_.findings[0] += words;
+  }
+
+  std::string change_words(const Candidate& one) const {
+    const Row* price = rows_.find(one.name(), "projected_bytes");
+    const std::vector<const Row*> kinds = main_kinds();
+    if (!price->notes.contains("span_bytes") || kinds.empty()) return "Switch to the layout";
+    const bool is_span = kinds[0]->notes.contains("is_span");
+    const int64_t bytes = price->number(is_span ? "span_bytes" : "position_bytes");
+    return fmt::format("Make `{}` {} {}-byte {}", name_of(*kinds[0]), bytes == 8 ? "an" : "a", bytes, is_span ? "span" : "position");
+  }
+
+  /// The choice, and then the smallest of the others. Those that differ only in name share a step.
+  void add_layouts() {
+    if (choice_ == nullptr) return;
+    std::vector<const Candidate*> shown{choice_->best};
+    for (const Candidate& one : choice_->candidates) shown.push_back(&one != choice_->best ? &one : nullptr);
+    std::vector<std::vector<std::string_view>> names;
+    for (const Candidate* one : shown) {
+      if (one == nullptr || one == choice_->present || !one->obstacle.empty()) continue;
+      std::vector<std::string_view> briefs;
+      for (const Adaptation& change : one->changes) {
+        if (!change.brief.empty() && std::ranges::count(briefs, change.brief) == 0) briefs.push_back(change.brief);
+      }
+      std::string must = briefs.empty() ? "change only the fields." : fmt::format("{}.", fmt::join(briefs, "; "));
+      must[0] = static_cast<char>(std::toupper(must[0]));
+      const auto same = std::ranges::find_if(answer_.steps, [&](const HeapAnswer::Step& step) {
+        return step.saved_bytes == choice_->saved(*one) && step.you_must == must && step.change == change_words(*one);
+      });
+      if (same != answer_.steps.end()) {
+        names[same - answer_.steps.begin()].push_back(one->name());
+      } else if (names.empty() || (names.size() < most_layouts && choice_->saved(*one) > 0)) {
+        add_step(change_words(*one), must, static_cast<double>(choice_->saved(*one)));
+        names.push_back({one->name()});
+      }
+    }
+    for (size_t at = 0; at < names.size(); ++at) {
+      const bool is_bare = answer_.steps[at].change.ends_with("layout");
+      answer_.steps[at].change += fmt::format(fmt::runtime(is_bare ? " `{}`" : " (`{}`)"), fmt::join(names[at], "` or `"));
+    }
+  }
+
+  std::string table_words() const {
+    const Row* files = rows_.find("input", "files");
+    const Row* holders = rows_.find("locations", "holders");
+    if (files == nullptr) return run_.corpora.size() > 1 ? fmt::format(" Line tables are sized as on `{}`.", run_.corpora.back().name) : "";
+    if (!holders->notes.contains("have_lines")) return " Your locations have no lines, so your own line tables are taken to stay.";
+    const int64_t gone = files->number("gone_files");
+    if (files->figure->value == 0 || gone > 0) {
+      return fmt::format(" Line tables are left out{}, so layouts with offsets save less: give `--corpus`.",
+                         gone > 0 ? " for " + counted(gone, "file") + " that the program read and that are gone" : ", since the program read no text file");
+    }
+    return fmt::format(" Layouts with offsets pay for tables of {} in {}.", counted(std::llround(rows_.value("input", "lines")), "line"),
+                       counted(std::llround(files->figure->value), "file"));
+  }
+
+  std::string choice_words() const {
+    const Candidate* best = choice_->best;
+    if (best == nullptr) return fmt::format("No layout saves {:g}% of the heap{}, so keep yours.", 100 * least_saving, choice_->present->time ? " in good time" : "");
+    std::string words = fmt::format("The advice is {}`{}`. ", choice_->action == Action::measure_again ? "to time again, and then to try " : "", best->name());
+    if (best->time) {
+      const Interval& ratio = best->time->ratio;
+      words += fmt::format("In locbench's own front end it takes {:.2f} times as long as the layout most like yours (95% confidence interval {:.2f} to {:.2f}). ",
+                           static_cast<double>(ratio.value), static_cast<double>(ratio.low), static_cast<double>(ratio.high));
+    } else {
+      words += "Time was not measured: add `--scenarios compile`. ";
+    }
+    const std::string start = start_of(*best->layout, choice_->asked.compiler);
+    return start.empty() ? words : words + fmt::format("Start from `{}`.", start);
+  }
+
+  void add_notes() {
+    std::string words = answer_.steps.empty() ? "" : "Each saving is for that change alone, and is modelled from the measured heap.";
+    if (const double freed = rows_.value("locations", "freed_bytes"); freed != 0)
+      words += fmt::format(" Removing locations altogether would save {}.", size_words(freed));
+    if (choice_ != nullptr) words += table_words();
+    if (!words.empty()) answer_.notes.push_back(words);
+    if (choice_ != nullptr) answer_.notes.push_back(choice_words());
+  }
+
+  const Results& run_;
+  HeapRows rows_;
+  const Row& heap_;
+  const Choice* choice_;
+  HeapAnswer answer_;
+};
+
+/// The first line starts with `lead`, and the others with as many spaces.
+std::string wrapped(const std::string& text, const std::string& lead = "") {
+  constexpr size_t width = 100;
+  constexpr size_t most_lines = 6;
+  std::string lines = lead;
+  size_t column = lead.size();
+  std::istringstream words(printable(text));
+  size_t count = 1;
+  for (std::string word; words >> word; column += word.size()) {
+    if (column > lead.size() && column + 1 + word.size() > width) {
+      if (++count > most_lines) return lines + " ...\n";
+      lines += "\n" + std::string(column = lead.size(), ' ');
+    } else if (column > lead.size()) {
+      lines += ' ';
+      ++column;
+    }
+    lines += word;
+  }
+  return lines + "\n";
+}
+
+}  // namespace
+
+HeapAnswer heap_answer(const View& heap, const Case* asked) {
+  std::optional<Choice> choice;
+  if (asked != nullptr) choice.emplace(*asked);
+  return AnswerWriter(*heap.run, heap.corpus.name, choice ? &*choice : nullptr).write();
+}
+
+std::string to_text(HeapAnswer answer) {
+  constexpr int most_lines = 30;
+  for (;; answer.steps.pop_back()) {
+    std::string text = wrapped(answer.lead);
+    for (const std::string& finding : answer.findings) text += wrapped(finding);
+    if (!answer.steps.empty()) text += "\n     Saves  Of the heap  Change, and what you must do\n";
+    for (const HeapAnswer::Step& step : answer.steps) {
+      const std::string figures = fmt::format("{:>10}  {:>11}  ", step.saves, step.share);
+      text += wrapped(step.change, figures) + wrapped(step.you_must, std::string(figures.size() + 2, ' '));
+    }
+    if (!answer.notes.empty()) text += "\n";
+    for (const std::string& note : answer.notes) text += wrapped(note);
+    if (std::ranges::count(text, '\n') <= most_lines || answer.steps.empty()) return text;
+  }
+}
+
+}  // namespace locbench

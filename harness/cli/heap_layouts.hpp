@@ -1,0 +1,48 @@
+// The layouts that `heap` prices, and the corpus that it sizes and times them on.
+#pragma once
+
+#include "harness/cli/inputs.hpp"
+#include "harness/heap/findings.hpp"
+#include "harness/measure/engine/plan.hpp"
+#include "harness/runtimes/modules.hpp"
+
+namespace locbench {
+
+struct LayoutOptions {
+  /// The files that they name.
+  Names inputs() const;
+
+  Names names;
+  Names scenarios;
+  std::optional<std::string> corpus;
+  ReadingOptions reading;
+  uint32_t rounds = 0;
+  Names probes;
+};
+
+class HeapLayouts {
+ public:
+  /// Throws InputError for a wrong option, before any program has run.
+  HeapLayouts(LayoutOptions options, const Outputs& outputs, std::chrono::seconds time_limit);
+
+  /// For a heap whose types are embedded, which prices the layouts itself.
+  void add_to(HeapQuestions& asked);
+  /// Adds the layouts' facts and times, and for other heaps their prices.
+  void measure(const HeapFindings& found, Results& results);
+
+ private:
+  RunPlan plan_for(const Names& layouts, const Names& meters) const;
+  Corpus load(Results& results);
+  void time_natively(const HeapFindings& found, Results& results);
+  void project(const HeapFindings& found, Results& results);
+
+  LayoutOptions options_;
+  std::chrono::seconds time_limit_;
+  std::vector<Scenario> scenarios_;
+  ModuleChoice modules_;
+  Probes probes_;
+  Languages languages_;
+  LoadOptions loading_;
+};
+
+}  // namespace locbench

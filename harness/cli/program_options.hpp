@@ -1,0 +1,26 @@
+// The options by which `heap` and `snapshot` run a program.
+#pragma once
+
+#include "harness/cli/commands.hpp"
+#include "harness/runtimes/program_run.hpp"
+
+namespace locbench {
+
+struct ProgramOptions {
+  Names command;
+  std::string moment;
+  uint32_t time_limit = 600;
+
+  Option moment_option() {
+    return {"--at", &moment,
+            "When to record: peak (a native program's default), exit, a number of seconds, or signal, "
+            "which waits for SIGUSR1 to locbench",
+            "WHEN"};
+  }
+
+  ProgramRun run(bool diverts_output = false) const {
+    return {command, Moment::named(moment), std::chrono::seconds(time_limit), diverts_output};
+  }
+};
+
+}  // namespace locbench

@@ -1,0 +1,128 @@
+// Where types are embedded, each type is judged once, by the types of its fields.
+#include <algorithm>
+
+#include "harness/heap/location_finder.hpp"
+
+namespace locbench {
+namespace {
+
+/// A larger type is no location, whatever its name.
+constexpr uint64_t largest_location_type = 160;
+/// A location may wrap an enum of structs of positions, and so on.
+constexpr int nesting_levels = 6;
+
+bool points_to(const Heap& heap, const Type& type, Type::Kind kind) {
+  return type.kind != Type::Kind::array && type.element != 0 &&
+         heap.types[type.element].kind == kind;
+}
+
+}  // namespace
+
+/// A pointer into the text stands for an offset, but only beside other signs of a location.
+Held LocationFinder::held_in(TypeId id, const FieldName& name, bool is_in_location) const {
+  using enum Type::Kind;
+  const Type& type = heap_.types[id];
+  const bool is_pointer = type.kind != array && type.element != 0;
+  return {type_parts_[is_pointer ? type.element : id],
+          type.kind == number || (type.kind == pointer && points_to(heap_, type, character) &&
+                                  is_in_location && !name.coordinates.has(Coordinates::line)),
+          type.kind != boolean && type.kind != enumeration};
+}
+
+std::vector<Held> LocationFinder::held_in(TypeId id) const {
+  const Type& type = heap_.types[id];
+  const LocationRules& rules = rules_[id];
+  const bool is_in_location = rules.has_kind || given_.are_given() ||
+                              TypeName(base_name(type.name)).is_plain_evidence;
+  std::vector<Held> held;
+  for (uint32_t field = 0; field < type.fields.size(); ++field) {
+    held.push_back(held_in(type.fields[field].type, rules.fields[field], is_in_location));
+    // A number that is a location by its type counts as that, and not twice.
+    held.back().is_number &= !held.back().location;
+  }
+  return held;
+}
+
+LocationParts LocationFinder::parts_in_type(TypeId id) const {
+  using enum Type::Kind;
+  const Type& type = heap_.types[id];
+  const LocationRules& rules = rules_[id];
+  TypeName name(base_name(type.name));
+  for (const std::string& alias : type.aliases) {
+    if (!name.names_location && !type.is_library) name = TypeName(base_name(alias));
+  }
+  const bool is_given = std::ranges::any_of(given_.numbers, [&](const auto& wanted) {
+    return wanted.size() == 1 && (type.is_composite() || type.kind == number) &&
+           is_named(type, wanted[0]);
+  });
+  if (given_.are_given()) name.names_location = name.is_plain_evidence = is_given;
+  const LocationParts handle{static_cast<uint8_t>(name.names_span ? 2 : 1), false, true, true};
+  if (type.kind == number) return name.is_plain_evidence && !type.is_library ? handle : LocationParts{};
+  if (!is_given && (type.kind == array || !type.is_composite() || type.element != 0 ||
+                    type.bytes > largest_location_type || type.bytes == 0 ||
+                    (type.is_library && !is_named_as_location_[id]))) {
+    return {};
+  }
+  const std::vector<Held> held = held_in(id);
+  if (type.kind != record && !is_given) {
+    // Its cases are forms of one location.
+    LocationParts parts;
+    for (const HeapField& one : type.fields) {
+      for (const Held& inner : held_in(one.type)) parts += inner.location;
+    }
+    if (parts) parts.ends = handle.ends;
+    return name.is_plain_evidence && !type.is_library ? parts : LocationParts{};
+  }
+  const bool is_vouched_for = name.names_location || is_named_as_location_[id];
+  const auto locations = std::ranges::count_if(held, [](const Held& one) { return one.location.ends > 0; });
+  const auto spans = std::ranges::count_if(held, [](const Held& one) { return one.location.ends == 2; });
+  // Two positions make a span. Any other type that only holds a location is a token or a node.
+  const bool is_pair = locations == 2 && spans == 0 &&
+                       std::ranges::any_of(rules.fields, [](const FieldName& field) {
+                         return field.coordinates.has(Coordinates::end);
+                       });
+  if (const LocationParts parts = rules.parts_in(held, is_vouched_for, false);
+      parts && (locations == 0 || is_pair || name.names_location)) {
+    return parts;
+  }
+  const auto is_small = [&](const HeapField& field) {
+    const Type& own = heap_.types[field.type];
+    return type_parts_[field.type] || !own.is_composite() || own.is_library || own.element != 0;
+  };
+  if (!is_given && (!name.names_location || type.is_library || rules.has_kind ||
+                    (spans > 0 && !name.is_plain_evidence) ||
+                    !std::ranges::all_of(type.fields, is_small))) {
+    return {};
+  }
+  if (const LocationParts parts = rules.parts_in(held, true, true)) return parts;
+  // Numbers whose names say nothing, such as `raw` or `id`.
+  const bool is_handle = name.is_plain_evidence && !held.empty() && type.bytes <= 16 &&
+                         std::ranges::all_of(held, &Held::is_number);
+  return is_handle || is_given ? handle : LocationParts{};
+}
+
+void LocationFinder::find_types() {
+  is_named_as_location_.resize(heap_.types.size());
+  std::vector<int64_t> majority(heap_.types.size());
+  for (const Place& place : heap_.places) {
+    const std::vector<FieldName>& names = rules_[heap_.places[place.parent].type].fields;
+    const bool is_named = place.field < names.size() && names[place.field].vouches();
+    majority[place.type] += static_cast<int64_t>(place.count) * (is_named ? 1 : -1);
+  }
+  for (TypeId type = 1; type < majority.size(); ++type)
+    is_named_as_location_[type] = majority[type] > 0;
+  for (int level = 0, is_settled = 0; level < nesting_levels && is_settled == 0; ++level) {
+    is_settled = 1;
+    for (TypeId type = 1; type < type_parts_.size(); ++type) {
+      const LocationParts parts = parts_in_type(type);
+      if (parts.ends != type_parts_[type].ends) is_settled = 0;
+      type_parts_[type] = parts;
+    }
+  }
+  for (uint32_t node = 0; node < parts_.size(); ++node) {
+    const Type& type = heap_.type_of(node);
+    parts_[node] = type_parts_[type.kind == Type::Kind::array ? type.element : heap_.node_types[node]];
+  }
+}
+
+}  // namespace locbench

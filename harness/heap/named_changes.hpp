@@ -1,0 +1,37 @@
+// The changes that a user names with `--without` and `--replace`.
+#pragma once
+
+#include <span>
+
+#include "harness/heap/what_if.hpp"
+
+namespace locbench {
+
+/// `WHAT=BYTES[:ALIGN]`.
+struct Replacement {
+  /// Throws InputError.
+  explicit Replacement(const std::string& argument);
+
+  std::string spelling;
+  /// A type's name, which may be followed by a dot and fields with `+` between them.
+  std::string what;
+  PlainData data;
+};
+
+struct NamedSaving {
+  int64_t gone_bytes = 0;
+  int64_t shrunk_bytes = 0;
+  /// The names that fit nothing in the heap.
+  std::vector<std::string> unknown;
+  /// The types that were changed, where a name fits several or is another's for them.
+  std::vector<std::string> types;
+  std::vector<StillHeld> still_held;
+};
+
+/// A name is a field's or a variable's, or `Type.field`.
+NamedSaving saving_without(const Heap& heap, std::span<const std::string> names);
+
+/// Of all the replacements together. Throws InputError for a name that fits nothing.
+NamedSaving saving_with(const Heap& heap, std::span<const Replacement> replacements);
+
+}  // namespace locbench

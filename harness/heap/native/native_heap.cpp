@@ -1,0 +1,106 @@
+#include "harness/heap/native/native_heap.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/heap/native/graph_builder.hpp"
+
+namespace locbench::native {
+
+NativeHeap::NativeHeap(Recording read) : recording(std::move(read)), layout(recording) {
+  runtime = recording.allocator;
+  digest = fmt::format("{:08x}", recording.checksum);
+  {
+    Walker walker(recording, places);
+    typing = give_types(recording, walker);
+    GraphBuilder(*this, walker).build();
+  }
+  find_owners(graph);
+}
+
+int64_t NativeHeap::footprint(uint64_t request) const {
+  return runtime == Runtime::glibc ? glibc_footprint(request) : jemalloc_footprint(request);
+}
+
+uint32_t NativeHeap::own_field_at(uint32_t place) const {
+  for (; place != 0; place = places[place].parent) {
+    const Type& holder = types[places[places[place].parent].type];
+    if (!holder.is_library && places[place].field < holder.fields.size()) break;
+  }
+  return place;
+}
+
+std::string NativeHeap::step(uint32_t edge) const {
+  const uint32_t place = own_field_at(labels[edge]);
+  return place != 0 ? types[places[places[place].parent].type].fields[places[place].field].name : "[]";
+}
+
+/// Calls `visit` with each node that changes its size, and the bytes that it loses.
+void NativeHeap::for_shrunk(const Change& change, const auto& visit) const {
+  Relayout after(layout, change);
+  std::vector<Place> unused;
+  const Walker walker(recording, unused);
+  const std::vector<Block>& blocks = recording.memory.blocks;
+  for (uint32_t at = 0; at < blocks.size(); ++at) {
+    const Contents& contents = typing.blocks[at];
+    if (!contents.is_known() || contents.has_inner) continue;
+    const auto each = static_cast<int64_t>(types[contents.type].bytes);
+    const auto request = static_cast<int64_t>(blocks[at].bytes);
+    int64_t lost = after.shrinkage_of(contents.type);
+    if (contents.form == Contents::Form::with_tail) {
+      const TypeId element = walker.tail_of(contents.type).element;
+      lost += after.shrinkage_of(element) * ((request - each) / static_cast<int64_t>(types[element].bytes));
+    } else if (contents.form == Contents::Form::buckets) {
+      lost = rounded_up(contents.used * each, 16) - rounded_up(contents.used * (each - lost), 16);
+    } else if (lost != 0) {
+      lost *= (request - contents.head) / each;
+    }
+    if (lost == 0) continue;
+    const bool is_mapping = recording.sites[blocks[at].site].is_mapping;
+    visit(1 + at, is_mapping ? lost : bytes_of(1 + at) - (lost >= request ? 0 : footprint(request - lost)));
+  }
+  for (size_t at = 0; at < typing.inner.size(); ++at) {
+    const auto [address, type, count] = typing.inner[at];
+    const int64_t lost = after.shrinkage_of(type) * count;
+    if (lost == 0) continue;
+    const uint32_t block = recording.memory.block_at(address);
+    const auto request = static_cast<int64_t>(blocks[block].bytes);
+    const auto size = static_cast<int64_t>(types[type].bytes * count);
+    const int64_t granule = granules_[blocks[block].site];
+    // An object with more bytes of its own behind it is still one block.
+    const bool is_alone = address == blocks[block].address && !recording.sites[blocks[block].site].is_mapping &&
+                          (at + 1 == typing.inner.size() || typing.inner[at + 1].address >= blocks[block].end());
+    visit(1 + blocks.size() + at, is_alone ? footprint(request) - footprint(request - lost)
+                                           : rounded_up(size, granule) - rounded_up(size - lost, granule));
+  }
+}
+
+void NativeHeap::apply(const Change& change, Effects& effects) const {
+  const std::vector<bool> removed = change.removed_places(*this);
+  for (uint32_t edge = 0; edge < labels.size(); ++edge) {
+    if (removed[labels[edge]]) effects.cut[edge] = true;
+  }
+  effects.shrunk.reserve(graph.size());
+  for_shrunk(change, [&](uint32_t node, int64_t lost) { effects.shrunk.emplace_back(node, lost); });
+}
+
+int64_t NativeHeap::shrinkage_of(const Change& change) const {
+  int64_t sum = 0;
+  for_shrunk(change, [&](uint32_t /*node*/, int64_t lost) { sum += lost; });
+  return sum;
+}
+
+void NativeHeap::describe(const LocationFinder& /*finder*/, HeapFindings& found) const {
+  const LocationScan& scan = found.locations;
+  found.description = "A recording of a native program";
+  found.nearest_layout = scan.have_lines ? "four-ints" : scan.have_file ? "file-start-end" : "offset-pair";
+  found.wins = cheap_wins(*this);
+  found.text = recording.text;
+  int64_t& mapped = found.totals["mapped_bytes"];
+  for (const Block& block : recording.memory.blocks)
+    mapped += recording.sites[block.site].is_mapping ? static_cast<int64_t>(block.bytes) : 0;
+  if (recording.moment == "peak") found.totals["peak_bytes"] = static_cast<int64_t>(recording.peak_bytes);
+  found.notes = {{"program", recording.program}, {"moment", recording.moment},
+                 {"exit_status", int64_t{recording.status}}, {"is_child", recording.is_child}};
+}
+
+}  // namespace locbench::native

@@ -1,0 +1,418 @@
+#include "harness/heap/native/recorder/recorder.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <climits>
+#include <cstring>
+#include <utility>
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <link.h>
+#include <pthread.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "harness/advice/allocators.hpp"
+
+// The linker's names for the ends of this library.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" [[gnu::visibility("hidden")]] char __ehdr_start, __etext;
+
+namespace locbench::recorder {
+namespace {
+
+constexpr auto relaxed = std::memory_order_relaxed;
+constexpr int highest_address_bit = 48;
+constexpr uint32_t buckets = 1 << 15;
+/// It stands for all stacks that the table has no room for.
+constexpr uint32_t unknown_stack = 1;
+/// A larger mapping may be mostly reserve, and counts by the pages that it has used.
+constexpr uint64_t small_mapping = 1 << 20;
+
+/// A copy is frozen once the heap falls by one part in so many from its peak.
+constexpr int64_t dip_parts = 1000;
+/// Copies are few unless the heap has grown by one part in so many, which keeps the last within 2%.
+constexpr int64_t growth_parts = 56;
+constexpr int64_t least_growth = 8 << 10;
+
+Ledger ledger;
+Control* control;
+pid_t own_process;
+Leaf** leaves;
+uint32_t* stack_buckets;
+int (*unwind)(void**, int);
+int64_t page_bytes;
+/// Allocations, now and when a copy was last frozen or the mappings were last counted.
+int64_t calls;
+int64_t calls_at_copy;
+int64_t calls_to_recount = INT64_MAX;
+/// This process's last two copies, which it must wait for once they are killed.
+std::array<pid_t, 2> copies;
+bool is_locked;
+
+template <class T>
+std::atomic_ref<T> shared(T& value) {
+  return std::atomic_ref(value);
+}
+
+class Lock {
+ public:
+  Lock() {
+    while (shared(is_locked).exchange(true, std::memory_order_acquire)) sched_yield();
+  }
+  Lock(const Lock&) = delete;
+  Lock& operator=(const Lock&) = delete;
+  ~Lock() {
+    shared(is_locked).store(false, std::memory_order_release);
+    errno = error_;
+  }
+
+ private:
+  int error_ = errno;
+};
+
+/// Zeros, which take no memory until they are written.
+template <class T>
+T* zeros(size_t bytes) {
+  void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (pages == MAP_FAILED) {
+    std::fputs("locbench: no address space is left for the recorder; raise `ulimit -v`\n", stderr);
+    std::abort();
+  }
+  madvise(pages, bytes, MADV_NOHUGEPAGE);
+  return static_cast<T*>(pages);
+}
+
+void register_process() {
+  own_process = getpid();
+  copies = {};
+  is_locked = false;
+  control->ledgers[own_process] = reinterpret_cast<uint64_t>(&ledger);
+  control->has_ended[own_process] = false;
+}
+
+Allocator next_allocator() {
+  Dl_info of_malloc{};
+  const auto is_beside_malloc = [&](const char* name) {
+    Dl_info other{};
+    void* const symbol = dlsym(RTLD_NEXT, name);
+    return symbol != nullptr && dladdr(symbol, &other) != 0 &&
+           other.dli_fbase == of_malloc.dli_fbase;
+  };
+  dladdr(dlsym(RTLD_NEXT, "malloc"), &of_malloc);
+  return is_beside_malloc("gnu_get_libc_version") ? Allocator::glibc
+         : is_beside_malloc("mallctl")            ? Allocator::jemalloc
+                                                  : Allocator::other;
+}
+
+/// The first allocation comes before any second thread.
+[[gnu::noinline]] void make_tables() {
+  page_bytes = getpagesize();
+  ledger.allocator = next_allocator();
+  ledger.granule_bits = ledger.allocator == Allocator::glibc ? 5 : 3;
+  ledger.stacks = zeros<Stack>(most_stacks * sizeof(Stack));
+  ledger.stack_count = unknown_stack + 1;
+  ledger.mappings = zeros<Mapping>(most_mappings * sizeof(Mapping));
+  ledger.paths = zeros<char>(most_path_bytes);
+  stack_buckets = zeros<uint32_t>(buckets * sizeof(uint32_t));
+  leaves = zeros<Leaf*>(sizeof(void*) << (highest_address_bit - Leaf::address_bits));
+}
+
+uint32_t number_of(const Stack& wanted) {
+  uint64_t hash = 0;
+  for (const uint64_t frame : wanted.frames) hash = hash * 31 + frame;
+  const auto bucket = shared(stack_buckets[(hash * 0x9E3779B97F4A7C15 >> 32) % buckets]);
+  uint32_t first = bucket.load(std::memory_order_acquire);
+  for (uint32_t at = first; at != 0; at = ledger.stacks[at].next_in_bucket) {
+    if (ledger.stacks[at].frames == wanted.frames) return at;
+  }
+  if (shared(ledger.stack_count).load(relaxed) >= most_stacks / 2) return unknown_stack;
+  const uint32_t fresh = shared(ledger.stack_count).fetch_add(1, relaxed);
+  do {
+    ledger.stacks[fresh] = {wanted.frames, first};
+  } while (!bucket.compare_exchange_weak(first, fresh, std::memory_order_release));
+  return fresh;
+}
+
+[[gnu::always_inline]] inline uint32_t stack_above(void* caller) {
+  // A hook, `add_block` and `operator new`.
+  constexpr int own_frames = 3;
+  Stack stack{{reinterpret_cast<uint64_t>(caller)}};
+  std::array<void*, stack.frames.size() + own_frames> frames;
+  const int depth = unwind != nullptr ? unwind(frames.data(), frames.size()) : 0;
+  size_t kept = 0;
+  for (int at = 0; at < depth && kept < stack.frames.size(); ++at) {
+    if (frames[at] < &__ehdr_start || frames[at] >= &__etext)
+      stack.frames[kept++] = reinterpret_cast<uint64_t>(frames[at]);
+  }
+  return number_of(stack);
+}
+
+[[gnu::noinline]] Leaf* add_leaf(uint64_t number) {
+  const Lock lock;
+  if (leaves[number] != nullptr) return leaves[number];
+  Leaf* leaf =
+      zeros<Leaf>(sizeof(Leaf) + (sizeof(Entry) << (Leaf::address_bits - ledger.granule_bits)));
+  *leaf = {ledger.newest_leaf, number << Leaf::address_bits};
+  shared(leaves[number]).store(ledger.newest_leaf = leaf, std::memory_order_release);
+  return leaf;
+}
+
+Entry& entry_of(void* block) {
+  const auto address = reinterpret_cast<uint64_t>(block);
+  const uint64_t number = address >> Leaf::address_bits;
+  Leaf* leaf = shared(leaves[number]).load(std::memory_order_acquire);
+  if (leaf == nullptr) leaf = add_leaf(number);
+  return reinterpret_cast<Entry*>(leaf + 1)[(address - leaf->base) >> ledger.granule_bits];
+}
+
+int64_t footprint(size_t bytes) {
+  return ledger.allocator == Allocator::glibc ? glibc_footprint(bytes) : jemalloc_footprint(bytes);
+}
+
+void grow(int64_t bytes) {
+  const int64_t live = shared(ledger.live).fetch_add(bytes, relaxed) + bytes;
+  if (live <= shared(ledger.peak).load(relaxed)) return;
+  shared(ledger.peak).store(live, relaxed);
+  if (control == nullptr || live <= shared(control->highest).load(relaxed)) return;
+  shared(control->highest).store(live, relaxed);
+  // A process keeps its number when it becomes another program.
+  static bool has_given_name = false;
+  if (std::exchange(has_given_name, true) && control->highest_process == own_process) return;
+  control->highest_process = own_process;
+  std::strncpy(control->highest_name.data(), program_invocation_short_name,
+               control->highest_name.size() - 1);
+}
+
+/// From its start, up to the first long stretch that was never touched.
+int64_t used_bytes_of(const Mapping& mapping) {
+  static std::array<unsigned char, 4096> pages;
+  int64_t used = 0;
+  for (uint64_t at = mapping.start; at < mapping.end; at += pages.size() * page_bytes) {
+    const uint64_t bytes = std::min<uint64_t>(mapping.end - at, pages.size() * page_bytes);
+    if (syscall(SYS_mincore, at, bytes, pages.data()) != 0) break;
+    const int64_t before = used;
+    for (uint64_t page = 0; page < bytes / page_bytes; ++page) used += (pages[page] & 1) * page_bytes;
+    if (used == before) break;
+  }
+  return used;
+}
+
+/// It needs the lock.
+void recount_mappings() {
+  int64_t pages = 0;
+  for (uint32_t at = 0; at < ledger.mapping_count; ++at) {
+    Mapping& mapping = ledger.mappings[at];
+    if (mapping.used == static_cast<int64_t>(mapping.end - mapping.start)) continue;
+    const int64_t used = used_bytes_of(mapping);
+    grow(used - mapping.used);
+    mapping.used = used;
+    pages += used / page_bytes + 256;
+  }
+  calls_to_recount = pages == 0 ? INT64_MAX : calls + pages;
+}
+
+[[noreturn]] void stay_frozen() {
+  sigset_t all;
+  sigfillset(&all);
+  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, nullptr, _NSIG / 8);
+  // Whoever reads the program's pipes must see them close.
+  if (syscall(SYS_close_range, 0, ~0U, 0) != 0) {
+    for (int descriptor = 0; descriptor < 1024; ++descriptor) syscall(SYS_close, descriptor);
+  }
+  constexpr timespec second{1, 0};
+  while (kill(control->locbench, 0) == 0) syscall(SYS_nanosleep, &second, nullptr);
+  syscall(SYS_exit_group, 0);
+  __builtin_unreachable();
+}
+
+int64_t frozen_bytes() {
+  return static_cast<int64_t>(shared(control->frozen).load(relaxed) >> process_bits);
+}
+
+/// It needs the lock. The copy is a fork that runs no handler, and that `wait` doesn't report.
+void freeze() {
+  const auto live = static_cast<uint64_t>(shared(ledger.live).load(relaxed));
+  if (copies[0] != 0) waitpid(copies[0], nullptr, __WCLONE);
+  const auto copy = static_cast<pid_t>(syscall(SYS_clone, 0, nullptr, nullptr, nullptr, nullptr));
+  if (copy == 0) stay_frozen();
+  calls_at_copy = calls;
+  copies[0] = 0;
+  if (copy < 0) return;
+  control->ledgers[copy] = reinterpret_cast<uint64_t>(&ledger);
+  const uint64_t own = live << process_bits | copy;
+  uint64_t other = shared(control->frozen).load();
+  while (other < own && !shared(control->frozen).compare_exchange_weak(other, own)) continue;
+  if (const auto smaller = static_cast<pid_t>(std::min(own, other) % (1 << process_bits)))
+    kill(smaller, SIGKILL);
+  copies = {copies[1], copy};
+}
+
+/// Whether the heap is about to leave a peak that the frozen copy doesn't stand for.
+bool leaves_a_peak(int64_t freed) {
+  const int64_t live = shared(ledger.live).load(relaxed);
+  const int64_t peak = shared(ledger.peak).load(relaxed);
+  const int64_t floor = peak - peak / dip_parts;
+  if (live - freed >= floor || live < floor) return false;
+  // A fork costs about as much as so many allocations do.
+  const int64_t affordable = 4000 + live / (16 << 10);
+  const int64_t growth = live - frozen_bytes();
+  return growth > std::max(least_growth, live / growth_parts) ||
+         (growth > live / dip_parts && calls - calls_at_copy > affordable);
+}
+
+void before_freeing(int64_t bytes) {
+  if (control == nullptr || control->moment != Moment::peak) return;
+  if (calls < calls_to_recount && !leaves_a_peak(bytes)) return;
+  const Lock lock;
+  recount_mappings();
+  if (leaves_a_peak(bytes)) freeze();
+}
+
+void note_mapping(uint64_t start, uint64_t bytes, uint32_t stack, bool is_small) {
+  if (ledger.mapping_count == most_mappings) return;
+  const int64_t used = is_small ? static_cast<int64_t>(bytes) : 0;
+  ledger.mappings[ledger.mapping_count++] = {start, start + bytes, used, stack};
+  grow(used);
+  if (!is_small) calls_to_recount = calls;
+}
+
+/// A large array without initial values is anonymous memory too, and may be an arena.
+int note_static_memory(dl_phdr_info* program, size_t /*size*/, void* /*data*/) {
+  for (int at = 0; at < program->dlpi_phnum; ++at) {
+    const ElfW(Phdr)& segment = program->dlpi_phdr[at];
+    if (segment.p_type != PT_LOAD || segment.p_memsz - segment.p_filesz < small_mapping) continue;
+    const uint64_t base = program->dlpi_addr + segment.p_vaddr;
+    const uint64_t start = (base + segment.p_filesz) / page_bytes * page_bytes;
+    note_mapping(start, rounded_up(base + segment.p_memsz, page_bytes) - start, unknown_stack, false);
+  }
+  return 1;
+}
+
+[[gnu::constructor]] void start() {
+  const Inside inside;
+  if (leaves == nullptr) make_tables();
+  const char* path = std::getenv(control_variable);
+  const int file = path != nullptr ? open(path, O_RDWR | O_CLOEXEC) : -1;
+  if (file < 0) return;
+  void* mapped = mmap(nullptr, sizeof(Control), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  close(file);
+  if (mapped == MAP_FAILED) return;
+  control = static_cast<Control*>(mapped);
+  if (dlsym(RTLD_DEFAULT, "__sanitizer_get_allocated_size") != nullptr) {
+    control->has_sanitizer = 1;
+    syscall(SYS_exit_group, 1);
+  }
+  register_process();
+  pthread_atfork(nullptr, nullptr, register_process);
+  // Not linked, since its symbols would replace those by which the program throws exceptions.
+  if (void* library = dlopen(unwinder_library, RTLD_NOW | RTLD_LOCAL))
+    unwind = reinterpret_cast<decltype(unwind)>(dlsym(library, "unw_backtrace"));
+  dl_iterate_phdr(note_static_memory, nullptr);
+  add_file(STDIN_FILENO);
+  // The program must not find the errors of these calls.
+  dlerror();
+  errno = 0;
+}
+
+[[gnu::destructor]] void end() {
+  const Inside inside;
+  finish();
+}
+
+}  // namespace
+
+[[gnu::noinline]] void add_block(void* block, size_t bytes, void* caller) {
+  if (leaves == nullptr) make_tables();
+  const int error = errno;
+  const uint32_t stack = stack_above(caller);
+  errno = error;
+  const uint64_t within = reinterpret_cast<uint64_t>(block) % (1U << ledger.granule_bits);
+  shared(calls).store(shared(calls).load(relaxed) + 1, relaxed);
+  restore_block(block, {bytes, stack, within / 8});
+}
+
+void restore_block(void* block, Entry entry) {
+  if (entry.stack == 0) return;
+  // What was there went by a call that no hook sees.
+  const Entry stale = shared(entry_of(block)).load(relaxed);
+  shared(entry_of(block)).store(entry, relaxed);
+  grow(footprint(entry.bytes) - (stale.stack != 0 ? footprint(stale.bytes) : 0));
+}
+
+Entry remove_block(void* block, bool may_freeze, size_t kept_bytes) {
+  if (leaves == nullptr || block == nullptr) return {};
+  const auto place = shared(entry_of(block));
+  const Entry entry = place.load(relaxed);
+  if (entry.stack == 0) return entry;
+  const int64_t bytes = footprint(entry.bytes);
+  if (may_freeze && kept_bytes < entry.bytes)
+    before_freeing(bytes - (kept_bytes > 0 ? footprint(kept_bytes) : 0));
+  place.store({}, relaxed);
+  shared(ledger.live).fetch_sub(bytes, relaxed);
+  return entry;
+}
+
+[[gnu::noinline]] void add_mapping(void* start, size_t bytes, void* caller) {
+  if (leaves == nullptr) make_tables();
+  const uint32_t stack = stack_above(caller);
+  const Lock lock;
+  note_mapping(reinterpret_cast<uint64_t>(start), bytes, stack, bytes <= small_mapping);
+}
+
+bool remove_mapping(void* start, size_t bytes, bool may_freeze) {
+  if (leaves == nullptr) return false;
+  const auto from = reinterpret_cast<uint64_t>(start);
+  const uint64_t to = from + rounded_up(bytes, page_bytes);
+  const Lock lock;
+  bool was_noted = false;
+  for (uint32_t at = ledger.mapping_count; at-- > 0;) {
+    if (ledger.mappings[at].end <= from || ledger.mappings[at].start >= to) continue;
+    if (!was_noted && calls_to_recount != INT64_MAX) recount_mappings();
+    was_noted = true;
+    const Mapping old = ledger.mappings[at];
+    if (may_freeze && control != nullptr && control->moment == Moment::peak &&
+        leaves_a_peak(std::min<int64_t>(old.used, to - from))) {
+      freeze();
+    }
+    ledger.mappings[at] = ledger.mappings[--ledger.mapping_count];
+    shared(ledger.live).fetch_sub(old.used, relaxed);
+    const bool was_full = old.used == static_cast<int64_t>(old.end - old.start);
+    if (old.start < from) note_mapping(old.start, from - old.start, old.stack, was_full);
+    if (old.end > to) note_mapping(to, old.end - to, old.stack, was_full);
+  }
+  return was_noted;
+}
+
+void add_file(int descriptor) {
+  if (leaves == nullptr) return;
+  const Lock lock;
+  std::array<char, 32> link{};
+  std::snprintf(link.data(), link.size(), "/proc/self/fd/%d", descriptor);
+  if (ledger.path_bytes + PATH_MAX >= most_path_bytes) return;
+  const ssize_t length = readlink(link.data(), ledger.paths + ledger.path_bytes, PATH_MAX);
+  if (length > 0) ledger.path_bytes += length + 1;
+}
+
+void finish() {
+  // A child of `vfork` has its parent's memory.
+  if (control == nullptr || getpid() != own_process || control->moment == Moment::on_request ||
+      (control->has_ended[own_process] && control->moment == Moment::exit)) {
+    return;
+  }
+  control->has_ended[own_process] = true;
+  const Lock lock;
+  recount_mappings();
+  if (ledger.live > frozen_bytes() || control->frozen == 0) freeze();
+}
+
+}  // namespace locbench::recorder

@@ -1,0 +1,43 @@
+// The library that locbench preloads. It notes each live block and its stack, and at the heap's peak
+// it leaves a frozen copy of the process for locbench to read. It needs only the C library.
+#pragma once
+
+#include <cstddef>
+
+#include "harness/heap/native/recorder/ledger.hpp"
+
+namespace locbench::recorder {
+
+/// While one lives, this thread's calls are the recorder's or the allocator's own.
+class Inside {
+ public:
+  Inside() : was_inside_(is_inside) { is_inside = true; }
+  Inside(const Inside&) = delete;
+  Inside& operator=(const Inside&) = delete;
+  ~Inside() { is_inside = was_inside_; }
+
+  /// The call came from the program.
+  bool is_outermost() const { return !was_inside_; }
+
+ private:
+  [[gnu::tls_model("initial-exec")]] static inline thread_local bool is_inside = false;
+  bool was_inside_;
+};
+
+// Each of these needs an Inside. `caller` is the return address into the program.
+
+void add_block(void* block, size_t bytes, void* caller);
+/// Before the block is freed. If it is to be `kept_bytes` long next, that much stays in use.
+Entry remove_block(void* block, bool may_freeze, size_t kept_bytes = 0);
+void restore_block(void* block, Entry entry);
+
+void add_mapping(void* start, size_t bytes, void* caller);
+/// Before the memory is given back. Says whether any of it was noted.
+bool remove_mapping(void* start, size_t bytes, bool may_freeze);
+
+void add_file(int descriptor);
+
+/// The program is about to end, or to become another.
+void finish();
+
+}  // namespace locbench::recorder

@@ -1,0 +1,69 @@
+// The size of each type once some are changed, by the rules of the Itanium C++ ABI and of rustc.
+#pragma once
+
+#include "harness/heap/native/recording.hpp"
+#include "harness/heap/what_if.hpp"
+
+namespace locbench::native {
+
+struct TypeSize {
+  /// Bit patterns that no value has, in which rustc can keep an enum's tag.
+  struct Niche {
+    uint64_t values = 0;
+    uint64_t offset = 0;
+    uint64_t bytes = 0;
+  };
+
+  uint64_t bytes = 0;
+  uint64_t align = 1;
+  /// Without the padding at its end. 0 for an empty class.
+  uint64_t used = 0;
+  Niche niche;
+};
+
+/// A changed type's size is its real one, plus the difference that the rules give. So what they
+/// don't explain, such as a virtual base, stays as it is.
+class Relayout {
+ public:
+  /// Of the types as they are.
+  explicit Relayout(const Recording& recording);
+  /// Both outlive this.
+  Relayout(Relayout& before, const Change& change);
+
+  const TypeSize& of(TypeId type) { return known(type).extent; }
+  int64_t shrinkage_of(TypeId type) {
+    return static_cast<int64_t>(recording_.types[type].bytes - of(type).bytes);
+  }
+  /// What one case of a variant would take in a block of its own.
+  uint64_t bytes_of_case(TypeId variant, uint32_t field);
+
+ private:
+  struct Known {
+    bool is_known = false;
+    bool is_changed = false;
+    /// The rules for C fit it, as they do under `repr(C)`. An enum then has no niche.
+    bool keeps_order = true;
+    uint64_t modelled_bytes = 0;
+    TypeSize extent;
+  };
+  struct Member {
+    TypeSize extent;
+    /// Null for new data.
+    const HeapField* field = nullptr;
+  };
+  using Members = std::vector<Member>;
+
+  const Known& known(TypeId type);
+  const Edit* edit_of(TypeId type) const;
+  Members members_of(TypeId type);
+  TypeSize model(TypeId type, bool keeps_order);
+  TypeSize in_order(TypeId type, const Members& members);
+  TypeSize as_enum(TypeId type, bool keeps_order);
+
+  const Recording& recording_;
+  Relayout* before_ = nullptr;
+  const Change* change_ = nullptr;
+  std::vector<Known> known_;
+};
+
+}  // namespace locbench::native

@@ -1,0 +1,21 @@
+// From a file or a command to a heap, by the reader of its runtime.
+#pragma once
+
+#include <memory>
+
+#include "harness/heap/heap.hpp"
+#include "harness/results/output_file.hpp"
+#include "harness/runtimes/program_run.hpp"
+
+namespace locbench {
+
+/// It knows the file by its content, with or without gzip. Throws InputError.
+std::unique_ptr<Heap> read_heap(const std::filesystem::path& path);
+
+/// Runs the command, and reads its heap.
+std::unique_ptr<Heap> heap_of(const ProgramRun& run);
+
+/// Runs the command, and writes its heap to `path`. Gives a sentence about what it wrote.
+std::string write_heap(ProgramRun run, const std::string& path, Outputs& outputs);
+
+}  // namespace locbench

@@ -1,0 +1,22 @@
+// What `heap` found, as rows and as tables.
+#pragma once
+
+#include <span>
+
+#include "harness/heap/findings.hpp"
+
+namespace locbench {
+
+/// `name` is the heap's, as a corpus. Classes after the first `top` share one row.
+std::vector<Row> heap_rows(const HeapFindings& found, const HeapQuestions& asked,
+                           const std::string& name, size_t top);
+
+/// Where fields are slots: two rows for each layout of `sizes`, with its `bytes_per_item` and the
+/// heap's `projected_bytes`. It takes the models' sizes, and the modules' where there is no model.
+std::vector<Row> projected_rows(const HeapFindings& found, const std::string& name,
+                                std::span<const Row> sizes);
+
+/// Of the rows of one heap.
+std::string heap_tables(std::span<const Row> rows);
+
+}  // namespace locbench

@@ -1,0 +1,25 @@
+// What line tables would take for a program's input. Counting lines needs no lexer.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "corpora/input/load.hpp"
+
+namespace locbench {
+
+struct TextCounts {
+  void add(std::string_view text) {
+    ++files;
+    bytes += text.size();
+    lines += count_lines(text);
+  }
+
+  uint64_t files = 0;
+  uint64_t bytes = 0;
+  uint64_t lines = 0;
+  /// Files that the program read, and that were gone before their lines could be counted.
+  uint64_t gone_files = 0;
+};
+
+}  // namespace locbench
