@@ -12,7 +12,7 @@
 #   make corpora     fetches the pinned corpora into a cache
 #   make parsers     installs the real parsers, for `locbench export`
 #   make runtimes    installs Node, Chromium, Ruby and Java, for `locbench probe`
-#   make fuzz        fuzzes the tape reader, the lexer and the parser for SECONDS=60
+#   make fuzz        fuzzes the lexer, the parser, and the readers of tapes and recordings for SECONDS=60
 #   make deb         packs a Debian package; make install puts the same under PREFIX=/usr/local
 #   make test-install  uses the last commit from outside: fetched, installed and packed
 #   make toolchains  a short bench built with Clang and conda-forge's current libraries
@@ -123,7 +123,7 @@ outside: corpora parsers runtimes
 
 reference: $(if $(filter-out report,$(or $(PARTS),all)),peer-program outside,all)
 ifneq ($(PARTS),report)
-	@scripts/setup.sh heaptrack
+	@scripts/setup.sh heaptrack portability native-parsers
 endif
 	PYTHONPATH=scripts python3 -B -m locbench_targets $(BUILD) reports $(PARTS)
 
@@ -171,7 +171,7 @@ other-compilers:
 fuzz:
 	@scripts/setup.sh build fuzz
 	@$(call configure,$(BUILD)/fuzz,-DCMAKE_CXX_COMPILER=clang++-19 -DLOCBENCH_SANITIZE=ON -DLOCBENCH_FUZZ=ON)
-	@cmake --build $(BUILD)/fuzz --target front_end_fuzz tape_fuzz
+	@cmake --build $(BUILD)/fuzz --target front_end_fuzz tape_fuzz heap_fuzz
 	scripts/fuzz.sh $(BUILD)/fuzz $(SECONDS)
 
 sanitize:

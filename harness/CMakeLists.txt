@@ -38,10 +38,12 @@ locbench_library(gate results/gate LINKS results)
 locbench_library(advice advice LINKS results)
 locbench_library(subjects measure/subjects LINKS front_end)
 locbench_library(oracles measure/oracles LINKS subjects tape)
-locbench_library(meters measure/meters TIMED)
+locbench_library(processes measure/processes LINKS input)
+target_link_libraries(locbench_processes PUBLIC PkgConfig::locbench_libdw)
+locbench_library(meters measure/meters TIMED LINKS processes)
 # The replaced `operator new` must not be inlined.
 set_source_files_properties(measure/meters/heap_meter.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-locbench_library(options measure/option.cpp)
+locbench_library(options measure/option.cpp LINKS input)
 locbench_library(engine measure/context.cpp measure/git_ignored.cpp measure/engine LINKS advice meters options subjects)
 locbench_library(locations measure/locations TIMED LINKS engine oracles)
 locbench_library(runtimes runtimes LINKS engine oracles)
@@ -53,7 +55,7 @@ set(watched malloc calloc realloc reallocarray aligned_alloc memalign posix_mema
   strndup sbrk mmap mmap64)
 list(TRANSFORM watched PREPEND LINKER:--wrap=)
 target_link_options(locbench_meters INTERFACE ${watched} LINKER:-z,now)
-target_link_libraries(locbench_meters PUBLIC benchmark::benchmark PkgConfig::locbench_libdw ${CMAKE_DL_LIBS})
+target_link_libraries(locbench_meters PUBLIC benchmark::benchmark ${CMAKE_DL_LIBS})
 
 add_subdirectory(studies/registry)
 add_subdirectory(studies)
@@ -73,12 +75,12 @@ endif()
 # study, and not its library.
 locbench_test(conformance_test HALVED
   SOURCES validation/conformance/*.cpp studies/spans/oracle.cpp studies/spans/edge_check.cpp studies/children/oracle.cpp
-    studies/indexes/oracle.cpp studies/retention/ownership_graph.cpp
-  LINKS oracles heap PACKAGES locbench::layout_units)
+    studies/indexes/oracle.cpp studies/retention/ownership_graph.cpp heap/dominators.cpp
+  LINKS oracles PACKAGES locbench::layout_units)
 locbench_test(harness_test
-  SOURCES results/gate/*_test.cpp heap/*_test.cpp results/*_test.cpp advice/models_test.cpp
+  SOURCES results/gate/*_test.cpp results/*_test.cpp advice/models_test.cpp
     studies/types/types_test.cpp studies/types/image.cpp
-  LINKS advice gate heap subjects PACKAGES locbench::study_subjects)
+  LINKS advice gate subjects PACKAGES locbench::study_subjects)
 locbench_test(metered_test METERED
   SOURCES measure/*_test.cpp measure/*/*_test.cpp studies/*/*_test.cpp
   LINKS ${locbench_studies} PACKAGES locbench::study_subjects)

@@ -9,7 +9,7 @@ cd "$(dirname "$0")/.."
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
 pinned=':!harness/validation/compatibility/*/*'
-files '*.cpp' '*.hpp' "$pinned" | xargs -0 clang-format-19 --dry-run --Werror
+files '*.cpp' '*.hpp' '*.c' '*.h' "$pinned" | xargs -0 clang-format-19 --dry-run --Werror
 files '*.py' | xargs -0 flake8
 mypy
 files '*.sh' .ci/run | xargs -0 shellcheck
@@ -41,7 +41,7 @@ sed -i 's/ -fno-ipa-icf//; s/ --param=[^ ]*//' "$build/compile_commands.json"
 # static analyser looks into such a file's parts only if the path has "UnifiedSource" in it.
 [[ $build == *UnifiedSource* ]]
 mapfile -t unity < <(find "$build" -name 'unity_*.cxx')
-sources() { files '*.cpp' ':!docs/examples/*/*' "$pinned"; }
+sources() { files '*.cpp' ':!docs/examples/*/*' ':!scripts/*' "$pinned"; }
 {
   # The layouts' units differ in one line, so one file that holds them all stands for them.
   {

@@ -2,7 +2,7 @@
 # Installs the Debian packages that locbench needs and this machine lacks.
 #
 #   scripts/setup.sh [GROUP...]     groups: build (the default), heaptrack, test, lint, peers, node,
-#                                   ruby, runtimes, sources, package, fuzz, portability
+#                                   ruby, runtimes, sources, package, fuzz, portability, native-parsers
 #   LOCBENCH_SETUP=off              install nothing, whatever is missing
 set -euo pipefail
 
@@ -23,7 +23,9 @@ packages_of() {
     sources) echo rust-src golang-1.19-src ;;
     package) echo git dpkg-dev file ;;
     fuzz) echo clang-19 libclang-rt-19-dev ;;
-    portability) echo clang-14 g++-aarch64-linux-gnu qemu-user ;;
+    portability) echo clang-14 libc++-14-dev libc++abi-14-dev g++-aarch64-linux-gnu qemu-user
+      command -v rustc >/dev/null || echo rustc ;;
+    native-parsers) echo clang-19 libtomlplusplus-dev librust-syn-dev librust-regex-syntax-dev ;;
     *) echo "setup: unknown group '$1'; the top of $0 lists them" >&2; return 2 ;;
   esac
 }

@@ -162,6 +162,7 @@ class AnswerWriter {
       const auto same = std::ranges::find_if(answer_.steps, [&](const HeapAnswer::Step& step) {
         return step.saved_bytes == choice_->saved(*one) && step.you_must == must && step.change == change_words(*one);
       });
+      if (choice_->saved(*one) == 0 && names.empty()) return;
       if (same != answer_.steps.end()) {
         names[same - answer_.steps.begin()].push_back(one->name());
       } else if (names.empty() || (names.size() < most_layouts && choice_->saved(*one) > 0)) {

@@ -4,7 +4,7 @@
 
 #include "corpora/input/encoding.hpp"
 #include "harness/measure/git_ignored.hpp"
-#include "harness/measure/meters/available_memory.hpp"
+#include "harness/measure/processes/available_memory.hpp"
 #include "harness/runtimes/scripts.hpp"
 
 namespace locbench {

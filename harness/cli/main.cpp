@@ -4,7 +4,7 @@
 #include "corpora/corpus.hpp"
 #include "corpora/input/encoding.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/measure/meters/available_memory.hpp"
+#include "harness/measure/processes/available_memory.hpp"
 #include "harness/runtimes/scripts.hpp"
 
 namespace locbench {

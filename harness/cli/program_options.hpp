@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/cli/commands.hpp"
-#include "harness/runtimes/program_run.hpp"
+#include "harness/measure/processes/program_run.hpp"
 
 namespace locbench {
 

@@ -1,9 +1,8 @@
-locbench_library(heap . FAST LINKS advice options)
+locbench_library(heap . FAST LINKS results options)
 locbench_library(v8 v8 FAST LINKS heap)
 locbench_library(native native FAST LINKS heap)
-locbench_library(capture native/capture LINKS native runtimes)
-locbench_library(readers readers LINKS capture v8)
-target_link_libraries(locbench_capture PUBLIC PkgConfig::locbench_libdw)
+locbench_library(capture native/capture LINKS native processes)
+locbench_library(readers readers LINKS capture runtimes v8)
 
 # It is loaded into users' programs, so it has no sanitizer, no fuzzer and no C++ library.
 add_library(locbench_recorder MODULE native/recorder/hooks.cpp native/recorder/recorder.cpp)
@@ -19,3 +18,16 @@ add_custom_command(OUTPUT ${recorder_copy} DEPENDS locbench_recorder
   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:locbench_recorder> ${recorder_copy})
 set_source_files_properties(native/capture/record.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   OBJECT_DEPENDS ${recorder_copy} COMPILE_DEFINITIONS LOCBENCH_RECORDER_FILE="${recorder_copy}")
+
+locbench_test(heap_test SOURCES *_test.cpp native/*_test.cpp LINKS capture)
+if(LOCBENCH_TESTS)
+  add_executable(locbench-sample native/samples/containers.cpp)
+  set_target_properties(locbench-sample PROPERTIES COMPILE_OPTIONS "-O1;-g" LINK_OPTIONS "")
+  add_dependencies(heap_test locbench-sample)
+  target_compile_definitions(heap_test PRIVATE LOCBENCH_SAMPLE_PROGRAM="$<TARGET_FILE:locbench-sample>")
+endif()
+
+# With LOCBENCH_FUZZ this is libFuzzer's program. Without it, it is only there to be linted.
+add_executable(heap_fuzz EXCLUDE_FROM_ALL fuzz/heap_fuzz.cpp)
+locbench_link(heap_fuzz native)
+target_link_options(heap_fuzz PRIVATE -fsanitize=fuzzer)

@@ -90,6 +90,9 @@ class Scanner {
            (heap_.is_box(node) || heap_.is(node, Type::Kind::storage));
   }
 
+  /// A location and the one that it wraps often differ only in their namespaces.
+  std::string kind_name(const Type& type) const { return heap_.embeds() ? short_name(type.name) : type.name; }
+
   static const char* role_of(LocationParts parts) {
     return parts.ends == 1 ? "a position" : "a span";
   }
@@ -122,7 +125,7 @@ class Scanner {
   void add_object(uint32_t node, bool is_part, bool is_loose) {
     const int64_t bytes = heap_.bytes_of(node);
     if (bytes == 0) return;
-    LocationScan::Kind& kind = kinds_[heap_.type_of(node).name];
+    LocationScan::Kind& kind = kinds_[finder_.parts_of(node) ? kind_name(heap_.type_of(node)) : heap_.type_of(node).name];
     if (kind.count++ == 0 || (finder_.parts_of(node) && !kind.role.starts_with("a "))) {
       name_role(node, is_part, kind);
     }
@@ -195,7 +198,7 @@ class Scanner {
     const auto count = static_cast<int64_t>(place.count);
     LocationParts parts = finder_.parts_of_type(place.type);
     if (parts) {
-      LocationScan::Kind& kind = kinds_[type.name];
+      LocationScan::Kind& kind = kinds_[kind_name(type)];
       kind.role = role_of(parts);
       kind.shape = kind.what = short_name(type.name);
       kind.bytes_each = static_cast<int64_t>(type.bytes);

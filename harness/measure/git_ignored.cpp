@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "harness/measure/meters/tool.hpp"
+#include "harness/measure/processes/tool.hpp"
 
 namespace locbench {
 namespace {

@@ -101,7 +101,6 @@ def test_advice_for_v8_rests_on_its_times_and_may_start_from_a_users_module(locb
 
 def test_a_run_for_v8_answers_for_v8_and_without_node_says_that_nothing_was_timed(locbench, folder):
     (folder / "bin").mkdir()
-    (folder / "bin/addr2line").symlink_to("/usr/bin/addr2line")
     run = locbench.run("a.js", "--runtimes", "v8", "--layouts", "object-tree,pos-end-source",
                        env={"PATH": str(folder / "bin")})
     assert run.status == 0 and "nothing was timed on V8" in run.errors

@@ -1,7 +1,7 @@
 // Runs a program on Node, and takes a snapshot of its heap as it ends.
 #pragma once
 
-#include "harness/runtimes/program_run.hpp"
+#include "harness/measure/processes/program_run.hpp"
 
 namespace locbench {
 

@@ -6,7 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "harness/measure/meters/tool.hpp"
+#include "harness/measure/processes/tool.hpp"
 #include "harness/runtimes/modelling.hpp"
 #include "harness/runtimes/scripts.hpp"
 

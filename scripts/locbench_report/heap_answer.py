@@ -8,9 +8,9 @@ from .blocks import Block, Bullets, Cell, Facts, Paragraph, Table, cells
 from .choice import Choice
 from .results import Json, Results, Row
 from .retention import KEEP_ALL
-from .text import code, figure, listed, megabytes, quoted
+from .text import code, figure, listed, marked, megabytes
 
-MOST_WINS, MOST_KINDS = 4, 6
+MOST_KINDS = 6
 # The blocks, and the figures for advice.json.
 HeapAnswer = tuple[list[Block], Json]
 
@@ -77,33 +77,26 @@ def wins_of(snapshot: Snapshot) -> list[Json]:
             for row, size in snapshot.parts("", "avoidable_bytes")]
 
 
-def cheap_wins(snapshot: Snapshot) -> Iterator[Block]:
-    if wins := wins_of(snapshot)[:MOST_WINS]:
-        yield Paragraph("Each figure is for that change alone, and a new layout may free the same "
-                        "bytes. So take a new snapshot after them, before you switch layouts.",
-                        "Cheap wins first.")
-        yield Facts([(f"{megabytes(win['bytes'])} MB, {win['kind'].replace('-', ' ')} in "
-                      f"{quoted(win['property'])} of {win['commonest_class']}:",
-                      f"{win['cause']} {win['remedy']}") for win in wins])
-
-
-def without_of(snapshot: Snapshot) -> Json | None:
-    row = snapshot.plain.get(("without", "freed_bytes"))
+def named_change(snapshot: Snapshot, subject: str, separator: str) -> Json | None:
+    row = snapshot.plain.get((subject, "freed_bytes"))
     if row is None:
         return None
-    return {"properties": row.notes.get("properties", "").split(","),
-            "freed_bytes": snapshot.value("without", "freed_bytes"),
+    return {"properties": row.notes.get("properties", "").split(separator),
+            "freed_bytes": snapshot.value(subject, "freed_bytes"),
             "still_held": [{"path": held.variant[0][1], "bytes": size}
-                           for held, size in snapshot.parts("without", "retained_bytes")]}
+                           for held, size in snapshot.parts(subject, "retained_bytes")]}
 
 
-def without_words(snapshot: Snapshot) -> Iterator[Block]:
-    if without := without_of(snapshot):
-        heap, freed = snapshot.value("heap", "retained_bytes"), without["freed_bytes"]
-        held = "".join(f" {megabytes(one['bytes'])} MB would still be held by paths such as "
-                       f"{quoted(one['path'])}." for one in without["still_held"][:1])
-        yield Paragraph(f"your heap would go from {megabytes(heap)} to {megabytes(heap - freed)} "
-                        f"MB.{held}", f"Without {listed(list(map(code, without['properties'])))},")
+def answer_blocks(answer: Json) -> Iterator[Block]:
+    """harness/advice/ has worded it."""
+    for at, finding_words in enumerate(answer["findings"]):
+        yield Paragraph(marked(finding_words), answer["lead"] * (at == 0))
+    if answer["steps"]:
+        yield Table("What each change would save",
+                    cells("Change", "You must", "Saves", "Of the heap"),
+                    [cells(marked(step["change"]), marked(step["you_must"]), step["saves"],
+                           step["share"]) for step in answer["steps"]], 2)
+    yield from (Paragraph(marked(note)) for note in answer["notes"][:1])
 
 
 def kinds_of(snapshot: Snapshot) -> list[Json]:
@@ -130,31 +123,26 @@ def snapshot_premises(snapshot: Snapshot, choice: Choice, others: list[str]) -> 
                f"stands for your layout in times. {code('locbench report --baseline')} names "
                "another.")
     if sources := [name for name in snapshot.run.corpora if name != snapshot.name]:
-        yield ("Side tables, such as line tables, are sized as on "
-               f"{snapshot.run.corpus_label(sources[0])}.")
+        use = "Side tables are sized as" if choice.managed else "Times are taken"
+        yield f"{use} on {snapshot.run.corpus_label(sources[0])}."
     yield from premises.option_words(choice)
     yield premises.rule_words(choice)
 
 
-def snapshot_answer(snapshot: Snapshot, choice: Choice | None, others: list[str]) -> HeapAnswer:
+def snapshot_answer(snapshot: Snapshot, answer: Json, choice: Choice | None,
+                    others: list[str]) -> HeapAnswer:
     heap, locations = (snapshot.value(name, "retained_bytes") for name in ("heap", "locations"))
-    extras = [*cheap_wins(snapshot), *without_words(snapshot)]
     if choice is None:
-        lead = (f"Locations are {share_words(locations, heap)} of your heap, and no token or node "
-                "holds them." if locations else
-                f"No locations were found in your heap of {megabytes(heap)} MB.")
-        return [Paragraph(
-            "So there is no advice on a layout. Check that the program still holds its trees when "
-            f"it ends, or name the numbers of a location with {code('locbench heap --shape')}.",
-            lead), *extras], {}
+        return list(answer_blocks(answer)), {}
     return (
-        [finding(choice, locations), *extras, *verdict(choice), heap_table(choice),
-         kinds_table(snapshot), Paragraph("", "What this advice rests on"),
+        [*answer_blocks(answer), *verdict(choice), heap_table(choice), kinds_table(snapshot),
+         Paragraph("", "What this advice rests on"),
          Bullets(list(snapshot_premises(snapshot, choice, others)))],
         {"heap": {"of": "snapshot", "bytes": heap, "location_bytes": locations,
                   "holders": snapshot.value("locations", "holders"),
                   "kinds": kinds_of(snapshot), "cheap_wins": wins_of(snapshot),
-                  "without": without_of(snapshot)}})
+                  "without": named_change(snapshot, "without", ","),
+                  "replace": named_change(snapshot, "replace", " ")}})
 
 
 def policies_of(rows: list[Row], layout: str) -> list[Json]:
@@ -210,4 +198,4 @@ def heap_answer(runs: list[Results], heap: Json, choices: list[Choice]) -> HeapA
         return session_answer(run, corpus, choice)
     others = {row.corpus: None for other in runs for row in other.rows
               if row.study == "heap" and row.corpus != corpus}
-    return snapshot_answer(Snapshot(run, corpus), choice, list(others))
+    return snapshot_answer(Snapshot(run, corpus), heap["answer"], choice, list(others))

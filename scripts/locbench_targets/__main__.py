@@ -8,8 +8,8 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from . import (claims, costs, javascript, large_inputs, ours, parsers, retention, runtimes,
-               standalone)
+from . import (claims, costs, javascript, large_inputs, native, ours, parsers, retention,
+               runtimes, standalone)
 from .reference import RESULTS, draw, keep
 
 Part = Callable[[Path, Path], object]
@@ -69,6 +69,7 @@ def writing(name: str, page: Callable[[Path, Path], str]) -> Part:
 
 PARTS: dict[str, Part] = {
     "runtimes": writing("runtimes.md", runtimes.page),
+    "native": writing("native.md", native.page),
     "javascript": writing("javascript.md", javascript.page),
     "parsers": writing("parsers.md", parsers.page),
     "pinned": pinned,

@@ -187,7 +187,7 @@ class WinFinder {
       wins.push_back({"size-class", name_of(id), name_of(id), alone[id], heap_.shrinkage_of({{{id, edit}}}),
                       fmt::format("Take `{}` from {} to {} bytes, which is a smaller size class", name_of(id), types_[id].bytes, limit),
                       fmt::format("The allocator spends {} bytes on each, and would spend {}.", heap_.footprint(types_[id].bytes), heap_.footprint(limit)),
-                      fmt::format("Free {} bytes in it, by narrowing or removing a field.", heap_.layout.of(id).used - limit)});
+                      fmt::format("Free {} of its bytes, by narrowing or removing a field.", heap_.layout.of(id).used - limit)});
     }
     return wins;
   }

@@ -168,6 +168,7 @@ void Typer::add_text() {
     cover(place, text.count * each);
     found_.inner.push_back(text);
   }
+  if (character_ != 0) add_lost_text();
   for (uint32_t block = 0; block < found_.blocks.size() && character_ != 0; ++block) {
     const Contents& contents = found_.blocks[block];
     if (!contents.is_known() && contents.may_be_text && memory_.blocks[block].bytes <= UINT32_MAX && is_text(block))

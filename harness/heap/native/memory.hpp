@@ -21,6 +21,7 @@ struct Block {
 };
 static_assert(sizeof(Block) == 16);
 
+inline constexpr uint64_t word = sizeof(uint64_t);
 inline constexpr uint32_t no_block = UINT32_MAX;
 inline constexpr uint64_t most_blocks = 1 << 28;
 inline constexpr uint64_t largest_heap = uint64_t{64} << 30;

@@ -72,10 +72,10 @@ class Reader {
   template <class Items>
   void read_many(Items& items, uint64_t count) {
     constexpr uint64_t step = 1 << 16;
-    while (items.size() < count) {
-      const size_t had = items.size();
-      items.resize(had + std::min(count - had, step));
-      read({reinterpret_cast<char*>(&items[had]), (items.size() - had) * sizeof items[0]});
+    for (uint64_t had = 0; had < count; had += step) {
+      const uint64_t more = std::min(count - had, step);
+      items.insert(items.end(), more, typename Items::value_type{});
+      read({reinterpret_cast<char*>(&items[had]), more * sizeof items[0]});
     }
   }
 

@@ -1,4 +1,4 @@
-// The state of giving types. typing.cpp follows pointers, and guesses.cpp types what they leave.
+// The state of giving types. typing.cpp follows pointers, and the other files type what they leave.
 #pragma once
 
 #include <map>
@@ -59,6 +59,11 @@ class Typer : public Visitor {
   bool is_text(uint32_t block) const;
   void add_text();
   void sort_inner();
+
+  // arenas.cpp has these.
+  void for_gaps(const auto& visit);
+  bool add_lost_objects();
+  void add_lost_text();
 
   const Recording& recording_;
   const Memory& memory_;

@@ -323,6 +323,9 @@ Typing Typer::run() && {
   }
   guess_by_sites(true);
   while (settle_waiting()) continue;
+  if (add_lost_objects()) {
+    while (settle_waiting()) continue;
+  }
   add_text();
   sort_inner();
   return std::move(found_);

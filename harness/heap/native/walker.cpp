@@ -12,7 +12,6 @@ namespace {
 using Container = TypeFacts::Container;
 using Kind = Type::Kind;
 
-constexpr uint64_t word = sizeof(uint64_t);
 constexpr size_t most_places_of_a_type = 1 << 14;
 constexpr size_t most_places = 1 << 24;
 constexpr uint32_t deepest_overlay = 3;
@@ -76,7 +75,7 @@ void Walker::add_slots(Plan& plan, Place own, uint64_t offset, TypeId node) {
     add(Slot::Kind::container, facts.container == Container::short_string ? 3 * word : std::ranges::max(facts.offsets) + word);
   } else if (type.kind == Kind::pointer) {
     // A container's links point to a base of its nodes.
-    const bool is_link = node != 0 && types_[node].is_library && types_[type.element].is_library &&
+    const bool is_link = node != 0 && types_[type.element].kind == Kind::record && types_[node].is_library && types_[type.element].is_library &&
                          types_[type.element].name.find("_node") != std::string::npos && starts_with(node, type.element);
     node = is_link ? node : type.element;
     add(Slot::Kind::pointer, word);

@@ -5,7 +5,7 @@
 
 #include "harness/heap/heap.hpp"
 #include "harness/results/output_file.hpp"
-#include "harness/runtimes/program_run.hpp"
+#include "harness/measure/processes/program_run.hpp"
 
 namespace locbench {
 

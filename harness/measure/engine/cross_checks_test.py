@@ -135,7 +135,7 @@ def test_instruction_counts_repeat_exactly_wherever_the_corpus_lies(locbench, fo
 
 
 @pytest.mark.parametrize("meter, package", [
-    ("instructions", "valgrind"), ("heaptrack", "heaptrack"), ("heap", "binutils")])
+    ("instructions", "valgrind"), ("heaptrack", "heaptrack")])
 def test_a_missing_tool_names_its_package(locbench, folder, meter, package):
     done = locbench("run", "a.js", "--meters", meter, env={"PATH": str(folder)})
     assert done.returncode == 2 and f"install Debian's {package}" in done.stderr

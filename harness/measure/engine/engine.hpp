@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "harness/measure/engine/plan.hpp"
-#include "harness/measure/meters/child.hpp"
+#include "harness/measure/processes/child.hpp"
 #include "harness/results/results.hpp"
 #include "harness/results/row.hpp"
 

@@ -8,7 +8,7 @@
 #include "corpora/input/load.hpp"
 #include "corpora/random.hpp"
 #include "harness/advice/objects.hpp"
-#include "harness/measure/meters/available_memory.hpp"
+#include "harness/measure/processes/available_memory.hpp"
 
 namespace locbench {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "harness/measure/engine/study.hpp"
-#include "harness/measure/meters/child.hpp"
+#include "harness/measure/processes/child.hpp"
 
 namespace locbench {
 

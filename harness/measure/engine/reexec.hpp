@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "harness/measure/engine/plan.hpp"
-#include "harness/measure/meters/tool.hpp"
+#include "harness/measure/processes/tool.hpp"
 #include "harness/results/row.hpp"
 
 namespace locbench {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "harness/measure/engine/study_run.hpp"
-#include "harness/measure/meters/child.hpp"
+#include "harness/measure/processes/child.hpp"
 
 namespace locbench {
 

@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 #include <malloc.h>
 
-#include "harness/measure/meters/tool.hpp"
+#include "harness/measure/processes/tool.hpp"
 
 namespace locbench {
 namespace {

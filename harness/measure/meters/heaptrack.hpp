@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "harness/measure/meters/tool.hpp"
+#include "harness/measure/processes/tool.hpp"
 
 namespace locbench {
 

@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "harness/measure/meters/child.hpp"
-#include "harness/measure/meters/debug_info.hpp"
+#include "harness/measure/processes/child.hpp"
+#include "harness/measure/processes/debug_info.hpp"
 
 namespace locbench {
 namespace {

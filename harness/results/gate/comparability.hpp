@@ -41,6 +41,8 @@ struct SnapshotPair {
   Measurements old;
   Measurements now;
   std::vector<std::string> notes;
+  /// Signs that the two runs didn't do the same work. They fail unless losses are allowed.
+  std::vector<Finding> doubts;
 };
 
 /// Nothing unless each file has exactly one snapshot. Throws InputError if their runtimes differ.

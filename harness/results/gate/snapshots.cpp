@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "corpora/corpus.hpp"
+#include "harness/results/gate/amount.hpp"
 #include "harness/results/gate/comparability.hpp"
 
 namespace locbench::gate {
@@ -12,21 +14,69 @@ namespace {
 
 constexpr Amount tolerance = 0.005L;
 
-std::optional<Measurements> snapshot_in(const Measurements& results, bool with_fields) {
+/// A type with fewer objects is no token or node.
+constexpr Amount fewest_objects = 16;
+
+bool is_native(const Row& row) { return row.runtime == "glibc" || row.runtime == "jemalloc"; }
+
+/// 0 if it has none.
+Amount value_in(const Measurements& results, std::string_view subject, std::string_view metric,
+                const Variant& variant = {}) {
+  const auto row = std::ranges::find_if(results.rows, [&](const Row& one) {
+    return one.metric == metric && one.subject == subject && one.variant == variant && is_of_a_snapshot(one);
+  });
+  return row != results.rows.end() && row->figure ? row->figure->value : 0;
+}
+
+/// A change of layout may add a field, and is no regression if the tree is smaller for it.
+bool is_judged(const Row& row, const Measurements& old, const Measurements& now) {
+  const auto has_shrunk = [&](std::string_view subject, std::string_view metric, const Variant& variant = {}) {
+    return value_in(now, subject, metric, variant) < value_in(old, subject, metric, variant) * (1 - tolerance);
+  };
+  if (row.metric != "fields" && row.metric != "type_bytes") return true;
+  if (row.variant.empty()) return !has_shrunk("items", "tree_bytes");
+  return !has_shrunk("heap", "peak_bytes") && !(row.metric == "fields" && has_shrunk("items", "type_bytes", row.variant)) &&
+         std::min(value_in(old, "items", "retained_blocks", row.variant), value_in(now, "items", "retained_blocks", row.variant)) >= fewest_objects;
+}
+
+std::optional<Measurements> snapshot_in(const Measurements& results, const auto& keeps) {
   Results snapshot{.file = results.file};
   std::set<std::string> names;
   for (Row row : results.rows) {
-    if (!is_of_a_snapshot(row) || (row.metric == "fields" && !with_fields)) continue;
+    if (!is_of_a_snapshot(row) || !keeps(row)) continue;
     names.insert(std::exchange(row.corpus, "snapshot"));
     snapshot.rows.push_back(std::move(row));
   }
   return names.size() == 1 ? std::optional(Measurements(std::move(snapshot))) : std::nullopt;
 }
 
-/// 0 if it has none.
-Amount tree_bytes_in(const Measurements& results) {
-  const auto row = std::ranges::find(results.rows, "tree_bytes", &Row::metric);
-  return row != results.rows.end() && row->figure ? row->figure->value : 0;
+/// A smaller heap means nothing if the program did less.
+void add_doubts(const Measurements& old, const Measurements& now, SnapshotPair& pair) {
+  const auto differs = [&](std::string_view subject, std::string_view metric, Amount share) {
+    const Amount before = value_in(old, subject, metric);
+    return std::abs(value_in(now, subject, metric) - before) > share * before;
+  };
+  const auto both = [&](std::string_view subject, std::string_view metric) {
+    return fmt::format("{} in {}, {} in {}", shown(value_in(old, subject, metric)), old.file, shown(value_in(now, subject, metric)), now.file);
+  };
+  const auto doubt = [&](const char* title, std::string detail) {
+    pair.doubts.push_back({Outcome::failed, "UNEQUAL", title, std::move(detail)});
+  };
+  if (differs("input", "source_bytes", 0.01L)) {
+    doubt("the input", fmt::format("the bytes of text that the program read differ: {}; give both runs the same input", both("input", "source_bytes")));
+  } else if (differs("input", "source_bytes", 0)) {
+    pair.notes.push_back("The bytes of text that the program read differ a little: " + both("input", "source_bytes"));
+  }
+  const Amount items = value_in(now, "items", "retained_blocks");
+  if (items > 0 && items < 0.95L * value_in(old, "items", "retained_blocks")) {
+    doubt("the trees", fmt::format("far fewer objects hold a location: {}; check that the program still parses all its input and keeps its trees",
+                                   both("items", "retained_blocks")));
+  }
+  if (items == 0 && value_in(old, "items", "retained_blocks") == 0)
+    doubt("the trees", "neither heap has a token or a node with a location; check that the program holds its trees, or give `heap` a --shape");
+  if (items == 0 && value_in(old, "items", "retained_blocks") > 0) {
+    pair.notes.push_back(fmt::format("{} has no token or node with a location; check that the program still holds its trees, or give `heap` a --shape", now.file));
+  }
 }
 
 }  // namespace
@@ -34,10 +84,9 @@ Amount tree_bytes_in(const Measurements& results) {
 bool is_of_a_snapshot(const Row& row) { return row.study == "heap"; }
 
 std::optional<SnapshotPair> snapshots_in(const Measurements& old, const Measurements& now) {
-  // A change of layout may add a field, and is no regression if the tree is smaller for it.
-  const bool has_shrunk = tree_bytes_in(now) < tree_bytes_in(old) * (1 - tolerance);
-  std::optional<Measurements> before = snapshot_in(old, !has_shrunk);
-  std::optional<Measurements> after = snapshot_in(now, !has_shrunk);
+  const auto keeps = [&](const Row& row) { return is_judged(row, old, now); };
+  std::optional<Measurements> before = snapshot_in(old, keeps);
+  std::optional<Measurements> after = snapshot_in(now, keeps);
   if (!before || !after) return std::nullopt;
   const std::string& runtime = before->rows[0].runtime;
   if (const std::string& other = after->rows[0].runtime; other != runtime) {
@@ -52,12 +101,7 @@ std::optional<SnapshotPair> snapshots_in(const Measurements& old, const Measurem
         fmt::format("Node's version differs, which by itself changes the heap: {} in {}, {} in {}",
                     old.setting("node"), old.file, now.setting("node"), now.file));
   }
-  if (has_shrunk && tree_bytes_in(now) == 0) {
-    pair.notes.push_back(
-        fmt::format("{} has no token or node with a location; check that its script still holds "
-                    "the trees when it ends, or give `heap` a --shape",
-                    now.file));
-  }
+  add_doubts(old, now, pair);
   return pair;
 }
 
@@ -65,20 +109,24 @@ std::optional<Threshold> snapshot_threshold(const Row& row) {
   struct Judged {
     std::string_view subject;
     std::string_view metric;
-    Threshold threshold;
+    Threshold managed;
+    /// A recording is within 2% of the peak, whose own figure is exact.
+    Threshold native{0.025L, 1024};
   };
   constexpr Amount kib = 1024;
   constexpr auto judged = std::to_array<Judged>({
       // It has strings, and code that V8 compiles and drops as time allows.
-      {"heap", "retained_bytes", {0.03L, 1024 * kib}},
+      {"heap", "retained_bytes", {0.03L, 1024 * kib}, {0.025L, 16 * kib}},
+      {"heap", "peak_bytes", {}, {tolerance, 4 * kib}},
       {"heap", "object_bytes", {tolerance, 32 * kib}},
       {"locations", "retained_bytes", {tolerance, kib}},
       {"items", "tree_bytes", {tolerance, kib}},
       {"items", "fields", {tolerance, 64}},
   });
+  if (row.subject == "items" && !row.variant.empty() && row.metric != "retained_blocks") return Threshold{};
   for (const Judged& one : judged) {
     if (row.variant.empty() && row.subject == one.subject && row.metric == one.metric) {
-      return one.threshold;
+      return is_native(row) ? one.native : one.managed;
     }
   }
   return std::nullopt;

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/measure/meters/child.hpp"
+#include "harness/measure/processes/child.hpp"
 
 namespace locbench {
 

@@ -91,6 +91,15 @@ uint32_t Declarations::scope_in(uint32_t parent, std::string_view name, bool is_
   return known->second;
 }
 
+/// A function's static variables are globals too. Its others have no address here.
+void Declarations::add_statics(Dwarf_Die function, uint64_t bias) {
+  for_children(function, [&](Dwarf_Die local) {
+    const int tag = dwarf_tag(&local);
+    if (tag == DW_TAG_lexical_block) add_statics(local, bias);
+    if (tag == DW_TAG_variable && is_static(local)) globals.push_back({local, bias});
+  });
+}
+
 void Declarations::add_members(Dwarf_Die parent, uint32_t scope, uint64_t bias) {
   const bool is_first_definition = scopes_[scope].definition.addr == parent.addr;
   bool has_started = false;
@@ -108,10 +117,7 @@ void Declarations::add_members(Dwarf_Die parent, uint32_t scope, uint64_t bias) 
       const std::string_view name = name_of(child);
       add_members(child, scope_in(scope, name.empty() ? "(anonymous namespace)" : name, true), bias);
     } else if (tag == DW_TAG_subprogram && scopes_[scope].is_namespace) {
-      // A function's static variables are globals too. The others have no address here.
-      for_children(child, [&](Dwarf_Die local) {
-        if (dwarf_tag(&local) == DW_TAG_variable && is_static(local)) globals.push_back({local, bias});
-      });
+      add_statics(child, bias);
     } else if (tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type) {
       const std::string_view name = name_of(child);
       if (name.empty() || dwarf_haschildren(&child) <= 0) return;

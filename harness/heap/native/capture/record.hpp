@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/heap/native/recording.hpp"
-#include "harness/runtimes/program_run.hpp"
+#include "harness/measure/processes/program_run.hpp"
 
 namespace locbench::native {
 

@@ -129,7 +129,14 @@ const SiteReader::Frame& SiteReader::frame_at(uint64_t address) {
     if (dwarf_tag(&scope) == DW_TAG_lexical_block) continue;
     const std::string name = process_.declarations.whole_name(scope);
     const TypeId result = process_.types.type_of(scope);
-    const bool is_wrapper = process_.types[result].kind == Type::Kind::pointer && process_.types[result].element == 0;
+    // It takes a size, and returns `void*`.
+    bool is_wrapper = false;
+    if (const Type own = process_.types[result]; own.kind == Type::Kind::pointer && own.element == 0) {
+      for_parts(scope, DW_TAG_formal_parameter, [&](Dwarf_Die parameter) {
+        const TypeId type = process_.types.type_of(parameter);
+        is_wrapper |= process_.types[type].kind == Type::Kind::number;
+      });
+    }
     if (is_library_name(name)) {
       if (frame.name.empty()) add_requested(scope, name, frame);
     } else if (!is_wrapper) {

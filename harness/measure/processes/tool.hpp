@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/measure/meters/child.hpp"
+#include "harness/measure/processes/child.hpp"
 
 namespace locbench {
 

@@ -1,7 +1,8 @@
-#include "harness/measure/meters/debug_info.hpp"
+#include "harness/measure/processes/debug_info.hpp"
 
 #include <algorithm>
 #include <cstdlib>
+#include <span>
 #include <stdexcept>
 
 #include <cxxabi.h>
@@ -118,7 +119,15 @@ DebugInfo::Scopes DebugInfo::scopes_at(uint64_t address) {
     return &*std::ranges::lower_bound(ranges, after[-1].start, {}, &Range::start);
   };
   const Range* unit = find(units_, module, [&](Ranges& ranges) {
-    for (const Dwarf_Die one : units_of(module)) add_ranges(one, ranges);
+    for (const Dwarf_Die one : units_of(module)) {
+      // The addresses of a split unit are in its skeleton.
+      uint8_t kind = 0;
+      Dwarf_Die skeleton;
+      dwarf_cu_info(one.cu, nullptr, &kind, nullptr, &skeleton, nullptr, nullptr, nullptr);
+      const size_t had = ranges.size();
+      add_ranges(kind == DW_UT_split_compile ? skeleton : one, ranges);
+      for (Range& range : std::span(ranges).subspan(had)) range.entry = one;
+    }
   });
   if (unit == nullptr) return scopes;
   const Range* function = find(functions_, unit->entry.addr,

@@ -1,4 +1,4 @@
-#include "harness/measure/meters/tool.hpp"
+#include "harness/measure/processes/tool.hpp"
 
 #include <sstream>
 #include <system_error>

@@ -1,4 +1,4 @@
-#include "harness/measure/meters/available_memory.hpp"
+#include "harness/measure/processes/available_memory.hpp"
 
 #include <fstream>
 

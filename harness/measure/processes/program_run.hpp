@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-#include "harness/measure/meters/tool.hpp"
+#include "harness/measure/processes/tool.hpp"
 
 namespace locbench {
 

@@ -1,4 +1,4 @@
-#include "harness/measure/meters/child.hpp"
+#include "harness/measure/processes/child.hpp"
 
 #include <array>
 #include <csignal>
@@ -14,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "harness/measure/meters/available_memory.hpp"
+#include "harness/measure/processes/available_memory.hpp"
 
 namespace locbench {
 namespace {

@@ -1,4 +1,4 @@
-#include "harness/runtimes/program_run.hpp"
+#include "harness/measure/processes/program_run.hpp"
 
 #include <cstring>
 #include <fstream>

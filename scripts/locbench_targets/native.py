@@ -1,0 +1,182 @@
+"""reports/native.md: what `locbench heap` says of native parsers, beside the real change."""
+
+import json
+import os
+import subprocess
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import median
+
+from .figures import paired_ratio
+from .native_changes import CHANGES, Change
+from .native_parsers import PARSERS, built, heap_in_use
+from .page import TARGET_HEADINGS, Cells, table, target, untargeted
+
+Values = dict[tuple[str, ...], float]
+ROUNDS = 6
+
+
+def cost_of(*command: str | Path) -> tuple[float, int]:
+    """Its seconds, and the most bytes that it had resident."""
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, command[:3]
+    return time.perf_counter() - start, usage.ru_maxrss * 1024
+
+
+def values_of(*command: str | Path) -> Values:
+    done = subprocess.run(command, check=True, capture_output=True)
+    return {(row["subject"], row["metric"], *row["variant"].values()): row["value"]
+            for row in json.loads(done.stdout)["measurements"] if "value" in row}
+
+
+class Bench:
+    def __init__(self, locbench: Path, folder: Path) -> None:
+        self.locbench, self.folder = locbench, folder
+        packages = folder / "packages"
+        packages.mkdir(parents=True, exist_ok=True)
+        self.inputs = {name: parser.inputs(packages) for name, parser in PARSERS.items()}
+        jobs = [*((name, []) for name in PARSERS),
+                *((change.parser, change.substitutions) for change in CHANGES)]
+        for parser in PARSERS.values():
+            parser.sources(packages)
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            programs = list(pool.map(lambda job: built(PARSERS[job[0]], packages, folder, job[1]),
+                                     jobs))
+        self.programs = dict(zip(PARSERS, programs))
+        self.changed = programs[len(PARSERS):]
+
+    def command(self, name: str, copies: int = 1) -> list[Path]:
+        return [self.programs[name], *self.inputs[name] * copies]
+
+    def heap(self, name: str, *options: str) -> Values:
+        return values_of(self.locbench, "heap", "-o", "-", *options, "--", *self.command(name))
+
+    def parser_rows(self) -> Iterator[Cells]:
+        for name, parser in PARSERS.items():
+            found = self.heap(name)
+            heap = found["heap", "retained_bytes"]
+            typed = target("", 100 * found["heap", "typed_bytes"] / heap, least=95)
+            yield (name, parser.language, f"{heap / 1e6:.2f}",
+                   f"{found['heap', 'retained_blocks']:,}",
+                   f"{100 * found['locations', 'heap_share']:.1f}", typed[1], typed[3])
+
+    def change_row(self, change: Change, changed: Path) -> Cells:
+        subject, what = change.asked[:2]
+        is_option = subject.startswith("--")
+        found = self.heap(change.parser, *change.asked * is_option)
+        predicted = (found[subject[2:], "freed_bytes"] if is_option
+                     else found[subject, "avoidable_bytes", what])
+        inputs = self.inputs[change.parser]
+        real = heap_in_use(self.programs[change.parser], inputs) - heap_in_use(changed, inputs)
+        error, heap = predicted - real, found["heap", "retained_bytes"]
+        allowed = max(0.02 * abs(real), 0.002 * heap) if is_option else 0.05 * abs(real)
+        return (change.parser, f"`{' '.join(change.asked)}`", f"{predicted:,.0f}", f"{real:,}",
+                f"{100 * error / real:+.2f}" if abs(real) > 0.002 * heap else "",
+                f"{100 * error / heap:+.3f}", "met" if abs(error) <= allowed else "missed")
+
+    def recording_row(self, name: str, copies: int) -> Cells:
+        command, output = self.command(name, copies), self.folder / "timed"
+        ways: list[Sequence[str | Path]] = [
+            command, [self.locbench, "snapshot", "--force", "-o", output, "--", *command],
+            ["heaptrack", "-o", output, *command]]
+        alone, ours, theirs = zip(*([cost_of(*way)[0] for way in ways] for _ in range(ROUNDS)))
+        ratio = paired_ratio(*([max(1e-3, one - median(alone)) for one in times]
+                               for times in (ours, theirs)))
+        return (name + f", {copies} times the input" * (copies > 1),
+                *(f"{median(times):.2f}" for times in (alone, ours, theirs)),
+                *target("", ratio, most=0.5)[1::2])
+
+    def analysis_rows(self) -> Iterator[Cells]:
+        recording, costs = self.folder / "large.heap", []
+        each = self.heap("cmark-gfm")["heap", "retained_blocks"]
+        for blocks in (1e6, 1e7):
+            cost_of(self.locbench, "snapshot", "-o", recording, "--",
+                    *self.command("cmark-gfm", round(blocks / each + 0.5)))
+            found = values_of(self.locbench, "heap", recording, "-o", "-")
+            seconds, resident = sorted(cost_of(self.locbench, "heap", recording)
+                                       for _ in range(3))[1]
+            costs.append((found["heap", "retained_blocks"], seconds, resident,
+                          found["heap", "retained_bytes"]))
+        recording.unlink()
+        (few, seconds, resident, heap), (many, more_seconds, more_resident, _) = costs
+        yield target(f"Seconds for {few:,} blocks in {heap / 1e6:.0f} MB", seconds, most=3)
+        yield target("Peak memory, as a ratio to that heap", resident / heap, most=2)
+        yield untargeted(f"Seconds for {many:,} blocks", more_seconds)
+        yield target("That time, as a ratio to the first, for ten times the blocks",
+                     more_seconds / seconds * 10 * few / many, most=12)
+        yield target("Its peak memory, in the same way",
+                     more_resident / resident * 10 * few / many, most=12)
+
+    def own_rows(self) -> Iterator[Cells]:
+        """The launcher puts -g last, after the -g1 that the layouts are built with."""
+        build = self.folder / "locbench"
+        cost_of("cmake", "-S", ".", "-B", build, "-G", "Ninja", "-DLOCBENCH_INSTALL=OFF",
+                '-DCMAKE_CXX_COMPILER_LAUNCHER=sh;-c;exec "$@" -g2;sh')
+        cost_of("cmake", "--build", build, "--target", "locbench")
+        for layout in ("four-ints", "object-tree"):
+            run = [build / "locbench", "run", "vox-generated", "--layouts", layout, "--meters",
+                   "heap"]
+            metered = values_of(*run, "-o", "-")[layout, "footprint_bytes"]
+            found = values_of(self.locbench, "heap", "-o", "-", "--", *run)
+            predicted = found["locations", "freed_bytes"]
+            yield (f"`{layout}`", f"{predicted:,}", f"{metered:,}",
+                   f"{100 * (predicted / metered - 1):+.2f}",
+                   f"{100 * found['heap', 'typed_bytes'] / found['heap', 'retained_bytes']:.1f}")
+
+
+def page(locbench: Path, _draft: Path) -> str:
+    bench = Bench(locbench, locbench.parent.absolute() / "native")
+    parsers = table(("Parser", "Language", "Heap, MB", "Blocks and objects in arenas",
+                     "Locations, %", "Known type, %", "At least 95%"), bench.parser_rows())
+    changes = table(("Parser", "Change", "Predicted, B", "Real, B", "Error, % of the saving",
+                     "Error, % of the heap", "Verdict"),
+                    map(bench.change_row, CHANGES, bench.changed))
+    own = table(("Layout", "`heap`, B", "The meter, B", "Error, %", "Known type, %"),
+                bench.own_rows())
+    timed = [*((name, 1) for name in PARSERS), ("cmark-gfm", 10), ("Jsonnet", 10), ("syn", 10)]
+    recording = table(("Parser", "Alone, s", "`snapshot`, s", "heaptrack, s",
+                       "Time added, as a ratio to heaptrack's", "At most 0.5"),
+                      (bench.recording_row(*one) for one in timed))
+    return f"""# Native compilers
+
+`make reference` measures and writes this page. It tests what [`locbench heap`](../docs/heap.md)
+predicts for real parsers in C, C++ and Rust against the real change. Their sources come from npm and
+Debian. Each is built with optimisation and `-g`, toml++ by Clang, and is driven by a few lines that
+parse files and keep the trees. `heap` is given no `--shape`.
+
+{parsers}
+
+## Predictions against real changes
+
+Each prediction is from the unchanged build. The real saving is the difference in what glibc has in
+use, by `mallinfo2`, once the changed source is built and run. For the arena it leaves out the room
+that is still free there. `--replace` and `--without` are to be within 2% of the saving or 0.2% of
+the heap, and a cheap win within 5% of the saving.
+
+{changes}
+
+## locbench itself
+
+`heap` reads `locbench run vox-generated --meters heap`, built with `-g`, and says what removing all
+locations would save. The run's own meter gives the footprint of the same layout.
+
+{own}
+
+## The time that recording adds
+
+The three commands take turns for {ROUNDS} rounds, and the times are medians of the wall clock. Those of
+`snapshot` and heaptrack include reading the debug information and writing their files. The ratio
+has its [95% confidence interval](../docs/methodology.md) in brackets.
+
+{recording}
+
+## The cost of the analysis
+
+`locbench heap` reads recordings of cmark-gfm that parsed its input several times.
+
+{table(TARGET_HEADINGS, bench.analysis_rows())}
+"""
