@@ -23,7 +23,7 @@ if ! command -v actionlint >/dev/null; then
   command -v micromamba >/dev/null || { echo "lint: install actionlint, or micromamba to fetch it" >&2; exit 2; }
   micromamba create --yes --quiet --prefix "$build/actionlint" --override-channels --channel conda-forge actionlint
 fi
-for name in locbench locbench-heap; do
+for name in locbench locbench-native locbench-heap; do
   # shellcheck disable=SC2016  # The backquotes are Markdown's.
   workflow=$(sed -n "/^name: $name\$/"',/^```$/ { /^```/!p }' docs/ci.md)
   actionlint - <<<"$workflow"

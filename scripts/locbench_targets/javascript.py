@@ -26,7 +26,7 @@ snapshots. acorn and espree parse acorn's own source, and the other two parse ge
 {patched_brighterscript.section(program, draft)}
 ## The gate
 
-[`locbench compare`](../docs/ci.md#two-heap-snapshots) on snapshots of acorn's tree, each from a
+[`locbench compare`](../docs/ci.md#two-heaps) on snapshots of acorn's tree, each from a
 process of its own.
 
 {gate_table(program, draft)}

@@ -50,7 +50,10 @@ class Bench:
         self.changed = programs[len(PARSERS):]
 
     def command(self, name: str, copies: int = 1) -> list[Path]:
-        return [self.programs[name], *self.inputs[name] * copies]
+        """heaptrack can't take a long command line, so a file lists the inputs."""
+        listed = self.folder / "inputs.txt"
+        listed.write_text("".join(f"{path}\n" for path in self.inputs[name] * copies), "utf-8")
+        return [self.programs[name], listed]
 
     def heap(self, name: str, *options: str) -> Values:
         return values_of(self.locbench, "heap", "-o", "-", *options, "--", *self.command(name))
@@ -70,8 +73,8 @@ class Bench:
         found = self.heap(change.parser, *change.asked * is_option)
         predicted = (found[subject[2:], "freed_bytes"] if is_option
                      else found[subject, "avoidable_bytes", what])
-        inputs = self.inputs[change.parser]
-        real = heap_in_use(self.programs[change.parser], inputs) - heap_in_use(changed, inputs)
+        program, listed = self.command(change.parser)
+        real = heap_in_use(program, listed) - heap_in_use(changed, listed)
         error, heap = predicted - real, found["heap", "retained_bytes"]
         allowed = max(0.02 * abs(real), 0.002 * heap) if is_option else 0.05 * abs(real)
         return (change.parser, f"`{' '.join(change.asked)}`", f"{predicted:,.0f}", f"{real:,}",
@@ -132,6 +135,8 @@ def page(locbench: Path, _draft: Path) -> str:
     bench = Bench(locbench, locbench.parent.absolute() / "native")
     parsers = table(("Parser", "Language", "Heap, MB", "Blocks and objects in arenas",
                      "Locations, %", "Known type, %", "At least 95%"), bench.parser_rows())
+    answer = subprocess.run([locbench, "heap", "--", *bench.command("Jsonnet")], check=True,
+                            capture_output=True, text=True).stdout
     changes = table(("Parser", "Change", "Predicted, B", "Real, B", "Error, % of the saving",
                      "Error, % of the heap", "Verdict"),
                     map(bench.change_row, CHANGES, bench.changed))
@@ -149,6 +154,13 @@ Debian. Each is built with optimisation and `-g`, toml++ by Clang, and is driven
 parse files and keep the trees. `heap` is given no `--shape`.
 
 {parsers}
+
+## An answer
+
+This is all that `locbench heap --` prints for Jsonnet's parser.
+
+```text
+{answer}```
 
 ## Predictions against real changes
 

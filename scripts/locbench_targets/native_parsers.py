@@ -191,8 +191,8 @@ def built(parser: Parser, packages: Path, folder: Path,
     return folder / "program"
 
 
-def heap_in_use(program: Path, inputs: Sequence[Path]) -> int:
+def heap_in_use(program: Path, listed: Path) -> int:
     """Without its cache of small blocks, glibc counts only what is live."""
-    done = subprocess.run([program, *inputs], check=True, capture_output=True, text=True,
+    done = subprocess.run([program, listed], check=True, capture_output=True, text=True,
                           env=os.environ | {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"})
     return int(done.stderr.split()[-1])

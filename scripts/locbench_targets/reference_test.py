@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 from pathlib import Path
 
 from locbench_targets.costs import cost_of
@@ -35,21 +36,15 @@ def test_every_link_leads_somewhere():
     assert [link for link in links if not (REPORTS / link).exists()] == []
 
 
-def test_the_readme_quotes_what_the_committed_results_give(tmp_path):
-    def summary(*arguments):
-        report(*arguments, "-o", tmp_path)
-        return " ".join((tmp_path / "summary.md").read_text(encoding="utf-8").split())
-
-    native = summary(REPORTS / "results.json", "--corpus", "rxjs",
-                     "--compiler", REPORTS.parent / "docs/examples/compiler.json")
-    heap = summary(REPORTS / "snapshot.json", REPORTS / "probes.json")
+def test_the_readme_quotes_the_reference_run_and_its_example_runs(tmp_path):
     readme = (REPORTS.parent / "README.md").read_text(encoding="utf-8")
-    quotes = re.findall(r"(?:^>.*\n)+", readme, re.MULTILINE)
-    assert len(quotes) == 2
-    for quote, answer in zip(quotes, (native, heap)):
-        parts = re.split(r"…|^> - ", quote, flags=re.MULTILINE)
-        for part in parts:
-            assert " ".join(word for word in part.split() if word != ">") in answer
+    quote, example = (re.search(f"```{kind}(.*?)```", readme, re.DOTALL)[1]
+                      for kind in ("text", "sh\nmake\n"))
+    assert quote in (REPORTS / "native.md").read_text(encoding="utf-8")
+    (tmp_path / "locbench").symlink_to(os.environ["LOCBENCH"])
+    printed = subprocess.check_output(["sh", "-ec", example.replace("build/", f"{tmp_path}/")],
+                                      cwd=REPORTS.parent, text=True)
+    assert "Share `Location.file`" in printed and "With `Location=12` you save" in printed
 
 
 def test_it_is_small_enough():

@@ -18,11 +18,11 @@ TEST(NativeHeap, IsTheSameFromAProgramAndFromItsRecording) {
   const HeapQuestions asked{.replacements = {Replacement("SourceRange=8")}};
   const HeapFindings direct = analyse(NativeHeap(std::move(recorded)), asked);
   const HeapFindings stored = analyse(NativeHeap(read_recording(file, "stored", bytes.size())), asked);
-  EXPECT_EQ(direct.locations.holders, 22000);
+  EXPECT_EQ(direct.locations.holders, 24000);
   EXPECT_EQ(stored.heap.typed_bytes, direct.heap.typed_bytes);
   EXPECT_EQ(stored.replaced->shrunk_bytes, direct.replaced->shrunk_bytes);
   // Each location's file name is a block of 48 bytes.
-  EXPECT_EQ(stored.replaced->gone_bytes, 22000 * 48);
+  EXPECT_EQ(stored.replaced->gone_bytes, 24000 * 48);
 }
 
 }  // namespace

@@ -16,11 +16,11 @@ def test_cpp_locations_are_found_in_every_container_and_priced(build, heap, real
     before, after = (build(f"{compiler} -std=c++17 {more}", "containers.cpp")
                      for more in ("", "-DCHANGED"))
     found = heap("--replace", "SourceRange=8", "--", before)
-    assert found["locations", "holders"] == 11 * 2000
+    assert found["locations", "holders"] == 12 * 2000
     assert found["replace", "freed_bytes"] == approx(real(before) - real(after), rel=0.01)
     assert found["heap", "retained_blocks", "ast::BinaryTerm"] == 2000
     assert found.typed > 0.98 and found.heap == approx(real(before), rel=0.01)
-    assert "22,000 `SourceRange` of " in found.answer and found.lines <= 30
+    assert "24,000 `SourceRange` of " in found.answer and found.lines <= 30
     assert "SECRET" not in found.results
 
 

@@ -192,7 +192,7 @@ std::vector<std::string_view> parts_of(Recording& recording, std::string& header
   put(header, count);
   const size_t header_bytes = header.size();
   // The checksum follows the header here, and ends the file.
-  header.resize(header_bytes + sizeof(uint32_t));
+  header += std::string(sizeof(uint32_t), 0);
   std::vector<std::string_view> parts{
       {header.data(), header_bytes},
       {reinterpret_cast<const char*>(blocks.data()), std::span(blocks).size_bytes()},

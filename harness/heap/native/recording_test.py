@@ -57,7 +57,7 @@ def test_jemalloc_stays_in_charge_and_rounds(build, heap):
     assert '"runtime":"jemalloc"' in found.results and "in use: 0" in found.errors
     assert found["heap", "shallow_bytes", "Token"] == 20000 * 48
     program = build("g++ -O2 -g -std=c++17 -Wl,--no-as-needed -l:libjemalloc.so.2", "containers.cpp")
-    assert heap("--", program)["locations", "holders"] == 22000
+    assert heap("--", program)["locations", "holders"] == 24000
 
 
 def test_debug_information_may_lie_in_other_files(build, heap, own, folder):

@@ -120,12 +120,10 @@ DebugInfo::Scopes DebugInfo::scopes_at(uint64_t address) {
   };
   const Range* unit = find(units_, module, [&](Ranges& ranges) {
     for (const Dwarf_Die one : units_of(module)) {
-      // The addresses of a split unit are in its skeleton.
-      uint8_t kind = 0;
-      Dwarf_Die skeleton;
-      dwarf_cu_info(one.cu, nullptr, &kind, nullptr, &skeleton, nullptr, nullptr, nullptr);
       const size_t had = ranges.size();
-      add_ranges(kind == DW_UT_split_compile ? skeleton : one, ranges);
+      add_ranges(one, ranges);
+      // libdw can't give the addresses of every split unit, but it gives those of its functions.
+      if (ranges.size() == had) add_functions(one, ranges);
       for (Range& range : std::span(ranges).subspan(had)) range.entry = one;
     }
   });

@@ -9,7 +9,7 @@ import pytest
 import yaml
 from handwritten import DOCS
 
-WORKFLOW, HEAP_WORKFLOW = map(
+WORKFLOW, NATIVE_WORKFLOW, HEAP_WORKFLOW = map(
     yaml.safe_load, re.findall(r"```yaml\n(.*?)```", (DOCS / "ci.md").read_text(), re.S))
 HEADER = WORKFLOW["env"]["LAYOUT_HEADER"]
 # Stands in for locbench's own, which takes minutes. As that does, it refuses a missing header. A
@@ -100,3 +100,23 @@ def test_only_a_pull_request_that_makes_the_heap_worse_fails(
     needs("node", "npm")
     assert failed_steps(folder, PACKAGE | at_first, {"other": ""}, in_pull_request,
                         HEAP_WORKFLOW) == failed
+
+
+def compiler_with(fields):
+    return {"test/fixtures/a": "", "Makefile": "mycompiler: mycompiler.c\n", "mycompiler.c": f"""
+      #include <stdlib.h>
+      struct Node {{ struct Node* next; int line, column; char kind; {fields} }}* last;
+      int main() {{
+        for (int i = 0; i < 9000; ++i) {{
+          struct Node* node = calloc(1, sizeof *node);
+          node->next = last, last = node;
+        }}
+      }}"""}
+
+
+@pytest.mark.parametrize("in_pull_request, failed", [
+    ({"test/fixtures/b": ""}, []), (compiler_with("char flags;"), ["Compare with the base"]),
+], ids=["adds more input", "adds a field in padding"])
+def test_only_a_pull_request_that_makes_a_native_heap_worse_fails(folder, in_pull_request, failed):
+    assert failed_steps(folder, compiler_with(""), {"other": ""}, in_pull_request,
+                        NATIVE_WORKFLOW) == failed

@@ -11,19 +11,19 @@ static size_t unused_in_arena(void) {
   return bytes;
 }
 
-int main(int count, char** paths) {
-  cmark_node** trees = calloc((size_t)count, sizeof *trees);
-  for (int at = 1; at < count; ++at) {
-    size_t size = 0;
-    char* text = read_file(paths[at], &size);
+int main(int words, char** list) {
+  if (words != 2) return 2;
+  static cmark_node* trees[most_files];
+  int count = 0;
+  size_t size = 0;
+  for (char* text; (text = next_text(list[1], &size)) != NULL;) {
     cmark_parser* parser = cmark_parser_new_with_mem(CMARK_OPT_SOURCEPOS, ALLOCATOR());
     cmark_parser_feed(parser, text, size);
-    trees[at] = cmark_parser_finish(parser);
+    trees[count++] = cmark_parser_finish(parser);
     cmark_parser_free(parser);
     free(text);
   }
   print_heap(heap_in_use() - unused_in_arena());
-  for (int at = 1; at < count; ++at) cmark_node_free(trees[at]);
+  for (int at = 0; at < count; ++at) cmark_node_free(trees[at]);
   cmark_arena_reset();
-  free(trees);
 }

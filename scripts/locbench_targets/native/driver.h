@@ -1,13 +1,19 @@
-// What the drivers in C and C++ share. Each parses its arguments' files, keeps all trees, prints the
-// bytes that glibc has in use, and frees the trees as a compiler would.
+// What the drivers in C and C++ share. Each parses the files that its argument lists, keeps all
+// trees, prints the bytes that glibc has in use, and frees the trees as a compiler would.
 #pragma once
 
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-/// With a zero after it.
-static char* read_file(const char* path, size_t* size) {
+enum { most_files = 1 << 16 };
+static char path[4096];
+
+/// Of the list's next file, with a zero after it. Null after the last.
+static char* next_text(const char* list_path, size_t* size) {
+  static FILE* list;
+  if (list == NULL) list = fopen(list_path, "r");
+  if (list == NULL || fscanf(list, " %4095[^\n]", path) != 1) return NULL;
   FILE* file = fopen(path, "rb");
   if (file == NULL || fseek(file, 0, SEEK_END) != 0) exit(2);
   *size = (size_t)ftell(file);

@@ -8,7 +8,9 @@ extern "C" {
 }
 
 pub fn texts() -> impl Iterator<Item = String> {
-    std::env::args().skip(1).map(|path| std::fs::read_to_string(path).unwrap())
+    let list = std::fs::read_to_string(std::env::args().nth(1).unwrap()).unwrap();
+    let paths: Vec<String> = list.lines().map(String::from).collect();
+    paths.into_iter().map(|path| std::fs::read_to_string(path).unwrap())
 }
 
 pub fn print_heap() {

@@ -1,13 +1,13 @@
 #include "driver.h"
 #include "parser.h"
 
-int main(int count, char** paths) {
+int main(int words, char** list) {
+  if (words != 2) return 2;
   using namespace jsonnet::internal;
   Allocator nodes;
-  for (int at = 1; at < count; ++at) {
-    size_t size = 0;
-    char* text = read_file(paths[at], &size);
-    Tokens tokens = jsonnet_lex(paths[at], text);
+  size_t size = 0;
+  for (char* text; (text = next_text(list[1], &size)) != NULL;) {
+    Tokens tokens = jsonnet_lex(path, text);
     jsonnet_parse(&nodes, tokens);
     free(text);
   }

@@ -4,12 +4,12 @@
 
 #include "driver.h"
 
-int main(int count, char** paths) {
+int main(int words, char** list) {
+  if (words != 2) return 2;
   std::vector<toml::table> trees;
-  for (int at = 1; at < count; ++at) {
-    size_t size = 0;
-    char* text = read_file(paths[at], &size);
-    trees.push_back(toml::parse(std::string_view(text, size), std::string_view(paths[at])));
+  size_t size = 0;
+  for (char* text; (text = next_text(list[1], &size)) != NULL;) {
+    trees.push_back(toml::parse(std::string_view(text, size), std::string_view(path)));
     free(text);
   }
   print_heap(heap_in_use());

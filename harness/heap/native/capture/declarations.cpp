@@ -155,6 +155,7 @@ uint32_t Declarations::scope_around(Dwarf_Die entry) const {
 std::optional<uint32_t> Declarations::scope_of(Dwarf_Die entry) const {
   Dwarf_Die peeled = entry;
   dwarf_peel_type(&entry, &peeled);
+  peeled = entry_at(peeled, DW_AT_signature).value_or(peeled);
   const auto known = by_name_.find({scope_around(peeled), name_of(peeled)});
   return known != by_name_.end() ? std::optional(known->second) : std::nullopt;
 }

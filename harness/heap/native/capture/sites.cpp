@@ -35,6 +35,19 @@ bool has_types(Dwarf_Die function) {
   return found;
 }
 
+/// Without its folder. `dwarf_decl_file` aborts on a split unit.
+std::string file_of(Dwarf_Die function) {
+  Dwarf_Attribute value;
+  Dwarf_Die unit;
+  Dwarf_Files* files = nullptr;
+  const char* path = nullptr;
+  if (dwarf_attr_integrate(&function, DW_AT_decl_file, &value) != nullptr &&
+      dwarf_getsrcfiles(dwarf_cu_die(value.cu, &unit, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr), &files, nullptr) == 0) {
+    path = dwarf_filesrc(files, number_at(function, DW_AT_decl_file).value_or(0), nullptr, nullptr);
+  }
+  return std::filesystem::path(path != nullptr ? path : "").filename();
+}
+
 /// Of the call that the scope at `depth` makes.
 int line_in(const DebugInfo::Scopes& scopes, size_t depth) {
   for (Dwarf_Die inner : std::span(scopes.entries).subspan(depth + 1)) {
@@ -143,9 +156,8 @@ const SiteReader::Frame& SiteReader::frame_at(uint64_t address) {
       const int line = line_in(scopes, depth);
       const auto is_on_line = [&](Dwarf_Die local) { return number_at(local, DW_AT_decl_line) == line; };
       if (frame.name.empty()) {
-        const char* file = dwarf_decl_file(&scope);
         frame.name = fmt::format("{} ({}:{})", without_arguments(name),
-                                 std::filesystem::path(file != nullptr ? file : "").filename().native(), line);
+                                 file_of(scope), line);
         frame.is_described = result != 0 || !locals.empty() || has_types(scope);
         add_constructed(scopes, frame);
       }

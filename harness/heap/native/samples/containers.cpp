@@ -1,4 +1,4 @@
-// Locations in each kind of place that C++ has. There are `count` in each of eleven.
+// Locations in each kind of place that C++ has. There are `count` in each of twelve.
 #include <cstdint>
 #include <list>
 #include <map>
