@@ -66,7 +66,7 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Measures how tokens and syntax nodes shou
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "A heap-measurement and benchmarking harness for compilers and language servers.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libjemalloc2, libunwind8, python3, python3-jinja2, python3-matplotlib")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libjemalloc2, python3, python3-jinja2, python3-matplotlib")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
   "cmake, g++, git, libbenchmark-dev, libdw-dev, libfmt-dev, pkgconf, valgrind, zlib1g-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "chromium, default-jdk-headless, heaptrack, nodejs, npm, ruby")

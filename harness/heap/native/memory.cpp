@@ -56,7 +56,6 @@ Memory::Memory(std::vector<Block> sorted)
   void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (pages == MAP_FAILED) throw std::bad_alloc();
-  madvise(pages, bytes, MADV_HUGEPAGE);
   bytes_ = {static_cast<char*>(pages), Unmap{bytes}};
 }
 

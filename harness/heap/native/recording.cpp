@@ -184,7 +184,7 @@ std::vector<Block> read_blocks(Reader& reader, const Recording& recording) {
 
 std::vector<std::string_view> parts_of(Recording& recording, std::string& header) {
   const std::vector<Block>& blocks = recording.memory.blocks;
-  header = recording_mark;
+  header = std::string(recording_mark);
   for (uint64_t number : {format_version, uint64_t{recording.allocator == Runtime::jemalloc}})
     put(header, number);
   put(header, recording);

@@ -249,7 +249,13 @@ void Typer::claim(Reference one, Evidence evidence) {
 }
 
 void Typer::reference(const Reference& one) {
-  one.is_doubtful ? doubtful_.push_back(one) : claim(one, Evidence::pointer);
+  // A pointer to characters types nothing until all else is known.
+  if (!one.is_doubtful || (recording_.types[one.type].kind == Type::Kind::character && one.extent != Extent::counted)) return claim(one, Evidence::pointer);
+  const uint32_t block = memory_.block_at(one.address);
+  const auto is_same = [&](const Reference& other) { return other.address == one.address && other.type == one.type; };
+  constexpr size_t recent = 16;
+  if (block != no_block && found_.blocks[block].is_open && std::ranges::none_of(doubtful_ | std::views::reverse | std::views::take(recent), is_same))
+    doubtful_.push_back(one);
 }
 
 void Typer::follow() {

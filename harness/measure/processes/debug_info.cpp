@@ -90,16 +90,15 @@ void DebugInfo::add_ranges(Dwarf_Die entry, Ranges& ranges) {
   }
 }
 
-void DebugInfo::add_functions(Dwarf_Die scope, Ranges& ranges) {
-  for_children(scope, [&](Dwarf_Die child) {
+char* DebugInfo::add_functions(Dwarf_Die scope, Ranges& ranges) {
+  return for_children(scope, [&](Dwarf_Die child) -> char* {
     const int tag = dwarf_tag(&child);
-    if (tag == DW_TAG_subprogram && dwarf_hasattr(&child, DW_AT_declaration) != 0) return;
+    if (tag == DW_TAG_subprogram && dwarf_hasattr(&child, DW_AT_declaration) != 0) return nullptr;
     if (tag == DW_TAG_subprogram) add_ranges(child, ranges);
     // A lambda's code lies in a class within its function.
-    if (tag == DW_TAG_subprogram || tag == DW_TAG_namespace || tag == DW_TAG_lexical_block ||
-        tag == DW_TAG_structure_type || tag == DW_TAG_class_type) {
-      add_functions(child, ranges);
-    }
+    const bool may_have_more = tag == DW_TAG_subprogram || tag == DW_TAG_namespace || tag == DW_TAG_lexical_block ||
+                               tag == DW_TAG_structure_type || tag == DW_TAG_class_type;
+    return may_have_more ? add_functions(child, ranges) : nullptr;
   });
 }
 

@@ -12,11 +12,26 @@
 
 namespace locbench {
 
-/// Calls `visit` with each child of the entry.
-void for_children(Dwarf_Die parent, const auto& visit) {
+/// Calls `visit` with each child of the entry, and gives the entry's end, or null if it has no child.
+/// A `visit` that has walked the child's own children may return that end. Without it, libdw must
+/// read them all again to find the next child, unless the compiler has noted where that is.
+char* for_children(Dwarf_Die parent, const auto& visit) {
   Dwarf_Die child;
-  for (int last = dwarf_child(&parent, &child); last == 0; last = dwarf_siblingof(&child, &child))
-    visit(child);
+  if (dwarf_child(&parent, &child) != 0) return nullptr;
+  for (;;) {
+    char* end = nullptr;
+    if constexpr (std::is_void_v<decltype(visit(child))>) {
+      visit(child);
+    } else {
+      end = visit(child);
+    }
+    // A zero ends a list of children.
+    if (end != nullptr && *end == 0) return end + 1;
+    Dwarf_Die next{};
+    if (end != nullptr ? dwarf_die_addr_die(dwarf_cu_getdwarf(child.cu), end, &next) == nullptr : dwarf_siblingof(&child, &next) != 0)
+      return end == nullptr && next.addr != nullptr ? static_cast<char*>(next.addr) + 1 : nullptr;
+    child = next;
+  }
 }
 
 // These look at the declaration too, where the entry only completes one.
@@ -59,7 +74,7 @@ class DebugInfo {
   using Ranges = std::vector<Range>;
 
   static void add_ranges(Dwarf_Die entry, Ranges& ranges);
-  static void add_functions(Dwarf_Die scope, Ranges& ranges);
+  static char* add_functions(Dwarf_Die scope, Ranges& ranges);
 
   std::unique_ptr<Dwfl, void (*)(Dwfl*)> session_;
   // Clang writes no index of addresses, so these are made when they are first needed.

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <future>
 #include <set>
 
 #include <fmt/format.h>
@@ -143,7 +144,6 @@ Recording capture(pid_t process, uint64_t ledger_address) {
       .program = utf8_name(fs::read_symlink(fmt::format("/proc/{}/exe", process)).filename().native()),
       .allocator = ledger.allocator == recorder::Allocator::jemalloc ? Runtime::jemalloc : Runtime::glibc,
       .peak_bytes = static_cast<uint64_t>(ledger.peak),
-      .text = text_read_by(memory, ledger),
       .address_space = memory.mapped};
   if (ledger.allocator == recorder::Allocator::other) {
     throw InputError(fmt::format(
@@ -151,11 +151,16 @@ Recording capture(pid_t process, uint64_t ledger_address) {
         "allocator or with jemalloc",
         printable(recording.program)));
   }
-  recording.memory = Memory(blocks_of(memory, ledger));
-  memory.read(recording.memory.runs(), recording.memory.stored().data());
-
+  // Half of the time goes to the memory, and half to the debug information.
+  std::future<void> copied = std::async(std::launch::async, [&] {
+    recording.memory = Memory(blocks_of(memory, ledger));
+    const std::vector<Memory::Run> runs = recording.memory.runs();
+    memory.read(runs, recording.memory.stored());
+  });
   DebugInfo debug(process);
   Declarations declarations(debug);
+  recording.text = text_read_by(memory, ledger);
+  copied.get();
   TypeReader types(declarations, recording);
   const StoppedProcess stopped{process, memory, debug, declarations, types};
   name_sites(stopped, ledger, recording);

@@ -92,20 +92,20 @@ uint32_t Declarations::scope_in(uint32_t parent, std::string_view name, bool is_
 }
 
 /// A function's static variables are globals too. Its others have no address here.
-void Declarations::add_statics(Dwarf_Die function, uint64_t bias) {
-  for_children(function, [&](Dwarf_Die local) {
+char* Declarations::add_statics(Dwarf_Die function, uint64_t bias) {
+  return for_children(function, [&](Dwarf_Die local) {
     const int tag = dwarf_tag(&local);
-    if (tag == DW_TAG_lexical_block) add_statics(local, bias);
     if (tag == DW_TAG_variable && is_static(local)) globals.push_back({local, bias});
+    return tag == DW_TAG_lexical_block ? add_statics(local, bias) : nullptr;
   });
 }
 
-void Declarations::add_members(Dwarf_Die parent, uint32_t scope, uint64_t bias) {
+char* Declarations::add_members(Dwarf_Die parent, uint32_t scope, uint64_t bias) {
   const bool is_first_definition = scopes_[scope].definition.addr == parent.addr;
   bool has_started = false;
   // GCC defines a class of a type unit outside its namespace, and refers to a declaration there.
   const size_t first_start = starts_.size();
-  for_children(parent, [&](Dwarf_Die child) {
+  return for_children(parent, [&](Dwarf_Die child) -> char* {
     if (!has_started || starts_.back().second != scope) starts_.emplace_back(child.addr, scope);
     has_started = true;
     const int tag = dwarf_tag(&child);
@@ -115,12 +115,12 @@ void Declarations::add_members(Dwarf_Die parent, uint32_t scope, uint64_t bias) 
       if (const auto base = entry_at(child, DW_AT_type)) bases_.emplace_back(*base, parent);
     } else if (tag == DW_TAG_namespace) {
       const std::string_view name = name_of(child);
-      add_members(child, scope_in(scope, name.empty() ? "(anonymous namespace)" : name, true), bias);
+      return add_members(child, scope_in(scope, name.empty() ? "(anonymous namespace)" : name, true), bias);
     } else if (tag == DW_TAG_subprogram && scopes_[scope].is_namespace) {
-      add_statics(child, bias);
+      return add_statics(child, bias);
     } else if (tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type) {
       const std::string_view name = name_of(child);
-      if (name.empty() || dwarf_haschildren(&child) <= 0) return;
+      if (name.empty() || dwarf_haschildren(&child) <= 0) return nullptr;
       uint32_t around = scope;
       if (const auto declared = entry_at(child, DW_AT_specification)) {
         for (size_t at = first_start; at < starts_.size() && starts_[at].first <= declared->addr; ++at)
@@ -132,8 +132,9 @@ void Declarations::add_members(Dwarf_Die parent, uint32_t scope, uint64_t bias) 
         scopes_[own].definition = child;
         unspelled_[base_name(name)].push_back(own);
       }
-      add_members(child, own, bias);
+      return add_members(child, own, bias);
     }
+    return nullptr;
   });
 }
 

@@ -53,8 +53,8 @@ class Declarations {
     }
   };
 
-  void add_members(Dwarf_Die parent, uint32_t scope, uint64_t bias);
-  void add_statics(Dwarf_Die function, uint64_t bias);
+  char* add_members(Dwarf_Die parent, uint32_t scope, uint64_t bias);
+  char* add_statics(Dwarf_Die function, uint64_t bias);
   uint32_t scope_in(uint32_t parent, std::string_view name, bool is_namespace);
   uint32_t scope_around(Dwarf_Die entry) const;
   std::optional<uint32_t> scope_of(Dwarf_Die entry) const;

@@ -2,10 +2,12 @@
 
 #include <climits>
 #include <fstream>
+#include <future>
 #include <system_error>
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -52,7 +54,14 @@ bool ProcessMemory::read(uint64_t address, std::span<char> bytes) const {
   return is_whole;
 }
 
-void ProcessMemory::read(std::span<const Memory::Run> runs, char* bytes) const {
+void ProcessMemory::read(std::span<const Memory::Run> runs, std::span<char> bytes) const {
+  const size_t half = bytes.size() / 2 / Memory::unit * Memory::unit;
+  std::future<void> first = std::async(std::launch::async, [&] { read_part(runs, bytes.data(), bytes.first(half)); });
+  read_part(runs, bytes.data(), bytes.subspan(half));
+  first.get();
+}
+
+void ProcessMemory::read_part(std::span<const Memory::Run> runs, char* bytes, std::span<char> wanted) const {
   // Of a long run, much may be a reserve that was never touched.
   constexpr uint64_t long_run = 1 << 20;
   std::vector<iovec> here;
@@ -67,13 +76,20 @@ void ProcessMemory::read(std::span<const Memory::Run> runs, char* bytes) const {
     there.clear();
   };
   for (const Memory::Run& run : runs) {
-    const uint64_t end = run.address + run.bytes;
-    for (const Memory::Run& part : run.bytes < long_run ? std::vector{run} : touched(run.address, end)) {
-      here.push_back({bytes + (part.address - run.address), part.bytes});
+    char* const from = std::max(bytes, wanted.data());
+    char* const to = std::min(bytes + run.bytes, wanted.data() + wanted.size());
+    const Memory::Run own{run.address + (from - bytes), static_cast<uint64_t>(to - from)};
+    bytes += run.bytes;
+    if (from >= to) continue;
+    for (const Memory::Run& part : own.bytes < long_run ? std::vector{own} : touched(own.address, own.address + own.bytes)) {
+      char* const start = from + (part.address - own.address);
+      // One call is quicker than a fault for each page.
+      const size_t into_page = reinterpret_cast<uintptr_t>(start) % getpagesize();
+      if (part.bytes >= long_run / 16) madvise(start - into_page, part.bytes + into_page, MADV_POPULATE_WRITE);
+      here.push_back({start, part.bytes});
       there.push_back(vector_at(part.address, part.bytes));
       if (here.size() == IOV_MAX) flush();
     }
-    bytes += run.bytes;
   }
   flush();
 }

@@ -22,7 +22,7 @@ class ProcessMemory {
   /// What is not mapped stays as it is. Says whether all was read.
   bool read(uint64_t address, std::span<char> bytes) const;
   /// One after the other, into `bytes`, which starts as zeros.
-  void read(std::span<const Memory::Run> runs, char* bytes) const;
+  void read(std::span<const Memory::Run> runs, std::span<char> bytes) const;
 
   template <class T>
   std::vector<T> array_at(const void* address, size_t count) const {
@@ -39,6 +39,9 @@ class ProcessMemory {
   std::vector<std::pair<uint64_t, uint64_t>> mapped;
 
  private:
+  /// Only the part of the runs that lies in `wanted`, which is a part of `bytes`.
+  void read_part(std::span<const Memory::Run> runs, char* bytes, std::span<char> wanted) const;
+
   pid_t process_;
   int pages_;
 };

@@ -5,7 +5,6 @@
 #include <system_error>
 #include <thread>
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <gelf.h>
@@ -53,12 +52,6 @@ void refuse_if_static(const std::string& name) {
   close(file);
   // The loader itself has no loader.
   if (!has_loader && name.find("ld-linux") == name.npos) throw static_program(name);
-}
-
-void require_unwinder() {
-  void* library = dlopen(recorder::unwinder_library, RTLD_LAZY | RTLD_LOCAL);
-  if (library == nullptr) throw InputError("recording a native program needs libunwind; install Debian's libunwind8");
-  dlclose(library);
 }
 
 /// The two files that every recorded process opens, by a path that needs no descriptor of its own.
@@ -142,7 +135,6 @@ Recording record(const ProgramRun& run) {
   using Kind = Moment::Kind;
   const std::string& name = run.command[0];
   refuse_if_static(name);
-  require_unwinder();
   const SharedFiles files;
   Control& control = *files.control;
   const bool is_on_request = run.moment.kind == Kind::seconds || run.moment.kind == Kind::signal;

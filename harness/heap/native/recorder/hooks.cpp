@@ -17,7 +17,7 @@
   [[gnu::visibility("default")]] Result hook_##name(__VA_ARGS__) asm(#name); \
   Result hook_##name(__VA_ARGS__)
 #define NEXT(name) next<hook_##name>(#name)
-#define CALLER __builtin_return_address(0)
+#define CALLER (Caller{reinterpret_cast<uint64_t>(__builtin_return_address(0)), reinterpret_cast<uint64_t>(__builtin_dwarf_cfa())})
 
 namespace locbench::recorder {
 
@@ -32,18 +32,20 @@ auto next(const char* name) {
   return found;
 }
 
-[[gnu::always_inline]] inline void* allocated(size_t bytes, void* caller, const auto& allocate) {
+[[gnu::always_inline]] inline void* allocated(size_t bytes, Caller caller, const auto& allocate) {
   const Inside inside;
   // `dlsym` may free the message of an earlier error, so `free` must be known before any block.
-  NEXT(free);
+  const auto free = NEXT(free);
+  if (inside.is_outermost()) free_held(free);
   void* block = allocate();
   if (block != nullptr && inside.is_outermost()) add_block(block, bytes, caller);
   return block;
 }
 
-[[gnu::always_inline]] inline void* moved(void* old, size_t bytes, void* caller, const auto& move) {
+[[gnu::always_inline]] inline void* moved(void* old, size_t bytes, Caller caller, const auto& move) {
   const Inside inside;
   const Entry entry = remove_block(old, inside.is_outermost(), bytes);
+  if (inside.is_outermost()) free_held(NEXT(free));
   void* block = move();
   if (block == nullptr && bytes > 0) restore_block(old, entry);
   if (block != nullptr && inside.is_outermost()) add_block(block, bytes, caller);
@@ -52,8 +54,7 @@ auto next(const char* name) {
 
 void freed(void* block) {
   const Inside inside;
-  remove_block(block, inside.is_outermost());
-  NEXT(free)(block);
+  free_block(block, inside.is_outermost(), NEXT(free));
 }
 
 /// Only if memory has run out does the real `operator new` get the call, to throw or to retry.
@@ -80,7 +81,7 @@ void ending() {
   if (inside.is_outermost()) finish();
 }
 
-[[gnu::always_inline]] inline void* mapped(void* wanted, size_t bytes, int flags, void* caller,
+[[gnu::always_inline]] inline void* mapped(void* wanted, size_t bytes, int flags, Caller caller,
                                            const auto& map) {
   const Inside inside;
   if (!inside.is_outermost()) return map();
@@ -187,25 +188,17 @@ HOOK(void*, mremap, void* old, size_t old_bytes, size_t bytes, int flags, void* 
   return start;
 }
 
+/// It allocates while it holds a lock, and the recorder calls it too.
+HOOK(int, pthread_getattr_np, pthread_t thread, pthread_attr_t* attributes) {
+  const Inside inside;
+  return NEXT(pthread_getattr_np)(thread, attributes);
+}
+
 HOOK(void*, sbrk, intptr_t bytes) {
   const Inside inside;
   void* start = NEXT(sbrk)(bytes);
   if (inside.is_outermost() && bytes > 0 && start != MAP_FAILED) add_mapping(start, bytes, CALLER);
   return start;
-}
-
-/// The unwinder keeps a pipe open. Programs, and above all shell scripts, reuse the low numbers.
-HOOK(int, pipe2, int* ends, int flags) {
-  const Inside inside;
-  const int result = NEXT(pipe2)(ends, flags);
-  for (int end = 0; result == 0 && !inside.is_outermost() && end < 2; ++end) {
-    constexpr int first_unused = 900;
-    const int high = fcntl(ends[end], F_DUPFD_CLOEXEC, first_unused);
-    if (high < 0) continue;
-    close(ends[end]);
-    ends[end] = high;
-  }
-  return result;
 }
 
 }  // namespace locbench::recorder

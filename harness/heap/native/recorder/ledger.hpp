@@ -8,7 +8,6 @@
 namespace locbench::recorder {
 
 inline constexpr const char* control_variable = "LOCBENCH_RECORDER";
-inline constexpr const char* unwinder_library = "libunwind.so.8";
 
 enum class Moment : uint32_t { peak, exit, on_request };
 enum class Allocator : uint32_t { glibc, jemalloc, other };
@@ -36,6 +35,10 @@ struct Control {
 /// The return addresses above an allocation, the innermost first. Zeros end a shorter stack.
 struct Stack {
   std::array<uint64_t, 8> frames;
+  /// Where each lay, in words above the first.
+  std::array<uint16_t, 8> places;
+  uint64_t hash;
+  uint32_t depth;
   uint32_t next_in_bucket;
 };
 

@@ -1,11 +1,5 @@
-#include "harness/heap/native/recorder/recorder.hpp"
-
 #include <algorithm>
-#include <atomic>
-#include <cerrno>
 #include <csignal>
-#include <cstdio>
-#include <cstdlib>
 #include <climits>
 #include <cstring>
 #include <utility>
@@ -14,41 +8,34 @@
 #include <fcntl.h>
 #include <link.h>
 #include <pthread.h>
-#include <sched.h>
-#include <sys/mman.h>
+#include <sys/single_threaded.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "harness/advice/allocators.hpp"
-
-// The linker's names for the ends of this library.
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-extern "C" [[gnu::visibility("hidden")]] char __ehdr_start, __etext;
+#include "harness/heap/native/recorder/state.hpp"
 
 namespace locbench::recorder {
 namespace {
 
-constexpr auto relaxed = std::memory_order_relaxed;
 constexpr int highest_address_bit = 48;
-constexpr uint32_t buckets = 1 << 15;
-/// It stands for all stacks that the table has no room for.
-constexpr uint32_t unknown_stack = 1;
 /// A larger mapping may be mostly reserve, and counts by the pages that it has used.
 constexpr uint64_t small_mapping = 1 << 20;
 
-/// A copy is frozen once the heap falls by one part in so many from its peak.
-constexpr int64_t dip_parts = 1000;
-/// Copies are few unless the heap has grown by one part in so many, which keeps the last within 2%.
-constexpr int64_t growth_parts = 56;
+/// A copy is frozen once the heap falls by one part in so many from its peak, if it has grown by as
+/// much since the last. Together, that keeps the last copy within 2% of the peak.
+constexpr int64_t parts = 105;
+constexpr uint32_t most_held = 1 << 22;
 constexpr int64_t least_growth = 8 << 10;
 
-Ledger ledger;
-Control* control;
 pid_t own_process;
 Leaf** leaves;
-uint32_t* stack_buckets;
-int (*unwind)(void**, int);
+/// Near the peak, blocks that are freed in a row wait here until the next allocation. So a copy
+/// still has them, and the allocator gets the same calls in the same order.
+void** held;
+uint32_t held_count;
+int64_t held_bytes;
 int64_t page_bytes;
 /// Allocations, now and when a copy was last frozen or the mappings were last counted.
 int64_t calls;
@@ -56,41 +43,6 @@ int64_t calls_at_copy;
 int64_t calls_to_recount = INT64_MAX;
 /// This process's last two copies, which it must wait for once they are killed.
 std::array<pid_t, 2> copies;
-bool is_locked;
-
-template <class T>
-std::atomic_ref<T> shared(T& value) {
-  return std::atomic_ref(value);
-}
-
-class Lock {
- public:
-  Lock() {
-    while (shared(is_locked).exchange(true, std::memory_order_acquire)) sched_yield();
-  }
-  Lock(const Lock&) = delete;
-  Lock& operator=(const Lock&) = delete;
-  ~Lock() {
-    shared(is_locked).store(false, std::memory_order_release);
-    errno = error_;
-  }
-
- private:
-  int error_ = errno;
-};
-
-/// Zeros, which take no memory until they are written.
-template <class T>
-T* zeros(size_t bytes) {
-  void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (pages == MAP_FAILED) {
-    std::fputs("locbench: no address space is left for the recorder; raise `ulimit -v`\n", stderr);
-    std::abort();
-  }
-  madvise(pages, bytes, MADV_NOHUGEPAGE);
-  return static_cast<T*>(pages);
-}
 
 void register_process() {
   own_process = getpid();
@@ -119,42 +71,11 @@ Allocator next_allocator() {
   page_bytes = getpagesize();
   ledger.allocator = next_allocator();
   ledger.granule_bits = ledger.allocator == Allocator::glibc ? 5 : 3;
-  ledger.stacks = zeros<Stack>(most_stacks * sizeof(Stack));
-  ledger.stack_count = unknown_stack + 1;
+  make_stack_tables();
   ledger.mappings = zeros<Mapping>(most_mappings * sizeof(Mapping));
   ledger.paths = zeros<char>(most_path_bytes);
-  stack_buckets = zeros<uint32_t>(buckets * sizeof(uint32_t));
+  held = zeros<void*>(most_held * sizeof(void*));
   leaves = zeros<Leaf*>(sizeof(void*) << (highest_address_bit - Leaf::address_bits));
-}
-
-uint32_t number_of(const Stack& wanted) {
-  uint64_t hash = 0;
-  for (const uint64_t frame : wanted.frames) hash = hash * 31 + frame;
-  const auto bucket = shared(stack_buckets[(hash * 0x9E3779B97F4A7C15 >> 32) % buckets]);
-  uint32_t first = bucket.load(std::memory_order_acquire);
-  for (uint32_t at = first; at != 0; at = ledger.stacks[at].next_in_bucket) {
-    if (ledger.stacks[at].frames == wanted.frames) return at;
-  }
-  if (shared(ledger.stack_count).load(relaxed) >= most_stacks / 2) return unknown_stack;
-  const uint32_t fresh = shared(ledger.stack_count).fetch_add(1, relaxed);
-  do {
-    ledger.stacks[fresh] = {wanted.frames, first};
-  } while (!bucket.compare_exchange_weak(first, fresh, std::memory_order_release));
-  return fresh;
-}
-
-[[gnu::always_inline]] inline uint32_t stack_above(void* caller) {
-  // A hook, `add_block` and `operator new`.
-  constexpr int own_frames = 3;
-  Stack stack{{reinterpret_cast<uint64_t>(caller)}};
-  std::array<void*, stack.frames.size() + own_frames> frames;
-  const int depth = unwind != nullptr ? unwind(frames.data(), frames.size()) : 0;
-  size_t kept = 0;
-  for (int at = 0; at < depth && kept < stack.frames.size(); ++at) {
-    if (frames[at] < &__ehdr_start || frames[at] >= &__etext)
-      stack.frames[kept++] = reinterpret_cast<uint64_t>(frames[at]);
-  }
-  return number_of(stack);
 }
 
 [[gnu::noinline]] Leaf* add_leaf(uint64_t number) {
@@ -179,8 +100,13 @@ int64_t footprint(size_t bytes) {
   return ledger.allocator == Allocator::glibc ? glibc_footprint(bytes) : jemalloc_footprint(bytes);
 }
 
+int64_t add_to_live(int64_t bytes) {
+  if (__libc_single_threaded != 0) return ledger.live += bytes;
+  return shared(ledger.live).fetch_add(bytes, relaxed) + bytes;
+}
+
 void grow(int64_t bytes) {
-  const int64_t live = shared(ledger.live).fetch_add(bytes, relaxed) + bytes;
+  const int64_t live = add_to_live(bytes);
   if (live <= shared(ledger.peak).load(relaxed)) return;
   shared(ledger.peak).store(live, relaxed);
   if (control == nullptr || live <= shared(control->highest).load(relaxed)) return;
@@ -242,6 +168,8 @@ int64_t frozen_bytes() {
 /// It needs the lock. The copy is a fork that runs no handler, and that `wait` doesn't report.
 void freeze() {
   const auto live = static_cast<uint64_t>(shared(ledger.live).load(relaxed));
+  // At most one of them lives.
+  if (static_cast<uint64_t>(copies[0]) == shared(control->frozen).load() % (1 << process_bits)) std::swap(copies[0], copies[1]);
   if (copies[0] != 0) waitpid(copies[0], nullptr, __WCLONE);
   const auto copy = static_cast<pid_t>(syscall(SYS_clone, 0, nullptr, nullptr, nullptr, nullptr));
   if (copy == 0) stay_frozen();
@@ -257,21 +185,24 @@ void freeze() {
   copies = {copies[1], copy};
 }
 
-/// Whether the heap is about to leave a peak that the frozen copy doesn't stand for.
-bool leaves_a_peak(int64_t freed) {
+/// The heap is near a peak that the frozen copy falls short of.
+bool needs_a_copy() {
   const int64_t live = shared(ledger.live).load(relaxed);
   const int64_t peak = shared(ledger.peak).load(relaxed);
-  const int64_t floor = peak - peak / dip_parts;
-  if (live - freed >= floor || live < floor) return false;
-  // A fork costs about as much as so many allocations do.
-  const int64_t affordable = 4000 + live / (16 << 10);
-  const int64_t growth = live - frozen_bytes();
-  return growth > std::max(least_growth, live / growth_parts) ||
-         (growth > live / dip_parts && calls - calls_at_copy > affordable);
+  if (live < peak - peak / parts || control == nullptr || control->moment != Moment::peak) return false;
+  // After so many allocations, a fork costs little beside them, and any growth is worth one.
+  const bool is_cheap = calls - calls_at_copy > 4000 + live / page_bytes;
+  return live - frozen_bytes() > (is_cheap ? live / 2000 : std::max(least_growth, live / parts));
 }
 
+bool stays_near_the_peak(int64_t freed) {
+  const int64_t peak = shared(ledger.peak).load(relaxed);
+  return shared(ledger.live).load(relaxed) - held_bytes - freed >= peak - peak / parts;
+}
+
+bool leaves_a_peak(int64_t freed) { return !stays_near_the_peak(freed) && needs_a_copy(); }
+
 void before_freeing(int64_t bytes) {
-  if (control == nullptr || control->moment != Moment::peak) return;
   if (calls < calls_to_recount && !leaves_a_peak(bytes)) return;
   const Lock lock;
   recount_mappings();
@@ -314,9 +245,6 @@ int note_static_memory(dl_phdr_info* program, size_t /*size*/, void* /*data*/) {
   }
   register_process();
   pthread_atfork(nullptr, nullptr, register_process);
-  // Not linked, since its symbols would replace those by which the program throws exceptions.
-  if (void* library = dlopen(unwinder_library, RTLD_NOW | RTLD_LOCAL))
-    unwind = reinterpret_cast<decltype(unwind)>(dlsym(library, "unw_backtrace"));
   dl_iterate_phdr(note_static_memory, nullptr);
   add_file(STDIN_FILENO);
   // The program must not find the errors of these calls.
@@ -331,11 +259,9 @@ int note_static_memory(dl_phdr_info* program, size_t /*size*/, void* /*data*/) {
 
 }  // namespace
 
-[[gnu::noinline]] void add_block(void* block, size_t bytes, void* caller) {
+void add_block(void* block, size_t bytes, Caller caller) {
   if (leaves == nullptr) make_tables();
-  const int error = errno;
   const uint32_t stack = stack_above(caller);
-  errno = error;
   const uint64_t within = reinterpret_cast<uint64_t>(block) % (1U << ledger.granule_bits);
   shared(calls).store(shared(calls).load(relaxed) + 1, relaxed);
   restore_block(block, {bytes, stack, within / 8});
@@ -358,11 +284,38 @@ Entry remove_block(void* block, bool may_freeze, size_t kept_bytes) {
   if (may_freeze && kept_bytes < entry.bytes)
     before_freeing(bytes - (kept_bytes > 0 ? footprint(kept_bytes) : 0));
   place.store({}, relaxed);
-  shared(ledger.live).fetch_sub(bytes, relaxed);
+  add_to_live(-bytes);
   return entry;
 }
 
-[[gnu::noinline]] void add_mapping(void* start, size_t bytes, void* caller) {
+void free_held(void (*free)(void*)) {
+  // A second thread may have started since they were held.
+  if (shared(held_count).load(relaxed) == 0) return;
+  const uint32_t count = shared(held_count).exchange(0);
+  held_bytes = 0;
+  for (uint32_t at = 0; at < count; ++at) {
+    remove_block(held[at], false);
+    free(held[at]);
+  }
+}
+
+void free_block(void* block, bool is_programs, void (*free)(void*)) {
+  if (leaves == nullptr || block == nullptr) return free(block);
+  if (const Entry entry = shared(entry_of(block)).load(relaxed); is_programs && entry.stack != 0) {
+    const int64_t bytes = footprint(entry.bytes);
+    before_freeing(bytes);
+    if (__libc_single_threaded != 0 && held_count < most_held && stays_near_the_peak(bytes) && needs_a_copy()) {
+      held[held_count++] = block;
+      held_bytes += bytes;
+      return;
+    }
+    free_held(free);
+  }
+  remove_block(block, false);
+  free(block);
+}
+
+void add_mapping(void* start, size_t bytes, Caller caller) {
   if (leaves == nullptr) make_tables();
   const uint32_t stack = stack_above(caller);
   const Lock lock;
@@ -380,12 +333,9 @@ bool remove_mapping(void* start, size_t bytes, bool may_freeze) {
     if (!was_noted && calls_to_recount != INT64_MAX) recount_mappings();
     was_noted = true;
     const Mapping old = ledger.mappings[at];
-    if (may_freeze && control != nullptr && control->moment == Moment::peak &&
-        leaves_a_peak(std::min<int64_t>(old.used, to - from))) {
-      freeze();
-    }
+    if (may_freeze && leaves_a_peak(std::min<int64_t>(old.used, to - from))) freeze();
     ledger.mappings[at] = ledger.mappings[--ledger.mapping_count];
-    shared(ledger.live).fetch_sub(old.used, relaxed);
+    add_to_live(-old.used);
     const bool was_full = old.used == static_cast<int64_t>(old.end - old.start);
     if (old.start < from) note_mapping(old.start, from - old.start, old.stack, was_full);
     if (old.end > to) note_mapping(to, old.end - to, old.stack, was_full);

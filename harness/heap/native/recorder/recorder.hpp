@@ -24,14 +24,23 @@ class Inside {
   bool was_inside_;
 };
 
-// Each of these needs an Inside. `caller` is the return address into the program.
+/// The return address of a hook, and the bottom of the frame that it returns to.
+struct Caller {
+  uint64_t address = 0;
+  uint64_t stack = 0;
+};
 
-void add_block(void* block, size_t bytes, void* caller);
+// Each of these needs an Inside.
+
+void add_block(void* block, size_t bytes, Caller caller);
 /// Before the block is freed. If it is to be `kept_bytes` long next, that much stays in use.
 Entry remove_block(void* block, bool may_freeze, size_t kept_bytes = 0);
 void restore_block(void* block, Entry entry);
+/// It may hold the block back until `free_held`, which must come before the next allocation.
+void free_block(void* block, bool is_programs, void (*free)(void*));
+void free_held(void (*free)(void*));
 
-void add_mapping(void* start, size_t bytes, void* caller);
+void add_mapping(void* start, size_t bytes, Caller caller);
 /// Before the memory is given back. Says whether any of it was noted.
 bool remove_mapping(void* start, size_t bytes, bool may_freeze);
 
