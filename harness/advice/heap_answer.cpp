@@ -150,6 +150,14 @@ class AnswerWriter {
     if (choice_ == nullptr) return;
     std::vector<const Candidate*> shown{choice_->best};
     for (const Candidate& one : choice_->candidates) shown.push_back(&one != choice_->best ? &one : nullptr);
+    // Of those that save as much, the smallest location shows best what the layouts can do.
+    std::stable_sort(shown.begin() + 1, shown.end(), [&](const Candidate* one, const Candidate* other) {
+      const auto rank = [&](const Candidate* own) {
+        const Row* price = own != nullptr && own->price ? rows_.find(own->name(), "projected_bytes") : nullptr;
+        return price != nullptr ? std::pair(own->tree_bytes(), price->number("span_bytes")) : std::pair(INT64_MAX, int64_t{0});
+      };
+      return rank(one) < rank(other);
+    });
     std::vector<std::vector<std::string_view>> names;
     for (const Candidate* one : shown) {
       if (one == nullptr || one == choice_->present || !one->obstacle.empty()) continue;

@@ -1,6 +1,7 @@
 """The answer for a snapshot's results, and for a retention run's."""
 
 import json
+import re
 
 import pytest
 
@@ -33,10 +34,11 @@ def snapshot(name="app.heapsnapshot", token=TOKEN, **facts):
 def test_a_snapshot_gives_the_share_the_layout_and_first_the_cheap_wins(tmp_path):
     files = report(tmp_path, snapshot())
     summary, advice = files["summary.md"], json.loads(files["advice.json"])
-    assert "are 35% of your heap; `pos-end-source` takes it from 70.0 to 48.0 MB" in summary
-    assert summary.index("4.00 MB, boxed numbers") < summary.index("Nothing was timed on Node.js")
+    assert "Source locations take 24.5 MB, 35% of your heap (70.0 MB)" in summary
+    assert re.search(r"layout `pos-end-source`.*\| 22.0 MB \| 31%", summary)
+    assert summary.index("| 4.0 MB | 5.7%") < summary.index("Nothing was timed on Node.js")
     assert "<b>|x" not in summary + files["index.html"] and "succinct" not in summary
-    assert "<code>pos-end-source</code> takes it" in files["index.html"]
+    assert "layout <code>pos-end-source</code>" in files["index.html"]
     assert (advice["action"], advice["heap"]["cheap_wins"][0]["bytes"]) == ("switch", 4e6)
 
 

@@ -76,6 +76,9 @@ CHANGES = [
     Change("Gumbo", ("--replace", "GumboSourcePosition=8"), [
         ("src/gumbo.h", r"unsigned int line;\s*unsigned int column;",
          "unsigned int line : 20, column : 12;")]),
+    Change("Gumbo", ("field-order", "GumboInternalNode"), [
+        ("src/gumbo.h", r"GumboNodeType type;(.*?)(GumboParseFlags parse_flags;)",
+         r"\1GumboNodeType type; \2")]),
     Change("Jsonnet", ("--replace", "LocationRange=12"), [
         *with_file_name("unsigned", "number_of(shared(name))", "numbered[own]"),
         ("core/static_error.h", r"unsigned long line;\s*unsigned long column;",

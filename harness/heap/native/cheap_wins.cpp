@@ -25,6 +25,13 @@ class WinFinder {
       keep_worthwhile(wins, heap_);
       std::ranges::move(wins, std::back_inserter(all));
     }
+    // A new order may be all that the smaller size class takes.
+    const std::vector<CheapWin> found = all;
+    std::erase_if(all, [&](const CheapWin& win) {
+      return win.kind == "size-class" && std::ranges::any_of(found, [&](const CheapWin& other) {
+        return other.kind == "field-order" && other.owner == win.owner && other.bytes >= win.bytes;
+      });
+    });
     return all;
   }
 
@@ -54,11 +61,14 @@ class WinFinder {
   /// Each string becomes a pointer into a hash set that has every text once.
   std::vector<CheapWin> shared_strings() const {
     std::map<Declared, std::vector<uint64_t>> by_field;
+    std::vector<Declared> sliced;
     for (const auto& [place, held] : heap_.held) {
-      if (held.strings.empty() || heap_.own_field_at(place) != place) continue;
+      if (heap_.own_field_at(place) != place) continue;
+      if (held.has_slices) sliced.push_back(declared_at(place));
       std::vector<uint64_t>& all = by_field[declared_at(place)];
       all.insert(all.end(), held.strings.begin(), held.strings.end());
     }
+    for (const Declared& field : sliced) by_field.erase(field);
     std::vector<std::tuple<int64_t, Declared, int64_t, int64_t, int64_t>> likely;
     for (auto& [field, strings] : by_field) {
       const Type& own = types_[types_[field.first].fields[field.second].type];

@@ -145,7 +145,7 @@ void GraphBuilder::add_spare_room(const Reference& one, uint32_t block) {
   const uint64_t bytes = (one.length + (is_cpp_string ? 1 : 0)) * recording_.types[one.type].bytes;
   const int64_t spare = heap_.bytes_of(1 + block) - (bytes <= (is_cpp_string ? 16 : 0) ? 0 : heap_.footprint(bytes));
   if (spare <= 0) return;
-  NativeHeap::Held& held = heap_.held[one.place];
+  NativeHeap::Held& held = held_at(one.place);
   ++held.roomy;
   held.spare_bytes += spare;
 }
@@ -157,9 +157,17 @@ void GraphBuilder::reference(const Reference& one) {
   if (!is_in_heap_) return;
   if (one.extent == Reference::Extent::counted) return add_spare_room(one, block);
   const Block& own = memory_.blocks[block];
-  if (recording_.types[one.type].kind != Type::Kind::character || one.address != own.address || typing_.blocks[block].has_inner) return;
-  const uint64_t length = strnlen(memory_.bytes_at(one.address), own.bytes);
-  if (length < own.bytes && own.bytes < 4096) string(one.place, nullptr, length, one.address);
+  if (recording_.types[one.type].kind != Type::Kind::character) return;
+  const bool is_whole = one.address == own.address && !typing_.blocks[block].has_inner;
+  const uint64_t length = is_whole ? strnlen(memory_.bytes_at(one.address), own.bytes) : own.bytes;
+  if (length < own.bytes) return string(one.place, nullptr, length, one.address);
+  held_at(one.place).has_slices = true;
+}
+
+NativeHeap::Held& GraphBuilder::held_at(uint32_t place) {
+  held_.resize(heap_.places.size());
+  if (held_[place] == nullptr) held_[place] = &heap_.held[place];
+  return *held_[place];
 }
 
 void GraphBuilder::string(uint32_t place, const char* bytes, uint64_t size, uint64_t address) {
@@ -170,10 +178,8 @@ void GraphBuilder::string(uint32_t place, const char* bytes, uint64_t size, uint
     bytes = memory_.bytes_at(address);
     if (address == memory_.blocks[block].address) own_bytes = heap_.bytes[1 + block];
   }
-  held_.resize(heap_.places.size());
   if (!is_in_heap_ || own_bytes >> NativeHeap::string_size_bits != 0) return;
-  if (held_[place] == nullptr) held_[place] = &heap_.held[place];
-  held_[place]->strings.push_back(std::hash<std::string_view>()({bytes, size}) << NativeHeap::string_size_bits | own_bytes);
+  held_at(place).strings.push_back(std::hash<std::string_view>()({bytes, size}) << NativeHeap::string_size_bits | own_bytes);
 }
 
 /// Any word there may be a pointer.

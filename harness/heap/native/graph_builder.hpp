@@ -28,6 +28,7 @@ class GraphBuilder : public Visitor {
   void add_edge(uint32_t target, uint32_t place);
   void add_untyped_edges(uint32_t block);
   void add_spare_room(const Reference& one, uint32_t block);
+  NativeHeap::Held& held_at(uint32_t place);
   void add_edges();
   void add_orphans();
 

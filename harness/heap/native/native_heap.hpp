@@ -16,6 +16,8 @@ class NativeHeap final : public Heap {
     int64_t spare_bytes = 0;
     /// For each string: a hash of its text, above the bytes of its block.
     std::vector<uint64_t> strings;
+    /// A `char*` there points into a longer text, and so is no string of its own.
+    bool has_slices = false;
   };
   static constexpr int string_size_bits = 24;
 

@@ -11,6 +11,7 @@ class Scan(dict):
     def __init__(self, done, path):
         assert done.returncode == 0, done.stderr
         self.text, self.rows = done.stdout, json.loads(path.read_text())["measurements"]
+        self.words = " ".join(self.text.split())
         super().__init__({(row["subject"], row["metric"], *row["variant"].values()): row["value"]
                           for row in self.rows if "value" in row})
 
@@ -30,6 +31,7 @@ def take(locbench, needs, folder):
         assert done.returncode == int(plain), done.stderr
         done = locbench("heap", f"{'plain' if plain else name}.heapsnapshot", "--corpus", "a.js",
                         "--layouts", "four-ints,pos-end-source,offset-pair", "-o", f"{name}.json",
+                        "--tables",
                         *arguments)
         return Scan(done, folder / f"{name}.json")
 

@@ -48,8 +48,9 @@ def test_locations_are_found_and_the_printed_shapes_agree(take, locbench, fields
     assert found["locations", "retained_bytes"] == pytest.approx(size * COUNT, rel=0.001)
     assert found.row("locations", "holders")["nearest_layout"] == nearest
     shapes = re.search(r"^  (--shape .*)", found.text, re.MULTILINE)[1].replace("'", "").split()
-    again = locbench("heap", "plain.heapsnapshot", "--corpus", "a.js", *shapes).stdout
-    selected = int(re.search(r"^locations: ([\d,]+)", again, re.MULTILINE)[1].replace(",", ""))
+    again = locbench("heap", "plain.heapsnapshot", "--corpus", "a.js", "-o", "-", *shapes).stdout
+    selected = next(row["value"] for row in json.loads(again)["measurements"]
+                    if (row["subject"], row["metric"]) == ("locations", "retained_bytes"))
     # The names now select the decoys that have them too.
     assert size * COUNT <= selected <= (size + 1.1) * COUNT
 
@@ -94,7 +95,7 @@ def test_without_predicts_the_real_change(take, fields, after, after_without):
     found = take(tokens(fields, after), "--without", "loc,rnage", plain=True)
     real = heap_of(found) - heap_of(take(tokens("", after_without), plain=True))
     assert found["without", "freed_bytes"] == pytest.approx(real, rel=0.02)
-    assert "No object has a property `rnage`" in found.text and "still held" not in found.text
+    assert "No object has a field `rnage`" in found.words and "still be held" not in found.words
 
 
 @pytest.mark.parametrize("parser", snapshots.SWITCHES)
@@ -118,7 +119,7 @@ def test_where_little_is_freed_the_path_that_holds_it_is_shown(take):
     found = take(FILES + "globalThis.index = {symbols: new Set(files.map((file) => file.ast))};",
                  "--without", "SourceFile.ast")
     assert found["without", "freed_bytes"] == 80
-    assert "index: {symbols} > symbols: Set > {body}" in found.text
+    assert "index: {symbols} > symbols: Set > {body}" in found.words
 
 
 def test_a_weak_maps_values_belong_to_the_keys_and_go_with_either(take):
@@ -144,7 +145,7 @@ def test_a_cheap_win_names_its_property_and_comes_true(take, kind, property_name
     before, after = take(tokens(*wasteful)), take(tokens(*mended))
     real = heap_of(before) - heap_of(after)
     assert before[kind, "avoidable_bytes", property_name] == pytest.approx(real, rel=0.05)
-    assert before.text.index(before.row(kind, "avoidable_bytes")["remedy"]) < before.text.index(
+    assert before.words.index(before.row(kind, "avoidable_bytes")["remedy"]) < before.words.index(
         "by class")
     assert "cheap wins" not in after.text
     assert ("1.79769" in before.text) == (kind == "boxed-numbers")
@@ -167,8 +168,8 @@ def test_three_commands_give_advice_from_the_heap_and_from_times_on_v8(take, loc
     assert 0 < chosen["time"]["low"] <= chosen["time"]["high"]
     assert advice["compiler"]["node"]["bytes"] == 32
     text = " ".join(done.stdout.split())
-    assert (f"Locations are {100 * found['locations', 'heap_share']:.0f}% of your heap; "
-            "`pos-end-source` takes it from") in text and "measured in Node" in text
+    assert f"{100 * found['locations', 'heap_share']:.0f}% of your heap" in text
+    assert "to `pos-end-source`" in text and "measured in Node" in text
 
 
 def test_two_snapshots_compare_and_one_more_field_fails(take, locbench):
@@ -183,7 +184,7 @@ def test_two_snapshots_compare_and_one_more_field_fails(take, locbench):
     assert locbench("compare", "base.json", "head.json").returncode == 0
     take("", name="head")
     done = locbench("compare", "base.json", "head.json")
-    assert done.returncode == 3 and "still holds the trees" in done.stdout
+    assert done.returncode == 3 and "still holds its trees" in done.stdout
     for fields, name in (("", "base"), ("more: 1", "head")):
         take(tokens(fields), name=name)
     assert "WORSE  heap object_bytes" in locbench("compare", "base.json", "head.json").stdout

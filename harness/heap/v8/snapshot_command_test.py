@@ -61,8 +61,8 @@ def test_a_failure_is_named_and_leaves_the_earlier_file(snapshot, folder, script
 
 
 def test_bad_usage_names_the_remedy(locbench):
-    for arguments, words in ((["-o", "x", "--", "npm", "test"], "node SCRIPT"),
-                             (["-o", "x", "--", "node", "a.js"], "nodejs"),
+    for arguments, words in ((["-o", "x", "--", "/usr/bin/node"], "needs a script"),
+                             (["-o", "x", "--", "node", "a.js"], "no such program"),
                              (["-o", "a.js", "--", "node", "a.js"], "the same file")):
         done = locbench("snapshot", *arguments, env={"PATH": ""})
         assert done.returncode == 2 and words in done.stderr

@@ -12,9 +12,11 @@
 
 #include "harness/heap/native/recorder/recorder.hpp"
 
-// Defines `hook_NAME` as the symbol NAME, so that the headers' own declarations don't matter.
-#define HOOK(Result, name, ...)                                               \
+// Defines `hook_NAME` as the symbol NAME, so that the headers' own declarations don't matter. The
+// next definition is found at the start, since `dlsym` would later clear the program's `dlerror`.
+#define HOOK(Result, name, ...) \
   [[gnu::visibility("default")]] Result hook_##name(__VA_ARGS__) asm(#name); \
+  [[gnu::constructor(101)]] static void find_##name() { NEXT(name); } \
   Result hook_##name(__VA_ARGS__)
 #define NEXT(name) next<hook_##name>(#name)
 #define CALLER (Caller{reinterpret_cast<uint64_t>(__builtin_return_address(0)), reinterpret_cast<uint64_t>(__builtin_dwarf_cfa())})
@@ -22,6 +24,7 @@
 namespace locbench::recorder {
 
 [[gnu::visibility("default")]] void hook_free(void* block) asm("free");
+[[gnu::visibility("default")]] void* hook_realloc(void* old, size_t bytes) asm("realloc");
 
 namespace {
 
@@ -34,7 +37,8 @@ auto next(const char* name) {
 
 [[gnu::always_inline]] inline void* allocated(size_t bytes, Caller caller, const auto& allocate) {
   const Inside inside;
-  // `dlsym` may free the message of an earlier error, so `free` must be known before any block.
+  // `dlsym` may free the message of an earlier error, so these must be known before any block.
+  NEXT(realloc);
   const auto free = NEXT(free);
   if (inside.is_outermost()) free_held(free);
   void* block = allocate();

@@ -191,7 +191,7 @@ bool needs_a_copy() {
   const int64_t peak = shared(ledger.peak).load(relaxed);
   if (live < peak - peak / parts || control == nullptr || control->moment != Moment::peak) return false;
   // After so many allocations, a fork costs little beside them, and any growth is worth one.
-  const bool is_cheap = calls - calls_at_copy > 4000 + live / page_bytes;
+  const bool is_cheap = calls - calls_at_copy > 2000 + live / (16 << 10);
   return live - frozen_bytes() > (is_cheap ? live / 2000 : std::max(least_growth, live / parts));
 }
 
@@ -229,8 +229,7 @@ int note_static_memory(dl_phdr_info* program, size_t /*size*/, void* /*data*/) {
   return 1;
 }
 
-[[gnu::constructor]] void start() {
-  const Inside inside;
+void join_locbench() {
   if (leaves == nullptr) make_tables();
   const char* path = std::getenv(control_variable);
   const int file = path != nullptr ? open(path, O_RDWR | O_CLOEXEC) : -1;
@@ -247,7 +246,12 @@ int note_static_memory(dl_phdr_info* program, size_t /*size*/, void* /*data*/) {
   pthread_atfork(nullptr, nullptr, register_process);
   dl_iterate_phdr(note_static_memory, nullptr);
   add_file(STDIN_FILENO);
-  // The program must not find the errors of these calls.
+}
+
+[[gnu::constructor(102)]] void start() {
+  const Inside inside;
+  join_locbench();
+  // The program must not find the errors of the recorder's calls.
   dlerror();
   errno = 0;
 }
