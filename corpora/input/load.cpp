@@ -73,7 +73,8 @@ std::string_view other_use_of(const fs::path& path) {
   return path.extension() == ".gz" ? ", after you unpack the file" : "";
 }
 
-const Language* language_of(const fs::path& path, Languages& languages, const LoadOptions& options) {
+const Language* language_of(const fs::path& path, Languages& languages,
+                            const LoadOptions& options) {
   const Language* known = languages.for_path(path);
   return known != nullptr ? known : options.other_language;
 }
@@ -109,7 +110,9 @@ std::string describe(const Plan& plan) {
 Plan plan_path(const fs::path& path, Languages& languages, const LoadOptions& options) {
   Plan plan;
   if (std::error_code error; fs::is_directory(path, error)) {
-    const LanguageOf by_extension = [&](const fs::path& file) { return language_of(file, languages, options); };
+    const LanguageOf by_extension = [&](const fs::path& file) {
+      return language_of(file, languages, options);
+    };
     plan = plan_folder(
         path, options.language ? only(*options.language, options.extensionless) : by_extension,
         options);

@@ -197,9 +197,16 @@ Json structures_json(std::span<const Results> runs, Catalogue catalogue) {
 Json answer_json(const HeapAnswer& answer) {
   Json steps = Json::array();
   for (const HeapAnswer::Step& step : answer.steps) {
-    steps.push_back({{"change", step.change}, {"you_must", step.you_must}, {"saved_bytes", step.saved_bytes}, {"saves", step.saves}, {"share", step.share}});
+    steps.push_back({{"change", step.change},
+                     {"you_must", step.you_must},
+                     {"saved_bytes", step.saved_bytes},
+                     {"saves", step.saves},
+                     {"share", step.share}});
   }
-  return {{"lead", answer.lead}, {"findings", answer.findings}, {"steps", steps}, {"notes", answer.notes}};
+  return {{"lead", answer.lead},
+          {"findings", answer.findings},
+          {"steps", steps},
+          {"notes", answer.notes}};
 }
 
 }  // namespace

@@ -38,7 +38,8 @@ struct HeapRows {
   const Results& run;
   std::string name;
 
-  const Row* find(std::string_view subject, std::string_view metric, const Variant& variant = {}) const;
+  const Row* find(std::string_view subject, std::string_view metric,
+                  const Variant& variant = {}) const;
   /// 0 without the row.
   double value(std::string_view subject, std::string_view metric) const;
   /// Those with a variant, from the largest. An empty subject stands for any.

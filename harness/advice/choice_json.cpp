@@ -131,7 +131,8 @@ Json interval_json(const Interval& interval, const char* name) {
 
 std::string start_of(const MeasuredLayout& layout, const CompilerDescription& compiler) {
   const std::string_view standalone = layout.about.adoption.standalone;
-  if (!compiler.managed && !standalone.empty()) return fmt::format("layouts/standalone/{}", standalone);
+  if (!compiler.managed && !standalone.empty())
+    return fmt::format("layouts/standalone/{}", standalone);
   const Json header = header_json(layout, compiler);
   return header.is_string() ? header.get<std::string>() : "";
 }

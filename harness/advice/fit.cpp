@@ -88,30 +88,39 @@ std::vector<Adaptation> adaptations(const MeasuredLayout& layout, const Measured
   const bool keeps_more_text = newly(&Needs::text) || (layout.about.needs.text &&
                                                        now.text_for_lines && !then.text_for_lines);
   add(newly(&Needs::lexer), 3,
-      "your lexer must be able to restart at any token, since ends are found by lexing again", "lex again to find ends");
+      "your lexer must be able to restart at any token, since ends are found by lexing again",
+      "lex again to find ends");
   add(newly(&Needs::ordinal), 3,
-      "code that reads a location must know its node's or token's index in the array", "pass each item's index");
-  add(newly(&Needs::tree), 3, "code that reads a node's location must be able to walk the tree", "walk the tree to find a location");
-  add(newly(&Needs::tokens), 2, "the tokens must stay in memory as long as the nodes", "keep the tokens");
+      "code that reads a location must know its node's or token's index in the array",
+      "pass each item's index");
+  add(newly(&Needs::tree), 3, "code that reads a node's location must be able to walk the tree",
+      "walk the tree to find a location");
+  add(newly(&Needs::tokens), 2, "the tokens must stay in memory as long as the nodes",
+      "keep the tokens");
   const bool loses_file =
       newly(&Needs::file) && !(compiler.location && compiler.location->lacks_file);
   const bool loses_lines = (now.stores_lines || (had == "none" && !present.span.is_own)) &&
                            has_offsets && !then.stores_lines;
   add(loses_file, 2,
       "a location no longer says which file it is in, so code that reads one must be passed the "
-      "file, or find it at the tree's root", "pass the file to code that reads a location");
+      "file, or find it at the tree's root",
+      "pass the file to code that reads a location");
   add(keeps_more_text && compiler.drops_text && !compiler.managed, 2,
       "the source text must stay in memory", "keep the source text");
   add(!has_offsets && (had == "bytes" || had == "columns"), 2,
-      "offsets are no longer stored, so a snippet or a fix-it needs a line table", "get offsets from a line table");
+      "offsets are no longer stored, so a snippet or a fix-it needs a line table",
+      "get offsets from a line table");
   add(loses_lines, 1,
-      "lines and columns are no longer stored, so code that reads them must convert an offset", "get lines and columns from a table");
+      "lines and columns are no longer stored, so code that reads them must convert an offset",
+      "get lines and columns from a table");
   add(loses_lines && layout.about.needs.file && !loses_file, 0,
-      "that code must know the file, to find its table of lines", "know the file there");
+      "that code must know the file, to find its table of lines",
+      "pass the file to code that needs a line");
   add(then.shared_offsets && !now.shared_offsets, 1,
       "each file must be given its own part of one range of offsets when it is read, and code that "
       "needs a location's file, or an offset in it, must look it up in a table of the files' first "
-      "offsets", "add each file to one map of files");
+      "offsets",
+      "add each file to one map of files");
   add(layout.released_by_hand && !present.released_by_hand, 3,
       "each parse must be released by hand when it is dropped", "release each parse by hand");
   add(!then.change.empty() && &layout != &present, 1, then.change,

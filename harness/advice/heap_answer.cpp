@@ -22,7 +22,8 @@ constexpr double least_typed = 0.95;
 std::string size_words(double bytes) {
   const double size = std::abs(bytes);
   if (size < 1e3) return fmt::format("{:.0f} bytes", bytes);
-  return size < 1e5 ? fmt::format("{:.1f} kB", bytes / 1e3) : fmt::format("{:.{}f} MB", bytes / 1e6, size < 1e6 ? 2 : 1);
+  return size < 1e5 ? fmt::format("{:.1f} kB", bytes / 1e3)
+                    : fmt::format("{:.{}f} MB", bytes / 1e6, size < 1e6 ? 2 : 1);
 }
 
 std::string counted(int64_t count, std::string_view noun) {
@@ -32,7 +33,10 @@ std::string counted(int64_t count, std::string_view noun) {
 class AnswerWriter {
  public:
   AnswerWriter(const Results& run, const std::string& name, const Choice* choice)
-      : run_(run), rows_{run, name}, heap_(*rows_.find("heap", "retained_bytes")), choice_(choice) {}
+      : run_(run),
+        rows_{run, name},
+        heap_(*rows_.find("heap", "retained_bytes")),
+        choice_(choice) {}
 
   HeapAnswer write() && {
     add_locations();
@@ -41,8 +45,10 @@ class AnswerWriter {
     add_run();
     add_layouts();
     for (const Row* win : rows_.parts("", "avoidable_bytes") | std::views::take(most_wins)) {
-      const std::string change = fmt::format("Fix the {} in `{}`", win->subject, win->variant.begin()->second);
-      add_step(win->notes.contains("change") ? win->words("change") : change, win->words("remedy"), win->figure->value);
+      const std::string change =
+          fmt::format("Fix the {} in `{}`", win->subject, win->variant.begin()->second);
+      add_step(win->notes.contains("change") ? win->words("change") : change, win->words("remedy"),
+               win->figure->value);
     }
     std::ranges::stable_sort(answer_.steps, std::greater(), &HeapAnswer::Step::saved_bytes);
     add_notes();
@@ -53,11 +59,13 @@ class AnswerWriter {
   double heap_bytes() const { return static_cast<double>(heap_.figure->value); }
   std::string share_words(double bytes) const {
     const double share = 100 * bytes / std::max(heap_bytes(), 1.0);
-    return fmt::format("{:.{}f}%", share, std::abs(share) < 9.5 || (share > 95 && share < 100) ? 1 : 0);
+    return fmt::format("{:.{}f}%", share,
+                       std::abs(share) < 9.5 || (share > 95 && share < 100) ? 1 : 0);
   }
 
   void add_step(std::string change, std::string you_must, double bytes) {
-    answer_.steps.push_back({std::move(change), std::move(you_must), std::llround(bytes), size_words(bytes), share_words(bytes)});
+    answer_.steps.push_back({std::move(change), std::move(you_must), std::llround(bytes),
+                             size_words(bytes), share_words(bytes)});
   }
 
   /// Those that are locations themselves.
@@ -75,7 +83,10 @@ class AnswerWriter {
 
   void add_locations() {
     const std::string moment = heap_.words("moment");
-    const std::string whole = fmt::format("your heap{} ({})", moment == "peak" ? " at its peak" : moment == "exit" ? " at exit" : "",
+    const std::string whole = fmt::format("your heap{} ({})",
+                                          moment == "peak"   ? " at its peak"
+                                          : moment == "exit" ? " at exit"
+                                                             : "",
                                           size_words(heap_bytes()));
     const double bytes = rows_.value("locations", "retained_bytes");
     const Row* holders = rows_.find("locations", "holders");
@@ -83,36 +94,53 @@ class AnswerWriter {
       answer_.lead = fmt::format("No locations were found in {}.", whole);
       answer_.findings.emplace_back(
           holders != nullptr && holders->notes.contains("shapes_given")
-              ? "No object has exactly the fields of `--shape`, as numbers. `--tables` shows the classes that there are."
-              : "If `--tables` shows your tokens and nodes, name their location with `--shape`. If it doesn't, the "
-                "program held no trees at that moment.");
+              ? "No object has exactly the fields of `--shape`, as numbers. `--tables` shows the "
+                "classes that there are."
+              : "If `--tables` shows your tokens and nodes, name their location with `--shape`. If "
+                "it doesn't, they "
+                "are among the untyped bytes, or the program held none at that moment.");
       return;
     }
-    answer_.lead = fmt::format("Source locations take {}, {} of {}.", size_words(bytes), share_words(bytes), whole);
+    answer_.lead = fmt::format("Source locations take {}, {} of {}.", size_words(bytes),
+                               share_words(bytes), whole);
     std::vector<std::string> kinds;
     const std::vector<const Row*> all = main_kinds();
     for (const Row* kind : all | std::views::take(3)) {
       if (kind->figure->value < all[0]->figure->value / 50) break;
       const Row* count = rows_.find("locations", "retained_blocks", kind->variant);
-      kinds.push_back(fmt::format("{} `{}`{}", grouped(count != nullptr ? std::llround(count->figure->value) : 0), name_of(*kind),
-                                  kind->notes.contains("bytes_each") ? fmt::format(" of {} bytes", kind->number("bytes_each")) : ""));
+      kinds.push_back(fmt::format(
+          "{} `{}`{}", grouped(count != nullptr ? std::llround(count->figure->value) : 0),
+          name_of(*kind),
+          kind->notes.contains("bytes_each")
+              ? fmt::format(" of {} bytes", kind->number("bytes_each"))
+              : ""));
     }
-    std::string words = fmt::format("They are {}{}", fmt::join(kinds, ", "), all.size() > kinds.size() ? " and others" : "");
-    if (const int64_t types = holders->number("item_types")) words += ", in " + counted(types, "type");
-    answer_.findings.push_back(words + (holders->figure->value == 0 ? ", but no token or node holds them." : "."));
+    std::string words = fmt::format("They are {}{}", fmt::join(kinds, ", "),
+                                    all.size() > kinds.size() ? " and others" : "");
+    if (const int64_t types = holders->number("item_types"))
+      words += ", in " + counted(types, "type");
+    answer_.findings.push_back(
+        words + (holders->figure->value == 0 ? ", but no token or node holds them." : "."));
   }
 
   void add_named(std::string_view subject, std::string_view lead) {
     const Row* row = rows_.find(subject, "freed_bytes");
     if (row == nullptr) return;
     const auto bytes = static_cast<double>(row->figure->value);
-    std::string words = fmt::format("{} you {} {} ({} bytes, {} of the heap).", fmt::format(fmt::runtime(lead), row->words("properties")),
-                                    bytes < 0 ? "lose" : "save", size_words(std::abs(bytes)), grouped(std::llround(std::abs(bytes))), share_words(std::abs(bytes)));
-    if (row->notes.contains("unknown")) words += fmt::format(" No object has a field `{}`; check its spelling.", row->words("unknown"));
+    std::string words =
+        fmt::format("{} you {} {} ({} bytes, {} of the heap).",
+                    fmt::format(fmt::runtime(lead), row->words("properties")),
+                    bytes < 0 ? "lose" : "save", size_words(std::abs(bytes)),
+                    grouped(std::llround(std::abs(bytes))), share_words(std::abs(bytes)));
+    if (row->notes.contains("unknown"))
+      words +=
+          fmt::format(" No object has a field `{}`; check its spelling.", row->words("unknown"));
     if (row->number("type_count") > 1 && heap_.notes.contains("program"))
-      words += fmt::format(" That changes {}: `{}`.", counted(row->number("type_count"), "type"), row->words("types"));
+      words += fmt::format(" That changes {}: `{}`.", counted(row->number("type_count"), "type"),
+                           row->words("types"));
     for (const Row* held : rows_.parts(subject, "retained_bytes") | std::views::take(1)) {
-      words += fmt::format(" {} would still be held by paths such as `{}`.", size_words(held->figure->value), held->variant.begin()->second);
+      words += fmt::format(" {} would still be held by paths such as `{}`.",
+                           size_words(held->figure->value), held->variant.begin()->second);
     }
     answer_.findings.push_back(words);
   }
@@ -122,17 +150,26 @@ class AnswerWriter {
     if (!heap_.notes.contains("program")) return;
     const double typed = rows_.value("heap", "typed_bytes");
     // Rounded down, so that it never says 100% of less.
-    std::string words = fmt::format(" {:g}% of the heap has a known type.", std::floor(1000 * typed / std::max(heap_bytes(), 1.0)) / 10);
+    std::string words = fmt::format(" {:g}% of the heap has a known type.",
+                                    std::floor(1000 * typed / std::max(heap_bytes(), 1.0)) / 10);
     if (typed < least_typed * heap_bytes()) {
-      words.replace(words.size() - 1, 1, ", so the savings are lower bounds.");
+      words.replace(words.size() - 1, 1, ", so all savings are lower bounds.");
       const auto classes = rows_.parts("heap", "shallow_bytes");
-      if (const auto most = std::ranges::find_if(classes, [](const Row* one) { return one->notes.contains("is_untyped"); }); most != classes.end())
-        words += fmt::format(" {} is {}.", size_words((*most)->figure->value), (*most)->variant.begin()->second);
+      if (const auto most = std::ranges::find_if(
+              classes, [](const Row* one) { return one->notes.contains("is_untyped"); });
+          most != classes.end())
+        words += fmt::format(" {} is {}.", size_words((*most)->figure->value),
+                             (*most)->variant.begin()->second);
     }
     if (const double mapped = rows_.value("heap", "mapped_bytes"); mapped >= heap_bytes() / 1000)
-      words += fmt::format(" {} is anonymous memory, such as an arena from `mmap`, and not from `malloc`.", size_words(mapped));
-    if (heap_.notes.contains("is_child")) words += fmt::format(" The heap is that of `{}`, the command's largest process.", heap_.words("program"));
-    if (const int64_t status = heap_.number("exit_status")) words += fmt::format(" The command ended with status {}.", status);
+      words += fmt::format(
+          " {} is anonymous memory, such as an arena from `mmap`, and not from `malloc`.",
+          size_words(mapped));
+    if (heap_.notes.contains("is_child"))
+      words += fmt::format(" The heap is that of `{}`, the command's largest process.",
+                           heap_.words("program"));
+    if (const int64_t status = heap_.number("exit_status"))
+      words += fmt::format(" The command ended with status {}.", status);
     answer_.findings[0] += words;
   }
 
@@ -142,35 +179,45 @@ class AnswerWriter {
     if (!price->notes.contains("span_bytes") || kinds.empty()) return "Switch to the layout";
     const bool is_span = kinds[0]->notes.contains("is_span");
     const int64_t bytes = price->number(is_span ? "span_bytes" : "position_bytes");
-    return fmt::format("Make `{}` {} {}-byte {}", name_of(*kinds[0]), bytes == 8 ? "an" : "a", bytes, is_span ? "span" : "position");
+    return fmt::format("Make `{}` {} {}-byte {}", name_of(*kinds[0]), bytes == 8 ? "an" : "a",
+                       bytes, is_span ? "span" : "position");
   }
 
   /// The choice, and then the smallest of the others. Those that differ only in name share a step.
   void add_layouts() {
     if (choice_ == nullptr) return;
     std::vector<const Candidate*> shown{choice_->best};
-    for (const Candidate& one : choice_->candidates) shown.push_back(&one != choice_->best ? &one : nullptr);
+    for (const Candidate& one : choice_->candidates)
+      shown.push_back(&one != choice_->best ? &one : nullptr);
     // Of those that save as much, the smallest location shows best what the layouts can do.
-    std::stable_sort(shown.begin() + 1, shown.end(), [&](const Candidate* one, const Candidate* other) {
-      const auto rank = [&](const Candidate* own) {
-        const Row* price = own != nullptr && own->price ? rows_.find(own->name(), "projected_bytes") : nullptr;
-        return price != nullptr ? std::pair(own->tree_bytes(), price->number("span_bytes")) : std::pair(INT64_MAX, int64_t{0});
-      };
-      return rank(one) < rank(other);
-    });
+    std::stable_sort(
+        shown.begin() + 1, shown.end(), [&](const Candidate* one, const Candidate* other) {
+          const auto rank = [&](const Candidate* own) {
+            const Row* price =
+                own != nullptr && own->price ? rows_.find(own->name(), "projected_bytes") : nullptr;
+            return price != nullptr ? std::pair(own->tree_bytes(), price->number("span_bytes"))
+                                    : std::pair(INT64_MAX, int64_t{0});
+          };
+          return rank(one) < rank(other);
+        });
     std::vector<std::vector<std::string_view>> names;
     for (const Candidate* one : shown) {
       if (one == nullptr || one == choice_->present || !one->obstacle.empty()) continue;
       std::vector<std::string_view> briefs;
       for (const Adaptation& change : one->changes) {
-        if (!change.brief.empty() && std::ranges::count(briefs, change.brief) == 0) briefs.push_back(change.brief);
+        if (!change.brief.empty() && std::ranges::count(briefs, change.brief) == 0)
+          briefs.push_back(change.brief);
       }
-      std::string must = briefs.empty() ? "change only the fields." : fmt::format("{}.", fmt::join(briefs, "; "));
+      std::string must =
+          briefs.empty() ? "change only the fields." : fmt::format("{}.", fmt::join(briefs, "; "));
       must[0] = static_cast<char>(std::toupper(must[0]));
       const auto same = std::ranges::find_if(answer_.steps, [&](const HeapAnswer::Step& step) {
-        return step.saved_bytes == choice_->saved(*one) && step.you_must == must && step.change == change_words(*one);
+        return step.saved_bytes == choice_->saved(*one) && step.you_must == must &&
+               step.change == change_words(*one);
       });
-      if (choice_->saved(*one) == 0 && names.empty()) return;
+      if (std::abs(static_cast<double>(choice_->saved(*one))) < heap_bytes() / 1000 &&
+          names.empty())
+        return;
       if (same != answer_.steps.end()) {
         names[same - answer_.steps.begin()].push_back(one->name());
       } else if (names.empty() || (names.size() < most_layouts && choice_->saved(*one) > 0)) {
@@ -180,32 +227,48 @@ class AnswerWriter {
     }
     for (size_t at = 0; at < names.size(); ++at) {
       const bool is_bare = answer_.steps[at].change.ends_with("layout");
-      answer_.steps[at].change += fmt::format(fmt::runtime(is_bare ? " `{}`" : " (`{}`)"), fmt::join(names[at], "` or `"));
+      answer_.steps[at].change +=
+          fmt::format(fmt::runtime(is_bare ? " `{}`" : " (`{}`)"), fmt::join(names[at], "` or `"));
     }
   }
 
   std::string table_words() const {
     const Row* files = rows_.find("input", "files");
     const Row* holders = rows_.find("locations", "holders");
-    if (files == nullptr) return run_.corpora.size() > 1 ? fmt::format(" Line tables are sized as on `{}`.", run_.corpora.back().name) : "";
-    if (!holders->notes.contains("have_lines")) return " Your locations have no lines, so your own line tables are taken to stay.";
+    if (files == nullptr)
+      return run_.corpora.size() > 1
+                 ? fmt::format(" Line tables are sized as on `{}`.", run_.corpora.back().name)
+                 : "";
+    if (!holders->notes.contains("have_lines"))
+      return " Your locations hold no lines today, so no layout is charged for a line table.";
     const int64_t gone = files->number("gone_files");
     if (files->figure->value == 0 || gone > 0) {
-      return fmt::format(" Line tables are left out{}, so layouts with offsets save less: give `--corpus`.",
-                         gone > 0 ? " for " + counted(gone, "file") + " that the program read and that are gone" : ", since the program read no text file");
+      return fmt::format(
+          " Line tables are left out{}, so layouts with offsets save less: give `--corpus`.",
+          gone > 0 ? " for " + counted(gone, "file") + " that the program read and that are gone"
+                   : ", since the program read no text file");
     }
-    return fmt::format(" Layouts with offsets pay for tables of {} in {}.", counted(std::llround(rows_.value("input", "lines")), "line"),
+    return fmt::format(" Layouts with offsets pay for tables of {} in {}.",
+                       counted(std::llround(rows_.value("input", "lines")), "line"),
                        counted(std::llround(files->figure->value), "file"));
   }
 
   std::string choice_words() const {
     const Candidate* best = choice_->best;
-    if (best == nullptr) return fmt::format("No layout saves {:g}% of the heap{}, so keep yours.", 100 * least_saving, choice_->present->time ? " in good time" : "");
-    std::string words = fmt::format("The advice is {}`{}`. ", choice_->action == Action::measure_again ? "to time again, and then to try " : "", best->name());
+    if (best == nullptr)
+      return fmt::format("No layout saves {:g}% of the heap{}, so keep yours.", 100 * least_saving,
+                         choice_->present->time ? " in good time" : "");
+    std::string words = fmt::format(
+        "The advice is {}`{}`. ",
+        choice_->action == Action::measure_again ? "to time again, and then to try " : "",
+        best->name());
     if (best->time) {
       const Interval& ratio = best->time->ratio;
-      words += fmt::format("In locbench's own front end it takes {:.2f} times as long as the layout most like yours (95% confidence interval {:.2f} to {:.2f}). ",
-                           static_cast<double>(ratio.value), static_cast<double>(ratio.low), static_cast<double>(ratio.high));
+      words += fmt::format(
+          "In locbench's own front end it takes {:.2f} times as long as the layout most like yours "
+          "(95% confidence interval {:.2f} to {:.2f}). ",
+          static_cast<double>(ratio.value), static_cast<double>(ratio.low),
+          static_cast<double>(ratio.high));
     } else {
       words += "Time was not measured: add `--scenarios compile`. ";
     }
@@ -214,9 +277,17 @@ class AnswerWriter {
   }
 
   void add_notes() {
-    std::string words = answer_.steps.empty() ? "" : "Each saving is for that change alone, and is modelled from the measured heap.";
+    std::string words =
+        answer_.steps.empty()
+            ? ""
+            : "Each saving is for that change alone, and is modelled from the measured heap.";
     if (const double freed = rows_.value("locations", "freed_bytes"); freed != 0)
-      words += fmt::format(" Removing locations altogether would save {}.", size_words(freed));
+      words +=
+          fmt::format(" Removing locations altogether would save {}{}.", size_words(freed),
+                      std::abs(freed / rows_.value("locations", "retained_bytes") - 1) < 0.1 ? ""
+                      : heap_.notes.contains("program")
+                          ? ", given padding, spare capacity and the allocator's rounding"
+                          : ", given the fields that point to them");
     if (choice_ != nullptr) words += table_words();
     if (!words.empty()) answer_.notes.push_back(words);
     if (choice_ != nullptr) answer_.notes.push_back(choice_words());
@@ -266,7 +337,8 @@ std::string to_text(HeapAnswer answer) {
     if (!answer.steps.empty()) text += "\n     Saves  Of the heap  Change, and what you must do\n";
     for (const HeapAnswer::Step& step : answer.steps) {
       const std::string figures = fmt::format("{:>10}  {:>11}  ", step.saves, step.share);
-      text += wrapped(step.change, figures) + wrapped(step.you_must, std::string(figures.size() + 2, ' '));
+      text += wrapped(step.change, figures) +
+              wrapped(step.you_must, std::string(figures.size() + 2, ' '));
     }
     if (!answer.notes.empty()) text += "\n";
     for (const std::string& note : answer.notes) text += wrapped(note);

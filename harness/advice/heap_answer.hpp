@@ -23,7 +23,8 @@ struct HeapAnswer {
   std::vector<std::string> notes;
 };
 
-/// Of what `whole_heap_case` gives. Without a case, the heap has no locations for a layout to store.
+/// Of what `whole_heap_case` gives. Without a case, the heap has no locations for a layout to
+/// store.
 HeapAnswer heap_answer(const View& heap, const Case* asked);
 
 /// For a terminal, in at most 30 lines.

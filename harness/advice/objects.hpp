@@ -39,7 +39,9 @@ std::optional<Runtime> managed_runtime(std::string_view name);
 
 /// As rows name it: a managed runtime, or a native allocator.
 constexpr std::string_view heap_runtime_name(Runtime runtime) {
-  return runtime == Runtime::glibc ? "glibc" : runtime == Runtime::jemalloc ? "jemalloc" : runtime_names.at(static_cast<size_t>(runtime));
+  return runtime == Runtime::glibc      ? "glibc"
+         : runtime == Runtime::jemalloc ? "jemalloc"
+                                        : runtime_names.at(static_cast<size_t>(runtime));
 }
 
 struct RuntimeFacts {

@@ -14,7 +14,8 @@ namespace {
 constexpr const char* own_layout = "yours";
 
 bool allows(const std::string& wanted, const std::string& name) {
-  return wanted.empty() || wanted == name || (wanted == "native" && (name == "glibc" || name == "jemalloc"));
+  return wanted.empty() || wanted == name ||
+         (wanted == "native" && (name == "glibc" || name == "jemalloc"));
 }
 
 /// What a switch must change depends on what the real locations have.
@@ -26,8 +27,9 @@ void describe_present(MeasuredLayout& layout, const Row& holders) {
 }
 
 /// A description gives the workload and the present layout. The snapshot gives the sizes.
-std::optional<Case> snapshot_case(std::span<const Results> runs, const Results& run, const Row& total,
-                                  Catalogue catalogue, const Criteria& criteria, View& view) {
+std::optional<Case> snapshot_case(std::span<const Results> runs, const Results& run,
+                                  const Row& total, Catalogue catalogue, const Criteria& criteria,
+                                  View& view) {
   const HeapRows totals{run, total.corpus};
   const Row* holders = totals.find("locations", "holders");
   const std::optional<Runtime> runtime = managed_runtime(total.runtime);
@@ -38,7 +40,8 @@ std::optional<Case> snapshot_case(std::span<const Results> runs, const Results& 
   for (const Row& row : run.rows) {
     const bool failed = row.metric == "bytes_per_item" && row.variant == module_variant &&
                         row.runtime == total.runtime && !row.usable();
-    const bool projected = row.metric == "projected_bytes" && &row == totals.find(row.subject, row.metric);
+    const bool projected =
+        row.metric == "projected_bytes" && &row == totals.find(row.subject, row.metric);
     if (row.subject == "none" || !(failed || projected)) continue;
     std::erase_if(view.layouts,
                   [&](const MeasuredLayout& one) { return one.about.name == row.subject; });
@@ -61,7 +64,8 @@ std::optional<Case> snapshot_case(std::span<const Results> runs, const Results& 
   CompilerDescription found{.present = usual_baseline};
   if (holders->notes.contains("nearest_layout")) found.present = holders->words("nearest_layout");
   // A native program that ends by itself is no server.
-  found.workload = runtime || total.words("moment") == "request" ? Scenario::editor : Scenario::compile;
+  found.workload =
+      runtime || total.words("moment") == "request" ? Scenario::editor : Scenario::compile;
   for (const Scenario scenario : {Scenario::compile, Scenario::sourcemap, Scenario::editor}) {
     if (is_timed_whole(view.times_on(runtime), {scenario})) found.workload = scenario;
   }
@@ -132,9 +136,11 @@ std::optional<Case> session_case(const Results& run, const Row& none, Catalogue 
 
 }  // namespace
 
-const Row* HeapRows::find(std::string_view subject, std::string_view metric, const Variant& variant) const {
+const Row* HeapRows::find(std::string_view subject, std::string_view metric,
+                          const Variant& variant) const {
   const auto found = std::ranges::find_if(run.rows, [&](const Row& row) {
-    return row.metric == metric && row.subject == subject && row.study == "heap" && row.corpus == name && row.variant == variant && row.usable();
+    return row.metric == metric && row.subject == subject && row.study == "heap" &&
+           row.corpus == name && row.variant == variant && row.usable();
   });
   return found != run.rows.end() ? &*found : nullptr;
 }
@@ -147,10 +153,12 @@ double HeapRows::value(std::string_view subject, std::string_view metric) const 
 std::vector<const Row*> HeapRows::parts(std::string_view subject, std::string_view metric) const {
   std::vector<const Row*> found;
   for (const Row& row : run.rows) {
-    if (row.metric == metric && (subject.empty() || row.subject == subject) && row.study == "heap" && row.corpus == name && !row.variant.empty() && row.usable())
+    if (row.metric == metric && (subject.empty() || row.subject == subject) &&
+        row.study == "heap" && row.corpus == name && !row.variant.empty() && row.usable())
       found.push_back(&row);
   }
-  std::ranges::stable_sort(found, std::greater(), [](const Row* row) { return row->figure->value; });
+  std::ranges::stable_sort(found, std::greater(),
+                           [](const Row* row) { return row->figure->value; });
   return found;
 }
 

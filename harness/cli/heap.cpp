@@ -65,9 +65,13 @@ bool names_a_command(const HeapOptions& options) {
   const Names& words = options.program.command;
   std::error_code ignored;
   if (options.has_dashes)
-    return words.size() > 1 || !std::filesystem::is_regular_file(words[0], ignored) || access(words[0].c_str(), X_OK) == 0 || on_path(words[0]);
-  if (words.size() > 1) throw InputError("give one file, or put `--` before a command: locbench heap -- ./mycompiler src");
-  if (!options.program.moment.empty()) throw InputError("--at needs a command after `--`; a file has its moment already");
+    return words.size() > 1 || !std::filesystem::is_regular_file(words[0], ignored) ||
+           access(words[0].c_str(), X_OK) == 0 || on_path(words[0]);
+  if (words.size() > 1)
+    throw InputError(
+        "give one file, or put `--` before a command: locbench heap -- ./mycompiler src");
+  if (!options.program.moment.empty())
+    throw InputError("--at needs a command after `--`; a file has its moment already");
   return false;
 }
 
@@ -75,7 +79,8 @@ int heap(const HeapOptions& options) {
   const bool runs = names_a_command(options);
   const Names& words = options.program.command;
   HeapQuestions asked{shapes_of(options), field_names("--without", options.without)};
-  for (const std::string& argument : options.replacements) asked.replacements.emplace_back(argument);
+  for (const std::string& argument : options.replacements)
+    asked.replacements.emplace_back(argument);
   Names inputs = options.layouts.inputs();
   inputs.insert(inputs.end(), words.begin(), words.end());
   Outputs outputs(options.force, inputs);
@@ -84,7 +89,8 @@ int heap(const HeapOptions& options) {
 
   HeapFindings found;
   {
-    const auto heap = runs ? heap_of(options.program.run(outputs.has_standard_output())) : read_heap(words[0]);
+    const auto heap =
+        runs ? heap_of(options.program.run(outputs.has_standard_output())) : read_heap(words[0]);
     if (heap->embeds()) layouts.add_to(asked);
     found = analyse(*heap, asked);
   }
@@ -102,7 +108,8 @@ int heap(const HeapOptions& options) {
   if (view.run == nullptr) view = {&results, {name}};
   std::string text = to_text(heap_answer(view, chosen ? &*chosen : nullptr));
   if (options.tables) text += heap_tables(results.rows);
-  std::erase_if(results.rows, [](const Row& row) { return row.study == "heap" && !row.verdict.fails_the_run(); });
+  std::erase_if(results.rows,
+                [](const Row& row) { return row.study == "heap" && !row.verdict.fails_the_run(); });
   outputs.print(options.tables ? text + to_tables(results) : text);
   return tell_of_failures(results.rows);
 }
@@ -123,23 +130,27 @@ Subcommand heap_command(const Names& arguments) {
   locbench heap app.heap --replace 'Node.line+column=4' --tables
   locbench heap app.heapsnapshot --corpus src --scenarios editor
   locbench heap app.heapsnapshot --shape row,col --shape 'extent[]')",
-      {{"FILE_OR_COMMAND", &own->program.command, "A recording or a V8 heap snapshot, or after `--` a program and its arguments", "", true},
+      {{"FILE_OR_COMMAND", &own->program.command,
+        "A recording or a V8 heap snapshot, or after `--` a program and its arguments", "", true},
        results_option(own->output),
        force_option(own->force),
        own->program.moment_option(),
-       {"--tables", &own->tables, "After the answer, print the heap by class and by owner, and all else that was found"},
+       {"--tables", &own->tables,
+        "After the answer, print the heap by class and by owner, and all else that was found"},
        {"--without", &own->without,
-        "Also say what would be freed without these fields, such as loc,range or File.ast",
-        "LIST"},
+        "Also say what would be freed without these fields, such as loc,range or File.ast", "LIST"},
        {"--replace", &own->replacements,
-        "Also say what is saved if a type, or fields such as Node.line+column, become plain data of this size; may repeat",
+        "Also say what is saved if a type, or fields such as Node.line+column, become plain data "
+        "of this size; may repeat",
         "WHAT=BYTES[:ALIGN]"},
        {"--scenarios", Option::List{&layouts.scenarios},
         "Also time the layouts, for advice: compile, sourcemap, editor, or all"},
        {"--corpus", &layouts.corpus,
-        "The source that the program parsed. It sizes the line tables, and is what is timed. Default for a native program's tables: the text files that it read"},
+        "The source that the program parsed. It sizes the line tables, and is what is timed. "
+        "Default for a native program's tables: the text files that it read"},
        {"--shape", &own->shapes,
-        "The numbers of a location, a native location's type, or NAME[] for an array of numbers; may repeat. Default: they are "
+        "The numbers of a location, a native location's type, or NAME[] for an array of numbers; "
+        "may repeat. Default: they are "
         "recognised by their names",
         "LIST"},
        {"--extras", &own->extras, "More fields that a range or a location may have", "LIST"},

@@ -24,7 +24,8 @@ Names LayoutOptions::inputs() const {
   return files;
 }
 
-HeapLayouts::HeapLayouts(LayoutOptions options, const Outputs& outputs, std::chrono::seconds time_limit)
+HeapLayouts::HeapLayouts(LayoutOptions options, const Outputs& outputs,
+                         std::chrono::seconds time_limit)
     : options_(std::move(options)),
       time_limit_(time_limit),
       scenarios_(choose_many<Scenario>("scenario", options_.scenarios, scenario_names)),
@@ -46,16 +47,19 @@ RunPlan HeapLayouts::plan_for(const Names& layouts, const Names& meters) const {
 }
 
 void HeapLayouts::add_to(HeapQuestions& asked) {
-  for (const SubjectFacts& subject : subject_facts(plan_for(options_.names, {"heap"}))) asked.layouts.push_back(subject.about);
+  for (const SubjectFacts& subject : subject_facts(plan_for(options_.names, {"heap"})))
+    asked.layouts.push_back(subject.about);
   if (!options_.corpus) return;
   TextCounts& counts = asked.text.emplace();
   if (is_tape(*options_.corpus)) {
-    for (const SourceFile& file : load_corpus(*options_.corpus, languages_, loading_).files) counts.add(file.text.view());
+    for (const SourceFile& file : load_corpus(*options_.corpus, languages_, loading_).files)
+      counts.add(file.text.view());
     return;
   }
   LoadOptions any_text = loading_;
   any_text.other_language = languages_.for_path("any.c");
-  for (const SourceText& file : load_texts(*options_.corpus, languages_, any_text)) counts.add(file.text);
+  for (const SourceText& file : load_texts(*options_.corpus, languages_, any_text))
+    counts.add(file.text);
 }
 
 Corpus HeapLayouts::load(Results& results) {
@@ -82,7 +86,8 @@ void HeapLayouts::time_natively(const HeapFindings& found, Results& results) {
 void HeapLayouts::project(const HeapFindings& found, Results& results) {
   const RunPlan plan = plan_for(options_.names.empty() ? Names{"all"} : options_.names, {"heap"});
   const Corpus corpus = load(results);
-  std::vector<Row> sizes = modelled_rows(run_studies(plan, corpus), corpus, plan, std::array{found.runtime}, probes_);
+  std::vector<Row> sizes =
+      modelled_rows(run_studies(plan, corpus), corpus, plan, std::array{found.runtime}, probes_);
   add_subjects(plan, results);
   if (!scenarios_.empty() || modules_.needs_v8()) {
     modules_.add(found.nearest_layout);

@@ -12,10 +12,11 @@ struct ProgramOptions {
   uint32_t time_limit = 600;
 
   Option moment_option() {
-    return {"--at", &moment,
-            "When to record: peak (a native program's default), exit, a number of seconds, or signal, "
-            "which waits for SIGUSR1 to locbench",
-            "WHEN"};
+    return {
+        "--at", &moment,
+        "When to record: peak (a native program's default), exit, a number of seconds, or signal, "
+        "which waits for SIGUSR1 to locbench",
+        "WHEN"};
   }
 
   ProgramRun run(bool diverts_output = false) const {

@@ -29,11 +29,12 @@ Coordinates coordinates_of(const std::vector<std::string>& words) {
   Coordinates found{.is_vague = true};
   bool is_offset = false;
   for (const std::string& word : with_ends_apart(words)) {
-    if (is_among(word, " line lineno linenum linenr ln row ")) {
+    if (is_among(word, " line lineno linenum linenr linenumber ln row ")) {
       found.bits |= line;
-    } else if (is_among(word, " column col colno character ch ")) {
+    } else if (is_among(word,
+                        " column col colno colnum colnr columnno columnnumber character ch ")) {
       found.bits |= column;
-    } else if (is_among(word, " offset off ofs pos position index idx char byte ")) {
+    } else if (is_among(word, " offset off ofs pos position index idx char byte mark loc ")) {
       is_offset = true;
     } else if (is_among(word, " start begin from first lo ")) {
       found.bits |= start;
@@ -96,7 +97,8 @@ FieldName::FieldName(std::string_view name) {
   constexpr size_t longest_name = 40;
   std::vector<std::string> words = words_of(name.size() <= longest_name ? name : "");
   // The prefixes by which programs mark a member.
-  while (words.size() > 1 && is_among(words[0], " m my f its the i u n p ")) words.erase(words.begin());
+  while (words.size() > 1 && is_among(words[0], " m my f its the i u n p nd tk tok "))
+    words.erase(words.begin());
   if (words.empty()) return;
   coordinates = coordinates_of(words);
   names_location =
@@ -113,13 +115,14 @@ FieldName::FieldName(std::string_view name) {
                         " uri url file filename filepath fileid path source src sourcefile "
                         "sourceid input identifiername document doc linestarts linemap linetable "
                         "fileno fileindex fileidx fname sourcename sourcepath srcfile ");
+  names_bytes = is_among(whole, " data buf buffer bytes base mem ptr ");
   names_kind = is_among(whole, " kind type tag tokentype nodetype nodekind tokenkind ");
 }
 
 TypeName::TypeName(std::string_view name) {
   std::vector<std::string> words = words_of(name);
   while (words.size() > 1 && is_among(words.back(), " t s type data info ")) words.pop_back();
-  if (words.empty()) return;
+  if (words.empty() || is_among(words[0], " has with ")) return;
   const std::string& last = words.back();
   const bool is_of_source =
       words.size() > 1 && is_among(words[words.size() - 2], " source src text code file line ");

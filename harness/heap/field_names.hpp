@@ -35,7 +35,9 @@ struct FieldName {
   explicit FieldName(std::string_view name);
 
   /// Whether what stands under it is likely to be a location.
-  bool vouches() const { return names_location || (!coordinates.is_empty() && !coordinates.is_vague); }
+  bool vouches() const {
+    return names_location || (!coordinates.is_empty() && !coordinates.is_vague);
+  }
 
   /// Empty unless it is a name such as `line`, `endCol` or `start_offset`.
   Coordinates coordinates;
@@ -47,6 +49,8 @@ struct FieldName {
   bool names_own_location = false;
   /// Such as `uri` or `source`.
   bool names_file = false;
+  /// Such as `data` or `buf`.
+  bool names_bytes = false;
   /// `kind` or `type`, which a token or a node has and a location doesn't.
   bool names_kind = false;
 };

@@ -36,7 +36,8 @@ std::vector<LayoutPrice> price_layouts(const Heap& heap, const LocationFinder& f
     };
     LayoutPrice price{layout.name, data(slots.bytes()), data(slots.bytes() - end_bytes)};
     // A program whose locations have no lines has its line tables already.
-    if (found.locations.have_lines && found.text) price.table_bytes = table_bytes(layout, *found.text);
+    if (found.locations.have_lines && found.text)
+      price.table_bytes = table_bytes(layout, *found.text);
     const auto [known, fresh] = by_sizes.try_emplace({price.span.bytes, price.position.bytes});
     if (fresh) {
       known->second =

@@ -117,6 +117,7 @@ void LocationFinder::for_named_objects(const auto& visit) {
     return name.names_location || !name.coordinates.is_empty();
   };
   std::vector<bool> is_worth_reading;
+  is_worth_reading.reserve(rules_.size());
   for (const LocationRules& rules : rules_) {
     is_worth_reading.push_back(std::ranges::any_of(rules.fields, says_something) ||
                                (!given_.arrays.empty() && !rules.fields.empty()));

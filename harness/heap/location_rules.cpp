@@ -12,6 +12,20 @@ bool is_field_named(const Type& type, const HeapField& field, std::string_view n
   return name.empty() || (name.ends_with('.') && is_named(type, name.substr(0, name.size() - 1)));
 }
 
+/// Such as `nd_`, if most of its fields start with that, and it says nothing itself.
+std::string_view prefix_of(const Type& type) {
+  constexpr size_t longest = 4;
+  if (type.fields.empty()) return "";
+  const std::string_view middle = type.fields[type.fields.size() / 2].name;
+  const std::string_view prefix = middle.substr(0, middle.find('_') + 1);
+  const auto count = std::ranges::count_if(
+      type.fields, [&](const HeapField& field) { return field.name.starts_with(prefix); });
+  return prefix.size() <= longest && count >= 2 && 2 * count > std::ssize(type.fields) &&
+                 FieldName(prefix).coordinates.is_empty()
+             ? prefix
+             : "";
+}
+
 }  // namespace
 
 LocationParts& LocationParts::operator+=(const LocationParts& other) {
@@ -23,9 +37,12 @@ LocationParts& LocationParts::operator+=(const LocationParts& other) {
 }
 
 LocationRules::LocationRules(const Type& type, const LocationShapes& given) {
+  const std::string_view prefix = prefix_of(type);
   Coordinates all;
   for (const HeapField& field : type.fields) {
-    FieldName& name = fields.emplace_back(field.is_base ? "" : field.name);
+    const size_t skipped = field.name.starts_with(prefix) ? prefix.size() : 0;
+    FieldName& name =
+        fields.emplace_back(field.is_base ? "" : std::string_view(field.name).substr(skipped));
     name.names_file |= std::ranges::count(given.extras, field.name) > 0;
     has_kind |= name.names_kind;
   }

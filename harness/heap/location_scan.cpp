@@ -91,7 +91,9 @@ class Scanner {
   }
 
   /// A location and the one that it wraps often differ only in their namespaces.
-  std::string kind_name(const Type& type) const { return heap_.embeds() ? short_name(type.name) : type.name; }
+  std::string kind_name(const Type& type) const {
+    return heap_.embeds() ? short_name(type.name) : type.name;
+  }
 
   static const char* role_of(LocationParts parts) {
     return parts.ends == 1 ? "a position" : "a span";
@@ -125,7 +127,8 @@ class Scanner {
   void add_object(uint32_t node, bool is_part, bool is_loose) {
     const int64_t bytes = heap_.bytes_of(node);
     if (bytes == 0) return;
-    LocationScan::Kind& kind = kinds_[finder_.parts_of(node) ? kind_name(heap_.type_of(node)) : heap_.type_of(node).name];
+    LocationScan::Kind& kind =
+        kinds_[finder_.parts_of(node) ? kind_name(heap_.type_of(node)) : heap_.type_of(node).name];
     if (kind.count++ == 0 || (finder_.parts_of(node) && !kind.role.starts_with("a "))) {
       name_role(node, is_part, kind);
     }
@@ -144,8 +147,10 @@ class Scanner {
     if (kind.count == 0) {
       kind.role = "numbers on the item itself";
       kind.shape = names_at(type, std::span(found_.flat).first(found_.numbers), ",");
-      if (heap_.embeds()) kind.what = short_name(type.name) + "." + names_at(type, found_.flat, "+");
-      for (const uint32_t field : found_.flat) kind.bytes_each += heap_.bytes_of(type.fields[field]);
+      if (heap_.embeds())
+        kind.what = short_name(type.name) + "." + names_at(type, found_.flat, "+");
+      for (const uint32_t field : found_.flat)
+        kind.bytes_each += heap_.bytes_of(type.fields[field]);
       kind.is_span = found_.flat_parts.ends == 2;
     }
     kind.count += count;

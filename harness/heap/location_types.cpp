@@ -11,9 +11,18 @@ constexpr uint64_t largest_location_type = 160;
 /// A location may wrap an enum of structs of positions, and so on.
 constexpr int nesting_levels = 6;
 
-bool points_to(const Heap& heap, const Type& type, Type::Kind kind) {
-  return type.kind != Type::Kind::array && type.element != 0 &&
-         heap.types[type.element].kind == kind;
+/// A pointer, or the library's iterator around one.
+bool points_into_text(const Heap& heap, const Type& type) {
+  if (type.is_library && type.fields.size() == 1 &&
+      base_name(type.name).find("iter") != std::string_view::npos)
+    return points_into_text(heap, heap.types[type.fields[0].type]);
+  return type.kind == Type::Kind::pointer && heap.types[type.element].kind == Type::Kind::character;
+}
+
+bool has_vptr(const Heap& heap, const Type& type) {
+  return !type.fields.empty() &&
+         (type.fields[0].name.starts_with("_vptr") ||
+          (type.fields[0].is_base && has_vptr(heap, heap.types[type.fields[0].type])));
 }
 
 }  // namespace
@@ -24,21 +33,37 @@ Held LocationFinder::held_in(TypeId id, const FieldName& name, bool is_in_locati
   const Type& type = heap_.types[id];
   const bool is_pointer = type.kind != array && type.element != 0;
   return {type_parts_[is_pointer ? type.element : id],
-          type.kind == number || (type.kind == pointer && points_to(heap_, type, character) &&
-                                  is_in_location && !name.coordinates.has(Coordinates::line)),
+          type.kind == number || (is_in_location && !name.coordinates.has(Coordinates::line) &&
+                                  points_into_text(heap_, type)),
           type.kind != boolean && type.kind != enumeration};
 }
 
 std::vector<Held> LocationFinder::held_in(TypeId id) const {
   const Type& type = heap_.types[id];
   const LocationRules& rules = rules_[id];
-  const bool is_in_location = rules.has_kind || given_.are_given() ||
-                              TypeName(base_name(type.name)).is_plain_evidence;
+  const TypeName name(base_name(type.name));
+  const bool is_in_location =
+      rules.has_kind || given_.are_given() || name.is_plain_evidence ||
+      (name.names_location && std::ranges::any_of(rules.fields, &FieldName::names_file));
+  // With no other sign, numbers beside a pointer to bytes are a buffer's.
+  const bool is_buffer =
+      !is_in_location && !name.names_location && !has_vptr(heap_, type) &&
+      std::ranges::none_of(
+          rules.fields,
+          [](const FieldName& one) { return one.coordinates.has(Coordinates::line); }) &&
+      std::ranges::none_of(type.fields,
+                           [&](const HeapField& one) {
+                             return one.is_base ||
+                                    heap_.types[one.type].kind == Type::Kind::enumeration;
+                           }) &&
+      std::ranges::any_of(type.fields, [&](const HeapField& one) {
+        return points_into_text(heap_, heap_.types[one.type]) && FieldName(one.name).names_bytes;
+      });
   std::vector<Held> held;
   for (uint32_t field = 0; field < type.fields.size(); ++field) {
     held.push_back(held_in(type.fields[field].type, rules.fields[field], is_in_location));
     // A number that is a location by its type counts as that, and not twice.
-    held.back().is_number &= !held.back().location;
+    held.back().is_number &= !held.back().location && !is_buffer;
   }
   return held;
 }
@@ -57,7 +82,8 @@ LocationParts LocationFinder::parts_in_type(TypeId id) const {
   });
   if (given_.are_given()) name.names_location = name.is_plain_evidence = is_given;
   const LocationParts handle{static_cast<uint8_t>(name.names_span ? 2 : 1), false, true, true};
-  if (type.kind == number) return name.is_plain_evidence && !type.is_library ? handle : LocationParts{};
+  if (type.kind == number)
+    return name.is_plain_evidence && !type.is_library ? handle : LocationParts{};
   if (!is_given && (type.kind == array || !type.is_composite() || type.element != 0 ||
                     type.bytes > largest_location_type || type.bytes == 0 ||
                     (type.is_library && !is_named_as_location_[id]))) {
@@ -74,23 +100,26 @@ LocationParts LocationFinder::parts_in_type(TypeId id) const {
     return name.is_plain_evidence && !type.is_library ? parts : LocationParts{};
   }
   const bool is_vouched_for = name.names_location || is_named_as_location_[id];
-  const auto locations = std::ranges::count_if(held, [](const Held& one) { return one.location.ends > 0; });
-  const auto spans = std::ranges::count_if(held, [](const Held& one) { return one.location.ends == 2; });
+  const auto locations =
+      std::ranges::count_if(held, [](const Held& one) { return one.location.ends > 0; });
+  const auto spans =
+      std::ranges::count_if(held, [](const Held& one) { return one.location.ends == 2; });
   // Two positions make a span. Any other type that only holds a location is a token or a node.
-  const bool is_pair = locations == 2 && spans == 0 &&
-                       std::ranges::any_of(rules.fields, [](const FieldName& field) {
-                         return field.coordinates.has(Coordinates::end);
-                       });
+  const bool is_pair =
+      locations == 2 && spans == 0 && std::ranges::any_of(rules.fields, [](const FieldName& field) {
+        return field.coordinates.has(Coordinates::end);
+      });
   if (const LocationParts parts = rules.parts_in(held, is_vouched_for, false);
       parts && (locations == 0 || is_pair || name.names_location)) {
     return parts;
   }
   const auto is_small = [&](const HeapField& field) {
     const Type& own = heap_.types[field.type];
-    return type_parts_[field.type] || !own.is_composite() || own.is_library || own.element != 0;
+    return field.is_base || type_parts_[field.type] || !own.is_composite() || own.is_library ||
+           own.element != 0;
   };
   if (!is_given && (!name.names_location || type.is_library || rules.has_kind ||
-                    (spans > 0 && !name.is_plain_evidence) ||
+                    (spans > 0 && (!name.is_plain_evidence || has_vptr(heap_, type))) ||
                     !std::ranges::all_of(type.fields, is_small))) {
     return {};
   }
@@ -121,7 +150,8 @@ void LocationFinder::find_types() {
   }
   for (uint32_t node = 0; node < parts_.size(); ++node) {
     const Type& type = heap_.type_of(node);
-    parts_[node] = type_parts_[type.kind == Type::Kind::array ? type.element : heap_.node_types[node]];
+    parts_[node] =
+        type_parts_[type.kind == Type::Kind::array ? type.element : heap_.node_types[node]];
   }
 }
 

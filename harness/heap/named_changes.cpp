@@ -112,10 +112,10 @@ Replacement::Replacement(const std::string& argument) : spelling(argument) {
   what.erase(what.find_last_not_of(' ') + 1);
   what.erase(0, what.find_first_not_of(' '));
   if (what.empty() || sizes.empty() || sizes.size() > 2 || !number(0, 0) || !number(1, 0)) {
-    throw InputError(fmt::format(
-        "--replace {}: give WHAT=BYTES or WHAT=BYTES:ALIGN, such as 'Location=8' or "
-        "'Node.line+column=4', with at most {} bytes",
-        argument, largest_replacement));
+    throw InputError(
+        fmt::format("--replace {}: give WHAT=BYTES or WHAT=BYTES:ALIGN, such as 'Location=8' or "
+                    "'Node.line+column=4', with at most {} bytes",
+                    argument, largest_replacement));
   }
   data.bytes = *number(0, 0);
   // No type is aligned more widely than its size allows.

@@ -32,7 +32,8 @@ class RowWriter {
     add("heap", "typed_bytes", found_.heap.typed_bytes);
     for (const auto& [metric, value] : found_.totals) add("heap", metric, value);
     if (!found_.text) return;
-    add("input", "files", found_.text->files, {}, {{"gone_files", static_cast<int64_t>(found_.text->gone_files)}});
+    add("input", "files", found_.text->files, {},
+        {{"gone_files", static_cast<int64_t>(found_.text->gone_files)}});
     add("input", "source_bytes", found_.text->bytes);
     add("input", "lines", found_.text->lines);
   }
@@ -42,8 +43,11 @@ class RowWriter {
     for (const CheapWin& win : found_.wins) {
       if (!taken.emplace(win.kind, win.property).second) continue;
       add(win.kind, "avoidable_bytes", win.bytes, {{"property", win.property}},
-          {{"objects", win.objects}, {"commonest_class", win.owner}, {"change", win.change},
-           {"cause", win.cause}, {"remedy", win.remedy}});
+          {{"objects", win.objects},
+           {"commonest_class", win.owner},
+           {"change", win.change},
+           {"cause", win.cause},
+           {"remedy", win.remedy}});
     }
   }
 
@@ -76,7 +80,8 @@ class RowWriter {
       path.push_back(owner.label);
       for (int number = 2; !taken.insert(joined(path, " > ")).second; ++number)
         path.back() = fmt::format("{} #{}", owner.label, number);
-      add("heap", "retained_bytes", owner.retained, {{"owner", joined(path, " > ")}}, {{"depth", int64_t{owner.depth}}, {"label", owner.label}});
+      add("heap", "retained_bytes", owner.retained, {{"owner", joined(path, " > ")}},
+          {{"depth", int64_t{owner.depth}}, {"label", owner.label}});
     }
   }
 
@@ -87,7 +92,11 @@ class RowWriter {
       const Variant variant{{"class", kind.name}};
       add("locations", "retained_blocks", kind.count, variant);
       add("locations", "shallow_bytes", kind.bytes, variant,
-          {{"role", kind.role}, {"shape", kind.shape}, {"what", kind.what}, {"bytes_each", kind.bytes_each}, {"is_span", kind.is_span}});
+          {{"role", kind.role},
+           {"shape", kind.shape},
+           {"what", kind.what},
+           {"bytes_each", kind.bytes_each},
+           {"is_span", kind.is_span}});
     }
     add("locations", "retained_blocks", scan.objects);
     add("locations", "retained_bytes", scan.bytes);
@@ -95,8 +104,12 @@ class RowWriter {
     add("locations", "loose_bytes", scan.loose_bytes);
     add("locations", "freed_bytes", scan.freed_bytes).origin = "modelled";
     add("locations", "holders", scan.holders, {},
-        {{"nearest_layout", found_.nearest_layout}, {"have_lines", scan.have_lines}, {"have_offsets", scan.have_offsets},
-         {"have_file", scan.have_file}, {"shapes_given", shapes_given}, {"item_types", std::ssize(scan.item_types)}});
+        {{"nearest_layout", found_.nearest_layout},
+         {"have_lines", scan.have_lines},
+         {"have_offsets", scan.have_offsets},
+         {"have_file", scan.have_file},
+         {"shapes_given", shapes_given},
+         {"item_types", std::ssize(scan.item_types)}});
     // Without items these rows are missing, so that `compare` fails a run that has lost its trees.
     if (scan.items == 0) return;
     add("items", "retained_blocks", scan.items);
@@ -113,9 +126,13 @@ class RowWriter {
   void add_layouts() {
     for (const LayoutPrice& price : found_.layouts) {
       const auto span_bytes = static_cast<int64_t>(price.span.bytes);
-      add(price.name, "bytes_per_item", span_bytes + per(price.table_bytes, found_.locations.holders)).origin = "modelled";
+      add(price.name, "bytes_per_item",
+          span_bytes + per(price.table_bytes, found_.locations.holders))
+          .origin = "modelled";
       add(price.name, "projected_bytes", found_.heap.bytes - price.saved_bytes, {},
-          {{"span_bytes", span_bytes}, {"position_bytes", static_cast<int64_t>(price.position.bytes)}, {"table_bytes", price.table_bytes}})
+          {{"span_bytes", span_bytes},
+           {"position_bytes", static_cast<int64_t>(price.position.bytes)},
+           {"table_bytes", price.table_bytes}})
           .origin = "modelled";
     }
   }
@@ -123,12 +140,16 @@ class RowWriter {
   void add_named(std::string_view subject, const NamedSaving& saving, const std::string& names) {
     constexpr size_t most_types = 8;
     add(subject, "freed_bytes", saving.gone_bytes + saving.shrunk_bytes, {},
-        {{"properties", names}, {"gone_bytes", saving.gone_bytes}, {"unknown", joined(saving.unknown, ", ")},
-         {"types", joined(saving.types | std::views::take(most_types), ", ")}, {"type_count", std::ssize(saving.types)}})
+        {{"properties", names},
+         {"gone_bytes", saving.gone_bytes},
+         {"unknown", joined(saving.unknown, ", ")},
+         {"types", joined(saving.types | std::views::take(most_types), ", ")},
+         {"type_count", std::ssize(saving.types)}})
         .origin = "modelled";
     std::set<std::string> taken;
     for (const StillHeld& held : saving.still_held) {
-      if (taken.insert(held.path).second) add(subject, "retained_bytes", held.bytes, {{"owner", held.path}});
+      if (taken.insert(held.path).second)
+        add(subject, "retained_bytes", held.bytes, {{"owner", held.path}});
     }
   }
 
@@ -137,7 +158,8 @@ class RowWriter {
  private:
   void add_class(const HeapSummary::Class& one) {
     add("heap", "retained_blocks", one.objects, {{"class", one.name}});
-    add("heap", "shallow_bytes", one.bytes, {{"class", one.name}}, {{"is_untyped", one.is_untyped}});
+    add("heap", "shallow_bytes", one.bytes, {{"class", one.name}},
+        {{"is_untyped", one.is_untyped}});
   }
 
   /// A note that is false, 0 or empty is left out.
@@ -145,7 +167,8 @@ class RowWriter {
            decltype(Row::notes) notes = {}) {
     Row& row = rows.emplace_back(key_.with(metric, value));
     std::erase_if(notes, [](const auto& note) {
-      return std::visit([](const auto& own) { return own == std::decay_t<decltype(own)>(); }, note.second);
+      return std::visit([](const auto& own) { return own == std::decay_t<decltype(own)>(); },
+                        note.second);
     });
     for (auto& [key, name] : variant) name = utf8_name(name);
     std::tie(row.subject, row.variant, row.notes) = std::tie(subject, variant, notes);
@@ -169,7 +192,9 @@ std::vector<Row> heap_rows(const HeapFindings& found, const HeapQuestions& asked
   writer.add_layouts();
   if (found.without) writer.add_named("without", *found.without, joined(asked.without, ","));
   if (found.replaced)
-    writer.add_named("replace", *found.replaced, joined(asked.replacements | std::views::transform(&Replacement::spelling), " "));
+    writer.add_named(
+        "replace", *found.replaced,
+        joined(asked.replacements | std::views::transform(&Replacement::spelling), " "));
   return std::move(writer.rows);
 }
 

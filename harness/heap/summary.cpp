@@ -13,7 +13,7 @@ constexpr int deepest_owner = 12;
 constexpr uint64_t owner_parts = 50;
 
 std::string owner_label(const Heap& heap, uint32_t node) {
-  const std::string name = short_name(heap.type_of(node).name);
+  std::string name = short_name(heap.type_of(node).name);
   const uint32_t owner = heap.tree.owner[node];
   if (heap.is(owner, Type::Kind::root)) return name;
   for (const uint32_t edge : heap.edges(owner)) {
@@ -51,14 +51,16 @@ HeapSummary summary_of(const Heap& heap) {
   for (uint32_t place = 0; place < heap.tree.preorder.size(); ++place) {
     const uint32_t node = heap.tree.preorder[place];
     // Snapshots list small integers, and the spelling of their values, as nodes without bytes.
-    if (heap.bytes[node] == 0 && (heap.embeds() || heap.is(node, Type::Kind::number) ||
-                                  heap.is(node, Type::Kind::string))) {
+    if (heap.bytes[node] == 0 &&
+        (heap.embeds() || heap.is(node, Type::Kind::number) || heap.is(node, Type::Kind::string))) {
       continue;
     }
     uint32_t& number = by_type[heap.node_types[node]];
     if (number == UINT32_MAX) {
       const auto [known, fresh] = by_name.try_emplace(heap.type_of(node).name, by_name.size());
-      if (fresh) summary.classes.push_back({.name = heap.type_of(node).name, .is_untyped = heap.is(node, Type::Kind::unknown)});
+      if (fresh)
+        summary.classes.push_back(
+            {.name = heap.type_of(node).name, .is_untyped = heap.is(node, Type::Kind::unknown)});
       covered.resize(by_name.size());
       number = known->second;
     }

@@ -20,10 +20,15 @@ std::string shape_argument(const std::string& shape) {
   return quoted + "'";
 }
 
-std::string class_table(std::span<const Row> rows, std::string_view subject, std::string_view title) {
+std::string class_table(std::span<const Row> rows, std::string_view subject,
+                        std::string_view title) {
   constexpr size_t longest_name = 90;
-  constexpr auto columns = std::to_array<std::pair<std::string_view, const char*>>(
-      {{"retained_blocks", "objects"}, {"shallow_bytes", "own B"}, {"retained_bytes", "retained B"}, {"type_bytes", "B each"}, {"fields", "fields"}});
+  constexpr auto columns =
+      std::to_array<std::pair<std::string_view, const char*>>({{"retained_blocks", "objects"},
+                                                               {"shallow_bytes", "own B"},
+                                                               {"retained_bytes", "retained B"},
+                                                               {"type_bytes", "B each"},
+                                                               {"fields", "fields"}});
   Table table;
   std::map<std::string, std::string> whole_names;
   for (const Row& row : rows) {
@@ -48,22 +53,29 @@ std::string heap_tables(std::span<const Row> rows) {
   Table layouts;
   for (const Row& row : rows) {
     if (row.metric == "avoidable_bytes") {
-      wins += fmt::format("{:>15}  {}\n{:17}{} {}\n", cell_of(row), printable(row.words("change")), "",
-                          printable(row.words("cause")), printable(row.words("remedy")));
+      wins += fmt::format("{:>15}  {}\n{:17}{} {}\n", cell_of(row), printable(row.words("change")),
+                          "", printable(row.words("cause")), printable(row.words("remedy")));
     } else if (row.notes.contains("label")) {
-      owners += fmt::format("{:>15}  {:{}}{}\n", cell_of(row), "", 2 * row.number("depth"), printable(row.words("label")));
+      owners += fmt::format("{:>15}  {:{}}{}\n", cell_of(row), "", 2 * row.number("depth"),
+                            printable(row.words("label")));
     } else if (row.notes.contains("shape")) {
       const std::string argument = printable(shape_argument(row.words("shape")));
       if (std::ranges::count(shapes, argument) == 0) shapes.push_back(argument);
-    } else if (row.study == "heap" && (row.metric == "projected_bytes" || row.metric == "bytes_per_item")) {
+    } else if (row.study == "heap" &&
+               (row.metric == "projected_bytes" || row.metric == "bytes_per_item")) {
       layouts.add(row, row.metric == "projected_bytes" ? "whole heap B" : "B/item");
     }
   }
-  return (wins.empty() ? "" : "\ncheap wins in bytes, each on its own: two may free the same bytes\n" + wins) +
+  return (wins.empty()
+              ? ""
+              : "\ncheap wins in bytes, each on its own: two may free the same bytes\n" + wins) +
          class_table(rows, "heap", "by class") + "\nretained bytes by owner\n" + owners +
          class_table(rows, "locations", "locations") +
-         (shapes.empty() ? "" : fmt::format("To correct that, add to or take from:\n  {}\n", fmt::join(shapes, " "))) +
-         class_table(rows, "items", "types that hold locations") + layouts.text("the heap under each layout, modelled");
+         (shapes.empty() ? ""
+                         : fmt::format("To correct that, add to or take from:\n  {}\n",
+                                       fmt::join(shapes, " "))) +
+         class_table(rows, "items", "types that hold locations") +
+         layouts.text("the heap under each layout, modelled");
 }
 
 }  // namespace locbench

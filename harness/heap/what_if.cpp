@@ -149,14 +149,17 @@ std::vector<StillHeld> still_held(const Heap& heap, const Saving& saving) {
   std::map<std::pair<std::string_view, std::string>, std::pair<uint32_t, int64_t>> groups;
   for (uint32_t place = 0; place < via.size();) {
     const uint32_t node = heap.tree.preorder[place];
-    place += survivors[node] ? heap.tree.extent[node] : 1;
+    int64_t left = 0;
+    for (const uint32_t end = place + (survivors[node] ? heap.tree.extent[node] : 1); place < end;
+         ++place)
+      left += saving.gone[heap.tree.preorder[place]] ? 0 : heap.bytes_of(heap.tree.preorder[place]);
     if (!survivors[node]) continue;
     const uint32_t edge = via[node];
     const bool is_named = is_reference(heap, edge) && heap.links[edge] != Heap::Link::element;
     auto& [example, bytes] =
         groups[{heap.type_of(source_of(heap.graph, edge)).name, is_named ? heap.step(edge) : ""}];
     if (bytes == 0 || heap.retained[node] > heap.retained[example]) example = node;
-    bytes += static_cast<int64_t>(heap.retained[node]);
+    bytes += left;
   }
   const int64_t least =
       std::max(saving.bytes() / 10, static_cast<int64_t>(heap.retained[0] / 1000));

@@ -113,7 +113,9 @@ bool write_to(const fs::path& path, const Parts& content, bool packed) {
   gzFile out = descriptor ? gzdopen(dup(*descriptor), mode) : gzopen(path.c_str(), mode);
   if (out == nullptr) return false;
   gzbuffer(out, 1 << 18);
-  const bool whole = std::ranges::all_of(content, [&](std::string_view part) { return gzfwrite(part.data(), 1, part.size(), out) == part.size(); });
+  const bool whole = std::ranges::all_of(content, [&](std::string_view part) {
+    return gzfwrite(part.data(), 1, part.size(), out) == part.size();
+  });
   return gzclose(out) == Z_OK && whole;
 }
 
@@ -281,8 +283,7 @@ void write_whole(const fs::path& path, const Parts& content, bool is_private) {
   std::remove(draft.c_str());
   const bool is_written = write_to(draft, content, packed);
   umask(mask);
-  if (!is_written ||
-      (replaces && chmod(draft.c_str(), earlier.st_mode) != 0) ||
+  if (!is_written || (replaces && chmod(draft.c_str(), earlier.st_mode) != 0) ||
       std::rename(draft.c_str(), target.c_str()) != 0) {
     const int cause = errno;
     std::remove(draft.c_str());

@@ -16,7 +16,18 @@ inline constexpr std::string_view tables_ending =
 /// One after the other, they are a file.
 using Parts = std::vector<std::string_view>;
 
-enum class Holds : uint8_t { results, tables, tape, snapshot, markdown, junit, csv, trace, types, recording };
+enum class Holds : uint8_t {
+  results,
+  tables,
+  tape,
+  snapshot,
+  markdown,
+  junit,
+  csv,
+  trace,
+  types,
+  recording
+};
 
 /// All that one command writes. Add each before any work is done, so that no run is made in vain.
 /// An output replaces only an empty file, or one that locbench wrote to hold the same kind of

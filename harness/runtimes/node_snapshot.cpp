@@ -14,7 +14,8 @@ namespace {
 /// With the script that takes the snapshot loaded first.
 Command node_command(Command command) {
   if (command.size() < 2) throw InputError("node needs a script: -- node script.js");
-  command.insert(command.begin() + 1, {"--require", home_folder() / "scripts/locbench_probes/snapshot.cjs"});
+  command.insert(command.begin() + 1,
+                 {"--require", home_folder() / "scripts/locbench_probes/snapshot.cjs"});
   return command;
 }
 
@@ -47,7 +48,8 @@ void take_node_snapshot(const ProgramRun& run, const MemoryFile& snapshot) {
   own.command = node_command(run.command);
   ProcessTree tree(own, [&] { setenv("LOCBENCH_SNAPSHOT", snapshot.path().c_str(), 1); });
   const bool has_ended = tree.wait() == ProcessTree::Event::ended;
-  const std::string failure = failure_of(has_ended ? std::optional(tree.status) : std::nullopt, snapshot.view(), run.time_limit.count());
+  const std::string failure = failure_of(has_ended ? std::optional(tree.status) : std::nullopt,
+                                         snapshot.view(), run.time_limit.count());
   if (!failure.empty()) throw std::runtime_error("no snapshot was written: " + failure);
 }
 

@@ -121,8 +121,8 @@ class Bench:
                 '-DCMAKE_CXX_COMPILER_LAUNCHER=sh;-c;exec "$@" -g2;sh')
         cost_of("cmake", "--build", build, "--target", "locbench")
         for layout in ("four-ints", "object-tree"):
-            run = [build / "locbench", "run", "vox-generated", "--layouts", layout, "--meters",
-                   "heap"]
+            run = [str(build / "locbench"), "run", "vox-generated", "--layouts", layout,
+                   "--meters", "heap"]
             metered = values_of(*run, "-o", "-")[layout, "footprint_bytes"]
             found = values_of(self.locbench, "heap", "-o", "-", "--", *run)
             predicted = found["locations", "freed_bytes"]
@@ -149,9 +149,12 @@ def page(locbench: Path, _draft: Path) -> str:
     return f"""# Native compilers
 
 `make reference` measures and writes this page. It tests what [`locbench heap`](../docs/heap.md)
-predicts for real parsers in C, C++ and Rust against the real change. Their sources come from npm and
-Debian. Each is built with optimisation and `-g`, toml++ by Clang, and is driven by a few lines that
-parse files and keep the trees. `heap` is given no `--shape`.
+predicts for real parsers in C, C++ and Rust against the real change. Their sources come from npm
+and Debian. Each is built with optimisation and `-g`, toml++ by Clang, and is driven by a few lines
+that parse files and keep the trees. `heap` is given no `--shape`.
+
+Gumbo and regex-syntax were held out until the others had been fitted. Their first figures were
+100.00% of the heap typed for both, and errors of +0.24% and -0.92% for `--replace`.
 
 {parsers}
 
@@ -171,6 +174,10 @@ the heap, and a cheap win within 5% of the saving.
 
 {changes}
 
+Where the rest of a free chunk is under 32 bytes, glibc gives the whole chunk away. The model leaves
+that out, since it depends on the order of all earlier calls. In Jsonnet's heap, which has many
+holes, it is about 1% of the whole, and any change moves it by more than 5% of so small a saving.
+
 ## locbench itself
 
 `heap` reads `locbench run vox-generated --meters heap`, built with `-g`, and says what removing all
@@ -180,9 +187,10 @@ locations would save. The run's own meter gives the footprint of the same layout
 
 ## The time that recording adds
 
-The three commands take turns for {ROUNDS} rounds, and the times are medians of the wall clock. Those of
-`snapshot` and heaptrack include reading the debug information and writing their files. The ratio
-has its [95% confidence interval](../docs/methodology.md) in brackets.
+The three commands take turns for {ROUNDS} rounds, and the times are medians of the wall clock.
+Those of `snapshot` and heaptrack include reading the debug information and writing their files. A
+recording has the heap's bytes, and heaptrack's trace doesn't. The ratio has its
+[95% confidence interval](../docs/methodology.md) in brackets.
 
 {recording}
 

@@ -40,7 +40,8 @@ def build(programs, needs):
         if (command, sample) not in known:
             own = folder / str(len(known))
             own.mkdir(exist_ok=True)
-            subprocess.run([*command.split(), SAMPLES / sample, "-o", "sample"], cwd=own, check=True)
+            subprocess.run([*command.split(), SAMPLES / sample, "-o", "sample"], cwd=own,
+                           check=True)
             known[command, sample] = own / "sample"
         return known[command, sample]
 

@@ -11,7 +11,11 @@ constexpr uint64_t longest_page_end = 256;
 }  // namespace
 
 GraphBuilder::GraphBuilder(NativeHeap& heap, Walker& walker)
-    : heap_(heap), walker_(walker), recording_(heap.recording), memory_(recording_.memory), typing_(heap.typing),
+    : heap_(heap),
+      walker_(walker),
+      recording_(heap.recording),
+      memory_(recording_.memory),
+      typing_(heap.typing),
       unknown_by_site_(recording_.sites.size()) {}
 
 TypeId GraphBuilder::added_type(std::string name, Type::Kind kind, TypeId element) {
@@ -21,14 +25,16 @@ TypeId GraphBuilder::added_type(std::string name, Type::Kind kind, TypeId elemen
 
 TypeId GraphBuilder::array_of(TypeId element) {
   const auto [known, fresh] = arrays_.try_emplace(element);
-  if (fresh) known->second = added_type(recording_.types[element].name + "[]", Type::Kind::array, element);
+  if (fresh)
+    known->second = added_type(recording_.types[element].name + "[]", Type::Kind::array, element);
   return known->second;
 }
 
 TypeId GraphBuilder::unknown_at(uint32_t site) {
   if (unknown_by_site_[site] != 0) return unknown_by_site_[site];
   const Site& own = recording_.sites[site];
-  const auto [known, fresh] = unknowns_.try_emplace((own.is_mapping ? "untyped, mapped by " : "untyped, from ") + own.name);
+  const auto [known, fresh] =
+      unknowns_.try_emplace((own.is_mapping ? "untyped, mapped by " : "untyped, from ") + own.name);
   if (fresh) known->second = added_type(known->first, Type::Kind::unknown);
   return unknown_by_site_[site] = known->second;
 }
@@ -36,28 +42,36 @@ TypeId GraphBuilder::unknown_at(uint32_t site) {
 /// An arena rounds if it aligns objects that don't need it. The pages of one function share that.
 void GraphBuilder::find_granules() {
   std::map<std::string_view, uint64_t> bits;
-  const auto name_at = [&](uint32_t site) -> std::string_view { return recording_.sites[site].name; };
+  const auto name_at = [&](uint32_t site) -> std::string_view {
+    return recording_.sites[site].name;
+  };
   for (size_t at = 1; at < typing_.inner.size(); ++at) {
     const InnerObjects& objects = typing_.inner[at];
     const uint64_t step = objects.address - typing_.inner[at - 1].address;
     const Block& block = memory_.blocks[memory_.block_at(objects.address)];
-    if (step <= objects.address - block.address && recording_.types[objects.type].is_composite()) bits[name_at(block.site)] |= step;
+    if (step <= objects.address - block.address && recording_.types[objects.type].is_composite())
+      bits[name_at(block.site)] |= step;
   }
   for (uint32_t site = 0; site < recording_.sites.size(); ++site) {
     const auto known = bits.find(name_at(site));
-    heap_.granules_.push_back(known == bits.end() ? 1 : 1 << std::min(4, std::countr_zero(known->second)));
+    heap_.granules_.push_back(
+        known == bits.end() ? 1 : 1 << std::min(4, std::countr_zero(known->second)));
   }
 }
 
 /// Each object takes the padding after it. What is blank, or the page's own, is known too.
-void GraphBuilder::add_arena(uint32_t block, std::span<const InnerObjects> inner, std::vector<uint64_t>& overheads) {
+void GraphBuilder::add_arena(uint32_t block, std::span<const InnerObjects> inner,
+                             std::vector<uint64_t>& overheads) {
   const Block& own = memory_.blocks[block];
   uint64_t unknown = 0;
   uint64_t taken = 0;
   const auto add_gap = [&](uint64_t from, uint64_t to, uint64_t known_up_to) {
-    const size_t end = to > from ? std::string_view(memory_.bytes_at(from), to - from).find_last_not_of('\0') + 1 : 0;
+    const size_t end =
+        to > from ? std::string_view(memory_.bytes_at(from), to - from).find_last_not_of('\0') + 1
+                  : 0;
     const bool is_page = own.bytes >= 4 * longest_page_end;
-    if (!is_page || to - from > known_up_to) unknown += is_page && to - from - end > longest_page_end ? end : to - from;
+    if (!is_page || to - from > known_up_to)
+      unknown += is_page && to - from - end > longest_page_end ? end : to - from;
   };
   add_gap(own.address, inner[0].address, longest_page_end);
   for (const InnerObjects& objects : inner) {
@@ -70,17 +84,23 @@ void GraphBuilder::add_arena(uint32_t block, std::span<const InnerObjects> inner
     taken += heap_.bytes[node] = (takes_gap ? next : end) - objects.address;
     heap_.node_types[node] = objects.count == 1 ? objects.type : array_of(objects.type);
   }
-  overheads.push_back(std::exchange(heap_.bytes[1 + block], unknown) - unknown - taken);
+  const uint64_t rest = heap_.bytes[1 + block] - taken;
+  // A small block is one object, of which only the start is known.
+  if (own.bytes < 4 * longest_page_end) unknown = rest;
+  heap_.bytes[1 + block] = unknown;
+  if (rest > unknown) overheads.push_back(rest - unknown);
   heap_.node_types[1 + block] = unknown_at(own.site);
 }
 
 void GraphBuilder::add_nodes() {
   const size_t blocks = memory_.blocks.size();
   for (const Variable& variable : recording_.variables) {
-    if (variable.bytes.size() >= recording_.types[variable.type].bytes && !variable.bytes.empty()) variables_.push_back(&variable);
+    if (variable.bytes.size() >= recording_.types[variable.type].bytes && !variable.bytes.empty())
+      variables_.push_back(&variable);
   }
-  const size_t nodes = 2 + blocks + typing_.inner.size() + variables_.size() +
-                       std::ranges::count_if(typing_.blocks, [](const Contents& one) { return one.has_inner; });
+  const size_t nodes =
+      2 + blocks + typing_.inner.size() + variables_.size() +
+      std::ranges::count_if(typing_.blocks, [](const Contents& one) { return one.has_inner; });
   heap_.bytes.reserve(nodes);
   heap_.node_types.reserve(nodes);
   heap_.graph.firsts.reserve(nodes + 1);
@@ -91,9 +111,11 @@ void GraphBuilder::add_nodes() {
   for (uint32_t block = 0, next_inner = 0; block < blocks; ++block) {
     const Block& own = memory_.blocks[block];
     const Contents& contents = typing_.blocks[block];
-    heap_.bytes[1 + block] = recording_.sites[own.site].is_mapping ? own.bytes : heap_.footprint(own.bytes);
+    heap_.bytes[1 + block] =
+        recording_.sites[own.site].is_mapping ? own.bytes : heap_.footprint(own.bytes);
     const uint32_t first = next_inner;
-    while (next_inner < typing_.inner.size() && typing_.inner[next_inner].address < own.end()) ++next_inner;
+    while (next_inner < typing_.inner.size() && typing_.inner[next_inner].address < own.end())
+      ++next_inner;
     if (!typing_.inner.empty()) first_inner_.push_back(first);
     if (contents.has_inner) {
       add_arena(block, std::span(typing_.inner).subspan(first, next_inner - first), overheads);
@@ -101,7 +123,8 @@ void GraphBuilder::add_nodes() {
       heap_.node_types[1 + block] = unknown_at(own.site);
     } else {
       const bool is_one = contents.form == Contents::Form::with_tail ||
-                          (own.bytes == recording_.types[contents.type].bytes && recording_.types[contents.type].kind != Type::Kind::character);
+                          (own.bytes == recording_.types[contents.type].bytes &&
+                           recording_.types[contents.type].kind != Type::Kind::character);
       heap_.node_types[1 + block] = is_one ? contents.type : array_of(contents.type);
     }
   }
@@ -118,9 +141,13 @@ void GraphBuilder::add_nodes() {
 
 uint32_t GraphBuilder::node_at(uint32_t block, uint64_t address) const {
   if (!typing_.blocks[block].has_inner) return 1 + block;
-  const auto inner = std::span(typing_.inner).subspan(first_inner_[block], first_inner_[block + 1] - first_inner_[block]);
+  const auto inner =
+      std::span(typing_.inner)
+          .subspan(first_inner_[block], first_inner_[block + 1] - first_inner_[block]);
   const auto after = std::ranges::upper_bound(inner, address, {}, &InnerObjects::address);
-  if (after == inner.begin() || address - after[-1].address >= after[-1].count * recording_.types[after[-1].type].bytes) return 1 + block;
+  if (after == inner.begin() ||
+      address - after[-1].address >= after[-1].count * recording_.types[after[-1].type].bytes)
+    return 1 + block;
   return 1 + memory_.blocks.size() + (&after[-1] - typing_.inner.data());
 }
 
@@ -139,11 +166,14 @@ void GraphBuilder::count(Plan& plan, uint64_t values) {
 void GraphBuilder::add_spare_room(const Reference& one, uint32_t block) {
   const TypeFacts& facts = recording_.facts[heap_.places[one.place].type];
   const Contents& contents = typing_.blocks[block];
-  if (!facts.can_grow || contents.type != one.type || contents.form != Contents::Form::array || contents.has_inner || one.address != memory_.blocks[block].address) return;
+  if (!facts.can_grow || contents.type != one.type || contents.form != Contents::Form::array ||
+      contents.has_inner || one.address != memory_.blocks[block].address)
+    return;
   // A string of C++ ends with a zero, and lies in its holder if it is short.
   const bool is_cpp_string = facts.is_string && !facts.is_reordered;
   const uint64_t bytes = (one.length + (is_cpp_string ? 1 : 0)) * recording_.types[one.type].bytes;
-  const int64_t spare = heap_.bytes_of(1 + block) - (bytes <= (is_cpp_string ? 16 : 0) ? 0 : heap_.footprint(bytes));
+  const int64_t spare =
+      heap_.bytes_of(1 + block) - (bytes <= (is_cpp_string ? 16 : 0) ? 0 : heap_.footprint(bytes));
   if (spare <= 0) return;
   NativeHeap::Held& held = held_at(one.place);
   ++held.roomy;
@@ -179,7 +209,8 @@ void GraphBuilder::string(uint32_t place, const char* bytes, uint64_t size, uint
     if (address == memory_.blocks[block].address) own_bytes = heap_.bytes[1 + block];
   }
   if (!is_in_heap_ || own_bytes >> NativeHeap::string_size_bits != 0) return;
-  held_at(place).strings.push_back(std::hash<std::string_view>()({bytes, size}) << NativeHeap::string_size_bits | own_bytes);
+  held_at(place).strings.push_back(
+      std::hash<std::string_view>()({bytes, size}) << NativeHeap::string_size_bits | own_bytes);
 }
 
 /// Any word there may be a pointer.
@@ -188,11 +219,14 @@ void GraphBuilder::add_untyped_edges(uint32_t block) {
   const auto scan = [&](uint64_t from, uint64_t to) {
     for (from += -from % 8; from + 8 <= to; from += 8) {
       const uint64_t address = number_in(memory_.bytes_at(from));
-      if (const uint32_t target = address > 0xFFFF ? memory_.block_at(address) : no_block; target != no_block) add_edge(node_at(target, address), 0);
+      if (const uint32_t target = address > 0xFFFF ? memory_.block_at(address) : no_block;
+          target != no_block)
+        add_edge(node_at(target, address), 0);
     }
   };
   uint64_t from = own.address;
-  for (uint32_t at = typing_.blocks[block].has_inner ? first_inner_[block] : 0; typing_.blocks[block].has_inner && at < first_inner_[block + 1]; ++at) {
+  for (uint32_t at = typing_.blocks[block].has_inner ? first_inner_[block] : 0;
+       typing_.blocks[block].has_inner && at < first_inner_[block + 1]; ++at) {
     const InnerObjects& objects = typing_.inner[at];
     scan(from, objects.address);
     from = objects.address + objects.count * recording_.types[objects.type].bytes;
@@ -220,7 +254,9 @@ void GraphBuilder::add_edges() {
     Plan& plan = walker_.plan_of(objects.type);
     if (plan.slots.empty()) count(plan, objects.count);
     for (uint64_t at = 0; at < objects.count && !plan.slots.empty(); ++at)
-      walker_.walk(plan, memory_.bytes_at(objects.address) + at * recording_.types[objects.type].bytes, *this);
+      walker_.walk(plan,
+                   memory_.bytes_at(objects.address) + at * recording_.types[objects.type].bytes,
+                   *this);
     end_node();
   }
   while (graph.size() < first_variable) end_node();
@@ -271,10 +307,12 @@ void GraphBuilder::build() {
   heap_.recording.memory.drop_bytes();
   add_orphans();
   for (const Plan* plan : counted_) {
-    for (uint32_t place = plan->first_place; place < plan->end_place; ++place) heap_.places[place].count = plan->count;
+    for (uint32_t place = plan->first_place; place < plan->end_place; ++place)
+      heap_.places[place].count = plan->count;
   }
   heap_.links.reserve(heap_.labels.size());
-  for (const uint32_t place : heap_.labels) heap_.links.push_back(place != 0 ? Heap::Link::field : Heap::Link::other);
+  for (const uint32_t place : heap_.labels)
+    heap_.links.push_back(place != 0 ? Heap::Link::field : Heap::Link::other);
 }
 
 }  // namespace locbench::native

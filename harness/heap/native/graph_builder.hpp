@@ -23,7 +23,8 @@ class GraphBuilder : public Visitor {
   TypeId unknown_at(uint32_t site);
   void find_granules();
   void add_nodes();
-  void add_arena(uint32_t block, std::span<const InnerObjects> inner, std::vector<uint64_t>& overheads);
+  void add_arena(uint32_t block, std::span<const InnerObjects> inner,
+                 std::vector<uint64_t>& overheads);
   uint32_t node_at(uint32_t block, uint64_t address) const;
   void add_edge(uint32_t target, uint32_t place);
   void add_untyped_edges(uint32_t block);

@@ -18,7 +18,8 @@ void for_new_units(std::span<const Block> blocks, const auto& visit) {
   uint64_t next = 0;
   for (uint32_t at = 0; at < blocks.size(); ++at) {
     const uint64_t first = std::max(next, blocks[at].address / Memory::unit);
-    const uint64_t end = (std::max(blocks[at].end(), blocks[at].address + 1) - 1) / Memory::unit + 1;
+    const uint64_t end =
+        (std::max(blocks[at].end(), blocks[at].address + 1) - 1) / Memory::unit + 1;
     if (first < end) visit(at, first, next = end);
   }
 }
@@ -27,7 +28,8 @@ void for_new_units(std::span<const Block> blocks, const auto& visit) {
 
 uint64_t stored_bytes_of(std::span<const Block> sorted) {
   uint64_t units = 0;
-  for_new_units(sorted, [&](uint32_t /*block*/, uint64_t first, uint64_t end) { units += end - first; });
+  for_new_units(sorted,
+                [&](uint32_t /*block*/, uint64_t first, uint64_t end) { units += end - first; });
   return units * Memory::unit;
 }
 
@@ -44,7 +46,8 @@ Memory::Memory(std::vector<Block> sorted)
   units_.reserve(stored_bytes_ / unit + stored_bytes_ / unit / 16);
   uint32_t place = 0;
   for_new_units(blocks, [&](uint32_t block, uint64_t first, uint64_t end) {
-    if (clusters_.empty() || first - clusters_.back().first_unit > clusters_.back().units + widest_gap)
+    if (clusters_.empty() ||
+        first - clusters_.back().first_unit > clusters_.back().units + widest_gap)
       clusters_.push_back({first, 0, units_.size()});
     Cluster& cluster = clusters_.back();
     units_.resize(cluster.first_entry + first - cluster.first_unit);

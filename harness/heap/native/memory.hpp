@@ -68,7 +68,9 @@ class Memory {
   }
 
   /// In `stored`, for an address in a block.
-  uint64_t place_of(uint64_t address) const { return unit_at(address)->place * unit + address % unit; }
+  uint64_t place_of(uint64_t address) const {
+    return unit_at(address)->place * unit + address % unit;
+  }
   const char* bytes_at(uint64_t address) const { return bytes_.get() + place_of(address); }
 
   std::vector<Block> blocks;
@@ -92,7 +94,8 @@ class Memory {
   const Unit* unit_at(uint64_t address) const {
     const uint64_t number = address / unit;
     const auto after = std::ranges::upper_bound(clusters_, number, {}, &Cluster::first_unit);
-    if (after == clusters_.begin() || number - after[-1].first_unit >= after[-1].units) return nullptr;
+    if (after == clusters_.begin() || number - after[-1].first_unit >= after[-1].units)
+      return nullptr;
     const Unit& own = units_[after[-1].first_entry + number - after[-1].first_unit];
     return own.first_block != no_block ? &own : nullptr;
   }

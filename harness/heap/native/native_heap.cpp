@@ -5,6 +5,11 @@
 #include "harness/heap/native/graph_builder.hpp"
 
 namespace locbench::native {
+namespace {
+
+constexpr int64_t deque_block_bytes = 512;
+
+}  // namespace
 
 NativeHeap::NativeHeap(Recording read) : recording(std::move(read)), layout(recording) {
   runtime = recording.allocator;
@@ -31,7 +36,18 @@ uint32_t NativeHeap::own_field_at(uint32_t place) const {
 
 std::string NativeHeap::step(uint32_t edge) const {
   const uint32_t place = own_field_at(labels[edge]);
-  return place != 0 ? types[places[places[place].parent].type].fields[places[place].field].name : "[]";
+  return place != 0 ? types[places[places[place].parent].type].fields[places[place].field].name
+                    : "[]";
+}
+
+/// No container gave its capacity, and the library was asked for as many as libstdc++ puts in one.
+bool NativeHeap::is_part_of_a_deque(uint32_t block) const {
+  const Block& own = recording.memory.blocks[block];
+  const uint64_t each = types[typing.blocks[block].type].bytes;
+  const std::vector<Site::Candidate>& named = recording.sites[own.site].candidates;
+  return typing.blocks[block].evidence == Contents::Evidence::guess && !named.empty() &&
+         named[0].is_requested && !recording.facts[named[0].type].is_reordered &&
+         own.bytes == deque_block_bytes / each * each;
 }
 
 /// Calls `visit` with each node that changes its size, and the bytes that it loses.
@@ -48,15 +64,23 @@ void NativeHeap::for_shrunk(const Change& change, const auto& visit) const {
     int64_t lost = after.shrinkage_of(contents.type);
     if (contents.form == Contents::Form::with_tail) {
       const TypeId element = walker.tail_of(contents.type).element;
-      lost += after.shrinkage_of(element) * ((request - each) / static_cast<int64_t>(types[element].bytes));
+      lost += after.shrinkage_of(element) *
+              ((request - each) / static_cast<int64_t>(types[element].bytes));
     } else if (contents.form == Contents::Form::buckets) {
       lost = rounded_up(contents.used * each, 16) - rounded_up(contents.used * (each - lost), 16);
+    } else if (lost != 0 && lost < each && is_part_of_a_deque(at)) {
+      // Its blocks keep their size, and fewer or more of them hold the elements.
+      const int64_t count = std::max<int64_t>(deque_block_bytes / (each - lost), 1);
+      visit(1 + at, bytes_of(1 + at) -
+                        (request / each * footprint(count * (each - lost)) + count / 2) / count);
+      continue;
     } else if (lost != 0) {
       lost *= (request - contents.head) / each;
     }
     if (lost == 0) continue;
     const bool is_mapping = recording.sites[blocks[at].site].is_mapping;
-    visit(1 + at, is_mapping ? lost : bytes_of(1 + at) - (lost >= request ? 0 : footprint(request - lost)));
+    visit(1 + at,
+          is_mapping ? lost : bytes_of(1 + at) - (lost >= request ? 0 : footprint(request - lost)));
   }
   for (size_t at = 0; at < typing.inner.size(); ++at) {
     const auto [address, type, count] = typing.inner[at];
@@ -67,10 +91,12 @@ void NativeHeap::for_shrunk(const Change& change, const auto& visit) const {
     const auto size = static_cast<int64_t>(types[type].bytes * count);
     const int64_t granule = granules_[blocks[block].site];
     // An object with more bytes of its own behind it is still one block.
-    const bool is_alone = address == blocks[block].address && !recording.sites[blocks[block].site].is_mapping &&
-                          (at + 1 == typing.inner.size() || typing.inner[at + 1].address >= blocks[block].end());
-    visit(1 + blocks.size() + at, is_alone ? footprint(request) - footprint(request - lost)
-                                           : rounded_up(size, granule) - rounded_up(size - lost, granule));
+    const bool is_alone =
+        address == blocks[block].address && !recording.sites[blocks[block].site].is_mapping &&
+        (at + 1 == typing.inner.size() || typing.inner[at + 1].address >= blocks[block].end());
+    visit(1 + blocks.size() + at,
+          is_alone ? footprint(request) - footprint(request - lost)
+                   : rounded_up(size, granule) - rounded_up(size - lost, granule));
   }
 }
 
@@ -92,15 +118,20 @@ int64_t NativeHeap::shrinkage_of(const Change& change) const {
 void NativeHeap::describe(const LocationFinder& /*finder*/, HeapFindings& found) const {
   const LocationScan& scan = found.locations;
   found.description = "A recording of a native program";
-  found.nearest_layout = scan.have_lines ? "four-ints" : scan.have_file ? "file-start-end" : "offset-pair";
+  found.nearest_layout = scan.have_lines  ? "four-ints"
+                         : scan.have_file ? "file-start-end"
+                                          : "offset-pair";
   found.wins = cheap_wins(*this);
   found.text = recording.text;
   int64_t& mapped = found.totals["mapped_bytes"];
   for (const Block& block : recording.memory.blocks)
     mapped += recording.sites[block.site].is_mapping ? static_cast<int64_t>(block.bytes) : 0;
-  if (recording.moment == "peak") found.totals["peak_bytes"] = static_cast<int64_t>(recording.peak_bytes);
-  found.notes = {{"program", recording.program}, {"moment", recording.moment},
-                 {"exit_status", int64_t{recording.status}}, {"is_child", recording.is_child}};
+  if (recording.moment == "peak")
+    found.totals["peak_bytes"] = static_cast<int64_t>(recording.peak_bytes);
+  found.notes = {{"program", recording.program},
+                 {"moment", recording.moment},
+                 {"exit_status", int64_t{recording.status}},
+                 {"is_child", recording.is_child}};
 }
 
 }  // namespace locbench::native

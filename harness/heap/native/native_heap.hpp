@@ -43,6 +43,7 @@ class NativeHeap final : public Heap {
  private:
   friend class GraphBuilder;
 
+  bool is_part_of_a_deque(uint32_t block) const;
   void for_shrunk(const Change& change, const auto& visit) const;
 
   /// By site: what an arena there rounds its objects up to.

@@ -17,7 +17,8 @@ TEST(NativeHeap, IsTheSameFromAProgramAndFromItsRecording) {
   std::stringbuf file(bytes);
   const HeapQuestions asked{.replacements = {Replacement("SourceRange=8")}};
   const HeapFindings direct = analyse(NativeHeap(std::move(recorded)), asked);
-  const HeapFindings stored = analyse(NativeHeap(read_recording(file, "stored", bytes.size())), asked);
+  const HeapFindings stored =
+      analyse(NativeHeap(read_recording(file, "stored", bytes.size())), asked);
   EXPECT_EQ(direct.locations.holders, 24000);
   EXPECT_EQ(stored.heap.typed_bytes, direct.heap.typed_bytes);
   EXPECT_EQ(stored.replaced->shrunk_bytes, direct.replaced->shrunk_bytes);

@@ -29,7 +29,7 @@ def test_rust_spans_are_found_in_enums_and_containers_and_priced(build, heap, re
     before, after = (build(f"rustc -g --edition=2018 -Awarnings -Copt-level={level} {more}",
                            "enums.rs") for more in ("", "--cfg=changed"))
     found = heap("--replace", "Span=4", "--", before)
-    assert found["locations", "holders"] == 8 * 2000 and found.typed > 0.99
+    assert found["locations", "holders"] == 10 * 2000 and found.typed > 0.99
     assert found["replace", "freed_bytes"] == approx(real(before) - real(after), rel=0.01)
 
 
@@ -47,6 +47,13 @@ def test_c_tokens_are_found_even_if_lost_or_in_an_arena(build, heap, real, compi
     assert ("anonymous memory" in found.answer) == (mode == "arena")
 
 
+def test_a_union_gets_the_member_that_its_tag_stands_for(build, heap, real):
+    before, after = build(C, "unions.c"), build(C + " -DCHANGED", "unions.c")
+    found = heap("--replace", "Loc=4", "--", before)
+    assert found["replace", "freed_bytes"] == approx(real(before) - real(after), rel=0.002)
+    assert found.typed == 1 and "Share `Node.as.name`" in found.answer
+
+
 def test_each_cheap_win_saves_what_was_said(build, heap, real):
     before = build("g++ -O1 -g -std=c++17", "wins.cpp")
     found = heap("--", before)
@@ -55,7 +62,7 @@ def test_each_cheap_win_saves_what_was_said(build, heap, real):
                        "large-variant": "variant<long int, Large>::Large"}.items():
         after = build(f"g++ -std=c++17 -DCHANGED={kind.replace('-', '_')}", "wins.cpp")
         assert found[kind, "avoidable_bytes", name] == approx(real(before) - real(after), rel=0.03)
-    assert "Move `first` before `flag`." in found.results
+    assert "Move `first` up, to just before `flag`." in found.results
 
 
 def test_without_frees_what_only_the_field_owns(build, heap):
@@ -81,7 +88,8 @@ def test_a_wrong_replacement_is_refused(build, locbench, argument, words):
 
 def test_untyped_bytes_are_listed_by_site_and_the_rows_add_up(build, heap):
     found = heap("--top", "1", "--", build(C), "opaque")
-    classes = {key[2]: value for key, value in found.items() if key[:2] == ("heap", "shallow_bytes")}
+    classes = {key[2]: value for key, value in found.items()
+               if key[:2] == ("heap", "shallow_bytes")}
     assert sum(classes.values()) == found.heap
     assert [value for name, value in classes.items() if "from hide (compiler.c:" in name] == [
         5000 * 208] == [found.heap - found["heap", "typed_bytes"]]
@@ -94,7 +102,8 @@ def test_line_tables_are_sized_from_what_was_read_or_from_a_corpus(build, heap, 
     bare, read = heap("--", build(C)), heap("--", build(C), "", "src/a.unknown")
     assert "Line tables are left out" in bare.answer
     assert (read["input", "lines"], read["input", "files"]) == (200_000, 1)
-    assert read["offset-pair", "projected_bytes"] - bare["offset-pair", "projected_bytes"] == 800_040
+    tables = read["offset-pair", "projected_bytes"] - bare["offset-pair", "projected_bytes"]
+    assert tables == 4 * 200_000 + 40
     assert read["four-ints", "projected_bytes"] == bare["four-ints", "projected_bytes"]
     given = heap("--corpus", "src", "--", build(C))
     assert given["offset-pair", "projected_bytes"] == read["offset-pair", "projected_bytes"]

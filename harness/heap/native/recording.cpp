@@ -8,6 +8,7 @@
 #include <zlib.h>
 
 #include "corpora/corpus.hpp"
+#include "harness/heap/field_names.hpp"
 
 namespace locbench::native {
 namespace {
@@ -74,7 +75,7 @@ class Reader {
     constexpr uint64_t step = 1 << 16;
     for (uint64_t had = 0; had < count; had += step) {
       const uint64_t more = std::min(count - had, step);
-      items.insert(items.end(), more, typename Items::value_type{});
+      items.resize(had + more);
       read({reinterpret_cast<char*>(&items[had]), more * sizeof items[0]});
     }
   }
@@ -145,7 +146,8 @@ void check_types(const Recording& recording) {
             "a type is impossible");
     known(type.element);
     known(facts.content);
-    for (const auto& [kind, derived] : facts.derived) known(derived);
+    for (const auto& [kind, derived] : facts.derived)
+      known(type.kind == Type::Kind::overlay ? 0 : derived);
     for (const HeapField& field : type.fields) {
       known(field.type);
       require(field.offset <= type.bytes && (field.align == 0 || std::has_single_bit(field.align)),
@@ -160,8 +162,9 @@ void check_types(const Recording& recording) {
   }
   for (const Variable& variable : recording.variables) known(variable.type);
   for (const auto& [address, type] : recording.vtables) known(type);
-  require(std::ranges::is_sorted(recording.vtables) && std::ranges::is_sorted(recording.address_space),
-          "its addresses are out of order");
+  require(
+      std::ranges::is_sorted(recording.vtables) && std::ranges::is_sorted(recording.address_space),
+      "its addresses are out of order");
 }
 
 std::vector<Block> read_blocks(Reader& reader, const Recording& recording) {
@@ -181,6 +184,19 @@ std::vector<Block> read_blocks(Reader& reader, const Recording& recording) {
 }
 
 }  // namespace
+
+const HeapField* tag_of(const std::vector<Type>& types, const Type& holder) {
+  const auto rank = [&](const HeapField& field) {
+    const Type& own = types[field.type];
+    const bool is_enum = own.kind == Type::Kind::enumeration;
+    if (field.bits != 0 || own.bytes > word ||
+        !(is_enum || own.kind == Type::Kind::number || own.kind == Type::Kind::character))
+      return 0;
+    return (FieldName(field.name).names_kind ? 2 : 0) + (is_enum ? 1 : 0);
+  };
+  const auto best = std::ranges::max_element(holder.fields, {}, rank);
+  return best != holder.fields.end() && rank(*best) > 0 ? &*best : nullptr;
+}
 
 std::vector<std::string_view> parts_of(Recording& recording, std::string& header) {
   const std::vector<Block>& blocks = recording.memory.blocks;

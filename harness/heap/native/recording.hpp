@@ -21,11 +21,13 @@ struct TypeFacts {
     none,
     /// `offsets` has the pointers to the first element, past the last, and past the capacity.
     pointers,
-    /// `offsets` has the pointer and the length. If it `can_grow`, the block's size is the capacity.
+    /// `offsets` has the pointer and the length. If it `can_grow`, the block's size is the
+    /// capacity.
     counted,
     /// libc++'s string.
     short_string,
-    /// Rust's hash table. `offsets` has the pointer to its control bytes, and their number less one.
+    /// Rust's hash table. `offsets` has the pointer to its control bytes, and their number less
+    /// one.
     buckets,
     /// Its pointers to a base of `content` lead to nodes of that type.
     nodes,
@@ -50,9 +52,13 @@ struct TypeFacts {
   /// Where a variant has its tag, or a base class the kind of its object. No bytes for none.
   uint64_t tag_offset = 0;
   uint64_t tag_bytes = 0;
-  /// For such a base class: each kind, and the class that has it.
+  /// For such a base class: each kind, and the class that has it. For a union: each tag of its
+  /// holder, and the place of the member that it selects.
   std::vector<std::pair<uint64_t, TypeId>> derived;
 };
+
+/// The field that says which class an object has, or which member of its union is in use, or null.
+const HeapField* tag_of(const std::vector<Type>& types, const Type& holder);
 
 /// Where blocks were allocated: a stack, as far up as the first function that is the program's own
 /// and no mere wrapper of the allocator, with that function's caller.

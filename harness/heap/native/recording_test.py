@@ -47,21 +47,31 @@ def test_the_peak_is_recorded_and_not_the_end(build, heap, real):
 
 
 def test_a_failing_child_of_a_driver_is_recorded_and_named(build, heap):
-    found = heap("--", "bash", "-c", f"exec 3>&1 4>&1; {build(C)} fails | cat; {build(C)} fails; exit $?")
+    found = heap("--", "bash", "-c",
+                 f"exec 3>&1 4>&1; {build(C)} fails | cat; {build(C)} fails; exit $?")
     assert found["locations", "holders"] == 20000
     assert "that of `sample`" in found.answer and "ended with status 1" in found.answer
 
 
+def test_threads_that_free_at_once_and_an_exec_lose_no_peak(build, heap):
+    for _ in range(5):
+        found = heap("--", build(C), "churn")
+        assert found.heap >= 0.975 * found["heap", "peak_bytes"]
+    assert heap("--", build(C), "exec")["locations", "holders"] == 20000
+
+
 def test_jemalloc_stays_in_charge_and_rounds(build, heap):
-    found = heap("--", build(C), env=EXACT | {"LD_PRELOAD": "libjemalloc.so.2"})
+    found = heap("--", "env", "-i", "LD_PRELOAD=libjemalloc.so.2", build(C))
     assert '"runtime":"jemalloc"' in found.results and "in use: 0" in found.errors
     assert found["heap", "shallow_bytes", "Token"] == 20000 * 48
-    program = build("g++ -O2 -g -std=c++17 -Wl,--no-as-needed -l:libjemalloc.so.2", "containers.cpp")
+    program = build("g++ -O2 -g -std=c++17 -Wl,--no-as-needed -l:libjemalloc.so.2",
+                    "containers.cpp")
     assert heap("--", program)["locations", "holders"] == 24000
 
 
 def test_debug_information_may_lie_in_other_files(build, heap, own, folder):
-    for options in ("--only-keep-debug own own.debug", "--strip-all --add-gnu-debuglink=own.debug own"):
+    for options in ("--only-keep-debug own own.debug",
+                    "--strip-all --add-gnu-debuglink=own.debug own"):
         subprocess.run(["objcopy", *options.split()], cwd=folder, check=True)
     library = build(C + " -shared -fPIC")
     subprocess.run(["gcc", library, "-o", folder / "linked"], check=True)
@@ -86,7 +96,8 @@ def test_a_recording_of_the_first_version_opens(heap):
 
 
 @pytest.mark.parametrize("change, words", [
-    (lambda data: data[:-9], "larger than the file|cut short"), (lambda data: data[:40], "cut short"),
+    (lambda data: data[:-9], "larger than the file|cut short"),
+    (lambda data: data[:40], "cut short"),
     (lambda data: data[:-99] + b"?" + data[-98:], "not those that were written"),
     (lambda data: data.replace(b"\n", b"\r\n"), "as a binary file"),
     (lambda data: data[:24] + b"\2" + data[25:], "version 2")])
@@ -111,7 +122,8 @@ def test_what_cant_be_recorded_gets_its_remedy(build, locbench, folder, driver, 
 @pytest.mark.parametrize("arguments, words", [
     (["--", "./missing"], "check the path"), (["--", "missing"], "no such program"),
     (["/bin/true"], "locbench heap -- /bin/true"), (["a", "b"], "put `--`"),
-    (["--at", "soon", "--", "true"], "give peak, exit"), (["--at", "exit", "a.js"], "needs a command")])
+    (["--at", "soon", "--", "true"], "give peak, exit"),
+    (["--at", "exit", "a.js"], "needs a command")])
 def test_a_wrong_command_line_is_refused(locbench, arguments, words):
     done = locbench("heap", *arguments)
     assert done.returncode == 2 and words in done.stderr

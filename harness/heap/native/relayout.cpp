@@ -29,13 +29,15 @@ TypeSize reordered(std::vector<TypeSize> fields, uint64_t tag_bytes, bool niche_
   std::ranges::stable_sort(fields, {}, [&](const TypeSize& field) {
     const auto [values, offset, bytes] = field.niche;
     if (tag_bytes > 0) return std::tuple(group(field), values, uint64_t{0});
-    if (niche_at_end) return std::tuple(-group(field), values, values > 0 ? ~(field.bytes - bytes - offset) : 0);
+    if (niche_at_end)
+      return std::tuple(-group(field), values, values > 0 ? ~(field.bytes - bytes - offset) : 0);
     return std::tuple(-group(field), ~values, offset);
   });
   TypeSize whole{.align = widest, .used = tag_bytes};
   for (const TypeSize& field : fields) {
     const uint64_t offset = aligned(whole.used, field.align);
-    if (field.niche.values > whole.niche.values || (niche_at_end && field.niche.values == most_values))
+    if (field.niche.values > whole.niche.values ||
+        (niche_at_end && field.niche.values == most_values))
       whole.niche = {field.niche.values, offset + field.niche.offset, field.niche.bytes};
     whole.used = offset + field.bytes;
   }
@@ -49,14 +51,18 @@ TypeSize as_struct(const std::vector<TypeSize>& fields) {
   const uint64_t after = first.bytes - first.niche.offset - first.niche.bytes;
   if (first.niche.values == 0 || first.niche.offset == 0 || after == 0) return first;
   const TypeSize other = reordered(fields, 0, true);
-  return other.bytes == first.bytes && other.niche.offset > std::max(first.niche.offset, after) ? other : first;
+  return other.bytes == first.bytes && other.niche.offset > std::max(first.niche.offset, after)
+             ? other
+             : first;
 }
 
 /// The other cases lie before or after the niche of the largest.
-std::optional<TypeSize> with_niche(const std::vector<std::vector<TypeSize>>& cases, bool may_overlap) {
+std::optional<TypeSize> with_niche(const std::vector<std::vector<TypeSize>>& cases,
+                                   bool may_overlap) {
   std::vector<TypeSize> all;
   std::ranges::transform(cases, std::back_inserter(all), as_struct);
-  const size_t largest = all.rend() - std::ranges::max_element(all.rbegin(), all.rend(), {}, &TypeSize::bytes) - 1;
+  const size_t largest =
+      all.rend() - std::ranges::max_element(all.rbegin(), all.rend(), {}, &TypeSize::bytes) - 1;
   TypeSize whole = all[largest];
   const uint64_t tags = all.size() - (largest == 0 || largest + 1 == all.size() ? 1 : 0);
   if (all.size() == 1) return whole;
@@ -67,8 +73,9 @@ std::optional<TypeSize> with_niche(const std::vector<std::vector<TypeSize>>& cas
   for (size_t at = 0; at < all.size(); ++at) {
     const TypeSize& one = all[at];
     if (at == largest || one.bytes == 0) continue;
-    if (!may_overlap || (one.bytes > whole.niche.offset &&
-                         aligned(whole.niche.offset + whole.niche.bytes, one.align) + one.bytes > whole.bytes)) {
+    if (!may_overlap ||
+        (one.bytes > whole.niche.offset &&
+         aligned(whole.niche.offset + whole.niche.bytes, one.align) + one.bytes > whole.bytes)) {
       return std::nullopt;
     }
   }
@@ -84,7 +91,8 @@ TypeSize with_tag(const std::vector<std::vector<TypeSize>>& cases) {
     const TypeSize one = reordered(fields, least, false);
     whole.bytes = std::max(whole.bytes, one.bytes);
     whole.align = std::max(whole.align, one.align);
-    for (const TypeSize& field : fields) tag_bytes = field.bytes > 0 ? std::min(tag_bytes, field.align) : tag_bytes;
+    for (const TypeSize& field : fields)
+      tag_bytes = field.bytes > 0 ? std::min(tag_bytes, field.align) : tag_bytes;
   }
   tag_bytes = tag_bytes > 8 ? least : std::max(tag_bytes, least);
   whole.used = whole.bytes = aligned(whole.bytes, whole.align);
@@ -94,10 +102,14 @@ TypeSize with_tag(const std::vector<std::vector<TypeSize>>& cases) {
 
 }  // namespace
 
-Relayout::Relayout(const Recording& recording) : recording_(recording), known_(recording.types.size()) {}
+Relayout::Relayout(const Recording& recording)
+    : recording_(recording), known_(recording.types.size()) {}
 
 Relayout::Relayout(Relayout& before, const Change& change)
-    : recording_(before.recording_), before_(&before), change_(&change), known_(before.known_.size()) {}
+    : recording_(before.recording_),
+      before_(&before),
+      change_(&change),
+      known_(before.known_.size()) {}
 
 const Edit* Relayout::edit_of(TypeId type) const {
   if (change_ == nullptr) return nullptr;
@@ -113,7 +125,8 @@ Relayout::Members Relayout::members_of(TypeId id) {
   for (uint32_t turn = 0; turn < fields.size(); ++turn) {
     const uint32_t at = edit.order.empty() ? turn : edit.order[turn];
     for (const Edit::Swap& swap : edit.swaps) {
-      if (swap.data.bytes > 0 && at == std::ranges::min(swap.fields)) members.push_back({extent_of(swap.data)});
+      if (swap.data.bytes > 0 && at == std::ranges::min(swap.fields))
+        members.push_back({extent_of(swap.data)});
     }
     const Type& own = recording_.types[fields[at].type];
     // A field whose type is removed goes with it.
@@ -127,7 +140,8 @@ Relayout::Members Relayout::members_of(TypeId id) {
 TypeSize Relayout::in_order(TypeId id, const Members& members) {
   const Type& type = recording_.types[id];
   uint32_t natural = 1;
-  for (const HeapField& field : type.fields) natural = std::max({natural, field.align, recording_.types[field.type].align});
+  for (const HeapField& field : type.fields)
+    natural = std::max({natural, field.align, recording_.types[field.type].align});
   const uint64_t packing = type.align < natural ? type.align : UINT64_MAX;
   TypeSize whole{.align = type.align > natural ? type.align : 1};
   uint64_t bit = 0;
@@ -136,22 +150,30 @@ TypeSize Relayout::in_order(TypeId id, const Members& members) {
     whole.align = std::max(whole.align, align);
     if (type.kind != Type::Kind::record) bit = 0;
     if (field != nullptr && field->bits > 0) {
-      if (packing == UINT64_MAX && bit % (8 * align) + field->bits > 8 * extent.bytes) bit = aligned(bit, 8 * align);
+      if (packing == UINT64_MAX && bit % (8 * align) + field->bits > 8 * extent.bytes)
+        bit = aligned(bit, 8 * align);
       bit += field->bits;
     } else {
       // So does a member that is marked `[[no_unique_address]]`.
-      const bool shares_its_tail = field != nullptr &&
-          (field->is_base || (field != &type.fields.back() && field[1].offset < field->offset + recording_.types[field->type].bytes && type.kind == Type::Kind::record));
-      const bool lends = shares_its_tail && (extent.used == 0 || recording_.facts[field->type].lends_tail);
+      const bool shares_its_tail =
+          field != nullptr &&
+          (field->is_base ||
+           (field != &type.fields.back() &&
+            field[1].offset < field->offset + recording_.types[field->type].bytes &&
+            type.kind == Type::Kind::record));
+      const bool lends =
+          shares_its_tail && (extent.used == 0 || recording_.facts[field->type].lends_tail);
       if (lends && extent.used == 0) continue;
       const uint64_t offset = aligned(aligned(bit, 8) / 8, align);
-      if (extent.niche.values > whole.niche.values && recording_.facts[id].is_reordered && type.kind == Type::Kind::record)
+      if (extent.niche.values > whole.niche.values && recording_.facts[id].is_reordered &&
+          type.kind == Type::Kind::record)
         whole.niche = {extent.niche.values, offset + extent.niche.offset, extent.niche.bytes};
       bit = 8 * (offset + (lends ? extent.used : extent.bytes));
     }
     whole.used = std::max(whole.used, aligned(bit, 8) / 8);
   }
-  if (const uint64_t tag_bytes = recording_.facts[id].tag_bytes; type.kind == Type::Kind::variant && tag_bytes > 0)
+  if (const uint64_t tag_bytes = recording_.facts[id].tag_bytes;
+      type.kind == Type::Kind::variant && tag_bytes > 0)
     whole.used = aligned(aligned(whole.used, whole.align), tag_bytes) + tag_bytes;
   whole.bytes = aligned(whole.used, whole.align);
   // In C++, each object has an address of its own.
@@ -178,7 +200,8 @@ TypeSize Relayout::as_enum(TypeId id, bool keeps_order) {
   }
   if (cases.empty()) return {};
   const TypeSize tagged = with_tag(cases);
-  const std::optional<TypeSize> hidden = keeps_order ? std::nullopt : with_niche(cases, recording_.facts[id].overlaps_cases);
+  const std::optional<TypeSize> hidden =
+      keeps_order ? std::nullopt : with_niche(cases, recording_.facts[id].overlaps_cases);
   const auto rank = [](const TypeSize& one) { return std::pair(one.bytes, ~one.niche.values); };
   return hidden && (cases.size() == 1 || rank(*hidden) < rank(tagged)) ? *hidden : tagged;
 }
@@ -194,7 +217,8 @@ TypeSize Relayout::model(TypeId id, bool keeps_order) {
   if (type.kind == Type::Kind::array) {
     const uint64_t count = type.bytes / std::max<uint64_t>(recording_.types[type.element].bytes, 1);
     const TypeSize& each = of(type.element);
-    return {count * each.bytes, each.align, count * each.bytes, count > 0 ? each.niche : TypeSize::Niche{}};
+    return {count * each.bytes, each.align, count * each.bytes,
+            count > 0 ? each.niche : TypeSize::Niche{}};
   }
   TypeSize extent{type.bytes, type.align, type.bytes};
   if (type.kind == Type::Kind::variant && facts.is_reordered) {
@@ -206,7 +230,8 @@ TypeSize Relayout::model(TypeId id, bool keeps_order) {
   } else if (type.is_composite() && (!type.fields.empty() || type.bytes <= 1)) {
     extent = in_order(id, members_of(id));
   }
-  if (facts.spare_values > 0) extent.niche = {facts.spare_values, 0, std::min<uint64_t>(type.bytes, 8)};
+  if (facts.spare_values > 0)
+    extent.niche = {facts.spare_values, 0, std::min<uint64_t>(type.bytes, 8)};
   return extent;
 }
 
@@ -225,13 +250,16 @@ const Relayout::Known& Relayout::known(TypeId id) {
   }
   own = before_->known(id);
   const Edit* edit = edit_of(id);
-  own.is_changed = edit != nullptr || (type.kind == Type::Kind::array && known(type.element).is_changed) ||
-                   std::ranges::any_of(type.fields, [&](const HeapField& field) { return known(field.type).is_changed; });
+  own.is_changed =
+      edit != nullptr || (type.kind == Type::Kind::array && known(type.element).is_changed) ||
+      std::ranges::any_of(type.fields,
+                          [&](const HeapField& field) { return known(field.type).is_changed; });
   if (edit != nullptr && edit->whole) {
     own.extent = extent_of(*edit->whole);
   } else if (own.is_changed) {
     own.extent = model(id, own.keeps_order);
-    own.extent.bytes = std::max(type.bytes + own.extent.bytes, own.modelled_bytes) - own.modelled_bytes;
+    own.extent.bytes =
+        std::max(type.bytes + own.extent.bytes, own.modelled_bytes) - own.modelled_bytes;
   }
   return known_[id] = own;
 }

@@ -31,14 +31,19 @@ class Typer : public Visitor {
   uint64_t size_of(TypeId type) const { return recording_.types[type].bytes; }
   /// Numbers or characters, which any bytes could be.
   bool is_plain(TypeId type) const;
-  const char* bytes_of(uint32_t block) const { return memory_.bytes_at(memory_.blocks[block].address); }
-  /// The elements at the start that fit, without the blank ones at their end.
+  const char* bytes_of(uint32_t block) const {
+    return memory_.bytes_at(memory_.blocks[block].address);
+  }
+  /// From the first on.
+  uint64_t elements_that_fit(TypeId type, const char* bytes, uint64_t most);
+  /// Without the blank ones at their end.
   uint64_t elements_in_use(TypeId type, const char* bytes, uint64_t most);
   /// One object, perhaps with a trailing array. Unknown if the block's size doesn't allow that.
   Contents as_one(uint32_t block, TypeId type);
   Contents as_array(uint32_t block, TypeId type);
 
   void claim(Reference one, Evidence evidence);
+  bool fills_its_block(const Reference& one, uint32_t block, uint64_t capacity);
   void claim_one(uint32_t block, const Reference& one, Evidence evidence);
   void claim_whole(uint32_t block, Contents wanted, Evidence evidence);
   bool outweighs(uint32_t block, const Contents& wanted, Evidence evidence);
@@ -48,10 +53,14 @@ class Typer : public Visitor {
   void add_variables();
   void add_vtables_within();
 
-  bool is_covered(uint64_t place) const { return (covered_.get()[place / 64] >> place % 64 & 1) != 0; }
+  bool is_covered(uint64_t place) const {
+    return (covered_.get()[place / 64] >> place % 64 & 1) != 0;
+  }
   void cover(uint64_t place, uint64_t bytes);
 
   // guesses.cpp has these.
+  bool may_be_a_header(TypeId type);
+  TypeId named_around(uint32_t block, TypeId header) const;
   bool settle_waiting();
   bool guess_by_sites(bool arrays);
   Contents by_peers(uint32_t block, const Votes& votes, bool arrays);

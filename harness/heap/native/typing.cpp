@@ -23,7 +23,8 @@ Typer::Typer(const Recording& recording, Walker& walker)
   if (!covered_) throw std::bad_alloc();
   const std::vector<Type>& types = recording.types;
   for (TypeId id = 1; id < types.size(); ++id) {
-    if (types[id].kind == Type::Kind::character && types[id].bytes == 1 && character_ == 0) character_ = id;
+    if (types[id].kind == Type::Kind::character && types[id].bytes == 1 && character_ == 0)
+      character_ = id;
     for (TypeId base = id; !types[id].is_library;) {
       const auto first = std::ranges::find_if(types[base].fields, [&](const HeapField& field) {
         return field.is_base && field.offset == 0 && !types[field.type].fields.empty();
@@ -42,16 +43,23 @@ bool Typer::is_plain(TypeId type) const {
 void Typer::cover(uint64_t place, uint64_t bytes) {
   for (const uint64_t end = place + bytes; place < end;) {
     const uint64_t bits = std::min(64 - place % 64, end - place);
-    covered_.get()[place / 64] |= (bits == 64 ? UINT64_MAX : (uint64_t{1} << bits) - 1) << place % 64;
+    covered_.get()[place / 64] |= (bits == 64 ? UINT64_MAX : (uint64_t{1} << bits) - 1)
+                                  << place % 64;
     place += bits;
   }
 }
 
-uint64_t Typer::elements_in_use(TypeId type, const char* bytes, uint64_t most) {
-  const uint64_t each = size_of(type);
-  if (is_plain(type)) return most;
+uint64_t Typer::elements_that_fit(TypeId type, const char* bytes, uint64_t most) {
+  if (walker_.plan_of(type).slots.empty()) return most;
   uint64_t count = 0;
-  while (count < most && walker_.fit_of(type, bytes + count * each).is_likely()) ++count;
+  while (count < most && walker_.fit_of(type, bytes + count * size_of(type)).is_likely()) ++count;
+  return count;
+}
+
+uint64_t Typer::elements_in_use(TypeId type, const char* bytes, uint64_t most) {
+  if (is_plain(type)) return most;
+  const uint64_t each = size_of(type);
+  const uint64_t count = elements_that_fit(type, bytes, most);
   const size_t last = std::string_view(bytes, count * each).find_last_not_of('\0');
   return last != std::string_view::npos ? last / each + 1 : std::min<uint64_t>(count, 1);
 }
@@ -64,18 +72,29 @@ Contents Typer::as_one(uint32_t block, TypeId type) {
   const uint64_t each = size_of(tail.element);
   const uint64_t first = tail.offset + (tail.offset + each <= size_of(type) ? each : 0);
   const uint64_t most = std::min<uint64_t>((bytes - std::min(bytes, first)) / each, UINT32_MAX);
-  const uint64_t used = most > 0 ? elements_in_use(tail.element, bytes_of(block) + first, most) : 0;
+  const uint64_t used =
+      most > 0 ? elements_that_fit(tail.element, bytes_of(block) + first, most) : 0;
   // In an arena, other objects follow it.
-  if (bytes > 4 * least_arena && 2 * used < most && !std::string_view(bytes_of(block) + first + used * each, each).starts_with('\0')) return {};
+  if (bytes > 4 * least_arena && 2 * used < most &&
+      !std::string_view(bytes_of(block) + first + used * each, each).starts_with('\0'))
+    return {};
   return {type, static_cast<uint32_t>(used), Form::with_tail};
 }
 
 Contents Typer::as_array(uint32_t block, TypeId type) {
   const uint64_t bytes = memory_.blocks[block].bytes;
   const uint64_t each = size_of(type);
+  // Rust's hash table has a control byte for each bucket, and 16 more.
+  if (const uint64_t buckets = std::bit_floor(bytes / (each + 1));
+      recording_.facts[type].is_reordered && buckets >= 4 && buckets <= UINT32_MAX &&
+      bytes == rounded_up(buckets * each, 16) + buckets + 16) {
+    return {type, static_cast<uint32_t>(buckets), Form::buckets};
+  }
   if (each == 0 || bytes < each || bytes % each != 0 || bytes / each > UINT32_MAX) return {};
   const uint64_t used = elements_in_use(type, bytes_of(block), bytes / each);
-  const bool rest_is_blank = std::string_view(bytes_of(block), bytes).find_first_not_of('\0', used * each) == std::string_view::npos;
+  const bool rest_is_blank =
+      std::string_view(bytes_of(block), bytes).find_first_not_of('\0', used * each) ==
+      std::string_view::npos;
   if (used == 0 || (2 * used < bytes / each && bytes > least_arena && !rest_is_blank)) return {};
   return {type, static_cast<uint32_t>(used), Form::array};
 }
@@ -84,11 +103,13 @@ bool Typer::outweighs(uint32_t block, const Contents& wanted, Evidence evidence)
   Contents& old = found_.blocks[block];
   if (!old.is_known()) return true;
   if (old.type == wanted.type && old.form == wanted.form) {
-    const bool knows_better = evidence > old.evidence && (wanted.used != old.used || wanted.head != old.head);
+    const bool knows_better =
+        evidence > old.evidence && (wanted.used != old.used || wanted.head != old.head);
     if (!knows_better) old.evidence = std::max(old.evidence, evidence);
     return knows_better;
   }
-  if (is_plain(old.type) != is_plain(wanted.type)) return is_plain(old.type) && evidence >= old.evidence;
+  if (is_plain(old.type) != is_plain(wanted.type))
+    return is_plain(old.type) && evidence >= old.evidence;
   if (walker_.starts_with(old.type, wanted.type)) return false;
   if (walker_.starts_with(wanted.type, old.type)) return true;
   if (evidence != old.evidence) return evidence > old.evidence;
@@ -111,7 +132,9 @@ void Typer::claim_whole(uint32_t block, Contents wanted, Evidence evidence) {
   pending_.push_back({block});
   const uint64_t bytes = memory_.blocks[block].bytes;
   contents.is_open = is_plain(wanted.type) && bytes >= least_arena;
-  if (contents.is_open || bytes < least_arena || (wanted.form == Form::array && bytes != size_of(wanted.type))) return;
+  if (contents.is_open || bytes < least_arena ||
+      (wanted.form == Form::array && bytes != size_of(wanted.type)))
+    return;
   // Of a page, only the header is taken.
   const uint64_t start = memory_.place_of(memory_.blocks[block].address);
   const Tail tail = wanted.form == Form::with_tail ? walker_.tail_of(wanted.type) : Tail{};
@@ -122,7 +145,8 @@ void Typer::claim_whole(uint32_t block, Contents wanted, Evidence evidence) {
     contents.is_open = true;
   };
   for (const Plan::Slot& slot : walker_.plan_of(wanted.type).slots) {
-    if (slot.kind == Plan::Slot::Kind::open && wanted.form != Form::buckets) leave_open(slot.offset, slot.offset + size_of(slot.type));
+    if (slot.kind == Plan::Slot::Kind::open && wanted.form != Form::buckets)
+      leave_open(slot.offset, slot.offset + size_of(slot.type));
   }
   if (tail.element != 0 && is_plain(tail.element)) leave_open(std::min(tail.offset, bytes), bytes);
   if (contents.is_open) leave_open(bytes, bytes);
@@ -143,7 +167,8 @@ void Typer::claim_inner(uint32_t block, InnerObjects objects, Evidence evidence)
   }
   cover(place, bytes);
   if (!contents.is_known()) {
-    contents.is_mixed |= (contents.has_inner && contents.type != objects.type) || (objects.address - own.address) % each != 0;
+    contents.is_mixed |= (contents.has_inner && contents.type != objects.type) ||
+                         (objects.address - own.address) % each != 0;
     contents.type = objects.type;
   }
   contents.has_inner = true;
@@ -154,16 +179,21 @@ void Typer::claim_inner(uint32_t block, InnerObjects objects, Evidence evidence)
 
 /// By its tag, or else the class that fits better than all others. The base itself without one.
 TypeId Typer::derived_at(TypeId base, const char* bytes, uint64_t room, bool fills_the_room) {
-  const auto has_room = [&](TypeId type) { return fills_the_room ? size_of(type) == room : size_of(type) <= room; };
+  const auto has_room = [&](TypeId type) {
+    return fills_the_room ? size_of(type) == room : size_of(type) <= room;
+  };
   TypeId tagged = base;
   while (recording_.facts[tagged].tag_bytes == 0 && !recording_.types[tagged].fields.empty() &&
          recording_.types[tagged].fields[0].is_base) {
     tagged = recording_.types[tagged].fields[0].type;
   }
-  if (const TypeFacts& facts = recording_.facts[tagged]; facts.tag_offset + facts.tag_bytes <= room) {
+  if (const TypeFacts& facts = recording_.facts[tagged];
+      facts.tag_offset + facts.tag_bytes <= room) {
     const uint64_t tag = number_in(bytes + facts.tag_offset, facts.tag_bytes);
     for (const auto& [kind, type] : facts.derived) {
-      if (kind == tag && has_room(type) && walker_.starts_with(type, base)) return type;
+      if (recording_.types[tagged].kind == Type::Kind::record && kind == tag && has_room(type) &&
+          walker_.starts_with(type, base))
+        return type;
     }
   }
   const auto rank = [&](TypeId type) {
@@ -190,18 +220,38 @@ void Typer::claim_one(uint32_t block, const Reference& one, Evidence evidence) {
   if (!old.is_open && (offset != 0 || old.type == type) && old.evidence >= evidence) return;
   if (offset == 0) {
     const Contents whole = as_one(block, type);
-    if (whole.is_known() && (evidence > Evidence::guess || walker_.fit_of(type, bytes_of(block)).is_clean()))
+    if (whole.is_known() &&
+        (evidence > Evidence::guess || walker_.fit_of(type, bytes_of(block)).is_clean()))
       return claim_whole(block, whole, evidence);
     if (!old.is_known() && size_of(type) < room) short_.push_back(one);
-  } else if (offset <= 16 && offset >= 8 && room % size_of(type) == 0 && room / size_of(type) <= UINT32_MAX &&
+  } else if (offset <= 16 && offset >= 8 && room % size_of(type) == 0 &&
+             room / size_of(type) <= UINT32_MAX &&
              number_in(memory_.bytes_at(one.address - 8)) == room / size_of(type)) {
-    return claim_whole(block, {type, static_cast<uint32_t>(room / size_of(type)), Form::array, evidence, static_cast<uint8_t>(offset)}, evidence);
+    return claim_whole(block,
+                       {type, static_cast<uint32_t>(room / size_of(type)), Form::array, evidence,
+                        static_cast<uint8_t>(offset)},
+                       evidence);
   }
   // A lone number or pointer in a block is no object of its own.
   if (size_of(type) > room || !old.is_open || is_plain(type)) return;
   if (!derived_[type].empty() && own.bytes >= 4 * least_arena && !walker_.has_vptr(type))
     type = derived_at(type, memory_.bytes_at(one.address), room, false);
   claim_inner(block, {one.address, type, 1}, evidence);
+}
+
+/// The first array in an arena's page starts there too.
+bool Typer::fills_its_block(const Reference& one, uint32_t block, uint64_t capacity) {
+  const bool is_small = memory_.blocks[block].bytes < 4 * least_arena;
+  if (one.extent == Extent::counted)
+    return one.capacity != 0 ? one.capacity == capacity
+                             : is_small || one.length >= capacity / 8 || one.length == 0;
+  if (one.extent != Extent::hinted || recording_.types[one.type].kind == Type::Kind::character ||
+      !(is_small || one.length >= capacity / 4))
+    return false;
+  return one.length == 0
+             ? capacity > 1
+             : walker_.fit_of(one.type, bytes_of(block) + (one.length - 1) * size_of(one.type))
+                   .is_likely();
 }
 
 void Typer::claim(Reference one, Evidence evidence) {
@@ -219,7 +269,8 @@ void Typer::claim(Reference one, Evidence evidence) {
   }
   if (type->bytes == 0 || one.length > UINT32_MAX) one = {one.address, one.type};
   if (type->bytes == 0) return;
-  if (one.address - own.address < type->align && one.extent == Extent::one) one.address = own.address;
+  if (one.address - own.address < type->align && one.extent == Extent::one)
+    one.address = own.address;
   if (one.address % type->align != 0) return;
   const bool is_first = one.address == own.address;
   const auto length = static_cast<uint32_t>(one.length);
@@ -228,18 +279,14 @@ void Typer::claim(Reference one, Evidence evidence) {
     const auto elements = static_cast<uint64_t>(rounded_up(one.length * type->bytes, 16));
     if (one.address == own.address + elements && own.bytes == elements + one.length + 16)
       claim_whole(block, {one.type, length, Form::buckets}, evidence);
-  } else if (one.extent == Extent::counted && is_first && length <= capacity && capacity > 0 &&
-             (one.capacity != 0 ? one.capacity == capacity : own.bytes < 4 * least_arena || length >= capacity / 8 || length == 0)) {
+  } else if (is_first && length <= capacity && capacity > 0 &&
+             fills_its_block(one, block, capacity)) {
     claim_whole(block, {one.type, length, Form::array}, evidence);
   } else if (type->kind == Type::Kind::character) {
     Contents& contents = found_.blocks[block];
     contents.may_be_text = true;
     if (contents.is_open && own.bytes >= least_arena)
       texts_.push_back({one.address, one.type, one.extent == Extent::one ? 0 : length});
-  } else if (one.extent == Extent::hinted && is_first && length <= capacity && capacity > 0 &&
-             (own.bytes < 4 * least_arena || length >= capacity / 4) && (length > 0 || capacity > 1) &&
-             (length == 0 || walker_.fit_of(one.type, bytes_of(block) + (length - 1) * type->bytes).is_likely())) {
-    claim_whole(block, {one.type, length, Form::array}, evidence);
   } else if (one.extent != Extent::one && length != 1) {
     if (is_first && !found_.blocks[block].is_known()) short_.push_back(one);
     claim_inner(block, {one.address, one.type, length}, evidence);
@@ -250,11 +297,16 @@ void Typer::claim(Reference one, Evidence evidence) {
 
 void Typer::reference(const Reference& one) {
   // A pointer to characters types nothing until all else is known.
-  if (!one.is_doubtful || (recording_.types[one.type].kind == Type::Kind::character && one.extent != Extent::counted)) return claim(one, Evidence::pointer);
+  if (!one.is_doubtful ||
+      (recording_.types[one.type].kind == Type::Kind::character && one.extent != Extent::counted))
+    return claim(one, Evidence::pointer);
   const uint32_t block = memory_.block_at(one.address);
-  const auto is_same = [&](const Reference& other) { return other.address == one.address && other.type == one.type; };
+  const auto is_same = [&](const Reference& other) {
+    return other.address == one.address && other.type == one.type;
+  };
   constexpr size_t recent = 16;
-  if (block != no_block && found_.blocks[block].is_open && std::ranges::none_of(doubtful_ | std::views::reverse | std::views::take(recent), is_same))
+  if (block != no_block && found_.blocks[block].is_open &&
+      std::ranges::none_of(doubtful_ | std::views::reverse | std::views::take(recent), is_same))
     doubtful_.push_back(one);
 }
 
@@ -262,10 +314,12 @@ void Typer::follow() {
   while (!pending_.empty()) {
     const auto [block, inner] = pending_.back();
     pending_.pop_back();
-    if (block != no_block) walk_block(recording_, walker_, memory_.blocks[block], Contents(found_.blocks[block]), *this);
+    if (block != no_block)
+      walk_block(recording_, walker_, memory_.blocks[block], Contents(found_.blocks[block]), *this);
     if (block != no_block || is_plain(inner.type)) continue;
     for (uint64_t at = 0; at < inner.count; ++at)
-      walker_.walk(walker_.plan_of(inner.type), memory_.bytes_at(inner.address) + at * size_of(inner.type), *this);
+      walker_.walk(walker_.plan_of(inner.type),
+                   memory_.bytes_at(inner.address) + at * size_of(inner.type), *this);
   }
 }
 
@@ -279,17 +333,25 @@ void Typer::add_variables() {
     for (const Variable& variable : recording_.variables) {
       if (variable.is_global != globals) continue;
       Plan& plan = walker_.plan_of(variable.type);
-      if (const uint32_t block = memory_.block_at(variable.address); variable.bytes.empty() && block != no_block) {
-        const bool is_pool = std::ranges::count(plan.slots, Plan::Slot::Kind::open, &Plan::Slot::kind) > 0;
+      if (const uint32_t block = memory_.block_at(variable.address);
+          variable.bytes.empty() && block != no_block) {
+        const bool is_pool =
+            std::ranges::count(plan.slots, Plan::Slot::Kind::open, &Plan::Slot::kind) > 0;
         InnerObjects objects{variable.address, variable.type, 1};
         // Only the pages that were used are recorded.
-        if (const Type& type = recording_.types[variable.type]; type.kind == Type::Kind::array && !is_pool && size_of(type.element) > 0) {
-          const uint64_t bytes = std::min(type.bytes, memory_.blocks[block].end() - variable.address);
-          objects = {variable.address, type.element, static_cast<uint32_t>(elements_in_use(type.element, memory_.bytes_at(variable.address), bytes / size_of(type.element)))};
+        if (const Type& type = recording_.types[variable.type];
+            type.kind == Type::Kind::array && !is_pool && size_of(type.element) > 0) {
+          const uint64_t bytes =
+              std::min(type.bytes, memory_.blocks[block].end() - variable.address);
+          objects = {variable.address, type.element,
+                     static_cast<uint32_t>(elements_in_use(type.element,
+                                                           memory_.bytes_at(variable.address),
+                                                           bytes / size_of(type.element)))};
         }
         if (!is_pool) claim_inner(block, objects, Evidence::pointer);
       } else if (variable.bytes.size() >= size_of(variable.type)) {
-        globals ? walker_.walk(plan, variable.bytes.data(), *this) : walker_.walk(plan, variable.bytes.data(), local);
+        globals ? walker_.walk(plan, variable.bytes.data(), *this)
+                : walker_.walk(plan, variable.bytes.data(), local);
       }
       follow();
     }
@@ -301,7 +363,8 @@ void Typer::add_vtables_within() {
     const Block& own = memory_.blocks[block];
     const uint64_t start = memory_.place_of(own.address);
     const char* bytes = bytes_of(block);
-    for (uint64_t at = -own.address % 8; at + 8 <= own.bytes && found_.blocks[block].is_open; at += 8) {
+    for (uint64_t at = -own.address % 8; at + 8 <= own.bytes && found_.blocks[block].is_open;
+         at += 8) {
       if (walker_.class_at(number_in(bytes + at)) == 0 || is_covered(start + at)) continue;
       claim({own.address + at}, Evidence::vtable);
       follow();
@@ -311,8 +374,10 @@ void Typer::add_vtables_within() {
 
 Typing Typer::run() && {
   for (uint32_t block = 0; block < memory_.blocks.size(); ++block) {
-    const TypeId type = memory_.blocks[block].bytes >= 8 ? walker_.class_at(number_in(bytes_of(block))) : 0;
-    if (type == 0 || size_of(type) != memory_.blocks[block].bytes || !walker_.has_vptr(type)) continue;
+    const TypeId type =
+        memory_.blocks[block].bytes >= 8 ? walker_.class_at(number_in(bytes_of(block))) : 0;
+    if (type == 0 || size_of(type) != memory_.blocks[block].bytes || !walker_.has_vptr(type))
+      continue;
     claim_whole(block, {type, 1, Form::array}, Evidence::vtable);
     follow();
   }
@@ -337,6 +402,8 @@ Typing Typer::run() && {
   return std::move(found_);
 }
 
-Typing give_types(const Recording& recording, Walker& walker) { return Typer(recording, walker).run(); }
+Typing give_types(const Recording& recording, Walker& walker) {
+  return Typer(recording, walker).run();
+}
 
 }  // namespace locbench::native

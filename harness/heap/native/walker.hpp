@@ -2,7 +2,7 @@
 #pragma once
 
 #include <deque>
-#include <unordered_map>
+#include <map>
 
 #include "harness/heap/heap.hpp"
 #include "harness/heap/native/recording.hpp"
@@ -56,9 +56,12 @@ struct Plan {
     /// The nodes of the container that it lies in, and for a pointer what it points to.
     TypeId node = 0;
     uint64_t offset = 0;
+    /// With `length_bytes`: a pointer's length, or the tag beside an overlay.
     uint64_t length_offset = 0;
     /// For each field of a variant or an overlay, or for an array's element. Null until needed.
     std::vector<Plan*> inner;
+    /// For an overlay, by tag: how well each member has fitted the objects so far.
+    std::map<uint64_t, std::vector<int64_t>> fits;
   };
 
   TypeId type = 0;
@@ -112,13 +115,17 @@ class Walker {
   Plan& new_plan(TypeId type, Place place, TypeId node, uint32_t overlays);
   void add_slots(Plan& plan, Place place, uint64_t offset, TypeId node);
   void add_fields(Plan& plan, uint32_t place, uint64_t offset, TypeId node);
+  Tail find_tail(TypeId type) const;
   Plan& inner_plan(const Plan& outer, Slot& slot, uint32_t field);
   Fit fit_of(Plan& plan, const char* bytes);
   void add_fit(const Reference& reference, Fit& fit) const;
   /// Null for a tag that no case has.
   Plan* case_of(const Plan& outer, Slot& slot, const char* bytes);
-  /// The members that fit best, as bits.
-  uint64_t best_members(const Plan& outer, Slot& slot, const char* bytes);
+  /// As bits: the member that the tag is named after, or else those that fit this object and the
+  /// others with its tag best. With `learns`, this object is one of those from now on.
+  uint64_t best_members(const Plan& outer, Slot& slot, const char* holder, bool learns);
+  bool is_mapped(uint64_t address) const;
+  int score_of_start(const Reference& reference, const Block& block) const;
   /// Nothing if its numbers are impossible.
   std::optional<Reference> content_of(const Slot& slot, const char* bytes) const;
 
@@ -128,6 +135,7 @@ class Walker {
   std::deque<Plan> plans_;
   /// By type.
   std::vector<Plan*> whole_plans_;
+  mutable std::vector<std::optional<Tail>> tails_;
 };
 
 template <class Visit>
@@ -175,9 +183,11 @@ void Walker::walk(Plan& plan, const char* bytes, Visit& visit, bool is_doubtful)
         }
         break;
       case Slot::Kind::overlay: {
-        const uint64_t best = best_members(plan, slot, own);
+        const uint64_t best =
+            best_members(plan, slot, bytes, requires { Visit::takes_all_members; });
         for (uint64_t left = best; left != 0; left &= left - 1) {
-          walk(*slot.inner[std::countr_zero(left)], own, visit, is_doubtful || !std::has_single_bit(best));
+          walk(*slot.inner[std::countr_zero(left)], own, visit,
+               is_doubtful || !std::has_single_bit(best));
           if (!requires { Visit::takes_all_members; }) break;
         }
         break;

@@ -13,7 +13,8 @@ namespace {
 
 bool is_node(const ProgramRun& run) {
   const std::string name = std::filesystem::path(run.command[0]).filename();
-  return name.starts_with("node") && (name == "nodejs" || name.find_first_not_of("0123456789.-", 4) == name.npos);
+  return name.starts_with("node") &&
+         (name == "nodejs" || name.find_first_not_of("0123456789.-", 4) == name.npos);
 }
 
 }  // namespace
@@ -22,10 +23,13 @@ std::unique_ptr<Heap> read_heap(const std::filesystem::path& path) {
   InputFile file(path);
   const std::string_view start = file.peek();
   if (start.starts_with("\177ELF") || start.starts_with("#!")) {
-    throw InputError(fmt::format("{0}: this is a program; to run it, write `locbench heap -- {0}`", printable(path.native())));
+    throw InputError(fmt::format("{0}: this is a program; to run it, write `locbench heap -- {0}`",
+                                 printable(path.native())));
   }
-  if (!start.starts_with(native::recording_mark.substr(0, native::recording_mark.size() - 1))) return std::make_unique<Snapshot>(file);
-  return std::make_unique<native::NativeHeap>(native::read_recording(file, file.name(), file.size().value_or(UINT64_MAX)));
+  if (!start.starts_with(native::recording_mark.substr(0, native::recording_mark.size() - 1)))
+    return std::make_unique<Snapshot>(file);
+  return std::make_unique<native::NativeHeap>(
+      native::read_recording(file, file.name(), file.size().value_or(UINT64_MAX)));
 }
 
 std::unique_ptr<Heap> heap_of(const ProgramRun& run) {
@@ -49,8 +53,11 @@ std::string write_heap(ProgramRun run, const std::string& path, Outputs& outputs
   native::Recording recording = native::record(run);
   std::string header;
   outputs.write(holds, native::parts_of(recording, header));
-  return fmt::format("a recording of {} with {} blocks{}", printable(recording.program), recording.memory.blocks.size(),
-                     recording.status != 0 ? fmt::format("; the command ended with status {}", recording.status) : "");
+  return fmt::format("a recording of {} with {} blocks{}", printable(recording.program),
+                     recording.memory.blocks.size(),
+                     recording.status != 0
+                         ? fmt::format("; the command ended with status {}", recording.status)
+                         : "");
 }
 
 }  // namespace locbench

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "harness/heap/heap.hpp"
-#include "harness/results/output_file.hpp"
 #include "harness/measure/processes/program_run.hpp"
+#include "harness/results/output_file.hpp"
 
 namespace locbench {
 

@@ -32,8 +32,7 @@ class Waste {
     for (const auto& [property, sum] : sums_) {
       const auto commonest =
           std::ranges::max_element(sum.by_shape, {}, [](const auto& one) { return one.second; });
-      wins.push_back(
-          {kind, property, heap_.types[commonest->first].name, sum.objects, sum.bytes});
+      wins.push_back({kind, property, heap_.types[commonest->first].name, sum.objects, sum.bytes});
     }
     keep_worthwhile(wins, heap_);
     return wins;
@@ -65,7 +64,8 @@ bool is_small_integer(std::string_view spelling, int64_t slot_bytes) {
 /// Boxed numbers, late fields and dictionaries, which any object may have.
 class StorageScan {
  public:
-  explicit StorageScan(const Snapshot& heap) : heap_(heap), boxes_(heap), late_(heap), tables_(heap) {
+  explicit StorageScan(const Snapshot& heap)
+      : heap_(heap), boxes_(heap), late_(heap), tables_(heap) {
     for (uint32_t node = 0; node < heap.graph.size(); ++node) {
       if (heap.type_of(node).fields.empty()) continue;
       heap.read_properties(node, fields_);
@@ -128,16 +128,17 @@ class StorageScan {
   void add_store(uint32_t node) {
     const Snapshot::Shape& shape = heap_.shape_of(node);
     const auto stored = std::span(heap_.type_of(node).fields).subspan(fields_.first_in_store);
-    const int64_t bytes =
-        heap_.bytes_of(fields_.store) - std::ssize(stored) * heap_.slot_bytes;
+    const int64_t bytes = heap_.bytes_of(fields_.store) - std::ssize(stored) * heap_.slot_bytes;
     // An array has no room for properties, and a dictionary whose keys don't recur is meant as one.
     // So is a prototype.
-    if (heap_.is(node, Type::Kind::array) || stored.empty() || heap_.find_field(node, "constructor") ||
+    if (heap_.is(node, Type::Kind::array) || stored.empty() ||
+        heap_.find_field(node, "constructor") ||
         (shape.is_dictionary && shape.objects < fewest_dictionaries)) {
       return;
     }
     std::vector<std::string> names;
-    for (const HeapField& field : stored | std::views::take(most_names + 1)) names.push_back(field.name);
+    for (const HeapField& field : stored | std::views::take(most_names + 1))
+      names.push_back(field.name);
     (shape.is_dictionary ? tables_ : late_).add(some_of(names), node, bytes);
   }
 
@@ -248,8 +249,7 @@ class EqualPositions {
     heap_.read(other, second_);
     return std::ranges::equal(first_.values, second_.values, [&](uint32_t left, uint32_t right) {
       const std::string_view value = heap_.spelling_of(left);
-      return (left == right && left != 0) ||
-             (!value.empty() && value == heap_.spelling_of(right));
+      return (left == right && left != 0) || (!value.empty() && value == heap_.spelling_of(right));
     });
   }
 

@@ -60,8 +60,9 @@ void Snapshot::apply(const Change& change, Effects& effects) const {
       cut_edges_to(*this, fields.store, values, effects.cut);
       const bool is_dictionary = shape_of(object).is_dictionary;
       const int64_t stored = std::ssize(fields.values) - fields.first_in_store;
-      shrunk += std::min(bytes_of(fields.store), store_bytes(is_dictionary, stored) -
-                                                     store_bytes(is_dictionary, stored - lost_in_store));
+      shrunk +=
+          std::min(bytes_of(fields.store), store_bytes(is_dictionary, stored) -
+                                               store_bytes(is_dictionary, stored - lost_in_store));
     }
     effects.shrunk.emplace_back(object, shrunk);
   }

@@ -47,7 +47,8 @@ void Snapshot::describe(const LocationFinder& finder, HeapFindings& found) const
   for (uint32_t node = 0; node < graph.size(); ++node) {
     if (is_object(node) || is_storage_of_an_object(*this, node)) of_objects += bytes_of(node);
   }
-  if (std::string version = node_version_in(*this); !version.empty()) found.context["node"] = version;
+  if (std::string version = node_version_in(*this); !version.empty())
+    found.context["node"] = version;
 }
 
 }  // namespace locbench

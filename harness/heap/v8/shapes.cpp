@@ -82,8 +82,8 @@ PropertyNames edge_names(const Snapshot& snapshot, uint32_t object) {
 /// It is named by its constructor, or for a plain object by its properties in braces.
 TypeId add_shape(Snapshot& snapshot, std::string_view constructor, PropertyNames names,
                  bool is_dictionary) {
-  Type& type = snapshot.types.emplace_back(
-      Type{std::string(constructor), constructor == "Array" ? Type::Kind::array : Type::Kind::record});
+  Type& type = snapshot.types.emplace_back(Type{
+      std::string(constructor), constructor == "Array" ? Type::Kind::array : Type::Kind::record});
   // An array's length is in its header.
   if (type.kind == Type::Kind::array) std::erase(names, "length");
   type.fields.reserve(names.size());

@@ -215,7 +215,8 @@ void unpack(Arrays arrays, Snapshot& snapshot) {
       const uint32_t kind = edge_type(edge, edge_types.size());
       const Snapshot::Link link = links[kind];
       // Below the root, a shortcut only repeats a longer path.
-      if (edge_types[kind] == "weak" || (link == Snapshot::Link::program_root && node != 0)) continue;
+      if (edge_types[kind] == "weak" || (link == Snapshot::Link::program_root && node != 0))
+        continue;
       snapshot.links.push_back(link);
       snapshot.labels.push_back(
           edge_name(edge, link >= Snapshot::Link::element ? UINT64_MAX : snapshot.strings.size()));
@@ -253,7 +254,8 @@ std::string_view Snapshot::spelling_of(uint32_t number) const {
 
 std::optional<double> Snapshot::value_of(uint32_t number) const {
   const std::string_view spelling = spelling_of(number);
-  return spelling.empty() ? std::nullopt : std::optional(std::strtod(spelling.data(), nullptr));
+  return spelling.empty() ? std::nullopt
+                          : std::optional(std::strtod(std::string(spelling).c_str(), nullptr));
 }
 
 Snapshot::Snapshot(InputFile& file) try {

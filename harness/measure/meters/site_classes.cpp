@@ -74,7 +74,8 @@ std::string class_of(const std::string& function) {
   return "new in " + name.substr(name.rfind(' ') + 1);
 }
 
-std::vector<std::string> classes_of(std::span<const void* const> sites, std::chrono::seconds limit) {
+std::vector<std::string> classes_of(std::span<const void* const> sites,
+                                    std::chrono::seconds limit) {
   if (sites.empty()) return {};
   // In a fork, so that the heap of later measurements is the same.
   Child reader([&](Channel& parent) {

@@ -94,7 +94,8 @@ class Channel {
 /// A fork that runs `body` and ends. It is killed when the parent dies.
 pid_t start_process(const std::function<void()>& body);
 
-/// Such a fork, which is also killed when this is destroyed, with its process group if it has made one.
+/// Such a fork, which is also killed when this is destroyed, with its process group if it has made
+/// one.
 class Process {
  public:
   explicit Process(const std::function<void()>& body);

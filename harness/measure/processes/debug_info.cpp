@@ -48,8 +48,8 @@ DebugInfo::DebugInfo(pid_t process) : session_(nullptr, dwfl_end) {
   session_.reset(dwfl_begin(&finders));
   if (!session_ || dwfl_linux_proc_report(session(), process) != 0 ||
       dwfl_report_end(session(), nullptr, nullptr) != 0) {
-    throw std::runtime_error(
-        fmt::format("can't list the libraries of process {}; check that /proc is mounted", process));
+    throw std::runtime_error(fmt::format(
+        "can't list the libraries of process {}; check that /proc is mounted", process));
   }
 }
 
@@ -73,7 +73,8 @@ std::vector<Dwarf_Die> DebugInfo::units_of(Dwfl_Module* module) {
     uint8_t kind = 0;
     Dwarf_Die whole;
     Dwarf_Die split;
-    while (file != nullptr && dwarf_get_units(file, unit, &unit, nullptr, &kind, &whole, &split) == 0) {
+    while (file != nullptr &&
+           dwarf_get_units(file, unit, &unit, nullptr, &kind, &whole, &split) == 0) {
       const Dwarf_Die& own = kind == DW_UT_skeleton && split.addr != nullptr ? split : whole;
       if (own.addr != nullptr) units.push_back(own);
     }
@@ -96,8 +97,9 @@ char* DebugInfo::add_functions(Dwarf_Die scope, Ranges& ranges) {
     if (tag == DW_TAG_subprogram && dwarf_hasattr(&child, DW_AT_declaration) != 0) return nullptr;
     if (tag == DW_TAG_subprogram) add_ranges(child, ranges);
     // A lambda's code lies in a class within its function.
-    const bool may_have_more = tag == DW_TAG_subprogram || tag == DW_TAG_namespace || tag == DW_TAG_lexical_block ||
-                               tag == DW_TAG_structure_type || tag == DW_TAG_class_type;
+    const bool may_have_more = tag == DW_TAG_subprogram || tag == DW_TAG_namespace ||
+                               tag == DW_TAG_lexical_block || tag == DW_TAG_structure_type ||
+                               tag == DW_TAG_class_type;
     return may_have_more ? add_functions(child, ranges) : nullptr;
   });
 }
@@ -152,7 +154,8 @@ std::string DebugInfo::function_at(uint64_t address) {
           ? nullptr
           : dwarf_formstring(dwarf_attr_integrate(&entries.back(), DW_AT_linkage_name, &value));
   if (symbol == nullptr && entries.size() > 1) return std::string(name_of(entries.back()));
-  if (symbol == nullptr) symbol = dwfl_module_addrname(dwfl_addrmodule(session(), address), address);
+  if (symbol == nullptr)
+    symbol = dwfl_module_addrname(dwfl_addrmodule(session(), address), address);
   return symbol != nullptr ? demangled(symbol) : "";
 }
 

@@ -12,9 +12,9 @@
 
 namespace locbench {
 
-/// Calls `visit` with each child of the entry, and gives the entry's end, or null if it has no child.
-/// A `visit` that has walked the child's own children may return that end. Without it, libdw must
-/// read them all again to find the next child, unless the compiler has noted where that is.
+/// Calls `visit` with each child of the entry, and gives the entry's end, or null if it has no
+/// child. A `visit` that has walked the child's own children may return that end. Without it, libdw
+/// must read them all again to find the next child, unless the compiler has noted where that is.
 char* for_children(Dwarf_Die parent, const auto& visit) {
   Dwarf_Die child;
   if (dwarf_child(&parent, &child) != 0) return nullptr;
@@ -28,7 +28,8 @@ char* for_children(Dwarf_Die parent, const auto& visit) {
     // A zero ends a list of children.
     if (end != nullptr && *end == 0) return end + 1;
     Dwarf_Die next{};
-    if (end != nullptr ? dwarf_die_addr_die(dwarf_cu_getdwarf(child.cu), end, &next) == nullptr : dwarf_siblingof(&child, &next) != 0)
+    if (end != nullptr ? dwarf_die_addr_die(dwarf_cu_getdwarf(child.cu), end, &next) == nullptr
+                       : dwarf_siblingof(&child, &next) != 0)
       return end == nullptr && next.addr != nullptr ? static_cast<char*>(next.addr) + 1 : nullptr;
     child = next;
   }

@@ -23,14 +23,15 @@ Moment Moment::named(const std::string& word) {
   char* rest = nullptr;
   const double seconds = std::strtod(word.c_str(), &rest);
   if ((*rest != '\0' && std::strcmp(rest, "s") != 0) || !(seconds > 0 && seconds <= 1e6)) {
-    throw InputError(fmt::format("--at {}: give peak, exit, signal, or a number of seconds such as 2.5",
-                                 printable(word)));
+    throw InputError(fmt::format(
+        "--at {}: give peak, exit, signal, or a number of seconds such as 2.5", printable(word)));
   }
   return {Kind::seconds, std::chrono::milliseconds(static_cast<int64_t>(seconds * 1000))};
 }
 
 std::filesystem::path find_program(const std::string& name) {
-  const auto found = name.find('/') != name.npos ? std::optional<std::filesystem::path>(name) : on_path(name);
+  const auto found =
+      name.find('/') != name.npos ? std::optional<std::filesystem::path>(name) : on_path(name);
   if (!found) {
     throw InputError(fmt::format("{}: no such program on the PATH; give its path, as in ./{}",
                                  printable(name), printable(name)));
@@ -38,7 +39,8 @@ std::filesystem::path find_program(const std::string& name) {
   std::error_code ignored;
   errno = EISDIR;
   if (std::filesystem::is_directory(*found, ignored) || access(found->c_str(), X_OK) != 0) {
-    throw InputError(fmt::format("{}: can't run it ({}); check the path", printable(name), std::strerror(errno)));
+    throw InputError(fmt::format("{}: can't run it ({}); check the path", printable(name),
+                                 std::strerror(errno)));
   }
   return *found;
 }
@@ -50,7 +52,7 @@ ProcessTree::ProcessTree(const ProgramRun& run, const std::function<void()>& pre
   sigaddset(&awaited_, SIGCHLD);
   if (run.moment.kind == Moment::Kind::signal) sigaddset(&awaited_, SIGUSR1);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
-    struct sigaction action {};
+    struct sigaction action{};
     sigaction(signal, nullptr, &action);
     if (action.sa_handler != SIG_IGN) sigaddset(&awaited_, signal);
   }
@@ -101,14 +103,19 @@ ProcessTree::~ProcessTree() {
 ProcessTree::Event ProcessTree::wait() {
   using std::chrono::nanoseconds;
   const Moment::Kind kind = run_.moment.kind;
-  const auto deadline = start_ + (kind == Moment::Kind::seconds ? run_.moment.after : run_.time_limit);
-  if (kind == Moment::Kind::signal) fmt::print(stderr, "locbench: to record the heap, run: kill -USR1 {}\n", getpid());
+  const auto deadline =
+      start_ + (kind == Moment::Kind::seconds ? run_.moment.after : run_.time_limit);
+  if (kind == Moment::Kind::signal)
+    fmt::print(stderr, "locbench: to record the heap, run: kill -USR1 {}\n", getpid());
   for (;;) {
-    const int64_t left = std::max<int64_t>(0, nanoseconds(deadline - std::chrono::steady_clock::now()).count());
+    const int64_t left =
+        std::max<int64_t>(0, nanoseconds(deadline - std::chrono::steady_clock::now()).count());
     const timespec timeout{left / 1'000'000'000, left % 1'000'000'000};
-    const int signal = sigtimedwait(&awaited_, nullptr, kind == Moment::Kind::signal ? nullptr : &timeout);
+    const int signal =
+        sigtimedwait(&awaited_, nullptr, kind == Moment::Kind::signal ? nullptr : &timeout);
     if (signal == SIGUSR1) return Event::requested;
-    if (signal < 0 && errno == EAGAIN) return kind == Moment::Kind::seconds ? Event::requested : Event::timed_out;
+    if (signal < 0 && errno == EAGAIN)
+      return kind == Moment::Kind::seconds ? Event::requested : Event::timed_out;
     if (signal > 0 && signal != SIGCHLD) {
       std::raise(signal);
       throw std::runtime_error("interrupted");

@@ -32,7 +32,8 @@ std::string_view MemoryFile::view() const {
   const size_t size = std::filesystem::file_size(path());
   if (size == 0) return "";
   const void* bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor_, 0);
-  if (bytes == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "can't read a file");
+  if (bytes == MAP_FAILED)
+    throw std::system_error(errno, std::generic_category(), "can't read a file");
   return mapped_ = {static_cast<const char*>(bytes), size};
 }
 

@@ -42,7 +42,8 @@ std::filesystem::path find_tool(std::string_view name, std::string_view needed_f
 std::string own_program();
 
 /// `program` is the file to run, unless that is the first word.
-[[noreturn]] void replace_process(const Command& command, const std::filesystem::path& program = {});
+[[noreturn]] void replace_process(const Command& command,
+                                  const std::filesystem::path& program = {});
 
 /// In a Child: becomes the command, which inherits the channel.
 [[noreturn]] void replace_process(const Command& command, const Channel& parent);

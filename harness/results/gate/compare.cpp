@@ -210,7 +210,8 @@ Findings compare(const Measurements& old, const Measurements& now, const Compare
   Findings findings = Comparison(snapshots->old, snapshots->now, options).run();
   findings.notes = snapshots->notes;
   for (Finding doubt : snapshots->doubts) {
-    if (options.allow_vanished) std::tie(doubt.outcome, doubt.label) = std::pair(Outcome::undecided, "unequal");
+    if (options.allow_vanished)
+      std::tie(doubt.outcome, doubt.label) = std::pair(Outcome::undecided, "unequal");
     findings.summary += ", unequal work";
     findings.all.insert(findings.all.begin(), std::move(doubt));
   }

@@ -23,20 +23,25 @@ bool is_native(const Row& row) { return row.runtime == "glibc" || row.runtime ==
 Amount value_in(const Measurements& results, std::string_view subject, std::string_view metric,
                 const Variant& variant = {}) {
   const auto row = std::ranges::find_if(results.rows, [&](const Row& one) {
-    return one.metric == metric && one.subject == subject && one.variant == variant && is_of_a_snapshot(one);
+    return one.metric == metric && one.subject == subject && one.variant == variant &&
+           is_of_a_snapshot(one);
   });
   return row != results.rows.end() && row->figure ? row->figure->value : 0;
 }
 
 /// A change of layout may add a field, and is no regression if the tree is smaller for it.
 bool is_judged(const Row& row, const Measurements& old, const Measurements& now) {
-  const auto has_shrunk = [&](std::string_view subject, std::string_view metric, const Variant& variant = {}) {
-    return value_in(now, subject, metric, variant) < value_in(old, subject, metric, variant) * (1 - tolerance);
+  const auto has_shrunk = [&](std::string_view subject, std::string_view metric,
+                              const Variant& variant = {}) {
+    return value_in(now, subject, metric, variant) <
+           value_in(old, subject, metric, variant) * (1 - tolerance);
   };
   if (row.metric != "fields" && row.metric != "type_bytes") return true;
   if (row.variant.empty()) return !has_shrunk("items", "tree_bytes");
-  return !has_shrunk("heap", "peak_bytes") && !(row.metric == "fields" && has_shrunk("items", "type_bytes", row.variant)) &&
-         std::min(value_in(old, "items", "retained_blocks", row.variant), value_in(now, "items", "retained_blocks", row.variant)) >= fewest_objects;
+  return !has_shrunk("heap", "peak_bytes") &&
+         !(row.metric == "fields" && has_shrunk("items", "type_bytes", row.variant)) &&
+         std::min(value_in(old, "items", "retained_blocks", row.variant),
+                  value_in(now, "items", "retained_blocks", row.variant)) >= fewest_objects;
 }
 
 std::optional<Measurements> snapshot_in(const Measurements& results, const auto& keeps) {
@@ -57,25 +62,37 @@ void add_doubts(const Measurements& old, const Measurements& now, SnapshotPair& 
     return std::abs(value_in(now, subject, metric) - before) > share * before;
   };
   const auto both = [&](std::string_view subject, std::string_view metric) {
-    return fmt::format("{} in {}, {} in {}", shown(value_in(old, subject, metric)), old.file, shown(value_in(now, subject, metric)), now.file);
+    return fmt::format("{} in {}, {} in {}", shown(value_in(old, subject, metric)), old.file,
+                       shown(value_in(now, subject, metric)), now.file);
   };
   const auto doubt = [&](const char* title, std::string detail) {
     pair.doubts.push_back({Outcome::failed, "UNEQUAL", title, std::move(detail)});
   };
   if (differs("input", "source_bytes", 0.01L)) {
-    doubt("the input", fmt::format("the bytes of text that the program read differ: {}; give both runs the same input", both("input", "source_bytes")));
+    doubt("the input",
+          fmt::format(
+              "the bytes of text that the program read differ: {}; give both runs the same input",
+              both("input", "source_bytes")));
   } else if (differs("input", "source_bytes", 0)) {
-    pair.notes.push_back("The bytes of text that the program read differ a little: " + both("input", "source_bytes"));
+    pair.notes.push_back("The bytes of text that the program read differ a little: " +
+                         both("input", "source_bytes"));
   }
   const Amount items = value_in(now, "items", "retained_blocks");
   if (items > 0 && items < 0.95L * value_in(old, "items", "retained_blocks")) {
-    doubt("the trees", fmt::format("far fewer objects hold a location: {}; check that the program still parses all its input and keeps its trees",
-                                   both("items", "retained_blocks")));
+    doubt("the trees",
+          fmt::format("far fewer objects hold a location: {}; check that the program still parses "
+                      "all its input and keeps its trees, or give `heap` a --shape",
+                      both("items", "retained_blocks")));
   }
   if (items == 0 && value_in(old, "items", "retained_blocks") == 0)
-    doubt("the trees", "neither heap has a token or a node with a location; check that the program holds its trees, or give `heap` a --shape");
+    doubt("the trees",
+          "neither heap has a token or a node with a location; check that the program holds its "
+          "trees, or give `heap` a --shape");
   if (items == 0 && value_in(old, "items", "retained_blocks") > 0) {
-    pair.notes.push_back(fmt::format("{} has no token or node with a location; check that the program still holds its trees, or give `heap` a --shape", now.file));
+    pair.notes.push_back(
+        fmt::format("{} has no token or node with a location; check that the program still holds "
+                    "its trees, or give `heap` a --shape",
+                    now.file));
   }
 }
 
@@ -123,7 +140,8 @@ std::optional<Threshold> snapshot_threshold(const Row& row) {
       {"items", "tree_bytes", {tolerance, kib}},
       {"items", "fields", {tolerance, 64}},
   });
-  if (row.subject == "items" && !row.variant.empty() && row.metric != "retained_blocks") return Threshold{};
+  if (row.subject == "items" && !row.variant.empty() && row.metric != "retained_blocks")
+    return Threshold{};
   for (const Judged& one : judged) {
     if (row.variant.empty() && row.subject == one.subject && row.metric == one.metric) {
       return is_native(row) ? one.native : one.managed;

@@ -19,7 +19,8 @@ namespace fs = std::filesystem;
 /// A block's `site` is still the number of its stack, with this bit for a mapping.
 constexpr uint32_t mapping_bit = recorder::most_stacks;
 
-void add_allocated(const ProcessMemory& memory, const recorder::Ledger& ledger, std::vector<Block>& blocks) {
+void add_allocated(const ProcessMemory& memory, const recorder::Ledger& ledger,
+                   std::vector<Block>& blocks) {
   using recorder::Entry;
   using recorder::Leaf;
   std::map<uint64_t, uint64_t> entries_by_base;
@@ -36,9 +37,11 @@ void add_allocated(const ProcessMemory& memory, const recorder::Ledger& ledger, 
       for (uint64_t done = 0; done < run.bytes; done += step) {
         const uint64_t bytes = std::min(step, run.bytes - done);
         memory.read(run.address + done, {reinterpret_cast<char*>(entries.data()), bytes});
-        uint64_t granule = base + ((run.address + done - first) / sizeof(Entry) << ledger.granule_bits);
+        uint64_t granule =
+            base + ((run.address + done - first) / sizeof(Entry) << ledger.granule_bits);
         for (const Entry entry : std::span(entries).first(bytes / sizeof(Entry))) {
-          if (entry.stack != 0) blocks.push_back({granule + 8 * uint64_t{entry.start}, entry.bytes, entry.stack});
+          if (entry.stack != 0)
+            blocks.push_back({granule + 8 * uint64_t{entry.start}, entry.bytes, entry.stack});
           granule += uint64_t{1} << ledger.granule_bits;
         }
       }
@@ -48,7 +51,8 @@ void add_allocated(const ProcessMemory& memory, const recorder::Ledger& ledger, 
 
 /// A mapping counts up to its last page that isn't all zeros, since huge pages make the number of
 /// touched ones a matter of chance.
-void add_mapped(const ProcessMemory& memory, const recorder::Ledger& ledger, std::vector<Block>& blocks) {
+void add_mapped(const ProcessMemory& memory, const recorder::Ledger& ledger,
+                std::vector<Block>& blocks) {
   constexpr uint64_t page = 4096;
   std::string bytes;
   const auto is_blank = [&](uint64_t start, uint64_t size) {
@@ -56,7 +60,8 @@ void add_mapped(const ProcessMemory& memory, const recorder::Ledger& ledger, std
     memory.read(start, bytes);
     return bytes.find_first_not_of('\0') == bytes.npos;
   };
-  for (const auto& mapping : memory.array_at<recorder::Mapping>(ledger.mappings, ledger.mapping_count)) {
+  for (const auto& mapping :
+       memory.array_at<recorder::Mapping>(ledger.mappings, ledger.mapping_count)) {
     for (auto [start, size] : memory.touched(mapping.start, mapping.end)) {
       while (size >= page && is_blank(start + size - page, page)) size -= page;
       for (; size >= page && is_blank(start, page); size -= page) start += page;
@@ -86,12 +91,14 @@ std::vector<Block> blocks_of(const ProcessMemory& memory, const recorder::Ledger
 TextCounts text_read_by(const ProcessMemory& memory, const recorder::Ledger& ledger) {
   const std::vector<char> listed = memory.array_at<char>(ledger.paths, ledger.path_bytes + 1);
   std::set<std::string_view> paths;
-  for (size_t at = 0; at < ledger.path_bytes; at += std::strlen(&listed[at]) + 1) paths.emplace(&listed[at]);
+  for (size_t at = 0; at < ledger.path_bytes; at += std::strlen(&listed[at]) + 1)
+    paths.emplace(&listed[at]);
   TextCounts counts;
   std::string text;
   for (const std::string_view path : paths) {
     const auto is_under = [&](std::string_view folder) { return path.starts_with(folder); };
-    constexpr auto settings = std::to_array({"/proc/", "/sys/", "/etc/", "/usr/lib/locale/", "/usr/share/locale/", "/usr/share/zoneinfo/"});
+    constexpr auto settings = std::to_array({"/proc/", "/sys/", "/etc/", "/usr/lib/locale/",
+                                             "/usr/share/locale/", "/usr/share/zoneinfo/"});
     if (!path.starts_with('/') || std::ranges::any_of(settings, is_under)) continue;
     std::error_code error;
     counts.gone_files += fs::exists(path, error) || path.starts_with("/dev/") ? 0 : 1;
@@ -101,7 +108,8 @@ TextCounts text_read_by(const ProcessMemory& memory, const recorder::Ledger& led
     const auto read_up_to = [&](size_t bytes) {
       const size_t had = text.size();
       text.resize(std::max(bytes, had));
-      text.resize(had + file.read(&text[had], static_cast<std::streamsize>(text.size() - had)).gcount());
+      text.resize(had +
+                  file.read(&text[had], static_cast<std::streamsize>(text.size() - had)).gcount());
     };
     text.clear();
     read_up_to(sample);
@@ -112,7 +120,8 @@ TextCounts text_read_by(const ProcessMemory& memory, const recorder::Ledger& led
   return counts;
 }
 
-void name_sites(const StoppedProcess& process, const recorder::Ledger& ledger, Recording& recording) {
+void name_sites(const StoppedProcess& process, const recorder::Ledger& ledger,
+                Recording& recording) {
   const auto stacks = process.memory.array_at<recorder::Stack>(ledger.stacks, ledger.stack_count);
   SiteReader reader(process, recording.sites);
   std::vector<uint32_t> sites(2 * stacks.size(), UINT32_MAX);
@@ -123,7 +132,8 @@ void name_sites(const StoppedProcess& process, const recorder::Ledger& ledger, R
     uint32_t& site = sites[2 * stack + (is_mapping ? 1 : 0)];
     if (site == UINT32_MAX) site = reader.site_of(stacks[stack], is_mapping);
     block.site = site;
-    if (const auto is_described = reader.is_described[site]) bytes_by_described.at(*is_described ? 1 : 0) += block.bytes;
+    if (const auto is_described = reader.is_described[site])
+      bytes_by_described.at(*is_described ? 1 : 0) += block.bytes;
   }
   if (bytes_by_described[0] > 20 * bytes_by_described[1] || !process.declarations.has_any()) {
     throw InputError(fmt::format(
@@ -141,8 +151,10 @@ Recording capture(pid_t process, uint64_t ledger_address) {
   recorder::Ledger ledger{};
   memory.read(ledger_address, {reinterpret_cast<char*>(&ledger), sizeof ledger});
   Recording recording{
-      .program = utf8_name(fs::read_symlink(fmt::format("/proc/{}/exe", process)).filename().native()),
-      .allocator = ledger.allocator == recorder::Allocator::jemalloc ? Runtime::jemalloc : Runtime::glibc,
+      .program =
+          utf8_name(fs::read_symlink(fmt::format("/proc/{}/exe", process)).filename().native()),
+      .allocator =
+          ledger.allocator == recorder::Allocator::jemalloc ? Runtime::jemalloc : Runtime::glibc,
       .peak_bytes = static_cast<uint64_t>(ledger.peak),
       .address_space = memory.mapped};
   if (ledger.allocator == recorder::Allocator::other) {

@@ -31,7 +31,8 @@ std::string words_in(std::string_view name) {
     if (const size_t close = name.find(word == "(" ? ')' : ']', at);
         close != name.npos && (word == "(" || word == "[") &&
         (name.substr(at).starts_with("abi:") ||
-         (close + 1 < name.size() && std::isdigit(static_cast<unsigned char>(name[close + 1])) != 0))) {
+         (close + 1 < name.size() &&
+          std::isdigit(static_cast<unsigned char>(name[close + 1])) != 0))) {
       at = close + 1;
       continue;
     }
@@ -61,15 +62,15 @@ bool is_runtime(Dwfl_Module* module) {
   const char* path =
       dwfl_module_info(module, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr);
   return path == nullptr ||
-         starts_with_any(std::filesystem::path(path).filename().native(),
-                         {"libc.so", "libc-2.", "ld-", "libm.so", "libm-2.", "libpthread", "libdl",
-                          "libgcc_s", "libstdc++", "libc++", "libunwind", "liblzma", "libjemalloc",
-                          "memfd:", "[vdso"});
+         starts_with_any(
+             std::filesystem::path(path).filename().native(),
+             {"libc.so", "libc-2.", "ld-", "libm.so", "libm-2.", "libpthread", "libdl", "libgcc_s",
+              "libstdc++", "libc++", "libunwind", "liblzma", "libjemalloc", "memfd:", "[vdso"});
 }
 
 bool is_library_name(std::string_view name) {
-  return starts_with_any(name, {"std::", "__gnu_cxx::", "core::", "alloc::", "hashbrown::", "__rust",
-                                "__rdl", "&", "*"}) ||
+  return starts_with_any(name, {"std::", "__gnu_cxx::", "core::", "alloc::", "hashbrown::",
+                                "__rust", "__rdl", "&", "*"}) ||
          (name.starts_with('(') && !name.starts_with("(anonymous"));
 }
 
@@ -115,15 +116,18 @@ char* Declarations::add_members(Dwarf_Die parent, uint32_t scope, uint64_t bias)
       if (const auto base = entry_at(child, DW_AT_type)) bases_.emplace_back(*base, parent);
     } else if (tag == DW_TAG_namespace) {
       const std::string_view name = name_of(child);
-      return add_members(child, scope_in(scope, name.empty() ? "(anonymous namespace)" : name, true), bias);
+      return add_members(
+          child, scope_in(scope, name.empty() ? "(anonymous namespace)" : name, true), bias);
     } else if (tag == DW_TAG_subprogram && scopes_[scope].is_namespace) {
       return add_statics(child, bias);
-    } else if (tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type) {
+    } else if (tag == DW_TAG_structure_type || tag == DW_TAG_class_type ||
+               tag == DW_TAG_union_type) {
       const std::string_view name = name_of(child);
       if (name.empty() || dwarf_haschildren(&child) <= 0) return nullptr;
       uint32_t around = scope;
       if (const auto declared = entry_at(child, DW_AT_specification)) {
-        for (size_t at = first_start; at < starts_.size() && starts_[at].first <= declared->addr; ++at)
+        for (size_t at = first_start; at < starts_.size() && starts_[at].first <= declared->addr;
+             ++at)
           around = starts_[at].second;
       }
       const uint32_t own = scope_in(around, name, false);
@@ -185,7 +189,8 @@ std::optional<Dwarf_Die> Declarations::definition_of(Dwarf_Die declared) const {
 std::optional<Dwarf_Die> Declarations::class_named(std::string_view name) {
   const std::string_view base = base_name(name);
   if (const auto alike = unspelled_.extract(base.substr(0, base.find('[')))) {
-    for (const uint32_t scope : alike.mapped()) by_words_.emplace(words_in(name_of_scope(scope)), scope);
+    for (const uint32_t scope : alike.mapped())
+      by_words_.emplace(words_in(name_of_scope(scope)), scope);
   }
   const auto known = by_words_.find(words_in(name));
   return known != by_words_.end() ? std::optional(scopes_[known->second].definition) : std::nullopt;

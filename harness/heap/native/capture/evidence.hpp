@@ -22,7 +22,8 @@ void add_variables(const StoppedProcess& process, Recording& recording);
 /// Turns stacks into sites.
 class SiteReader {
  public:
-  SiteReader(const StoppedProcess& process, std::vector<Site>& sites) : process_(process), sites_(sites) {}
+  SiteReader(const StoppedProcess& process, std::vector<Site>& sites)
+      : process_(process), sites_(sites) {}
 
   uint32_t site_of(const recorder::Stack& stack, bool is_mapping);
 

@@ -50,22 +50,27 @@ std::string without_defaults(std::string name) {
 TypeId TypeReader::declared_string(const std::string& name) {
   if (!is_library_name(name) || base_name(name) != "basic_string") return 0;
   const std::string letter = first_argument(name);
-  const uint32_t width = letter == "char16_t" ? 2 : is_one_of(letter, {"wchar_t", "char32_t"}) ? 4 : 1;
+  const uint32_t width = letter == "char16_t"                         ? 2
+                         : is_one_of(letter, {"wchar_t", "char32_t"}) ? 4
+                                                                      : 1;
   const bool is_gnu = name.starts_with("std::__cxx11::");
   const TypeId content = intern({letter, Type::Kind::character, width, width, 0, {}, {}, true});
-  const TypeId id = intern({name, Type::Kind::record, sizeof(void*), is_gnu ? 32U : 24U, 0, {}, {}, true});
+  const TypeId id =
+      intern({name, Type::Kind::record, sizeof(void*), is_gnu ? 32U : 24U, 0, {}, {}, true});
   facts_[id] = {is_gnu ? Container::counted : Container::short_string, content, {0, 8}, true, true};
   facts_[id].lends_tail = true;
   return id;
 }
 
-TypeReader::Found TypeReader::member_of(TypeId id, std::initializer_list<std::string_view> names) const {
+TypeReader::Found TypeReader::member_of(TypeId id,
+                                        std::initializer_list<std::string_view> names) const {
   constexpr size_t most_members = 500;
   std::deque<Found> queue{{0, id}};
   for (size_t seen = 0; !queue.empty() && seen < most_members; queue.pop_front(), ++seen) {
     for (const HeapField& field : types_[queue.front().type].fields) {
       const Found found{queue.front().offset + field.offset, field.type};
-      const std::string_view name = field.name.starts_with("_vptr") ? "_vptr" : std::string_view(field.name);
+      const std::string_view name =
+          field.name.starts_with("_vptr") ? "_vptr" : std::string_view(field.name);
       if (!field.is_base && is_one_of(name, names)) return found;
       queue.push_back(found);
     }
@@ -79,7 +84,8 @@ TypeId TypeReader::argument_of(TypeId id) {
   for_children(entries_[id], [&](Dwarf_Die child) {
     if (!parameter && dwarf_tag(&child) == DW_TAG_template_type_parameter) parameter = child;
   });
-  return parameter ? type_of(*parameter) : read(declarations_.class_named(first_argument(types_[id].name)));
+  return parameter ? type_of(*parameter)
+                   : read(declarations_.class_named(first_argument(types_[id].name)));
 }
 
 /// The container's allocator is one of nodes.
@@ -88,8 +94,9 @@ TypeId TypeReader::node_type_of(TypeId id) {
   for (size_t at = 0; at < parts.size() && at < 100; ++at) {
     const std::string argument = first_argument(types_[parts[at]].name);
     if (at > 0 && !argument.ends_with('*') &&
-        is_one_of(base_name(argument), {"_Rb_tree_node", "_Hash_node", "_List_node", "_Fwd_list_node",
-                                        "__tree_node", "__hash_node", "__list_node", "__forward_list_node"})) {
+        is_one_of(base_name(argument),
+                  {"_Rb_tree_node", "_Hash_node", "_List_node", "_Fwd_list_node", "__tree_node",
+                   "__hash_node", "__list_node", "__forward_list_node"})) {
       return read(declarations_.class_named(argument));
     }
     for (const HeapField& field : types_[parts[at]].fields) parts.push_back(field.type);
@@ -118,7 +125,8 @@ void TypeReader::recognise_cpp(TypeId id) {
   };
   if (name == "vector") {
     const Found first = member_of(id, {"_M_start", "__begin_"});
-    set(Container::pointers, element_of(first), {first.offset, first.offset + 8, first.offset + 16});
+    set(Container::pointers, element_of(first),
+        {first.offset, first.offset + 8, first.offset + 16});
   } else if (name == "basic_string") {
     const Found text = member_of(id, {"_M_p"});
     const Found length = member_of(id, {"_M_string_length"});
@@ -128,7 +136,8 @@ void TypeReader::recognise_cpp(TypeId id) {
                               "__hash_table", "__list_imp", "__forward_list_base"})) {
     set(Container::nodes, node_type_of(id), {});
   } else if (name == "__aligned_membuf" || name == "__aligned_buffer") {
-    if (const TypeId value = argument_of(id); value != 0 && types_[value].bytes == types_[id].bytes) {
+    if (const TypeId value = argument_of(id);
+        value != 0 && types_[value].bytes == types_[id].bytes) {
       types_[id].fields = {{"value", value}};
       types_[id].align = 0;
     }
@@ -138,7 +147,7 @@ void TypeReader::recognise_cpp(TypeId id) {
     if (value != 0 && types_[value].bytes == types_[storage.type].bytes) storage.type = value;
   } else if (name == "unique_ptr" || name == "shared_ptr") {
     const TypeId pointee = argument_of(id);
-    types_[id].element = pointee;
+    if (types_[pointee].kind != Type::Kind::array) types_[id].element = pointee;
   } else if (name == "optional") {
     const Found value = member_of(id, {"_M_value", "__val_"});
     make_variant(id, member_of(id, {"_M_engaged", "__engaged_"}), {{"value", value.type, 0, 0, 1}});
@@ -149,7 +158,8 @@ void TypeReader::recognise_cpp(TypeId id) {
       if (!first) break;
       const Found value = member_of(first.type, {"_M_storage", "__value"});
       const std::string& own = types_[value.type].name;
-      cases.push_back({short_name(without_defaults(base_name(own) == "__aligned_membuf" ? first_argument(own) : own)),
+      cases.push_back({short_name(without_defaults(
+                           base_name(own) == "__aligned_membuf" ? first_argument(own) : own)),
                        first.type, 0, 0, cases.size()});
       rest = member_of(rest.type, {"_M_rest", "__tail"});
     }
@@ -171,13 +181,15 @@ void TypeReader::recognise_rust(TypeId id) {
   };
   if (name == "Vec" || (name == "String" && own_field("vec"))) {
     const Found data = member_of(id, {"pointer"});
-    const TypeId content =
-        name == "Vec" ? argument_of(id) : intern({"u8", Type::Kind::character, 1, 1, 0, {}, {}, true});
+    const TypeId content = name == "Vec"
+                               ? argument_of(id)
+                               : intern({"u8", Type::Kind::character, 1, 1, 0, {}, {}, true});
     set(Container::counted, content, data, member_of(id, {"len"}));
     facts_[id].can_grow = true;
     facts_[id].is_string = name == "String";
   } else if (name == "RawTable") {
-    set(Container::buckets, argument_of(id), member_of(id, {"ctrl"}), member_of(id, {"bucket_mask"}));
+    set(Container::buckets, argument_of(id), member_of(id, {"ctrl"}),
+        member_of(id, {"bucket_mask"}));
   } else if (const Found data = own_field("data_ptr"); data && own_field("length")) {
     // Behind a shared slice's counts lies a trailing array.
     const TypeId content = types_[data.type].element;
@@ -191,6 +203,17 @@ void TypeReader::recognise_rust(TypeId id) {
   } else if (name == "Rc" || name == "Arc") {
     const TypeId pointee = argument_of(id);
     types_[id].element = pointee;
+  } else if (const std::string argument = first_argument(types_[id].name);
+             is_one_of(name, {"RcBox", "RcInner", "ArcInner"}) && !types_[id].fields.empty() &&
+             (argument == "str" ||
+              (argument.starts_with('[') && argument.find(';') == argument.npos))) {
+    // rustc gives the type of one element for the slice at its end.
+    const TypeId element = types_[id].fields.back().type;
+    const TypeId slice =
+        intern({types_[element].name + "[0]", Type::Kind::array, 1, 0, element, {}, {}, true});
+    types_[id].fields.back().type = slice;
+    types_[id].bytes = types_[id].fields.back().offset;
+    facts_[id].is_reordered = false;
   } else if (name == "NonNull" || name.starts_with("NonZero")) {
     facts_[id].spare_values = 1;
   } else if (name == "Cap" || name == "UsizeNoHighBit") {

@@ -21,7 +21,8 @@ iovec vector_at(uint64_t address, uint64_t bytes) {
 }  // namespace
 
 ProcessMemory::ProcessMemory(pid_t process)
-    : process_(process), pages_(open(fmt::format("/proc/{}/pagemap", process).c_str(), O_RDONLY | O_CLOEXEC)) {
+    : process_(process),
+      pages_(open(fmt::format("/proc/{}/pagemap", process).c_str(), O_RDONLY | O_CLOEXEC)) {
   std::ifstream maps(fmt::format("/proc/{}/maps", process));
   for (std::string line; std::getline(maps, line);) {
     char* rest = nullptr;
@@ -56,21 +57,26 @@ bool ProcessMemory::read(uint64_t address, std::span<char> bytes) const {
 
 void ProcessMemory::read(std::span<const Memory::Run> runs, std::span<char> bytes) const {
   const size_t half = bytes.size() / 2 / Memory::unit * Memory::unit;
-  std::future<void> first = std::async(std::launch::async, [&] { read_part(runs, bytes.data(), bytes.first(half)); });
+  std::future<void> first =
+      std::async(std::launch::async, [&] { read_part(runs, bytes.data(), bytes.first(half)); });
   read_part(runs, bytes.data(), bytes.subspan(half));
   first.get();
 }
 
-void ProcessMemory::read_part(std::span<const Memory::Run> runs, char* bytes, std::span<char> wanted) const {
+void ProcessMemory::read_part(std::span<const Memory::Run> runs, char* bytes,
+                              std::span<char> wanted) const {
   // Of a long run, much may be a reserve that was never touched.
   constexpr uint64_t long_run = 1 << 20;
   std::vector<iovec> here;
   std::vector<iovec> there;
   const auto flush = [&] {
-    ssize_t left = process_vm_readv(process_, here.data(), here.size(), there.data(), there.size(), 0);
+    ssize_t left =
+        process_vm_readv(process_, here.data(), here.size(), there.data(), there.size(), 0);
     for (size_t at = 0; at < here.size(); ++at) {
       left -= static_cast<ssize_t>(here[at].iov_len);
-      if (left < 0) read(reinterpret_cast<uint64_t>(there[at].iov_base), {static_cast<char*>(here[at].iov_base), here[at].iov_len});
+      if (left < 0)
+        read(reinterpret_cast<uint64_t>(there[at].iov_base),
+             {static_cast<char*>(here[at].iov_base), here[at].iov_len});
     }
     here.clear();
     there.clear();
@@ -81,11 +87,13 @@ void ProcessMemory::read_part(std::span<const Memory::Run> runs, char* bytes, st
     const Memory::Run own{run.address + (from - bytes), static_cast<uint64_t>(to - from)};
     bytes += run.bytes;
     if (from >= to) continue;
-    for (const Memory::Run& part : own.bytes < long_run ? std::vector{own} : touched(own.address, own.address + own.bytes)) {
+    for (const Memory::Run& part :
+         own.bytes < long_run ? std::vector{own} : touched(own.address, own.address + own.bytes)) {
       char* const start = from + (part.address - own.address);
       // One call is quicker than a fault for each page.
       const size_t into_page = reinterpret_cast<uintptr_t>(start) % getpagesize();
-      if (part.bytes >= long_run / 16) madvise(start - into_page, part.bytes + into_page, MADV_POPULATE_WRITE);
+      if (part.bytes >= long_run / 16)
+        madvise(start - into_page, part.bytes + into_page, MADV_POPULATE_WRITE);
       here.push_back({start, part.bytes});
       there.push_back(vector_at(part.address, part.bytes));
       if (here.size() == IOV_MAX) flush();
@@ -105,18 +113,21 @@ std::vector<Memory::Run> ProcessMemory::touched(uint64_t start, uint64_t end) co
   const uint64_t page = getpagesize();
   std::vector<Memory::Run> runs;
   std::vector<uint64_t> entries;
-  for (auto range = std::ranges::upper_bound(mapped, start, {}, [](const auto& one) { return one.second; });
+  for (auto range =
+           std::ranges::upper_bound(mapped, start, {}, [](const auto& one) { return one.second; });
        range != mapped.end() && range->first < end; ++range) {
     const uint64_t stop = std::min(end, range->second);
     for (uint64_t at = std::max(start, range->first) / page * page; at < stop;) {
-      entries.assign(std::min<uint64_t>((stop - at + page - 1) / page, 1 << 16), present_or_swapped);
+      entries.assign(std::min<uint64_t>((stop - at + page - 1) / page, 1 << 16),
+                     present_or_swapped);
       if (pread(pages_, entries.data(), entries.size() * 8, static_cast<off_t>(at / page * 8)) < 0)
         throw std::system_error(errno, std::generic_category(), "can't list the program's pages");
       for (const uint64_t entry : entries) {
         const uint64_t from = std::max(at, start);
         at += page;
         if ((entry & present_or_swapped) == 0) continue;
-        if (runs.empty() || runs.back().address + runs.back().bytes != from) runs.push_back({from, 0});
+        if (runs.empty() || runs.back().address + runs.back().bytes != from)
+          runs.push_back({from, 0});
         runs.back().bytes += std::min(at, end) - from;
       }
     }

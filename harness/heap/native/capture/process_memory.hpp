@@ -27,7 +27,8 @@ class ProcessMemory {
   template <class T>
   std::vector<T> array_at(const void* address, size_t count) const {
     std::vector<T> values(count);
-    read(reinterpret_cast<uint64_t>(address), {reinterpret_cast<char*>(values.data()), count * sizeof(T)});
+    read(reinterpret_cast<uint64_t>(address),
+         {reinterpret_cast<char*>(values.data()), count * sizeof(T)});
     return values;
   }
   uint64_t word_at(uint64_t address) const;

@@ -23,7 +23,8 @@ asm(R"(.pushsection .rodata
 locbench_recorder_start: .incbin ")" LOCBENCH_RECORDER_FILE R"("
 locbench_recorder_end:
 .popsection)");
-extern "C" [[gnu::visibility("hidden")]] const char locbench_recorder_start[], locbench_recorder_end[];
+extern "C" [[gnu::visibility("hidden")]] const char locbench_recorder_start[],
+    locbench_recorder_end[];
 
 namespace locbench::native {
 namespace {
@@ -46,7 +47,8 @@ void refuse_if_static(const std::string& name) {
   bool has_loader = elf_getphdrnum(elf, &segments) != 0;
   for (size_t at = 0; at < segments; ++at) {
     GElf_Phdr segment;
-    has_loader |= gelf_getphdr(elf, static_cast<int>(at), &segment) != nullptr && segment.p_type == PT_INTERP;
+    has_loader |=
+        gelf_getphdr(elf, static_cast<int>(at), &segment) != nullptr && segment.p_type == PT_INTERP;
   }
   elf_end(elf);
   close(file);
@@ -60,8 +62,10 @@ class SharedFiles {
   SharedFiles() : recorder_({locbench_recorder_start, locbench_recorder_end}) {
     void* mapped = ftruncate(control_.descriptor(), sizeof(Control)) != 0
                        ? MAP_FAILED
-                       : mmap(nullptr, sizeof(Control), PROT_READ | PROT_WRITE, MAP_SHARED, control_.descriptor(), 0);
-    if (mapped == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "can't share a file");
+                       : mmap(nullptr, sizeof(Control), PROT_READ | PROT_WRITE, MAP_SHARED,
+                              control_.descriptor(), 0);
+    if (mapped == MAP_FAILED)
+      throw std::system_error(errno, std::generic_category(), "can't share a file");
     control = static_cast<Control*>(mapped);
     control->locbench = getpid();
   }
@@ -100,11 +104,13 @@ pid_t stop_at_once(const Control& control) {
   for (const pid_t process : processes) {
     char state = 'R';
     for (std::string line; std::strchr("TtZ", state) == nullptr; std::this_thread::yield()) {
-      const bool lives = !!std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), line, '\0');
+      const bool lives =
+          !!std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), line, '\0');
       state = lives ? line[line.rfind(')') + 2] : 'Z';
     }
     if (state == 'Z' || control.ledgers.at(process) == 0) continue;
-    const auto live = static_cast<int64_t>(ProcessMemory(process).word_at(control.ledgers.at(process)));
+    const auto live =
+        static_cast<int64_t>(ProcessMemory(process).word_at(control.ledgers.at(process)));
     largest = std::max(largest, {live, process});
   }
   return largest.second;
@@ -114,17 +120,20 @@ pid_t stop_at_once(const Control& control) {
 pid_t frozen_copy(const ProgramRun& run, const Control& control, int status) {
   constexpr const char* remedy = "fix that first, or record before it happens with --at SECONDS";
   if (WIFSIGNALED(status)) {
-    throw std::runtime_error(fmt::format("{} crashed, with signal {} ({}); {}", printable(run.command[0]),
-                                         WTERMSIG(status), strsignal(WTERMSIG(status)), remedy));
+    throw std::runtime_error(fmt::format("{} crashed, with signal {} ({}); {}",
+                                         printable(run.command[0]), WTERMSIG(status),
+                                         strsignal(WTERMSIG(status)), remedy));
   }
   const auto frozen_bytes = static_cast<int64_t>(control.frozen >> recorder::process_bits);
   const bool has_missed = control.moment == recorder::Moment::peak &&
                           frozen_bytes < control.highest - control.highest / 40 - (16 << 10);
-  if (control.highest_process != 0 && (has_missed || !control.has_ended.at(control.highest_process))) {
-    throw std::runtime_error(fmt::format(
-        "{} had the largest heap, but it crashed, was killed, was still running or had no memory for "
-        "a copy; {}",
-        printable(control.highest_name.data()), remedy));
+  if (control.highest_process != 0 &&
+      (has_missed || !control.has_ended.at(control.highest_process))) {
+    throw std::runtime_error(
+        fmt::format("{} had the largest heap, but it crashed, was killed, was still running or had "
+                    "no memory for "
+                    "a copy; {}",
+                    printable(control.highest_name.data()), remedy));
   }
   return static_cast<pid_t>(control.frozen % (1 << recorder::process_bits));
 }
@@ -144,9 +153,10 @@ Recording record(const ProgramRun& run) {
   ProcessTree tree(run, [&] { files.put_in_environment(); });
   const ProcessTree::Event event = tree.wait();
   if (control.has_sanitizer != 0) {
-    throw InputError(fmt::format(
-        "{}: the program is built with a sanitizer, which has a heap of its own; build it without -fsanitize",
-        printable(name)));
+    throw InputError(
+        fmt::format("{}: the program is built with a sanitizer, which has a heap of its own; build "
+                    "it without -fsanitize",
+                    printable(name)));
   }
   if (event == ProcessTree::Event::timed_out) {
     throw std::runtime_error(fmt::format(
@@ -154,12 +164,15 @@ Recording record(const ProgramRun& run) {
         printable(name), run.time_limit.count()));
   }
   if (is_on_request && event == ProcessTree::Event::ended) {
-    throw std::runtime_error(fmt::format("{} ended before the moment of --at; give an earlier one, or --at peak", printable(name)));
+    throw std::runtime_error(fmt::format(
+        "{} ended before the moment of --at; give an earlier one, or --at peak", printable(name)));
   }
-  const pid_t process = is_on_request ? stop_at_once(control) : frozen_copy(run, control, tree.status);
+  const pid_t process =
+      is_on_request ? stop_at_once(control) : frozen_copy(run, control, tree.status);
   if (process == 0) throw static_program(name);
   std::error_code ignored;
-  const bool is_child = !std::filesystem::equivalent(find_program(name), fmt::format("/proc/{}/exe", process), ignored);
+  const bool is_child = !std::filesystem::equivalent(find_program(name),
+                                                     fmt::format("/proc/{}/exe", process), ignored);
   Recording recording = capture(process, control.ledgers.at(process));
   recording.moment = is_on_request ? "request" : run.moment.kind == Kind::exit ? "exit" : "peak";
   recording.status = is_on_request ? 0 : WEXITSTATUS(tree.status);

@@ -42,7 +42,9 @@ std::string file_of(Dwarf_Die function) {
   Dwarf_Files* files = nullptr;
   const char* path = nullptr;
   if (dwarf_attr_integrate(&function, DW_AT_decl_file, &value) != nullptr &&
-      dwarf_getsrcfiles(dwarf_cu_die(value.cu, &unit, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr), &files, nullptr) == 0) {
+      dwarf_getsrcfiles(
+          dwarf_cu_die(value.cu, &unit, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr),
+          &files, nullptr) == 0) {
     path = dwarf_filesrc(files, number_at(function, DW_AT_decl_file).value_or(0), nullptr, nullptr);
   }
   return std::filesystem::path(path != nullptr ? path : "").filename();
@@ -51,12 +53,14 @@ std::string file_of(Dwarf_Die function) {
 /// Of the call that the scope at `depth` makes.
 int line_in(const DebugInfo::Scopes& scopes, size_t depth) {
   for (Dwarf_Die inner : std::span(scopes.entries).subspan(depth + 1)) {
-    if (dwarf_tag(&inner) == DW_TAG_inlined_subroutine) return number_at(inner, DW_AT_call_line).value_or(0);
+    if (dwarf_tag(&inner) == DW_TAG_inlined_subroutine)
+      return number_at(inner, DW_AT_call_line).value_or(0);
   }
   Dwarf_Die function = scopes.entries[0];
   Dwarf_Die unit;
   int line = 0;
-  dwarf_lineno(dwarf_getsrc_die(dwarf_diecu(&function, &unit, nullptr, nullptr), scopes.address), &line);
+  dwarf_lineno(dwarf_getsrc_die(dwarf_diecu(&function, &unit, nullptr, nullptr), scopes.address),
+               &line);
   return line;
 }
 
@@ -85,7 +89,8 @@ void SiteReader::add_pointee(Dwarf_Die entry, bool may_be_plain, Frame& frame) c
   const TypeId own = types.type_of(entry);
   if (types[own].kind != Type::Kind::pointer) return;
   const Type& pointee = types[types[own].element];
-  if (pointee.bytes > 0 && (may_be_plain || pointee.is_composite() || pointee.kind == Type::Kind::pointer))
+  if (pointee.bytes > 0 &&
+      (may_be_plain || pointee.is_composite() || pointee.kind == Type::Kind::pointer))
     frame.candidates.push_back({types[own].element, true});
 }
 
@@ -108,11 +113,21 @@ void SiteReader::add_constructed(const DebugInfo::Scopes& scopes, Frame& frame) 
         Dwarf_Addr end = 0;
         dwarf_ranges(&child, 0, &base, &start, &end);
       }
-      if (function && start > scopes.address && start - scopes.address < nearby) following.emplace(start, *function);
+      if (function && start > scopes.address && start - scopes.address < nearby)
+        following.emplace(start, *function);
     });
   }
   for (const auto& [start, function] : following) {
     const std::string owner = process_.declarations.name_around(function);
+    // `new T[n]` may go straight to a smart pointer, which libc++ clears before it frees the block.
+    if (base_name(owner) == "unique_ptr" && owner.find("[]") != owner.npos) {
+      for_parts(function, DW_TAG_formal_parameter, [&](Dwarf_Die parameter) {
+        const TypeId pointer = process_.types.type_of(parameter);
+        const TypeId element = process_.types[pointer].element;
+        if (element != 0 && !process_.types[element].is_library)
+          frame.candidates.push_back({element, true, true});
+      });
+    }
     if (owner.empty() || base_name(owner) != base_name(name_of(function))) continue;
     if (const TypeId type = process_.types.read(process_.declarations.class_named(owner)))
       frame.candidates.push_back({type});
@@ -129,10 +144,13 @@ const SiteReader::Frame& SiteReader::frame_at(uint64_t address) {
   if (scopes.entries.empty()) {
     std::string name = without_arguments(process_.debug.function_at(address - 1));
     name.resize(std::min(name.size(), name.find('(', 1)));
-    if (is_library_name(name.substr(name.rfind(' ') + 1)) || name.starts_with("operator new")) return frame;
-    const char* path = dwfl_module_info(module, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr);
-    frame.name = fmt::format("{} ({}, without debug information)", name.empty() ? "a function" : name,
-                             std::filesystem::path(path).filename().native());
+    if (is_library_name(name.substr(name.rfind(' ') + 1)) || name.starts_with("operator new"))
+      return frame;
+    const char* path =
+        dwfl_module_info(module, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr);
+    frame.name =
+        fmt::format("{} ({}, without debug information)", name.empty() ? "a function" : name,
+                    std::filesystem::path(path).filename().native());
     return frame;
   }
   std::vector<Dwarf_Die> locals;
@@ -144,7 +162,8 @@ const SiteReader::Frame& SiteReader::frame_at(uint64_t address) {
     const TypeId result = process_.types.type_of(scope);
     // It takes a size, and returns `void*`.
     bool is_wrapper = false;
-    if (const Type own = process_.types[result]; own.kind == Type::Kind::pointer && own.element == 0) {
+    if (const Type own = process_.types[result];
+        own.kind == Type::Kind::pointer && own.element == 0) {
       for_parts(scope, DW_TAG_formal_parameter, [&](Dwarf_Die parameter) {
         const TypeId type = process_.types.type_of(parameter);
         is_wrapper |= process_.types[type].kind == Type::Kind::number;
@@ -154,10 +173,11 @@ const SiteReader::Frame& SiteReader::frame_at(uint64_t address) {
       if (frame.name.empty()) add_requested(scope, name, frame);
     } else if (!is_wrapper) {
       const int line = line_in(scopes, depth);
-      const auto is_on_line = [&](Dwarf_Die local) { return number_at(local, DW_AT_decl_line) == line; };
+      const auto is_on_line = [&](Dwarf_Die local) {
+        return number_at(local, DW_AT_decl_line) == line;
+      };
       if (frame.name.empty()) {
-        frame.name = fmt::format("{} ({}:{})", without_arguments(name),
-                                 file_of(scope), line);
+        frame.name = fmt::format("{} ({}:{})", without_arguments(name), file_of(scope), line);
         frame.is_described = result != 0 || !locals.empty() || has_types(scope);
         add_constructed(scopes, frame);
       }
@@ -201,7 +221,8 @@ uint32_t SiteReader::site_of(const recorder::Stack& stack, bool is_mapping) {
     }
   }
   sites_.push_back(std::move(site));
-  is_described.push_back(own < depth ? std::optional(frame_at(frames[own]).is_described) : std::nullopt);
+  is_described.push_back(own < depth ? std::optional(frame_at(frames[own]).is_described)
+                                     : std::nullopt);
   return known->second;
 }
 

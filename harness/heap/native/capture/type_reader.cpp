@@ -6,7 +6,6 @@
 
 #include <dwarf.h>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "harness/heap/field_names.hpp"
 
@@ -18,7 +17,8 @@ using enum Type::Kind;
 constexpr uint32_t widest_alignment = 16;
 
 uint32_t natural_alignment(uint64_t bytes) {
-  return bytes == 0 ? 1 : std::min<uint64_t>(uint64_t{1} << std::countr_zero(bytes), widest_alignment);
+  return bytes == 0 ? 1
+                    : std::min<uint64_t>(uint64_t{1} << std::countr_zero(bytes), widest_alignment);
 }
 
 /// The minor version of the rustc that wrote the entry, or 0.
@@ -31,8 +31,6 @@ int rustc_version(Dwarf_Die entry) {
   const size_t at = producer != nullptr ? std::string_view(producer).find(lead) : lead.npos;
   return at != lead.npos ? std::atoi(producer + at + lead.size()) : 0;
 }
-
-std::string letters_of(std::string_view name) { return fmt::format("{}", fmt::join(words_of(name), "")); }
 
 }  // namespace
 
@@ -75,8 +73,14 @@ TypeId TypeReader::read_new(Dwarf_Die entry) {
     case DW_TAG_rvalue_reference_type:
       return pointer_to(type_of(entry), name_of(entry));
     case DW_TAG_ptr_to_member_type:
-      return intern({"member pointer", opaque, sizeof(void*),
-                     sizeof(void*) * (type_of(entry) == 0 ? 2 : 1), 0, {}, {}, true});
+      return intern({"member pointer",
+                     opaque,
+                     sizeof(void*),
+                     sizeof(void*) * (type_of(entry) == 0 ? 2 : 1),
+                     0,
+                     {},
+                     {},
+                     true});
     case DW_TAG_array_type:
       return read_array(entry);
     case DW_TAG_structure_type:
@@ -152,12 +156,19 @@ TypeId TypeReader::read_array(Dwarf_Die entry) {
                  .value_or(number_at(bounds, DW_AT_upper_bound).value_or(UINT64_MAX) + 1);
   });
   if (count > UINT32_MAX || count * types_[element].bytes > largest_heap) count = 0;
-  return intern({fmt::format("{}[{}]", types_[element].name, count), array, 1,
-                 count * types_[element].bytes, element, {}, {}, true});
+  return intern({fmt::format("{}[{}]", types_[element].name, count),
+                 array,
+                 1,
+                 count * types_[element].bytes,
+                 element,
+                 {},
+                 {},
+                 true});
 }
 
 TypeId TypeReader::read_class(Dwarf_Die entry) {
-  Type type{declarations_.whole_name(entry), dwarf_tag(&entry) == DW_TAG_union_type ? overlay : record};
+  Type type{declarations_.whole_name(entry),
+            dwarf_tag(&entry) == DW_TAG_union_type ? overlay : record};
   type.is_library = is_library_name(type.name);
   if (dwarf_hasattr(&entry, DW_AT_declaration) != 0) {
     if (const auto definition = declarations_.definition_of(entry)) return read(definition);
@@ -167,7 +178,8 @@ TypeId TypeReader::read_class(Dwarf_Die entry) {
   }
   type.bytes = std::min(number_at(entry, DW_AT_byte_size).value_or(0), largest_heap);
   // Two files of C may use one name for different types.
-  std::string members = type.name.empty() ? std::to_string(number_at(entry, DW_AT_decl_line).value_or(0)) : "";
+  std::string members =
+      type.name.empty() ? std::to_string(number_at(entry, DW_AT_decl_line).value_or(0)) : "";
   if (!type.is_library) {
     for_children(entry, [&](Dwarf_Die member) {
       if (dwarf_tag(&member) == DW_TAG_member && dwarf_hasattr(&member, DW_AT_declaration) == 0)
@@ -197,7 +209,8 @@ void TypeReader::add_field(std::vector<HeapField>& fields, Dwarf_Die member) {
   uint64_t bit = number_at(member, DW_AT_data_bit_offset).value_or(8 * field.offset);
   // Before version 5, DWARF counts from the highest bit of the word.
   if (const auto from_top = number_at(member, DW_AT_bit_offset))
-    bit += 8 * number_at(member, DW_AT_byte_size).value_or(types_[field.type].bytes) - *from_top - field.bits;
+    bit += 8 * number_at(member, DW_AT_byte_size).value_or(types_[field.type].bytes) - *from_top -
+           field.bits;
   field.offset = bit / 8;
   field.first_bit = bit % 8;
   fields.push_back(std::move(field));
@@ -214,7 +227,8 @@ void TypeReader::read_cases(TypeId id, Dwarf_Die part) {
       add_field(cases, member);
       const auto tag = number_at(one, DW_AT_discr_value);
       cases.back().is_default = !tag || tag_bytes == 0;
-      cases.back().tag = tag.value_or(0) & (tag_bytes < 8 ? (uint64_t{1} << 8 * tag_bytes) - 1 : UINT64_MAX);
+      cases.back().tag =
+          tag.value_or(0) & (tag_bytes < 8 ? (uint64_t{1} << 8 * tag_bytes) - 1 : UINT64_MAX);
     });
   });
   types_[id].kind = variant;
@@ -239,6 +253,10 @@ void TypeReader::read_fields(TypeId id) {
       is_plain &= base_name(name) != own_name && !name.starts_with('~') && name != "operator=";
     }
     if (tag != DW_TAG_member && tag != DW_TAG_inheritance) return;
+    if (number_at(member, DW_AT_virtuality).value_or(0) != 0) {
+      const TypeId base = type_of(member);
+      virtual_bases_[id].push_back(base);
+    }
     const size_t had = fields.size();
     add_field(fields, member);
     const uint64_t access = number_at(member, DW_AT_accessibility)
@@ -257,41 +275,6 @@ void TypeReader::read_fields(TypeId id) {
   if (cases) read_cases(id, *cases);
 }
 
-/// An object without a vtable may say in an enum which class it has. The enumerators are then named
-/// after the classes.
-void TypeReader::read_derived(TypeId id) {
-  if (types_[id].is_library || member_of(id, {"_vptr"})) return;
-  std::vector<Dwarf_Die> family = declarations_.derived_from(entries_[id]);
-  std::vector<std::pair<std::string, TypeId>> classes;
-  for (size_t at = 0; at < family.size() && at < 10000; ++at) {
-    const TypeId derived = read(family[at]);
-    classes.emplace_back(letters_of(base_name(types_[derived].name)), derived);
-    for (const Dwarf_Die further : declarations_.derived_from(family[at])) family.push_back(further);
-  }
-  const auto tag = std::ranges::find_if(types_[id].fields, [&](const HeapField& field) {
-    return types_[field.type].kind == enumeration && field.bits == 0;
-  });
-  if (classes.empty() || tag == types_[id].fields.end()) return;
-  TypeFacts& facts = facts_[id];
-  facts.tag_offset = tag->offset;
-  facts.tag_bytes = std::min<uint64_t>(types_[tag->type].bytes, 8);
-  for_children(entries_[tag->type], [&](Dwarf_Die one) {
-    const std::string kind = letters_of(name_of(one));
-    // The class whose name has the fewest letters more or less, such as `Call` or `CallExpr`.
-    size_t best = SIZE_MAX;
-    TypeId chosen = 0;
-    for (const auto& [name, derived] : classes) {
-      const auto& [shorter, longer] =
-          std::minmax(name, kind, [](const auto& a, const auto& b) { return a.size() < b.size(); });
-      if (shorter.size() < 2 || !(longer.starts_with(shorter) || longer.ends_with(shorter))) continue;
-      const size_t difference = longer.size() - shorter.size();
-      if (difference <= best) chosen = difference < best ? derived : 0;
-      best = std::min(best, difference);
-    }
-    if (chosen != 0) facts.derived.emplace_back(number_at(one, DW_AT_const_value).value_or(0), chosen);
-  });
-}
-
 void TypeReader::settle_alignment(TypeId id, size_t depth) {
   is_settled_.resize(types_.size());
   if (is_settled_[id] || !types_[id].is_composite()) return;
@@ -305,13 +288,23 @@ void TypeReader::settle_alignment(TypeId id, size_t depth) {
   std::vector<HeapField> fields = types_[id].fields;
   uint32_t widest = 1;
   // A packed type has less than its fields would ask for.
-  uint32_t allowed = types_[id].bytes == 0 ? UINT32_MAX : uint32_t{1} << std::min(20, std::countr_zero(types_[id].bytes));
+  uint32_t allowed = types_[id].bytes == 0
+                         ? UINT32_MAX
+                         : uint32_t{1} << std::min(20, std::countr_zero(types_[id].bytes));
   for (size_t at = 0; at < fields.size(); ++at) {
     HeapField& field = fields[at];
-    const uint64_t room = (at + 1 < fields.size() ? fields[at + 1].offset : types_[id].bytes) - field.offset;
-    if (types_[field.type].kind <= opaque && types_[field.type].bytes == 0 && !facts_[id].is_reordered) {
-      field.type = intern({types_[field.type].name, opaque,
-                           std::min<uint32_t>(natural_alignment(room | field.offset), 8), room, 0, {}, {}, true});
+    const uint64_t room =
+        (at + 1 < fields.size() ? fields[at + 1].offset : types_[id].bytes) - field.offset;
+    if (types_[field.type].kind <= opaque && types_[field.type].bytes == 0 &&
+        !facts_[id].is_reordered) {
+      field.type = intern({types_[field.type].name,
+                           opaque,
+                           std::min<uint32_t>(natural_alignment(room | field.offset), 8),
+                           room,
+                           0,
+                           {},
+                           {},
+                           true});
     }
     settle_alignment(field.type, depth + 1);
     const Type& own = types_[field.type];
@@ -339,9 +332,17 @@ void TypeReader::finish() {
       if (!is_class(recognised)) continue;
       facts_[recognised].is_reordered ? recognise_rust(recognised) : recognise_cpp(recognised);
       read_derived(recognised);
+      read_selected_members(recognised);
     }
   }
   for (TypeId id = 1; id < types_.size(); ++id) settle_alignment(id, 0);
+  add_virtual_bases();
+  for (const Type& holder : types_) {
+    for (const HeapField& field : holder.fields) {
+      if (std::string& name = types_[field.type].name; name.empty() && field.type != 0)
+        name = holder.name + "." + (field.name.empty() ? "(unnamed)" : field.name);
+    }
+  }
   for (Type& type : types_) type.name = without_defaults(std::move(type.name));
 }
 

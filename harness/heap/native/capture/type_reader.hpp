@@ -42,9 +42,14 @@ class TypeReader {
   void add_field(std::vector<HeapField>& fields, Dwarf_Die member);
   void read_cases(TypeId id, Dwarf_Die part);
   void read_fields(TypeId id);
-  void read_derived(TypeId id);
   /// Also gives sizes to members that are only declared.
   void settle_alignment(TypeId id, size_t depth);
+
+  // class_families.cpp has these.
+  void read_derived(TypeId id);
+  void read_selected_members(TypeId id);
+  std::vector<TypeId> virtual_bases_of(TypeId id) const;
+  void add_virtual_bases();
 
   // library_types.cpp has these.
   /// Clang describes `std::string` only in the debug files of libstdc++.
@@ -63,6 +68,7 @@ class TypeReader {
   /// By type.
   std::vector<Dwarf_Die> entries_{{}};
   std::vector<bool> is_settled_;
+  std::map<TypeId, std::vector<TypeId>> virtual_bases_;
   std::unordered_map<const void*, TypeId> by_entry_;
   std::unordered_map<std::string, TypeId> by_key_;
 };

@@ -63,7 +63,8 @@ std::vector<Piece> pieces_of(Dwarf_Die entry, unsigned attribute, const FrameSta
     } else if (step.atom == DW_OP_addr) {
       piece.number = step.number + frame.bias;
     } else if ((step.atom == DW_OP_addrx || step.atom == DW_OP_GNU_addr_index) &&
-               dwarf_getlocation_attr(&value, &step, &indexed) == 0 && dwarf_formaddr(&indexed, &address) == 0) {
+               dwarf_getlocation_attr(&value, &step, &indexed) == 0 &&
+               dwarf_formaddr(&indexed, &address) == 0) {
       piece.number = address + frame.bias;
     } else if (step.atom >= DW_OP_reg0 && step.atom <= DW_OP_reg31) {
       piece = {frame.registers.at(step.atom - DW_OP_reg0), true};
@@ -88,7 +89,8 @@ std::vector<Piece> pieces_of(Dwarf_Die entry, unsigned attribute, const FrameSta
 
 class VariableReader {
  public:
-  VariableReader(const StoppedProcess& process, Recording& recording) : process_(process), recording_(recording) {}
+  VariableReader(const StoppedProcess& process, Recording& recording)
+      : process_(process), recording_(recording) {}
 
   void add_globals() {
     for (const auto& [entry, bias] : process_.declarations.globals) {
@@ -110,17 +112,22 @@ class VariableReader {
     for (int at = dwfl_module_getsymtab(module); at-- > 0;) {
       GElf_Sym symbol;
       GElf_Addr start = 0;
-      const char* name = dwfl_module_getsym_info(module, at, &symbol, &start, nullptr, nullptr, nullptr);
-      if (name == nullptr || !std::string_view(name).starts_with("_ZTV") || symbol.st_size == 0) continue;
+      const char* name =
+          dwfl_module_getsym_info(module, at, &symbol, &start, nullptr, nullptr, nullptr);
+      if (name == nullptr || !std::string_view(name).starts_with("_ZTV") || symbol.st_size == 0)
+        continue;
       // Objects point past the offsets, and past the `type_info` if there is one.
       uint64_t first = start;
-      while (first < start + symbol.st_size && process_.memory.word_at(first) + 0x10000 < 0x20000) first += 8;
+      while (first < start + symbol.st_size && process_.memory.word_at(first) + 0x10000 < 0x20000)
+        first += 8;
       if (!used_words_.contains(first) && !used_words_.contains(first + 8)) continue;
       const std::string spelled = demangled(std::string(name, std::strcspn(name, "@.")).c_str());
-      const std::string_view own = std::string_view(spelled).substr(std::min(spelled.size(), sizeof "vtable for"));
+      const std::string_view own =
+          std::string_view(spelled).substr(std::min(spelled.size(), sizeof "vtable for"));
       const TypeId type = process_.types.read(process_.declarations.class_named(own));
       for (const uint64_t address : {first, first + 8}) {
-        if (type != 0 && used_words_.contains(address)) recording_.vtables.emplace_back(address, type);
+        if (type != 0 && used_words_.contains(address))
+          recording_.vtables.emplace_back(address, type);
       }
     }
   }
@@ -165,7 +172,8 @@ class VariableReader {
     if (!dwfl_frame_pc(state, &frame.address, &is_innermost)) return DWARF_CB_ABORT;
     frame.address -= is_innermost ? 0 : 1;
     for (unsigned number = 0; number < frame.registers.size(); ++number) {
-      if (Dwarf_Word value = 0; dwfl_frame_reg(state, number, &value) == 0) frame.registers.at(number) = value;
+      if (Dwarf_Word value = 0; dwfl_frame_reg(state, number, &value) == 0)
+        frame.registers.at(number) = value;
     }
     if (!frames.empty()) frames.back().top = frame.registers[stack_pointer];
     frames.push_back(frame);
@@ -178,7 +186,8 @@ class VariableReader {
     const DebugInfo::Scopes scopes = process_.debug.scopes_at(frame.address);
     if (scopes.entries.empty()) return;
     frame.bias = scopes.bias;
-    const std::vector<Piece> base = pieces_of(scopes.entries[0], DW_AT_frame_base, frame, process_.memory);
+    const std::vector<Piece> base =
+        pieces_of(scopes.entries[0], DW_AT_frame_base, frame, process_.memory);
     if (base.size() == 1) frame.base = base[0].number;
     for (const Dwarf_Die scope : scopes.entries) {
       for_children(scope, [&](Dwarf_Die child) {
@@ -201,7 +210,8 @@ class VariableReader {
     std::optional<Dwarf_Die> declared = entry_at(entry, DW_AT_type);
     Dwarf_Word size = 0;
     if (pieces.empty() || !declared) return;
-    if (dwarf_aggregate_size(&*declared, &size) != 0) size = process_.types[process_.types.read(declared)].bytes;
+    if (dwarf_aggregate_size(&*declared, &size) != 0)
+      size = process_.types[process_.types.read(declared)].bytes;
     Variable variable{std::string(name_of(entry)), 0, is_global};
     if (pieces.size() == 1 && !pieces[0].is_value) variable.address = pieces[0].number.value_or(0);
     if (!is_global || recording_.memory.block_at(variable.address) == no_block) {
@@ -209,8 +219,11 @@ class VariableReader {
       variable.bytes.resize(size);
       uint64_t at = 0;
       for (const Piece& piece : pieces) {
-        const std::span<char> part = std::span(variable.bytes).subspan(at, std::min(piece.bytes != 0 ? piece.bytes : size, size - at));
-        if (piece.number && piece.is_value) std::memcpy(part.data(), &*piece.number, std::min<size_t>(part.size(), 8));
+        const std::span<char> part =
+            std::span(variable.bytes)
+                .subspan(at, std::min(piece.bytes != 0 ? piece.bytes : size, size - at));
+        if (piece.number && piece.is_value)
+          std::memcpy(part.data(), &*piece.number, std::min<size_t>(part.size(), 8));
         if (piece.number && !piece.is_value) process_.memory.read(*piece.number, part);
         at += part.size();
       }
@@ -224,16 +237,19 @@ class VariableReader {
   void add_pointee(Variable variable, Dwarf_Die declared) {
     Dwarf_Die peeled;
     if (variable.is_global || dwarf_peel_type(&declared, &peeled) != 0 ||
-        (dwarf_tag(&peeled) != DW_TAG_pointer_type && dwarf_tag(&peeled) != DW_TAG_reference_type)) {
+        (dwarf_tag(&peeled) != DW_TAG_pointer_type &&
+         dwarf_tag(&peeled) != DW_TAG_reference_type)) {
       return;
     }
     const TypeId type = process_.types.type_of(peeled);
     const uint64_t size = process_.types[type].bytes;
     variable.address = number_in(variable.bytes.data());
-    if (size < 8 || size > largest_variable || !pointees_.emplace(variable.address, type).second) return;
+    if (size < 8 || size > largest_variable || !pointees_.emplace(variable.address, type).second)
+      return;
     variable.type = type;
     variable.bytes.assign(size, '\0');
-    if (process_.memory.read(variable.address, variable.bytes) && points_into_the_heap(variable.bytes))
+    if (process_.memory.read(variable.address, variable.bytes) &&
+        points_into_the_heap(variable.bytes))
       recording_.variables.push_back(std::move(variable));
   }
 

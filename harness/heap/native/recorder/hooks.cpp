@@ -1,9 +1,12 @@
 // The functions that the recorder stands in for. Each calls the definition that the program would
 // have had without it.
 #include <algorithm>
+#include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <new>
+#include <string_view>
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -14,12 +17,21 @@
 
 // Defines `hook_NAME` as the symbol NAME, so that the headers' own declarations don't matter. The
 // next definition is found at the start, since `dlsym` would later clear the program's `dlerror`.
-#define HOOK(Result, name, ...) \
+#define HOOK(Result, name, ...)                                              \
   [[gnu::visibility("default")]] Result hook_##name(__VA_ARGS__) asm(#name); \
-  [[gnu::constructor(101)]] static void find_##name() { NEXT(name); } \
+  [[gnu::constructor(101)]] static void find_##name() { NEXT(name); }        \
   Result hook_##name(__VA_ARGS__)
+#define WORDS(first)                                                           \
+  std::va_list rest;                                                           \
+  va_start(rest, first);                                                       \
+  std::array<char*, 1024> words{first};                                        \
+  for (size_t at = 1; words[at - 1] != nullptr && at + 1 < words.size(); ++at) \
+    words[at] = va_arg(rest, char*);                                           \
+  va_end(rest)
 #define NEXT(name) next<hook_##name>(#name)
-#define CALLER (Caller{reinterpret_cast<uint64_t>(__builtin_return_address(0)), reinterpret_cast<uint64_t>(__builtin_dwarf_cfa())})
+#define CALLER                                                     \
+  (Caller{reinterpret_cast<uint64_t>(__builtin_return_address(0)), \
+          reinterpret_cast<uint64_t>(__builtin_dwarf_cfa())})
 
 namespace locbench::recorder {
 
@@ -46,7 +58,8 @@ auto next(const char* name) {
   return block;
 }
 
-[[gnu::always_inline]] inline void* moved(void* old, size_t bytes, Caller caller, const auto& move) {
+[[gnu::always_inline]] inline void* moved(void* old, size_t bytes, Caller caller,
+                                          const auto& move) {
   const Inside inside;
   const Entry entry = remove_block(old, inside.is_outermost(), bytes);
   if (inside.is_outermost()) free_held(NEXT(free));
@@ -96,6 +109,28 @@ void ending() {
   return start;
 }
 
+/// A script may set LD_PRELOAD for its own allocator, or clear the environment. This may run in a
+/// child of `vfork`, and so uses only the stack.
+int with_recorder(char** settings, const auto& start) {
+  if (own_settings.library == nullptr) return start(settings);
+  constexpr std::string_view preload = "LD_PRELOAD=";
+  size_t count = 0;
+  const char* others = "";
+  for (; settings != nullptr && settings[count] != nullptr; ++count) {
+    if (std::string_view(settings[count]).starts_with(preload))
+      others = settings[count] + preload.size();
+  }
+  if (std::strstr(others, own_settings.library) != nullptr) return start(settings);
+  const size_t bytes = preload.size() + std::strlen(own_settings.library) + std::strlen(others) + 2;
+  auto** own = static_cast<char**>(__builtin_alloca((count + 3) * sizeof(char*)));
+  std::snprintf(own[0] = static_cast<char*>(__builtin_alloca(bytes)), bytes, "LD_PRELOAD=%s:%s",
+                own_settings.library, others);
+  own[1] = own_settings.control.data();
+  *std::copy_if(settings, settings + count, own + 2,
+                [&](std::string_view one) { return !one.starts_with(preload); }) = nullptr;
+  return start(own);
+}
+
 using Main = int (*)(int, char**, char**);
 Main real_main;
 
@@ -138,9 +173,24 @@ HOOK(void, exit, int status) { ending(); NEXT(exit)(status); }
 HOOK(void, _exit, int status) { ending(); NEXT(_exit)(status); }
 HOOK(void, _Exit, int status) { ending(); NEXT(_Exit)(status); }
 HOOK(void, quick_exit, int status) { ending(); NEXT(quick_exit)(status); }
-HOOK(int, execv, const char* path, char** words) { ending(); return NEXT(execv)(path, words); }
-HOOK(int, execvp, const char* path, char** words) { ending(); return NEXT(execvp)(path, words); }
-HOOK(int, execve, const char* path, char** words, char** settings) { ending(); return NEXT(execve)(path, words, settings); }
+HOOK(int, execve, const char* path, char** words, char** settings) {
+  ending();
+  return with_recorder(settings, [=](char** own) { return NEXT(execve)(path, words, own); });
+}
+HOOK(int, execvpe, const char* path, char** words, char** settings) {
+  ending();
+  return with_recorder(settings, [=](char** own) { return NEXT(execvpe)(path, words, own); });
+}
+HOOK(int, execv, const char* path, char** words) { return hook_execve(path, words, environ); }
+HOOK(int, execvp, const char* path, char** words) { return hook_execvpe(path, words, environ); }
+HOOK(int, execl, const char* path, char* first, ...) { WORDS(first); return hook_execv(path, words.data()); }
+HOOK(int, execlp, const char* path, char* first, ...) { WORDS(first); return hook_execvp(path, words.data()); }
+HOOK(int, posix_spawn, pid_t* id, const char* path, void* files, void* options, char** words, char** settings) {
+  return with_recorder(settings, [=](char** own) { return NEXT(posix_spawn)(id, path, files, options, words, own); });
+}
+HOOK(int, posix_spawnp, pid_t* id, const char* path, void* files, void* options, char** words, char** settings) {
+  return with_recorder(settings, [=](char** own) { return NEXT(posix_spawnp)(id, path, files, options, words, own); });
+}
 HOOK(int, __libc_start_main, Main main, int count, char** words, void* a, void* b, void* c, void* d) {
   real_main = main;
   return NEXT(__libc_start_main)(main_and_end, count, words, a, b, c, d);

@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <csignal>
 #include <climits>
+#include <csignal>
 #include <cstring>
 #include <utility>
 
@@ -127,7 +127,8 @@ int64_t used_bytes_of(const Mapping& mapping) {
     const uint64_t bytes = std::min<uint64_t>(mapping.end - at, pages.size() * page_bytes);
     if (syscall(SYS_mincore, at, bytes, pages.data()) != 0) break;
     const int64_t before = used;
-    for (uint64_t page = 0; page < bytes / page_bytes; ++page) used += (pages[page] & 1) * page_bytes;
+    for (uint64_t page = 0; page < bytes / page_bytes; ++page)
+      used += (pages[page] & 1) * page_bytes;
     if (used == before) break;
   }
   return used;
@@ -169,7 +170,8 @@ int64_t frozen_bytes() {
 void freeze() {
   const auto live = static_cast<uint64_t>(shared(ledger.live).load(relaxed));
   // At most one of them lives.
-  if (static_cast<uint64_t>(copies[0]) == shared(control->frozen).load() % (1 << process_bits)) std::swap(copies[0], copies[1]);
+  if (static_cast<uint64_t>(copies[0]) == shared(control->frozen).load() % (1 << process_bits))
+    std::swap(copies[0], copies[1]);
   if (copies[0] != 0) waitpid(copies[0], nullptr, __WCLONE);
   const auto copy = static_cast<pid_t>(syscall(SYS_clone, 0, nullptr, nullptr, nullptr, nullptr));
   if (copy == 0) stay_frozen();
@@ -185,11 +187,14 @@ void freeze() {
   copies = {copies[1], copy};
 }
 
-/// The heap is near a peak that the frozen copy falls short of.
+/// The frozen copy falls short of the heap.
 bool needs_a_copy() {
+  if (control == nullptr || control->moment != Moment::peak) return false;
   const int64_t live = shared(ledger.live).load(relaxed);
+  // Several threads together may have left the peak without any of them seeing it.
   const int64_t peak = shared(ledger.peak).load(relaxed);
-  if (live < peak - peak / parts || control == nullptr || control->moment != Moment::peak) return false;
+  if (live < peak - peak / parts)
+    return live - frozen_bytes() > std::max(least_growth, live / parts);
   // After so many allocations, a fork costs little beside them, and any growth is worth one.
   const bool is_cheap = calls - calls_at_copy > 2000 + live / (16 << 10);
   return live - frozen_bytes() > (is_cheap ? live / 2000 : std::max(least_growth, live / parts));
@@ -224,7 +229,8 @@ int note_static_memory(dl_phdr_info* program, size_t /*size*/, void* /*data*/) {
     if (segment.p_type != PT_LOAD || segment.p_memsz - segment.p_filesz < small_mapping) continue;
     const uint64_t base = program->dlpi_addr + segment.p_vaddr;
     const uint64_t start = (base + segment.p_filesz) / page_bytes * page_bytes;
-    note_mapping(start, rounded_up(base + segment.p_memsz, page_bytes) - start, unknown_stack, false);
+    note_mapping(start, rounded_up(base + segment.p_memsz, page_bytes) - start, unknown_stack,
+                 false);
   }
   return 1;
 }
@@ -242,6 +248,9 @@ void join_locbench() {
     control->has_sanitizer = 1;
     syscall(SYS_exit_group, 1);
   }
+  if (Dl_info own{}; dladdr(&ledger, &own) != 0) own_settings.library = own.dli_fname;
+  std::snprintf(own_settings.control.data(), own_settings.control.size(), "%s=%s", control_variable,
+                path);
   register_process();
   pthread_atfork(nullptr, nullptr, register_process);
   dl_iterate_phdr(note_static_memory, nullptr);
@@ -308,7 +317,8 @@ void free_block(void* block, bool is_programs, void (*free)(void*)) {
   if (const Entry entry = shared(entry_of(block)).load(relaxed); is_programs && entry.stack != 0) {
     const int64_t bytes = footprint(entry.bytes);
     before_freeing(bytes);
-    if (__libc_single_threaded != 0 && held_count < most_held && stays_near_the_peak(bytes) && needs_a_copy()) {
+    if (__libc_single_threaded != 0 && held_count < most_held && stays_near_the_peak(bytes) &&
+        needs_a_copy()) {
       held[held_count++] = block;
       held_bytes += bytes;
       return;

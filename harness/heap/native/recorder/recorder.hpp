@@ -1,5 +1,5 @@
-// The library that locbench preloads. It notes each live block and its stack, and at the heap's peak
-// it leaves a frozen copy of the process for locbench to read. It needs only the C library.
+// The library that locbench preloads. It notes each live block and its stack, and at the heap's
+// peak it leaves a frozen copy of the process for locbench to read. It needs only the C library.
 #pragma once
 
 #include <cstddef>
@@ -23,6 +23,14 @@ class Inside {
   [[gnu::tls_model("initial-exec")]] static inline thread_local bool is_inside = false;
   bool was_inside_;
 };
+
+/// What another program needs in its environment to be recorded too.
+struct Settings {
+  /// Null in a program that locbench doesn't record.
+  const char* library = nullptr;
+  std::array<char, 128> control{};
+};
+inline Settings own_settings;
 
 /// The return address of a hook, and the bottom of the frame that it returns to.
 struct Caller {

@@ -49,7 +49,8 @@ uint64_t mixed(uint64_t number) { return number * 0x9E3779B97F4A7C15 >> 32; }
 }
 
 bool is_own(uint64_t address) {
-  return address >= reinterpret_cast<uint64_t>(&__ehdr_start) && address < reinterpret_cast<uint64_t>(&__etext);
+  return address >= reinterpret_cast<uint64_t>(&__ehdr_start) &&
+         address < reinterpret_cast<uint64_t>(&__etext);
 }
 
 uint64_t return_address_below(uint64_t top) {
@@ -88,14 +89,16 @@ void learn(Caller frame, uint64_t top) {
   const uint64_t entry = frame.address << size_bits | (words <= size_mask ? words : ends_the_walk);
   const auto slot = slot_of(frame.address);
   const uint64_t old = slot.load(relaxed);
-  slot.store(old >> size_bits != frame.address || old == entry ? entry : entry & ~size_mask, relaxed);
+  slot.store(old >> size_bits != frame.address || old == entry ? entry : entry & ~size_mask,
+             relaxed);
 }
 
 _Unwind_Reason_Code add_frame(_Unwind_Context* context, void* state) {
   Walk& walk = *static_cast<Walk*>(state);
   const Caller frame{_Unwind_GetIP(context), _Unwind_GetCFA(context)};
   // The first frames are the recorder's own.
-  if (frame.stack <= walk.at.stack && frame.stack + (1 << 16) > walk.at.stack) return _URC_NO_REASON;
+  if (frame.stack <= walk.at.stack && frame.stack + (1 << 16) > walk.at.stack)
+    return _URC_NO_REASON;
   learn(walk.at, frame.address != 0 ? frame.stack : walk.at.stack);
   walk.at = frame;
   if (frame.address != 0 && walk.add()) return _URC_NO_REASON;
@@ -147,10 +150,12 @@ uint32_t number_of(Stack wanted) {
 
 /// Unlike the steps of a walk, these loads don't wait for each other.
 bool is_above(const Stack& stack, Caller from) {
-  if (stack.depth == 0 || from.stack + stack.places[stack.depth - 1] * sizeof(void*) > stack_high) return false;
+  if (stack.depth == 0 || from.stack + stack.places[stack.depth - 1] * sizeof(void*) > stack_high)
+    return false;
   uint64_t difference = 0;
   for (uint32_t at = 0; at < stack.depth; ++at)
-    difference |= stack.frames[at] ^ return_address_below(from.stack + stack.places[at] * sizeof(void*));
+    difference |=
+        stack.frames[at] ^ return_address_below(from.stack + stack.places[at] * sizeof(void*));
   return difference == 0;
 }
 
@@ -165,15 +170,18 @@ void make_stack_tables() {
 }
 
 uint32_t stack_above(Caller caller) {
-  // Before the C library has started, it can't say where the stack ends. A coroutine's has no known end.
+  // Before the C library has started, it can't say where the stack ends. A coroutine's has no known
+  // end.
   if (control == nullptr) return number_of({{caller.address}, {}, caller.address, 1});
-  if (!can_walk || caller.stack < stack_low || caller.stack >= stack_high) return number_of(unwound(caller));
+  if (!can_walk || caller.stack < stack_low || caller.stack >= stack_high)
+    return number_of(unwound(caller));
   Walk walk{caller};
   while (is_own(walk.at.address)) {
     if (walk.step() != true) return number_of(unwound(caller));
   }
   // The same call at the same depth mostly has one of the last two stacks that it had.
-  uint32_t* const recent = &recent_stacks[mixed(walk.at.address * 31 + walk.at.stack) % buckets & ~1U];
+  uint32_t* const recent =
+      &recent_stacks[mixed(walk.at.address * 31 + walk.at.stack) % buckets & ~1U];
   const uint32_t last = shared(recent[0]).load(std::memory_order_acquire);
   if (is_above(ledger.stacks[last], walk.at)) return last;
   const uint32_t earlier = shared(recent[1]).load(std::memory_order_acquire);

@@ -82,6 +82,15 @@ void* parse(void* result) {
   return *(Node**)result = list;
 }
 
+static void* churn(void* unused) {
+  for (int round = 0; round < 40; ++round) {
+    Token* last = NULL;
+    for (int at = 0; at < COUNT; ++at) last = new_token(last);
+    for (Token* next; last != NULL; last = next) next = last->next, free(last);
+  }
+  return unused;
+}
+
 void* volatile opaque[COUNT];
 
 __attribute__((noinline)) static void hide(void) {
@@ -93,11 +102,13 @@ int main(int count, char** words) {
   FILE* input = count > 2 ? fopen(words[2], "r") : NULL;
   if (input != NULL) fclose(input);
   if (strcmp(mode, "arena") == 0)
-    arena = arena_end = mmap(NULL, 1L << 30, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (strcmp(mode, "threads") == 0) {
+    arena = arena_end = mmap(NULL, 1L << 30, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (strcmp(mode, "threads") == 0 || strcmp(mode, "churn") == 0) {
     static Node* trees[4];
     pthread_t threads[4];
-    for (int at = 0; at < 4; ++at) pthread_create(&threads[at], NULL, parse, &trees[at]);
+    for (int at = 0; at < 4; ++at)
+      pthread_create(&threads[at], NULL, *mode == 'c' ? churn : parse, &trees[at]);
     for (int at = 0; at < 4; ++at) pthread_join(threads[at], NULL);
   } else {
     parse(&root);
@@ -108,6 +119,7 @@ int main(int count, char** words) {
   for (int at = 0; at < COUNT && strcmp(mode, "frees") == 0; ++at) free(opaque[at]);
   if (strcmp(mode, "crash") == 0) raise(SIGSEGV);
   while (strcmp(mode, "serve") == 0) pause();
+  if (strcmp(mode, "exec") == 0) execlp("true", "true", NULL);
   if (strcmp(mode, "fails") == 0) _exit(1);
   return 0;
 }

@@ -40,7 +40,7 @@ struct Name : Node {
 struct Printable {
   virtual ~Printable() = default;
 };
-struct Call : Node, Printable {
+struct Call : virtual Node, Printable {
   std::vector<std::unique_ptr<Node>> arguments;
 };
 struct Symbol {

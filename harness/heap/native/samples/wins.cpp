@@ -37,7 +37,8 @@ struct Item {
   std::conditional_t<made == shared_strings, const std::string*, std::string> name{};
   std::vector<long> parts;
   std::unique_ptr<Over> over = std::make_unique<Over>();
-  std::variant<long, std::conditional_t<made == large_variant, std::unique_ptr<Large>, Large>> value;
+  std::variant<long, std::conditional_t<made == large_variant, std::unique_ptr<Large>, Large>>
+      value;
 };
 
 std::unordered_set<std::string> names;
@@ -59,7 +60,7 @@ void fill(Own& item, int number) {
   if constexpr (made == large_variant) large = std::make_unique<Large>();
 }
 
-int main() {
+int main() {  // NOLINT(bugprone-exception-escape)
   int number = 0;
   for (Item& item : items) fill(item, number++);
   report_heap();
