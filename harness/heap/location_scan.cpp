@@ -92,7 +92,8 @@ class Scanner {
 
   /// A location and the one that it wraps often differ only in their namespaces.
   std::string kind_name(const Type& type) const {
-    return heap_.embeds() ? short_name(type.name) : type.name;
+    if (!heap_.embeds()) return type.name;
+    return short_name((type.kind == Type::Kind::array ? heap_.types[type.element] : type).name);
   }
 
   static const char* role_of(LocationParts parts) {
@@ -129,7 +130,9 @@ class Scanner {
     if (bytes == 0) return;
     LocationScan::Kind& kind =
         kinds_[finder_.parts_of(node) ? kind_name(heap_.type_of(node)) : heap_.type_of(node).name];
-    if (kind.count++ == 0 || (finder_.parts_of(node) && !kind.role.starts_with("a "))) {
+    // Embedded types are counted by their places, also where a block has many.
+    kind.count += heap_.embeds() && finder_.parts_of(node) ? 0 : 1;
+    if (kind.role.empty() || (finder_.parts_of(node) && !kind.role.starts_with("a "))) {
       name_role(node, is_part, kind);
     }
     kind.bytes += bytes;
@@ -208,9 +211,9 @@ class Scanner {
       kind.shape = kind.what = short_name(type.name);
       kind.bytes_each = static_cast<int64_t>(type.bytes);
       kind.is_span = parts.ends == 2;
-      // One that is an object of its own is counted with its block.
+      // The bytes of one that is an object of its own are counted with its block.
       const int64_t embedded = place.parent != 0 ? count : 0;
-      kind.count += embedded;
+      kind.count += count;
       kind.bytes += embedded * kind.bytes_each;
       scan_.bytes += embedded * kind.bytes_each;
     } else if (!finder_.read_item_type(place.type, found_)) {

@@ -11,6 +11,13 @@ constexpr uint64_t largest_location_type = 160;
 /// A location may wrap an enum of structs of positions, and so on.
 constexpr int nesting_levels = 6;
 
+/// Also one in a type of its own, such as `struct Line(u32)`.
+bool is_number(const Heap& heap, const Type& type) {
+  return type.kind == Type::Kind::record && type.fields.size() == 1
+             ? is_number(heap, heap.types[type.fields[0].type])
+             : type.kind == Type::Kind::number;
+}
+
 /// A pointer, or the library's iterator around one.
 bool points_into_text(const Heap& heap, const Type& type) {
   if (type.is_library && type.fields.size() == 1 &&
@@ -33,8 +40,8 @@ Held LocationFinder::held_in(TypeId id, const FieldName& name, bool is_in_locati
   const Type& type = heap_.types[id];
   const bool is_pointer = type.kind != array && type.element != 0;
   return {type_parts_[is_pointer ? type.element : id],
-          type.kind == number || (is_in_location && !name.coordinates.has(Coordinates::line) &&
-                                  points_into_text(heap_, type)),
+          is_number(heap_, type) || (is_in_location && !name.coordinates.has(Coordinates::line) &&
+                                     points_into_text(heap_, type)),
           type.kind != boolean && type.kind != enumeration};
 }
 

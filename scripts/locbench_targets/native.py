@@ -30,7 +30,8 @@ def cost_of(*command: str | Path) -> tuple[float, int]:
 def values_of(*command: str | Path) -> Values:
     done = subprocess.run(command, check=True, capture_output=True)
     return {(row["subject"], row["metric"], *row["variant"].values()): row["value"]
-            for row in json.loads(done.stdout)["measurements"] if "value" in row}
+            for row in json.loads(done.stdout)["measurements"]
+            if "value" in row and row["runtime"] == "glibc"}
 
 
 class Bench:
@@ -120,12 +121,13 @@ class Bench:
         cost_of("cmake", "-S", ".", "-B", build, "-G", "Ninja", "-DLOCBENCH_INSTALL=OFF",
                 '-DCMAKE_CXX_COMPILER_LAUNCHER=sh;-c;exec "$@" -g2;sh')
         cost_of("cmake", "--build", build, "--target", "locbench")
-        for layout in ("four-ints", "object-tree"):
+        for layout in ("object-tree", "children-list"):
             run = [str(build / "locbench"), "run", "vox-generated", "--layouts", layout,
                    "--meters", "heap"]
             metered = values_of(*run, "-o", "-")[layout, "footprint_bytes"]
-            found = values_of(self.locbench, "heap", "-o", "-", "--", *run)
-            predicted = found["locations", "freed_bytes"]
+            found = values_of(self.locbench, "heap", "-o", "-", "--without", "Item.embedded",
+                              "--", *run)
+            predicted = found["without", "freed_bytes"]
             yield (f"`{layout}`", f"{predicted:,}", f"{metered:,}",
                    f"{100 * (predicted / metered - 1):+.2f}",
                    f"{100 * found['heap', 'typed_bytes'] / found['heap', 'retained_bytes']:.1f}")
@@ -180,8 +182,9 @@ holes, it is about 1% of the whole, and any change moves it by more than 5% of s
 
 ## locbench itself
 
-`heap` reads `locbench run vox-generated --meters heap`, built with `-g`, and says what removing all
-locations would save. The run's own meter gives the footprint of the same layout.
+`heap` reads `locbench run vox-generated --meters heap`, built with `-g`, and says what its tokens
+and nodes would save without their locations (`--without Item.embedded`). The run's own meter gives
+the footprint of the same layout. Most of the untyped bytes are that meter's tables.
 
 {own}
 

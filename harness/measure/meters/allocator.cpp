@@ -32,7 +32,8 @@ T jemalloc_reading(const char* name) {
 bool malloc_is(Allocator allocator) {
   const std::string_view library = allocator == Allocator::glibc ? "/libc.so" : "/libjemalloc.so";
   Dl_info owner{};
-  return dladdr(dlsym(RTLD_DEFAULT, "malloc"), &owner) != 0 &&
+  // Each allocator defines this too, and a recorder that only watches `malloc` doesn't.
+  return dladdr(dlsym(RTLD_DEFAULT, "malloc_usable_size"), &owner) != 0 &&
          std::string_view(owner.dli_fname).find(library) != std::string_view::npos;
 }
 

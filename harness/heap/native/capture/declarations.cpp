@@ -39,7 +39,7 @@ std::string words_in(std::string_view name) {
     if (std::isdigit(static_cast<unsigned char>(word[0])) != 0)
       word = word.substr(0, word.find_first_not_of("0123456789"));
     if (word == "_S_atomic") {
-      words.resize(words.size() - std::min(words.size(), sizeof "__gnu_cxx::" - 1));
+      words.erase(std::min(words.rfind("__gnu_cxx::"), words.size()));
       word = "2";
     }
     unsigned_words += word == "unsigned" ? 1 : 0;

@@ -122,6 +122,8 @@ TypeId TypeReader::read_number(Dwarf_Die entry) {
     for_children(entry, [&](Dwarf_Die one) {
       values = std::max(values, number_at(one, DW_AT_const_value).value_or(0) + 1);
     });
+    // Without enumerators, it is a number with a type of its own.
+    if (dwarf_haschildren(&entry) <= 0 && bytes > 1) type.kind = number;
   } else if (encoding == DW_ATE_boolean) {
     std::tie(type.kind, values) = std::pair(boolean, 2);
   } else if (encoding == DW_ATE_UTF) {

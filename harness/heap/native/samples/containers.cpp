@@ -21,7 +21,10 @@ struct SourceRange {
 };
 #else
 struct Position {
-  uint32_t myLine = 1, myColumn = 1;
+  enum class Line : uint32_t {} myLine{};
+  struct Column {
+    uint32_t value = 1;
+  } myColumn;
 };
 struct SourceRange {
   std::string m_file = "SECRET/a/name/too/long/to/be/short.src";
