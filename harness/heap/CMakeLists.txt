@@ -32,3 +32,7 @@ endif()
 add_executable(heap_fuzz EXCLUDE_FROM_ALL fuzz/heap_fuzz.cpp)
 locbench_link(heap_fuzz native)
 target_link_options(heap_fuzz PRIVATE -fsanitize=fuzzer)
+
+# The tests compile these themselves. They are here to be linted.
+add_library(heap_samples OBJECT EXCLUDE_FROM_ALL native/samples/wins.cpp ${PROJECT_SOURCE_DIR}/docs/examples/toy_parser.cpp)
+set_target_properties(heap_samples PROPERTIES UNITY_BUILD OFF)
