@@ -201,7 +201,7 @@ void Typer::add_text() {
     const uint32_t block = memory_.block_at(text.address);
     const uint64_t place = memory_.place_of(text.address);
     if (!found_.blocks[block].has_inner || !found_.blocks[block].is_open) continue;
-    const uint64_t each = std::max<uint64_t>(size_of(text.type), 1);
+    const uint64_t each = size_of(text.type);
     const uint64_t room = memory_.blocks[block].end() - text.address;
     const char* bytes = memory_.bytes_at(text.address);
     uint64_t size = 0;
@@ -211,7 +211,7 @@ void Typer::add_text() {
       ++size;
       if (size == text.count * each && (size == room || bytes[size] != '\0')) break;
     }
-    if (size < each || size / each > UINT32_MAX) continue;
+    if (each == 0 || size < each || size / each > UINT32_MAX) continue;
     text.count = size / each;
     cover(place, text.count * each);
     found_.inner.push_back(text);

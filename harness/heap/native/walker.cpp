@@ -304,7 +304,7 @@ int Walker::score_of_start(const Reference& reference, const Block& block) const
     const bool is_text =
         std::ranges::all_of(
             start, [](unsigned char byte) { return byte >= ' ' || std::isspace(byte) != 0; }) &&
-        (text.size() < word || start.size() > 6 || !is_mapped(number_in(text.data())));
+        (text.size() < word || start.size() > 6 || !is_mapped(number_in(text.data(), text.size())));
     return !is_text ? 0 : start.empty() ? 1 : 2;
   }
   if (reference.address != block.address) return 1;
