@@ -8,7 +8,7 @@ import pytest
 
 from locbench_targets import snapshots
 
-MODULES = Path(__file__).parents[2] / "scripts/node_modules"
+MODULES = Path(__file__).parents[3] / "scripts/node_modules"
 COUNT = 20000
 
 
