@@ -66,6 +66,7 @@ export LOCBENCH_CACHE=$work/cache
 if prefix/bin/locbench export typescript src -o early.tape.jsonl 2>refusal; then exit 1; fi
 grep -q 'locbench fetch parsers' refusal
 prefix/bin/locbench fetch parsers
+g++ -O2 -g examples/toy_parser.cpp -o toy
 for locbench in prefix/bin/locbench root/usr/bin/locbench; do
   echo "== $locbench"
   $locbench export typescript src -o app.tape.jsonl
@@ -73,7 +74,8 @@ for locbench in prefix/bin/locbench root/usr/bin/locbench; do
     grep -c 'confirmed on Node'
   $locbench probe v8 --layouts four-ints --meters heap --items 100000 -o probe.json >/dev/null
   $locbench snapshot -o app.heapsnapshot -- node -e 'globalThis.items = [{kind: 1, start: 0, end: 1}]'
-  $locbench heap app.heapsnapshot --corpus src --layouts span-arrays | grep -c 'JavaScript layouts'
+  $locbench heap app.heapsnapshot --corpus src --layouts span-arrays --tables | grep -c 'JavaScript layouts'
+  $locbench heap -- ./toy examples/toy_parser.cpp | grep '^Source locations take'
   $locbench report results.json probe.json -o report
   test -s report/index.html
   rm -r report results.json probe.json app.tape.jsonl
