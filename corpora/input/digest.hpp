@@ -9,8 +9,7 @@
 
 namespace locbench {
 
-/// Stored results hold it, and `compare` matches corpora by it, so it can never change. At 0.9 GB/s
-/// it is 3% of the time that `heap` takes for a snapshot.
+/// Stored results hold it, and `compare` matches corpora by it, so it can never change.
 class Fnv1a {
  public:
   void add(uint64_t value) { hash_ = (hash_ ^ value) * 0x100000001B3; }

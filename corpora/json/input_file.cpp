@@ -43,7 +43,17 @@ std::string_view InputFile::next_block() {
     throw InputError(fmt::format(
         "{}: its gzip data is cut short or damaged; copy or pack the file again", name_));
   }
+  if (!has_ended_) checksum_ = crc32(checksum_, reinterpret_cast<Bytef*>(block_.data()), size);
+  has_ended_ |= size == 0;
   return {block_.data(), static_cast<size_t>(size)};
+}
+
+std::string InputFile::digest() const { return fmt::format("{:08x}", checksum_); }
+
+void InputFile::rewind() {
+  setg(nullptr, nullptr, nullptr);
+  if (!has_ended_) checksum_ = 0;
+  if (gzrewind(file_) != 0) throw unreadable(name_);
 }
 
 InputFile::int_type InputFile::underflow() {

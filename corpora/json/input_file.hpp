@@ -1,6 +1,7 @@
 // A file or a pipe as a stream of bytes. zlib unpacks it if it is gzip, and else passes it through.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <streambuf>
@@ -32,12 +33,19 @@ class InputFile final : public std::streambuf {
   /// end.
   std::string_view next_block();
 
+  /// Of the unpacked bytes, once they have all been read.
+  std::string digest() const;
+  /// Starts again, unless it is a pipe.
+  void rewind();
+
  private:
   int_type underflow() override;
 
   std::string name_;
   std::string block_;
   gzFile_s* file_;
+  uint32_t checksum_ = 0;
+  bool has_ended_ = false;
 };
 
 /// The path without a last `.gz`, so that a file has one name whether or not it is packed.

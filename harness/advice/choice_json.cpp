@@ -43,6 +43,8 @@ Json header_json(const MeasuredLayout& layout, const CompilerDescription& compil
   if (!layout.is_built_in()) return {};
   if (layout.has_module && (compiler.is_on_v8() || !layout.span.module.empty()))
     return "layouts/javascript/" + stem + ".mjs";
+  if (compiler.managed && is_jvm(*compiler.managed) && !layout.about.adoption.stores_lines)
+    return "layouts/java/LineTable.java";
   const std::string_view header = layout.about.adoption.header;
   return header.empty() ? "layouts/spans/" + stem + ".hpp" : fmt::format("layouts/{}", header);
 }

@@ -145,9 +145,7 @@ class AnswerWriter {
     answer_.findings.push_back(words);
   }
 
-  /// What is unknown, and what the run itself did.
-  void add_run() {
-    if (!heap_.notes.contains("program")) return;
+  std::string typing_words() const {
     const double typed = rows_.value("heap", "typed_bytes");
     // Rounded down, so that it never says 100% of less.
     std::string words = fmt::format(" {:g}% of the heap has a known type.",
@@ -165,12 +163,23 @@ class AnswerWriter {
       words += fmt::format(
           " {} is anonymous memory, such as an arena from `mmap`, and not from `malloc`.",
           size_words(mapped));
+    return words;
+  }
+
+  /// What is unknown, and what the run itself did.
+  void add_run() {
+    std::string words = heap_.notes.contains("program") ? typing_words() : "";
+    if (heap_.notes.contains("thread"))
+      words += fmt::format(" The heap is that of {}.", heap_.words("thread"));
     if (heap_.notes.contains("is_child"))
       words += fmt::format(" The heap is that of `{}`, the command's largest process.",
                            heap_.words("program"));
     if (const int64_t status = heap_.number("exit_status"))
       words += fmt::format(" The command ended with status {}.", status);
     answer_.findings[0] += words;
+    for (const char* key : {"warning", "caution"}) {
+      if (heap_.notes.contains(key)) answer_.findings.push_back(heap_.words(key));
+    }
   }
 
   std::string change_words(const Candidate& one) const {
@@ -246,7 +255,7 @@ class AnswerWriter {
       return fmt::format(
           " Line tables are left out{}, so layouts with offsets save less: give `--corpus`.",
           gone > 0 ? " for " + counted(gone, "file") + " that the program read and that are gone"
-                   : ", since the program read no text file");
+                   : ", since no text file is known that the program read");
     }
     return fmt::format(" Layouts with offsets pay for tables of {} in {}.",
                        counted(std::llround(rows_.value("input", "lines")), "line"),
@@ -269,6 +278,8 @@ class AnswerWriter {
           "(95% confidence interval {:.2f} to {:.2f}). ",
           static_cast<double>(ratio.value), static_cast<double>(ratio.low),
           static_cast<double>(ratio.high));
+    } else if (const auto managed = choice_->asked.compiler.managed; managed && is_jvm(*managed)) {
+      words += "Time was not measured. ";
     } else {
       words += "Time was not measured: add `--scenarios compile`. ";
     }

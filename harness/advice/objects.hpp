@@ -31,6 +31,10 @@ inline constexpr std::array<std::string_view, 7> runtime_names{
     "v8", "v8-compressed", "cruby", "jvm", "jvm-uncompressed", "cruby-3.2", "jvm-compact"};
 
 constexpr bool is_v8(Runtime runtime) { return runtime <= Runtime::v8_compressed; }
+constexpr bool is_jvm(Runtime runtime) {
+  return runtime == Runtime::jvm || runtime == Runtime::jvm_uncompressed ||
+         runtime == Runtime::jvm_compact;
+}
 constexpr bool is_cruby(Runtime runtime) {
   return runtime == Runtime::cruby || runtime == Runtime::cruby_3_2;
 }

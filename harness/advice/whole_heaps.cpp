@@ -54,7 +54,8 @@ std::optional<Case> snapshot_case(std::span<const Results> runs, const Results& 
         totals.value(row.subject, "bytes_per_item") * totals.value("locations", "holders");
   }
   if (holders == nullptr || whole.sizes.empty()) return std::nullopt;
-  if (!runtime) in_locations = totals.value("locations", "freed_bytes");
+  const bool embeds = !runtime || !is_v8(*runtime);
+  if (embeds) in_locations = totals.value("locations", "freed_bytes");
   const double tree = std::max(totals.value("items", "tree_bytes"), std::round(in_locations));
   whole.outside_tree = heap - tree;
   const std::string timed = run.corpora.empty() ? "" : run.corpora.back().name;
@@ -63,9 +64,9 @@ std::optional<Case> snapshot_case(std::span<const Results> runs, const Results& 
 
   CompilerDescription found{.present = usual_baseline};
   if (holders->notes.contains("nearest_layout")) found.present = holders->words("nearest_layout");
-  // A native program that ends by itself is no server.
+  // A program that ends by itself is no server. On V8, the advice suits either.
   found.workload =
-      runtime || total.words("moment") == "request" ? Scenario::editor : Scenario::compile;
+      !embeds || total.words("moment") == "request" ? Scenario::editor : Scenario::compile;
   for (const Scenario scenario : {Scenario::compile, Scenario::sourcemap, Scenario::editor}) {
     if (is_timed_whole(view.times_on(runtime), {scenario})) found.workload = scenario;
   }
@@ -81,8 +82,8 @@ std::optional<Case> snapshot_case(std::span<const Results> runs, const Results& 
         fmt::format("--baseline {}: the snapshot's results have no such layout; they have {}",
                     criteria.baseline, fmt::join(std::views::keys(whole.sizes), ", ")));
   }
-  // Native sizes differ too much for the nearest layout to stand for more than the time.
-  if (!runtime) {
+  // Structs and classes differ too much for the nearest layout to stand for more than the time.
+  if (embeds) {
     for (auto& [step, rows] : view.times) {
       if (rows.contains(compiler.present)) rows[own_layout] = rows.at(compiler.present);
     }
@@ -96,7 +97,7 @@ std::optional<Case> snapshot_case(std::span<const Results> runs, const Results& 
   whole.sizes[compiler.present] = heap;
   view.whole = std::move(whole);
   return Case{&view, compiler, criteria,
-              false, "",       runtime && criteria.baseline.empty() && !criteria.compiler};
+              false, "",       !embeds && criteria.baseline.empty() && !criteria.compiler};
 }
 
 /// The study's server is native, and keeps its tokens. `none` is its heap without locations.

@@ -91,16 +91,15 @@ int heap(const HeapOptions& options) {
   {
     const auto heap =
         runs ? heap_of(options.program.run(outputs.has_standard_output())) : read_heap(words[0]);
-    if (heap->embeds()) layouts.add_to(asked);
+    layouts.add_to(asked, heap->runtime);
     found = analyse(*heap, asked);
   }
   Results results{.context = machine_context()};
   results.context.merge(found.context);
   const std::string name = utf8_name(without_gz(words[0]).filename().native());
   results.corpora.push_back({name, found.description, false, found.digest});
+  results.rows = heap_rows(found, asked, name, options.top);
   if (found.locations.holders > 0) layouts.measure(found, results);
-  const std::vector<Row> rows = heap_rows(found, asked, name, options.top);
-  results.rows.insert(results.rows.begin(), rows.begin(), rows.end());
   outputs.write(Holds::results, to_json(results));
 
   View view;
@@ -126,12 +125,15 @@ Subcommand heap_command(const Names& arguments) {
       R"(Examples:
   locbench heap -- ./mycompiler src            a native program, built with -g
   locbench heap -o heap.json -- node build.js  then `locbench report` or `locbench compare`
+  locbench heap -- java -jar compiler.jar src
   locbench heap app.heap --replace 'Location=8' --without Node.comment
   locbench heap app.heap --replace 'Node.line+column=4' --tables
   locbench heap app.heapsnapshot --corpus src --scenarios editor
   locbench heap app.heapsnapshot --shape row,col --shape 'extent[]')",
       {{"FILE_OR_COMMAND", &own->program.command,
-        "A recording or a V8 heap snapshot, or after `--` a program and its arguments", "", true},
+        "A recording, a V8 heap snapshot or a JVM's .hprof, or after `--` a program and its "
+        "arguments",
+        "", true},
        results_option(own->output),
        force_option(own->force),
        own->program.moment_option(),
@@ -147,9 +149,10 @@ Subcommand heap_command(const Names& arguments) {
         "Also time the layouts, for advice: compile, sourcemap, editor, or all"},
        {"--corpus", &layouts.corpus,
         "The source that the program parsed. It sizes the line tables, and is what is timed. "
-        "Default for a native program's tables: the text files that it read"},
+        "Default for the tables: the text files that the program read"},
        {"--shape", &own->shapes,
-        "The numbers of a location, a native location's type, or NAME[] for an array of numbers; "
+        "The numbers of a location, a location's native or Java type, or NAME[] for an array of "
+        "numbers; "
         "may repeat. Default: they are "
         "recognised by their names",
         "LIST"},

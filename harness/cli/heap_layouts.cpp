@@ -1,5 +1,7 @@
 #include "harness/cli/heap_layouts.hpp"
 
+#include <fmt/format.h>
+
 #include "harness/cli/selection.hpp"
 #include "harness/heap/rows.hpp"
 #include "harness/measure/engine/engine.hpp"
@@ -7,12 +9,8 @@
 namespace locbench {
 namespace {
 
+/// Layouts are timed on it if the user gives none.
 constexpr const char* stand_in_corpus = "vox-generated";
-
-void add_subjects(const RunPlan& plan, Results& results) {
-  results.subjects = subject_facts(plan);
-  for (SubjectFacts& subject : results.subjects) subject.study = "heap";
-}
 
 }  // namespace
 
@@ -46,8 +44,9 @@ RunPlan HeapLayouts::plan_for(const Names& layouts, const Names& meters) const {
   return plan;
 }
 
-void HeapLayouts::add_to(HeapQuestions& asked) {
-  for (const SubjectFacts& subject : subject_facts(plan_for(options_.names, {"heap"})))
+void HeapLayouts::add_to(HeapQuestions& asked, Runtime runtime) {
+  const Names names = options_.names.empty() && is_v8(runtime) ? Names{"all"} : options_.names;
+  for (const SubjectFacts& subject : subject_facts(plan_for(names, {"heap"})))
     asked.layouts.push_back(subject.about);
   if (!options_.corpus) return;
   TextCounts& counts = asked.text.emplace();
@@ -68,43 +67,53 @@ Corpus HeapLayouts::load(Results& results) {
   return corpus;
 }
 
-void HeapLayouts::time_natively(const HeapFindings& found, Results& results) {
-  Names layouts{found.nearest_layout};
-  for (const LayoutPrice& price : found.layouts) layouts.emplace_back(price.name);
-  RunPlan plan = plan_for(layouts, {"heap", "time"});
-  add_subjects(plan, results);
-  if (scenarios_.empty()) return;
+void HeapLayouts::time_natively(RunPlan plan, Results& results) {
   const Corpus corpus = load(results);
   // As on every corpus but the first, it then times only the scenarios.
   std::tie(plan.quick, plan.corpus_place) = std::pair(true, 1);
   const auto option = std::ranges::find(plan.studies[0]->options, "--scenarios", &Option::name);
   *std::get<Option::List>(option->target).words = options_.scenarios;
-  results.rows = run_studies(plan, corpus);
-  std::erase_if(results.rows, [](const Row& row) { return row.metric != "total_ns"; });
+  for (Row& row : run_studies(plan, corpus)) {
+    if (row.metric == "total_ns") results.rows.push_back(std::move(row));
+  }
 }
 
-void HeapLayouts::project(const HeapFindings& found, Results& results) {
-  const RunPlan plan = plan_for(options_.names.empty() ? Names{"all"} : options_.names, {"heap"});
-  const Corpus corpus = load(results);
-  std::vector<Row> sizes =
-      modelled_rows(run_studies(plan, corpus), corpus, plan, std::array{found.runtime}, probes_);
-  add_subjects(plan, results);
-  if (!scenarios_.empty() || modules_.needs_v8()) {
-    modules_.add(found.nearest_layout);
-    ModulePlan timing = modules_.plan();
-    timing.times_steps = false;
-    timing.scenarios = scenarios_;
-    timing.rounds = options_.rounds;
-    timing.time_limit = time_limit_;
-    add_modules(results, found.runtime, corpus, timing, modules_.needs_v8());
-    sizes.insert(sizes.end(), results.rows.begin(), results.rows.end());
-  }
-  const std::vector<Row> projected = projected_rows(found, results.corpora[0].name, sizes);
-  results.rows.insert(results.rows.begin(), projected.begin(), projected.end());
+void HeapLayouts::run_modules(const HeapFindings& found, Results& results) {
+  modules_.add(found.nearest_layout);
+  ModulePlan timing = modules_.plan();
+  timing.times_steps = false;
+  timing.scenarios = scenarios_;
+  timing.rounds = options_.rounds;
+  timing.time_limit = time_limit_;
+  add_modules(results, found.runtime, load(results), timing, modules_.needs_v8());
+  for (Row& row : projected_rows(found, results.corpora[0].name, results.rows))
+    results.rows.push_back(std::move(row));
 }
 
 void HeapLayouts::measure(const HeapFindings& found, Results& results) {
-  is_v8(found.runtime) ? project(found, results) : time_natively(found, results);
+  Names layouts;
+  if (!is_only_a_module(found.nearest_layout)) layouts.push_back(found.nearest_layout);
+  for (const LayoutPrice& price : found.layouts) layouts.emplace_back(price.name);
+  const RunPlan plan = plan_for(layouts, {"heap", "time"});
+  results.subjects = subject_facts(plan);
+  for (SubjectFacts& subject : results.subjects) {
+    subject.study = "heap";
+    for (Row& row : results.rows) {
+      if (row.subject == subject.about.name && row.metric == "bytes_per_item" &&
+          is_v8(found.runtime))
+        probes_.judge(row, spelling_of_shapes(subject.about),
+                      mean_bytes(subject.about, found.runtime, Trap::none));
+    }
+  }
+  if (is_v8(found.runtime)) {
+    if (!scenarios_.empty() || modules_.needs_v8()) run_modules(found, results);
+  } else if (!scenarios_.empty() && is_jvm(found.runtime)) {
+    fmt::print(
+        stderr,
+        "locbench: --scenarios times nothing on the JVM, where the advice goes by bytes alone\n");
+  } else if (!scenarios_.empty()) {
+    time_natively(plan, results);
+  }
   options_.reading.tell_of_unmatched_globs();
 }
 

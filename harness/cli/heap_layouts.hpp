@@ -25,16 +25,16 @@ class HeapLayouts {
   /// Throws InputError for a wrong option, before any program has run.
   HeapLayouts(LayoutOptions options, const Outputs& outputs, std::chrono::seconds time_limit);
 
-  /// For a heap whose types are embedded, which prices the layouts itself.
-  void add_to(HeapQuestions& asked);
-  /// Adds the layouts' facts and times, and for other heaps their prices.
+  /// The layouts to price, and the lines of the corpus.
+  void add_to(HeapQuestions& asked, Runtime runtime);
+  /// Adds the layouts' facts and times, and the prices of those that only V8 can measure.
   void measure(const HeapFindings& found, Results& results);
 
  private:
   RunPlan plan_for(const Names& layouts, const Names& meters) const;
   Corpus load(Results& results);
-  void time_natively(const HeapFindings& found, Results& results);
-  void project(const HeapFindings& found, Results& results);
+  void time_natively(RunPlan plan, Results& results);
+  void run_modules(const HeapFindings& found, Results& results);
 
   LayoutOptions options_;
   std::chrono::seconds time_limit_;

@@ -1,8 +1,9 @@
 locbench_library(heap . FAST LINKS results options)
 locbench_library(v8 v8 FAST LINKS heap)
+locbench_library(jvm jvm FAST LINKS heap)
 locbench_library(native native FAST LINKS heap)
 locbench_library(capture native/capture LINKS native processes)
-locbench_library(readers readers LINKS capture runtimes v8)
+locbench_library(readers readers LINKS capture runtimes v8 jvm)
 
 # It is loaded into users' programs, so it has no sanitizer, no fuzzer and no C++ library.
 add_library(locbench_recorder MODULE native/recorder/hooks.cpp native/recorder/recorder.cpp

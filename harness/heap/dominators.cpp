@@ -1,6 +1,9 @@
-// Lengauer and Tarjan's algorithm (1979), in its simple form with path compression.
+// Lengauer and Tarjan's algorithm (1979), in its simple form with path compression. As Georgiadis,
+// Tarjan and Werneck (2006) describe, arrays serve twice: it needs 20 bytes a node, and 4 for each
+// edge that leads back. A rank is a node's place in a depth-first search.
 #include "harness/heap/dominators.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 
@@ -8,129 +11,157 @@ namespace locbench {
 namespace {
 
 constexpr uint32_t none = UINT32_MAX;
+using Numbers = std::vector<uint32_t>;
 
-/// A depth-first search. A rank is a node's place in it, and all below works on ranks.
-struct Search {
-  std::vector<uint32_t> rank;
-  std::vector<uint32_t> node{0};
-  std::vector<uint32_t> parent{0};
-
-  explicit Search(const Graph& graph) : rank(graph.size(), none) {
-    rank[0] = 0;
-    std::vector<std::pair<uint32_t, uint32_t>> path{{0, graph.firsts[0]}};
-    while (!path.empty()) {
-      const auto [from, edge] = path.back();
-      if (edge == graph.firsts[from + 1]) {
-        path.pop_back();
-        continue;
-      }
-      ++path.back().second;
-      const uint32_t to = graph.targets[edge];
-      if (rank[to] != none) continue;
-      rank[to] = node.size();
-      node.push_back(to);
-      parent.push_back(rank[from]);
-      path.emplace_back(to, graph.firsts[to]);
-    }
-  }
-};
-
-Graph reversed(const Graph& graph, const Search& search) {
-  Graph back{std::vector<uint32_t>(search.node.size() + 1)};
-  for (const uint32_t from : search.node) {
-    for (const uint32_t to : graph.from(from)) ++back.firsts[search.rank[to]];
-  }
-  std::partial_sum(back.firsts.begin(), back.firsts.end(), back.firsts.begin());
-  back.targets.resize(back.firsts.back());
-  for (const uint32_t from : search.node) {
-    for (const uint32_t to : graph.from(from)) {
-      back.targets[--back.firsts[search.rank[to]]] = search.rank[from];
-    }
-  }
-  return back;
-}
-
-class Forest {
+class Search {
  public:
-  explicit Forest(size_t size) : semi(size), above(size, none), least_(size) {
-    std::iota(semi.begin(), semi.end(), 0);
-    least_ = semi;
+  explicit Search(const Graph& graph) : rank(graph.size(), none) {
+    rank_nodes(graph);
+    list_edges_back(graph);
   }
 
-  /// Of the way up from `rank`, short of its tree's root, the one with the least semidominator.
-  uint32_t least_above(uint32_t rank) {
-    for (uint32_t at = rank; above[at] != none && above[above[at]] != none; at = above[at]) {
-      way_.push_back(at);
+  /// By rank.
+  Numbers dominators() && {
+    // Until a rank is done, this starts the list of those that it semidominates. From then until
+    // that list is taken, it is its own link in another.
+    Numbers dominator(semi_.size(), none);
+    uint32_t end = sources_.size();
+    for (uint32_t own = semi_.size(); own-- > 0;) {
+      for (uint32_t one = dominator[own]; one != none;) {
+        const uint32_t least = least_above(one, own);
+        one = std::exchange(dominator[one], semi_[least] < own ? least : own);
+      }
+      const uint32_t first = std::exchange(least_[own], own);
+      for (uint32_t at = first; at < end && semi_[own] > 0; ++at)
+        semi_[own] = std::min(semi_[own], semi_[least_above(sources_[at], own)]);
+      end = first;
+      dominator[own] =
+          semi_[own] == above_[own] ? semi_[own] : std::exchange(dominator[semi_[own]], own);
     }
-    for (; !way_.empty(); way_.pop_back()) {
-      const uint32_t at = way_.back();
-      if (semi[least_[above[at]]] < semi[least_[at]]) least_[at] = least_[above[at]];
-      above[at] = above[above[at]];
+    for (uint32_t own = 1; own < semi_.size(); ++own) {
+      if (dominator[own] != semi_[own]) dominator[own] = dominator[dominator[own]];
     }
-    return least_[rank];
+    above_ = semi_ = least_ = sources_ = Numbers();
+    return dominator;
   }
 
-  std::vector<uint32_t> semi;
-  std::vector<uint32_t> above;
+  /// By node, or `none`.
+  Numbers rank;
 
  private:
-  std::vector<uint32_t> least_;
-  std::vector<uint32_t> way_;
+  void rank_nodes(const Graph& graph) {
+    std::vector<std::pair<uint32_t, uint32_t>> path;
+    const auto enter = [&](uint32_t node, uint32_t parent) {
+      rank[node] = above_.size();
+      above_.push_back(parent);
+      semi_.push_back(parent);
+      least_.push_back(0);
+      path.emplace_back(node, graph.firsts[node]);
+    };
+    for (Numbers* numbers : {&above_, &semi_, &least_}) numbers->reserve(graph.size());
+    enter(0, 0);
+    while (!path.empty()) {
+      auto& [node, edge] = path.back();
+      const uint32_t from = rank[node];
+      const uint32_t end = graph.firsts[node + 1];
+      for (uint32_t to = 0; edge < end && (to = rank[graph.targets[edge]]) != none; ++edge) {
+        if (to < from) ++least_[to];
+        if (to > from) semi_[to] = std::min(semi_[to], from);
+      }
+      edge < end ? enter(graph.targets[edge++], from) : path.pop_back();
+    }
+  }
+
+  void list_edges_back(const Graph& graph) {
+    std::partial_sum(least_.begin(), least_.end(), least_.begin());
+    sources_.resize(least_.back());
+    for (uint32_t node = 0; node < graph.size(); ++node) {
+      if (rank[node] == none) continue;
+      for (const uint32_t target : graph.from(node)) {
+        if (rank[target] < rank[node]) sources_[--least_[rank[target]]] = rank[node];
+      }
+    }
+  }
+
+  /// Of the way up from `start` to the last rank above `bound`: the one with the least
+  /// semidominator.
+  uint32_t least_above(uint32_t start, uint32_t bound) {
+    for (uint32_t at = start; above_[at] > bound; at = above_[at]) way_.push_back(at);
+    for (; !way_.empty(); way_.pop_back()) {
+      const uint32_t at = way_.back();
+      if (semi_[least_[above_[at]]] < semi_[least_[at]]) least_[at] = least_[above_[at]];
+      above_[at] = above_[above_[at]];
+    }
+    return least_[start];
+  }
+
+  // By rank.
+  Numbers above_;
+  Numbers semi_;
+  /// Until a rank is done: where its edges start in `sources_`.
+  Numbers least_;
+  /// Of the edges that lead to a lower rank.
+  Numbers sources_;
+  Numbers way_;
 };
 
-std::vector<uint32_t> dominators_by_rank(const Graph& graph, const Search& search) {
-  const Graph back = reversed(graph, search);
-  const uint32_t size = back.size();
-  Forest forest(size);
-  std::vector<uint32_t> dominator(size);
-  // For each rank, a linked list of those that it semidominates.
-  std::vector<uint32_t> waiting(size, none);
-  std::vector<uint32_t> next(size);
-  for (uint32_t rank = size - 1; rank > 0; --rank) {
-    uint32_t& semi = forest.semi[rank];
-    for (const uint32_t from : back.from(rank)) {
-      semi = std::min(semi, forest.semi[forest.least_above(from)]);
-    }
-    next[rank] = std::exchange(waiting[semi], rank);
-    const uint32_t parent = forest.above[rank] = search.parent[rank];
-    for (uint32_t one = std::exchange(waiting[parent], none); one != none; one = next[one]) {
-      const uint32_t least = forest.least_above(one);
-      dominator[one] = forest.semi[least] < forest.semi[one] ? least : parent;
-    }
+/// Calls `leave` with each node and its owner, after all that the node dominates. `enter` is called
+/// before them, and `leave` gets what it gave.
+void walk(const DominatorTree& tree, const auto& enter, const auto& leave) {
+  struct Open {
+    uint32_t node;
+    uint32_t end;
+    uint64_t note;
+  };
+  std::vector<Open> path{{0, none, 0}};
+  for (uint32_t place = 0; place < tree.preorder.size(); ++place) {
+    const uint32_t node = tree.preorder[place];
+    path.push_back({node, place + tree.extent[node], enter(node)});
+    for (; path.back().end == place + 1; path.pop_back())
+      leave(path.back().node, path.end()[-2].node, path.back().note);
   }
-  for (uint32_t rank = 1; rank < size; ++rank) {
-    if (dominator[rank] != forest.semi[rank]) dominator[rank] = dominator[dominator[rank]];
-  }
-  return dominator;
 }
 
 }  // namespace
 
-DominatorTree::DominatorTree(const Graph& graph)
-    : owner(graph.size()), preorder(graph.size()), extent(graph.size(), 1) {
+DominatorTree::DominatorTree(const Graph& graph) {
   Search search(graph);
-  const std::vector<uint32_t> dominator = dominators_by_rank(graph, search);
-  for (size_t rank = 0; rank < dominator.size(); ++rank) {
-    owner[search.node[rank]] = search.node[dominator[rank]];
+  // Each becomes its rank's place in the preorder. An owner's rank is below those that it holds.
+  Numbers places = std::move(search).dominators();
+  Numbers extents(places.size(), 1);
+  for (size_t rank = places.size() - 1; rank > 0; --rank) extents[places[rank]] += extents[rank];
+  Numbers free_places(places.size(), 1);
+  for (size_t rank = 1; rank < places.size(); ++rank) {
+    places[rank] =
+        std::exchange(free_places[places[rank]], free_places[places[rank]] + extents[rank]);
+    free_places[rank] = places[rank] + 1;
   }
-  // In this order every owner comes before what it holds.
-  std::vector<uint32_t>& order = search.node;
-  for (uint32_t node = 0; node < graph.size(); ++node) {
-    if (search.rank[node] == none) order.push_back(node);
+  preorder = std::move(free_places);
+  preorder.resize(graph.size());
+  extent = std::move(search.rank);
+  for (uint32_t node = 0, unreached = places.size(); node < graph.size(); ++node) {
+    const uint32_t rank = extent[node];
+    preorder[rank != none ? places[rank] : unreached++] = node;
+    extent[node] = rank != none ? extents[rank] : 1;
   }
-  for (size_t at = order.size() - 1; at > 0; --at) extent[owner[order[at]]] += extent[order[at]];
-  std::vector<uint32_t> free_place(graph.size(), 1);
-  for (const uint32_t node : std::span(order).subspan(1)) {
-    const uint32_t place = free_place[owner[node]];
-    free_place[owner[node]] += extent[node];
-    free_place[node] = place + 1;
-    preorder[place] = node;
-  }
+  extent[0] = graph.size();
 }
 
-std::vector<uint64_t> DominatorTree::retained(std::vector<uint64_t> own) const {
-  for (size_t at = preorder.size() - 1; at > 0; --at) own[owner[preorder[at]]] += own[preorder[at]];
-  return own;
+void DominatorTree::find_owners() {
+  owner.resize(preorder.size());
+  walk(
+      *this, [](uint32_t /*node*/) { return uint64_t{0}; },
+      [&](uint32_t node, uint32_t above, uint64_t /*note*/) { owner[node] = above; });
+}
+
+ByteCounts DominatorTree::retained(const ByteCounts& own) const {
+  ByteCounts all;
+  all.resize(preorder.size());
+  uint64_t sum = 0;
+  walk(
+      *this, [&](uint32_t node) { return std::exchange(sum, sum + own[node]); },
+      [&](uint32_t node, uint32_t /*owner*/, uint64_t before) { all.set(node, sum - before); });
+  return all;
 }
 
 }  // namespace locbench

@@ -31,11 +31,15 @@ TEST(Dominators, ANodeRetainsWhatItsRemovalWouldFree) {
       }
       graph.firsts.push_back(graph.targets.size());
     }
-    const auto retained = DominatorTree(graph).retained(std::vector<uint64_t>(size, 1));
-    ASSERT_EQ(retained[0], size);
+    // Sums of these pass 32 bits.
+    constexpr uint64_t each = 1 << 30;
+    ByteCounts own;
+    while (own.size() < size) own.push_back(each);
+    const ByteCounts retained = DominatorTree(graph).retained(own);
+    ASSERT_EQ(retained[0], each * size);
     for (uint32_t node = 1; node < size; ++node) {
       const uint64_t freed = reached_without(graph, size) - reached_without(graph, node);
-      ASSERT_EQ(retained[node], std::max<uint64_t>(freed, 1)) << "seed " << seed;
+      ASSERT_EQ(retained[node], each * std::max<uint64_t>(freed, 1)) << "seed " << seed;
     }
   }
 }
@@ -47,7 +51,8 @@ TEST(Dominators, SurviveAChainAMillionDeepThatPointsBack) {
     graph.targets.insert(graph.targets.end(), {(node + 1) % depth, node / 2});
     graph.firsts.push_back(graph.targets.size());
   }
-  const DominatorTree tree(graph);
+  DominatorTree tree(graph);
+  tree.find_owners();
   EXPECT_EQ(tree.owner[depth - 1], depth - 2);
   EXPECT_EQ(tree.extent[1], depth - 1);
 }

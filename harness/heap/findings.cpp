@@ -1,6 +1,10 @@
 #include "harness/heap/findings.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <future>
+
+#include "harness/advice/models.hpp"
 
 namespace locbench {
 namespace {
@@ -13,13 +17,33 @@ bool is_only_fields(const About& layout) {
          layout.node.embedded.bytes() > 0 && layout.node.objects[0].bytes() == 0;
 }
 
+bool fits(const About& layout, const Heap& heap) {
+  if (heap.runtime >= Runtime::glibc) return is_only_fields(layout);
+  return layout.adoption.plain && (!heap.embeds() || is_only_fields(layout));
+}
+
 /// Each layout with offsets gets the same plain table, which is built as each file is read.
-int64_t table_bytes(const About& layout, const TextCounts& text) {
+int64_t table_bytes(const Heap& heap, const About& layout, const HeapFindings& found) {
   constexpr uint64_t bytes_a_line = 4;
-  // A list's own fields, and what the allocator adds to its block.
-  constexpr uint64_t bytes_a_file = 40;
-  if (layout.adoption.stores_lines) return 0;
-  return static_cast<int64_t>(bytes_a_line * text.lines + bytes_a_file * text.files);
+  // A list's own fields and its block's overhead, or a record with a typed array and its buffer.
+  const uint64_t bytes_a_file = heap.embeds() ? 40 : 30 * heap.slot_bytes;
+  // A program whose locations have no lines has its line tables already.
+  if (layout.adoption.stores_lines || !found.locations.have_lines) return 0;
+  return static_cast<int64_t>(bytes_a_line * found.text->lines + bytes_a_file * found.text->files);
+}
+
+/// Where types are embedded.
+LayoutPrice fields_of(const Heap& heap, const About& layout) {
+  const Slots slots = layout.node.embedded;
+  const uint32_t align =
+      slots.pointers > 0 && !heap.pointers_own ? heap.pointer_bytes : sizeof(uint32_t);
+  const uint64_t bytes = slots.bytes() - slots.pointers * (sizeof(void*) - heap.pointer_bytes);
+  const uint64_t end_bytes = sizeof(uint32_t) * (layout.adoption.stores_lines ? 2 : 1);
+  const auto data = [&](uint64_t own) {
+    return PlainData{static_cast<uint64_t>(rounded_up(own, align)), align};
+  };
+  return {layout.name, static_cast<double>(data(bytes).bytes), data(bytes),
+          data(bytes - end_bytes)};
 }
 
 std::vector<LayoutPrice> price_layouts(const Heap& heap, const LocationFinder& finder,
@@ -27,26 +51,34 @@ std::vector<LayoutPrice> price_layouts(const Heap& heap, const LocationFinder& f
   std::vector<LayoutPrice> prices;
   std::map<std::pair<uint64_t, uint64_t>, int64_t> by_sizes;
   for (const About& layout : asked.layouts) {
-    if (!is_only_fields(layout)) continue;
-    const Slots slots = layout.node.embedded;
-    const uint32_t align = slots.pointers > 0 ? sizeof(void*) : sizeof(uint32_t);
-    const uint64_t end_bytes = sizeof(uint32_t) * (layout.adoption.stores_lines ? 2 : 1);
-    const auto data = [&](uint64_t bytes) {
-      return PlainData{static_cast<uint64_t>(rounded_up(bytes, align)), align};
-    };
-    LayoutPrice price{layout.name, data(slots.bytes()), data(slots.bytes() - end_bytes)};
-    // A program whose locations have no lines has its line tables already.
-    if (found.locations.have_lines && found.text)
-      price.table_bytes = table_bytes(layout, *found.text);
-    const auto [known, fresh] = by_sizes.try_emplace({price.span.bytes, price.position.bytes});
-    if (fresh) {
-      known->second =
-          saving_of(heap, change_of_locations(heap, finder, price.span, price.position)).bytes();
+    if (!fits(layout, heap)) continue;
+    LayoutPrice price{layout.name};
+    if (heap.embeds()) {
+      price = fields_of(heap, layout);
+      const auto [known, fresh] = by_sizes.try_emplace({price.span.bytes, price.position.bytes});
+      if (fresh)
+        known->second =
+            saving_of(heap, change_of_locations(heap, finder, price.span, price.position)).bytes();
+      price.saved_bytes = known->second;
+    } else {
+      // Slots have no padding, so each holder grows by as much.
+      price.bytes_each = mean_bytes(layout, heap.runtime, Trap::none);
+      price.saved_bytes =
+          found.locations.freed_bytes - std::llround(price.bytes_each * found.locations.holders);
     }
-    price.saved_bytes = known->second - price.table_bytes;
+    price.table_bytes = table_bytes(heap, layout, found);
+    price.saved_bytes -= price.table_bytes;
     prices.push_back(price);
   }
   return prices;
+}
+
+void add_run(const RunFacts& run, HeapFindings& found) {
+  found.notes.insert({{"moment", run.moment},
+                      {"exit_status", run.exit_status},
+                      {"thread", run.thread},
+                      {"warning", run.warning}});
+  if (!found.text) found.text = run.text.value_or(TextCounts());
 }
 
 }  // namespace
@@ -64,16 +96,20 @@ void keep_worthwhile(std::vector<CheapWin>& wins, const Heap& heap) {
 }
 
 HeapFindings analyse(const Heap& heap, const HeapQuestions& asked) {
-  HeapFindings found{heap.runtime, heap.digest, summary_of(heap)};
-  if (!asked.replacements.empty()) found.replaced = saving_with(heap, asked.replacements);
-  if (!asked.without.empty()) found.without = saving_without(heap, asked.without);
+  HeapFindings found{heap.runtime, heap.digest};
+  auto beside = std::async(std::launch::async, [&] {
+    found.heap = summary_of(heap);
+    if (!asked.replacements.empty()) found.replaced = saving_with(heap, asked.replacements);
+    if (!asked.without.empty()) found.without = saving_without(heap, asked.without);
+  });
   const LocationFinder finder(heap, asked.shapes);
   found.locations = scan_locations(heap, finder);
   heap.describe(finder, found);
+  beside.get();
   std::ranges::stable_sort(found.wins, std::greater(), &CheapWin::bytes);
   if (asked.text) found.text = asked.text;
-  if (heap.embeds() && found.locations.holders > 0)
-    found.layouts = price_layouts(heap, finder, asked, found);
+  add_run(heap.run, found);
+  if (found.locations.holders > 0) found.layouts = price_layouts(heap, finder, asked, found);
   return found;
 }
 

@@ -39,6 +39,9 @@ void keep_worthwhile(std::vector<CheapWin>& wins, const Heap& heap);
 
 struct LayoutPrice {
   std::string_view name;
+  /// What a holder takes.
+  double bytes_each = 0;
+  /// Only where types are embedded.
   PlainData span;
   PlainData position;
   int64_t table_bytes = 0;
@@ -53,7 +56,6 @@ struct HeapFindings {
   LocationScan locations;
   std::optional<NamedSaving> without;
   std::optional<NamedSaving> replaced;
-  /// Only where types are embedded.
   std::vector<LayoutPrice> layouts;
 
   // The reader gives these.

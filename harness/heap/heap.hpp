@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <mutex>
 #include <optional>
 #include <ranges>
 #include <string>
@@ -10,9 +11,14 @@
 
 #include "harness/advice/objects.hpp"
 #include "harness/heap/dominators.hpp"
+#include "harness/heap/run_facts.hpp"
 #include "harness/heap/types.hpp"
 
 namespace locbench {
+
+/// Nodes and edges have 32-bit numbers, and sums of bytes have 63 bits.
+inline constexpr uint64_t most_objects = UINT32_MAX - 16;
+inline constexpr uint64_t largest_heap = uint64_t{1} << 56;
 
 struct Change;
 struct Effects;
@@ -85,11 +91,20 @@ class Heap {
   int64_t bytes_of(const HeapField& field) const {
     return field.type != 0 ? static_cast<int64_t>(types[field.type].bytes) : slot_bytes;
   }
+  /// One that the reader makes up, or that the user can't change.
+  TypeId add_library_type(std::string name, Type::Kind kind, uint32_t size = 0,
+                          TypeId element = 0) {
+    types.push_back({std::move(name), kind, std::max(size, 1U), size, element, {}, {}, true});
+    return types.size() - 1;
+  }
   /// Whether types are embedded in types. If not, each field is a slot.
   bool embeds() const { return slot_bytes == 0; }
 
   Runtime runtime = Runtime::v8;
   int64_t slot_bytes = 0;
+  /// Where types are embedded. Pointers own what they lead to if a collector frees the rest.
+  uint32_t pointer_bytes = sizeof(void*);
+  bool pointers_own = false;
   std::vector<Type> types{{.kind = Type::Kind::unknown}};
   /// Only where types are embedded. A parent comes before what it holds.
   std::vector<Place> places{{}};
@@ -97,25 +112,28 @@ class Heap {
   Graph graph;
   // By node.
   std::vector<TypeId> node_types;
-  std::vector<uint64_t> bytes;
+  ByteCounts bytes;
   // By edge. The label of a `field` is its pointer's place where types are embedded. That of a weak
   // map's edges is the number of their entry, and other labels are the reader's own.
   std::vector<Link> links;
   std::vector<uint32_t> labels;
   uint32_t weak_map_entries = 0;
 
+  /// It has the owners only where fields are slots.
   DominatorTree tree;
   /// By node.
-  std::vector<uint64_t> retained;
+  ByteCounts retained;
   /// By node, once a what-if has needed it.
   mutable std::vector<bool> reachable;
+  mutable std::once_flag finding_reachable;
   /// Of what the heap was read from.
   std::string digest;
+  RunFacts run;
 
  protected:
-  /// The reader's last step. `owning` has the edges by which an object belongs to another.
-  void find_owners(const Graph& owning) {
-    tree = DominatorTree(owning);
+  /// The reader's last step, once it has the tree.
+  void count_retained() {
+    if (!embeds()) tree.find_owners();
     retained = tree.retained(bytes);
   }
 };

@@ -144,6 +144,9 @@ void LocationFinder::find_types() {
     const std::vector<FieldName>& names = rules_[heap_.places[place.parent].type].fields;
     const bool is_named = place.field < names.size() && names[place.field].vouches();
     majority[place.type] += static_cast<int64_t>(place.count) * (is_named ? 1 : -1);
+    // What it points to is an object of its own, and as such has counted against its type.
+    if (is_named && heap_.pointers_own && heap_.types[place.type].kind == Type::Kind::pointer)
+      majority[heap_.types[place.type].element] += 2 * static_cast<int64_t>(place.count);
   }
   for (TypeId type = 1; type < majority.size(); ++type)
     is_named_as_location_[type] = majority[type] > 0;

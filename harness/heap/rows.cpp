@@ -31,7 +31,6 @@ class RowWriter {
     add("heap", "retained_bytes", found_.heap.bytes, {}, found_.notes);
     add("heap", "typed_bytes", found_.heap.typed_bytes);
     for (const auto& [metric, value] : found_.totals) add("heap", metric, value);
-    if (!found_.text) return;
     add("input", "files", found_.text->files, {},
         {{"gone_files", static_cast<int64_t>(found_.text->gone_files)}});
     add("input", "source_bytes", found_.text->bytes);
@@ -125,12 +124,11 @@ class RowWriter {
 
   void add_layouts() {
     for (const LayoutPrice& price : found_.layouts) {
-      const auto span_bytes = static_cast<int64_t>(price.span.bytes);
       add(price.name, "bytes_per_item",
-          span_bytes + per(price.table_bytes, found_.locations.holders))
+          price.bytes_each + per(price.table_bytes, found_.locations.holders))
           .origin = "modelled";
       add(price.name, "projected_bytes", found_.heap.bytes - price.saved_bytes, {},
-          {{"span_bytes", span_bytes},
+          {{"span_bytes", static_cast<int64_t>(price.span.bytes)},
            {"position_bytes", static_cast<int64_t>(price.position.bytes)},
            {"table_bytes", price.table_bytes}})
           .origin = "modelled";
@@ -203,9 +201,8 @@ std::vector<Row> projected_rows(const HeapFindings& found, const std::string& na
   const int64_t rest = found.heap.bytes - found.locations.freed_bytes;
   std::vector<Row> rows;
   for (Row row : sizes) {
-    if (row.metric != "bytes_per_item" || !row.figure ||
-        !(row.variant.empty() || row.variant == module_variant) ||
-        std::ranges::count(rows, row.subject, &Row::subject) > 0)
+    if (row.metric != "bytes_per_item" || !row.figure || row.variant != module_variant ||
+        std::ranges::count(found.layouts, row.subject, &LayoutPrice::name) > 0)
       continue;
     std::tie(row.study, row.corpus, row.variant) = std::tuple("heap", name, Variant{});
     row.notes.erase("sampled_items");

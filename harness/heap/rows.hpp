@@ -11,8 +11,8 @@ namespace locbench {
 std::vector<Row> heap_rows(const HeapFindings& found, const HeapQuestions& asked,
                            const std::string& name, size_t top);
 
-/// Where fields are slots: two rows for each layout of `sizes`, with its `bytes_per_item` and the
-/// heap's `projected_bytes`. It takes the models' sizes, and the modules' where there is no model.
+/// Two rows for each JavaScript module of `sizes` that `found` has no price for: its measured
+/// `bytes_per_item`, and the heap's `projected_bytes`.
 std::vector<Row> projected_rows(const HeapFindings& found, const std::string& name,
                                 std::span<const Row> sizes);
 

@@ -12,9 +12,8 @@ constexpr int deepest_owner = 12;
 /// An owner is shown if it retains one part in this many.
 constexpr uint64_t owner_parts = 50;
 
-std::string owner_label(const Heap& heap, uint32_t node) {
+std::string owner_label(const Heap& heap, uint32_t owner, uint32_t node) {
   std::string name = short_name(heap.type_of(node).name);
-  const uint32_t owner = heap.tree.owner[node];
   if (heap.is(owner, Type::Kind::root)) return name;
   for (const uint32_t edge : heap.edges(owner)) {
     if (heap.graph.targets[edge] == node) return fmt::format("{}: {}", heap.step(edge), name);
@@ -33,8 +32,8 @@ void add_owners(const Heap& heap, uint32_t place, int depth, HeapSummary& summar
   }
   std::ranges::stable_sort(large, std::greater(), retained_at);
   for (const uint32_t at : large) {
-    summary.owners.push_back(
-        {depth, owner_label(heap, tree.preorder[at]), static_cast<int64_t>(retained_at(at))});
+    summary.owners.push_back({depth, owner_label(heap, tree.preorder[place], tree.preorder[at]),
+                              static_cast<int64_t>(retained_at(at))});
     if (depth + 1 < deepest_owner) add_owners(heap, at, depth + 1, summary);
   }
 }

@@ -14,6 +14,15 @@ int depth_step(std::string_view text, size_t at) {
                                                                : 0;
 }
 
+/// Whether a dot stands there, between a package such as `org.jsoup` and what is in it.
+bool ends_package(std::string_view name, size_t at) {
+  if (name[at] != '.' || at == 0 || at + 1 == name.size()) return false;
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_';
+  };
+  return is_plain(name[at - 1]) && is_plain(name[at + 1]);
+}
+
 bool ends_with_name(std::string_view whole, std::string_view name) {
   if (!whole.ends_with(name)) return false;
   whole.remove_suffix(name.size());
@@ -33,7 +42,7 @@ std::string_view base_name(std::string_view name) {
   int depth = 0;
   for (size_t at = 0; at < name.size(); ++at) {
     depth += depth_step(name, at);
-    if (depth == 0 && name[at] == ':') start = at + 1;
+    if (depth == 0 && (name[at] == ':' || ends_package(name, at))) start = at + 1;
   }
   name.remove_prefix(start);
   return name.substr(0, name.find('<', 1));
@@ -57,7 +66,7 @@ std::string short_name(std::string_view name) {
   constexpr std::string_view unnamed = "(anonymous namespace)";
   std::string brief;
   for (size_t at = 0; at < name.size(); ++at) {
-    if (name.substr(at, 2) != "::" || brief.ends_with('>')) {
+    if ((name.substr(at, 2) != "::" && !ends_package(name, at)) || brief.ends_with('>')) {
       brief += name[at];
       continue;
     }
@@ -66,7 +75,7 @@ std::string short_name(std::string_view name) {
            (std::isalnum(static_cast<unsigned char>(brief.back())) != 0 || brief.back() == '_')) {
       brief.pop_back();
     }
-    ++at;
+    if (name[at] == ':') ++at;
   }
   if (brief.size() > longest && brief.ends_with('>')) return without_arguments(brief) + "<...>";
   return brief;

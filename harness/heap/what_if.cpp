@@ -47,15 +47,41 @@ std::string path_to(const Heap& heap, std::span<const uint32_t> via, uint32_t no
   return fmt::format("{}", fmt::join(steps, " > "));
 }
 
-/// For each node, the last edge of a path to it that takes no edge of `cut`. Shortest paths take
-/// several times as long, since the search then jumps about in memory.
-std::vector<uint32_t> paths_without(const Heap& heap, const std::vector<bool>& cut,
-                                    std::span<const uint32_t> kept, bool shortest = false) {
-  std::vector<uint32_t> via(heap.graph.size(), unreached);
-  std::vector<uint8_t> entry_edges_left(heap.weak_map_entries);
-  for (uint32_t edge = 0; heap.weak_map_entries > 0 && edge < heap.links.size(); ++edge) {
-    if (heap.links[edge] >= Heap::Link::from_key) ++entry_edges_left[heap.labels[edge]];
+/// Says of each edge, when a search comes to it, whether it keeps its target alive.
+class LiveEdges {
+ public:
+  LiveEdges(const Heap& heap, const std::vector<bool>& cut)
+      : heap_(heap), cut_(cut), entry_edges_left_(heap.weak_map_entries) {
+    for (uint32_t edge = 0; heap.weak_map_entries > 0 && edge < heap.links.size(); ++edge) {
+      if (heap.links[edge] >= Heap::Link::from_key) ++entry_edges_left_[heap.labels[edge]];
+    }
   }
+
+  bool operator()(uint32_t edge) const {
+    const bool waits =
+        heap_.links[edge] >= Heap::Link::from_key && --entry_edges_left_[heap_.labels[edge]] > 0;
+    return !waits && !cut_[edge];
+  }
+
+ private:
+  const Heap& heap_;
+  const std::vector<bool>& cut_;
+  mutable std::vector<uint8_t> entry_edges_left_;
+};
+
+std::vector<bool> reached_without(const Heap& heap, const std::vector<bool>& cut,
+                                  std::span<const uint32_t> kept) {
+  std::vector<bool> reached(heap.graph.size());
+  const LiveEdges is_live(heap, cut);
+  heap.graph.mark_from(0, reached, is_live);
+  for (const uint32_t node : kept) heap.graph.mark_from(node, reached, is_live);
+  return reached;
+}
+
+/// For each node, the last edge of a shortest path to it that takes no edge of `cut`.
+std::vector<uint32_t> paths_without(const Heap& heap, const std::vector<bool>& cut) {
+  std::vector<uint32_t> via(heap.graph.size(), unreached);
+  const LiveEdges is_live(heap, cut);
   std::deque<uint32_t> queue;
   const auto reach = [&](uint32_t node, uint32_t edge) {
     if (via[node] != unreached) return;
@@ -63,23 +89,19 @@ std::vector<uint32_t> paths_without(const Heap& heap, const std::vector<bool>& c
     queue.push_back(node);
   };
   const auto spread = [&] {
-    while (!queue.empty()) {
-      const uint32_t node = shortest ? queue.front() : queue.back();
-      shortest ? queue.pop_front() : queue.pop_back();
-      for (const uint32_t edge : heap.edges(node)) {
-        const bool waits =
-            heap.links[edge] >= Heap::Link::from_key && --entry_edges_left[heap.labels[edge]] > 0;
-        if (!waits && !cut[edge]) reach(heap.graph.targets[edge], edge);
+    for (; !queue.empty(); queue.pop_front()) {
+      for (const uint32_t edge : heap.edges(queue.front())) {
+        if (is_live(edge)) reach(heap.graph.targets[edge], edge);
       }
     }
   };
+  via[0] = from_nowhere;
   // The program's own roots go first, for paths that its author recognises.
   for (const uint32_t edge : heap.edges(0)) {
     if (heap.links[edge] == Heap::Link::program_root) reach(heap.graph.targets[edge], edge);
   }
   spread();
-  reach(0, from_nowhere);
-  for (const uint32_t node : kept) reach(node, from_nowhere);
+  queue.push_back(0);
   spread();
   return via;
 }
@@ -116,13 +138,12 @@ Saving saving_of(const Heap& heap, const Change& change) {
   heap.apply(change, effects);
   Saving saving{std::move(effects.cut), std::vector<bool>(heap.graph.size())};
   if (std::ranges::find(saving.cut, true) != saving.cut.end()) {
-    if (heap.reachable.empty()) {
-      for (const uint32_t edge : paths_without(heap, std::vector<bool>(heap.links.size()), {}))
-        heap.reachable.push_back(edge != unreached);
-    }
-    const std::vector<uint32_t> after = paths_without(heap, saving.cut, change.kept);
+    std::call_once(heap.finding_reachable, [&] {
+      heap.reachable = reached_without(heap, std::vector<bool>(heap.links.size()), {});
+    });
+    const std::vector<bool> after = reached_without(heap, saving.cut, change.kept);
     for (uint32_t node = 0; node < after.size(); ++node) {
-      if (after[node] != unreached || !heap.reachable[node]) continue;
+      if (after[node] || !heap.reachable[node]) continue;
       saving.gone[node] = true;
       saving.gone_bytes += heap.bytes_of(node);
     }
@@ -130,11 +151,15 @@ Saving saving_of(const Heap& heap, const Change& change) {
   for (const auto& [node, bytes] : effects.shrunk) {
     if (!saving.gone[node]) saving.shrunk_bytes += bytes;
   }
+  for (uint32_t node = 0; !effects.shrunk_types.empty() && node < heap.graph.size(); ++node) {
+    if (!saving.gone[node] && heap.bytes[node] > 0)
+      saving.shrunk_bytes += effects.shrunk_types[heap.node_types[node]];
+  }
   return saving;
 }
 
 std::vector<StillHeld> still_held(const Heap& heap, const Saving& saving) {
-  const std::vector<uint32_t> via = paths_without(heap, saving.cut, {}, true);
+  const std::vector<uint32_t> via = paths_without(heap, saving.cut);
   std::vector<bool> survivors(via.size());
   for (uint32_t node = 0; node < via.size(); ++node) {
     for (const uint32_t edge : heap.edges(node)) {

@@ -12,6 +12,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts DESTINATION ${home} FILES_MATCHI
   REGEX "/(locbench_report|locbench_probes|exporters)/|/fetch_[a-z]+\\.py$|/package.*\\.json$|/\\.npmrc$"
   REGEX "_test\\.py$|/samples\\.py$|node_modules|__pycache__|locbench_targets|/scripts/package$" EXCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/layouts/javascript DESTINATION ${home}/layouts)
+install(FILES ${PROJECT_SOURCE_DIR}/layouts/java/LineTable.java DESTINATION ${home}/layouts/java)
 foreach(file reports/probes.json corpora/input/pins.json harness/results/metrics.json
     harness/advice/scenarios.json)
   cmake_path(GET file PARENT_PATH folder)

@@ -81,13 +81,14 @@ void GraphBuilder::add_arena(uint32_t block, std::span<const InnerObjects> inner
     const bool takes_gap = !is_last && next - end < widest_object_gap;
     if (!takes_gap) add_gap(end, next, is_last ? longest_page_end : 0);
     const size_t node = 1 + memory_.blocks.size() + (&objects - typing_.inner.data());
-    taken += heap_.bytes[node] = (takes_gap ? next : end) - objects.address;
+    heap_.bytes.set(node, (takes_gap ? next : end) - objects.address);
+    taken += heap_.bytes[node];
     heap_.node_types[node] = objects.count == 1 ? objects.type : array_of(objects.type);
   }
   const uint64_t rest = heap_.bytes[1 + block] - taken;
   // A small block is one object, of which only the start is known.
   if (own.bytes < 4 * longest_page_end) unknown = rest;
-  heap_.bytes[1 + block] = unknown;
+  heap_.bytes.set(1 + block, unknown);
   if (rest > unknown) overheads.push_back(rest - unknown);
   heap_.node_types[1 + block] = unknown_at(own.site);
 }
@@ -111,8 +112,8 @@ void GraphBuilder::add_nodes() {
   for (uint32_t block = 0, next_inner = 0; block < blocks; ++block) {
     const Block& own = memory_.blocks[block];
     const Contents& contents = typing_.blocks[block];
-    heap_.bytes[1 + block] =
-        recording_.sites[own.site].is_mapping ? own.bytes : heap_.footprint(own.bytes);
+    heap_.bytes.set(1 + block,
+                    recording_.sites[own.site].is_mapping ? own.bytes : heap_.footprint(own.bytes));
     const uint32_t first = next_inner;
     while (next_inner < typing_.inner.size() && typing_.inner[next_inner].address < own.end())
       ++next_inner;

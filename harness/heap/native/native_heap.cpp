@@ -19,7 +19,8 @@ NativeHeap::NativeHeap(Recording read) : recording(std::move(read)), layout(reco
     typing = give_types(recording, walker);
     GraphBuilder(*this, walker).build();
   }
-  find_owners(graph);
+  tree = DominatorTree(graph);
+  count_retained();
 }
 
 int64_t NativeHeap::footprint(uint64_t request) const {

@@ -1,8 +1,12 @@
 #include "harness/heap/readers/readers.hpp"
 
+#include <fstream>
+
 #include <fmt/format.h>
 
 #include "corpora/input/encoding.hpp"
+#include "harness/heap/jvm/dump.hpp"
+#include "harness/heap/jvm/hprof.hpp"
 #include "harness/heap/native/capture/record.hpp"
 #include "harness/heap/native/native_heap.hpp"
 #include "harness/heap/v8/snapshot.hpp"
@@ -25,6 +29,15 @@ std::unique_ptr<Heap> read_heap(const std::filesystem::path& path) {
   if (start.starts_with("\177ELF") || start.starts_with("#!")) {
     throw InputError(fmt::format("{0}: this is a program; to run it, write `locbench heap -- {0}`",
                                  printable(path.native())));
+  }
+  if (start.starts_with(jvm::hprof_mark)) {
+    if (std::filesystem::is_regular_file(path)) return std::make_unique<jvm::Dump>(file);
+    // A pipe can be read only once.
+    const MemoryFile copy;
+    std::ofstream stream(copy.path(), std::ios::binary);
+    std::copy(std::istreambuf_iterator<char>(&file), {}, std::ostreambuf_iterator<char>(stream));
+    stream.close();
+    return read_heap(copy.path());
   }
   if (!start.starts_with(native::recording_mark.substr(0, native::recording_mark.size() - 1)))
     return std::make_unique<Snapshot>(file);

@@ -75,13 +75,15 @@ OwnershipGraph::Tree OwnershipGraph::tree() {
     next.list({*this, next.node}, next.object);
   }
   Tree tree;
-  std::vector<uint64_t> bytes(nodes_);
+  ByteCounts bytes;
+  bytes.resize(nodes_);
   for (Id block = 1; block <= blocks_.size(); ++block) {
-    bytes[block] = blocks_[block - 1].size;
+    bytes.set(block, blocks_[block - 1].size);
     if (!reached_[block]) tree.unlisted_bytes += static_cast<int64_t>(bytes[block]);
   }
-  const DominatorTree dominators(graph_of(nodes_, std::exchange(edges_, {})));
-  bytes = dominators.retained(std::move(bytes));
+  DominatorTree dominators(graph_of(nodes_, std::exchange(edges_, {})));
+  dominators.find_owners();
+  bytes = dominators.retained(bytes);
 
   std::vector<const Label*> label_of(nodes_);
   for (const Label& label : labels_) label_of[label.node] = &label;

@@ -1,0 +1,124 @@
+#include "harness/heap/jvm/dump.hpp"
+
+#include <map>
+
+#include <fmt/format.h>
+
+#include "corpora/corpus.hpp"
+#include "harness/heap/jvm/classes.hpp"
+#include "harness/heap/jvm/dump_reader.hpp"
+
+namespace locbench::jvm {
+namespace {
+
+/// 0 if it has none, or none with fields.
+TypeId base_of(const Type& type) {
+  return !type.fields.empty() && type.fields[0].is_base ? type.fields[0].type : 0;
+}
+
+/// The narrowest class of which nine in ten of the values are instances, or 0.
+TypeId common_class(const Heap& heap, const std::map<TypeId, uint64_t>& values) {
+  uint64_t all = 0;
+  std::map<TypeId, uint64_t> instances;
+  for (const auto& [type, count] : values) {
+    all += count;
+    for (TypeId at = type; at != 0; at = base_of(heap.types[at])) instances[at] += count;
+  }
+  // A class comes after its base.
+  for (const auto& [type, count] : instances | std::views::reverse) {
+    if (10 * count >= 9 * all) return type;
+  }
+  return 0;
+}
+
+}  // namespace
+
+Dump::Dump(InputFile& file) try {
+  read_dump(file, *this);
+  digest = file.digest();
+  runtime = mode.header == 8      ? Runtime::jvm_compact
+            : mode.reference == 8 ? Runtime::jvm_uncompressed
+                                  : Runtime::jvm;
+  pointer_bytes = mode.reference;
+  pointers_own = true;
+  find_pointers_types();
+  count_retained();
+} catch (const Damage& damage) {
+  throw InputError(fmt::format(
+      "{}: {}; write a whole dump with `jcmd PID GC.heap_dump FILE` or `locbench snapshot`",
+      file.name(), damage.what()));
+}
+
+/// A dump doesn't have the declared types of fields, so each gets that of its values.
+void Dump::find_pointers_types() {
+  std::map<const HeapField*, std::map<TypeId, uint64_t>> values;
+  // By place: the type of its last values, and their count so far.
+  std::vector<std::pair<TypeId, uint64_t*>> last(places.size());
+  for (uint32_t edge = 0; edge < labels.size(); ++edge) {
+    const uint32_t place = labels[edge];
+    if (place == 0 || types[places[places[place].parent].type].is_library) continue;
+    const TypeId type = node_types[graph.targets[edge]];
+    if (last[place].first != type) last[place] = {type, &values[&field_at(place)][type]};
+    ++*last[place].second;
+  }
+  // By what they point to. Adding types moves no field.
+  std::map<TypeId, TypeId> pointers;
+  for (Place& place : places) {
+    if (place.parent == 0) continue;
+    HeapField& field = types[places[place.parent].type].fields[place.field];
+    if (const auto own = values.extract(&field)) {
+      const TypeId element = common_class(*this, own.mapped());
+      const auto [known, fresh] = pointers.try_emplace(element, types.size());
+      if (fresh)
+        add_library_type(element != 0 ? types[element].name + "&" : "reference",
+                         Type::Kind::pointer, pointer_bytes, element);
+      field.type = known->second;
+    }
+    place.type = field.type;
+  }
+}
+
+std::string Dump::step(uint32_t edge) const {
+  return labels[edge] != 0 ? field_at(labels[edge]).name : "[]";
+}
+
+/// A class that becomes plain data takes the place of each field that points to one. Its instances
+/// stay only in arrays and collections, and without data not even there.
+void Dump::apply(const Change& change, Effects& effects) const {
+  Change own{change.types};
+  const auto data_of = [&](TypeId type) {
+    const auto edit = change.types.find(type);
+    return edit != change.types.end() ? edit->second.whole : std::nullopt;
+  };
+  for (TypeId type = 1; type < types.size(); ++type) {
+    for (uint32_t field = 0; field < types[type].fields.size(); ++field) {
+      const auto data = data_of(types[types[type].fields[field].type].element);
+      if (data && !own.types[type].removes(field))
+        own.types[type].swaps.push_back({{field}, *data});
+    }
+  }
+  if (own.types.empty()) return;
+  std::vector<bool> vanishes(types.size());
+  effects.shrunk_types.resize(types.size());
+  for (TypeId type = 1; type < types.size(); ++type) {
+    if (types[type].kind != Type::Kind::record) continue;
+    vanishes[type] = data_of(type) && data_of(type)->bytes == 0;
+    effects.shrunk_types[type] =
+        static_cast<int64_t>(types[type].bytes) - layout_of(*this, mode, type, own).bytes();
+  }
+  const std::vector<bool> removed = own.removed_places(*this);
+  for (uint32_t edge = 0; edge < labels.size(); ++edge) {
+    if (removed[labels[edge]] || vanishes[node_types[graph.targets[edge]]])
+      effects.cut[edge] = true;
+  }
+}
+
+void Dump::describe(const LocationFinder& /*finder*/, HeapFindings& found) const {
+  found.description = "A heap dump of the JVM";
+  found.nearest_layout = found.locations.have_lines ? "four-ints" : "offset-pair";
+  found.wins = cheap_wins(*this);
+  found.context["jvm_objects"] = fmt::format("headers of {} bytes, references of {}, aligned to {}",
+                                             mode.header, mode.reference, mode.alignment);
+}
+
+}  // namespace locbench::jvm
