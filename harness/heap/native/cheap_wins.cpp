@@ -51,9 +51,10 @@ class WinFinder {
     return {heap_.places[heap_.places[place].parent].type, heap_.places[place].field};
   }
 
-  static void keep_likeliest(std::vector<Candidate>& candidates) {
-    std::ranges::stable_sort(candidates, std::greater(), &Candidate::guess);
-    candidates.resize(std::min(candidates.size(), most_priced));
+  template <class Guessed>
+  static void keep_likeliest(std::vector<Guessed>& candidates, size_t most = most_priced) {
+    std::ranges::stable_sort(candidates, std::greater(), &Guessed::guess);
+    candidates.resize(std::min(candidates.size(), most));
   }
 
   uint64_t bytes_after(TypeId type, const Edit& edit) const {
@@ -72,7 +73,14 @@ class WinFinder {
       all.insert(all.end(), held.strings.begin(), held.strings.end());
     }
     for (const Declared& field : sliced) by_field.erase(field);
-    std::vector<std::tuple<int64_t, Declared, int64_t, int64_t, int64_t>> likely;
+    struct Shared {
+      int64_t guess;
+      Declared field;
+      int64_t copies;
+      int64_t texts;
+      int64_t pool;
+    };
+    std::vector<Shared> candidates;
     for (auto& [field, strings] : by_field) {
       const Type& own = types_[types_[field.first].fields[field.second].type];
       std::ranges::sort(strings);
@@ -92,12 +100,11 @@ class WinFinder {
       const int64_t guess =
           blocks + std::ssize(strings) * static_cast<int64_t>(own.bytes - sizeof(void*)) - pool;
       if (guess > 0 && 2 * texts <= std::ssize(strings))
-        likely.emplace_back(guess, field, strings.size(), texts, pool);
+        candidates.push_back({guess, field, std::ssize(strings), texts, pool});
     }
-    std::ranges::sort(likely, std::greater());
+    keep_likeliest(candidates, most_priced / 2);
     std::vector<CheapWin> wins;
-    for (const auto& [guess, field, copies, texts, pool] :
-         likely | std::views::take(most_priced / 2)) {
+    for (const auto& [guess, field, copies, texts, pool] : candidates) {
       const std::string name =
           name_of(field.first) + "." + types_[field.first].fields[field.second].name;
       const Change change{{{field.first, Edit{{{{field.second}, one_pointer}}}}}};
@@ -111,7 +118,8 @@ class WinFinder {
     return wins;
   }
 
-  /// The order with the least padding. If moving one field is enough, it is that.
+  /// The order with the least padding. If moving one field is enough, it is that. Empty if no order
+  /// is smaller than the present one.
   Edit best_order(TypeId id) const {
     const std::vector<HeapField>& fields = types_[id].fields;
     const auto is_fixed = [](const HeapField& field) {
@@ -121,9 +129,13 @@ class WinFinder {
     Edit same{.order = std::vector<uint32_t>(fields.size())};
     std::iota(same.order.begin(), same.order.end(), 0);
     const auto align = [&](uint32_t field) { return types_[fields[field].type].align; };
-    Edit best = same;
+    Edit best;
+    uint64_t least = types_[id].bytes;
     const auto offer = [&](const Edit& edit) {
-      if (bytes_after(id, edit) < bytes_after(id, best)) best = edit;
+      if (const uint64_t bytes = bytes_after(id, edit); bytes < least) {
+        least = bytes;
+        best = edit;
+      }
     };
     Edit sorted = same;
     const auto movable = std::span(sorted.order).subspan(first);
@@ -132,7 +144,6 @@ class WinFinder {
     // Small fields first can fill the end of a base.
     std::ranges::stable_sort(movable, {}, align);
     offer(sorted);
-    const uint64_t least = bytes_after(id, best);
     for (auto from = first;
          least < types_[id].bytes && from < std::ssize(fields) && fields.size() <= 40; ++from) {
       for (auto to = first; to < std::ssize(fields) && align(from) < types_[id].align; ++to) {
@@ -142,7 +153,7 @@ class WinFinder {
         if (bytes_after(id, moved) == least) return moved;
       }
     }
-    return least < types_[id].bytes ? best : Edit{};
+    return best;
   }
 
   std::string order_words(TypeId id, const std::vector<uint32_t>& order) const {

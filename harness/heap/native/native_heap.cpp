@@ -54,8 +54,6 @@ bool NativeHeap::is_part_of_a_deque(uint32_t block) const {
 /// Calls `visit` with each node that changes its size, and the bytes that it loses.
 void NativeHeap::for_shrunk(const Change& change, const auto& visit) const {
   Relayout after(layout, change);
-  std::vector<Place> unused;
-  const Walker walker(recording, unused);
   const std::vector<Block>& blocks = recording.memory.blocks;
   for (uint32_t at = 0; at < blocks.size(); ++at) {
     const Contents& contents = typing.blocks[at];
@@ -64,11 +62,12 @@ void NativeHeap::for_shrunk(const Change& change, const auto& visit) const {
     const auto request = static_cast<int64_t>(blocks[at].bytes);
     int64_t lost = after.shrinkage_of(contents.type);
     if (contents.form == Contents::Form::with_tail) {
-      const TypeId element = walker.tail_of(contents.type).element;
+      const TypeId element = find_tail(recording.types, contents.type).element;
       lost += after.shrinkage_of(element) *
               ((request - each) / static_cast<int64_t>(types[element].bytes));
     } else if (contents.form == Contents::Form::buckets) {
-      lost = rounded_up(contents.used * each, 16) - rounded_up(contents.used * (each - lost), 16);
+      lost = request -
+             static_cast<int64_t>(HashTable{contents.used, after.of(contents.type).bytes}.bytes());
     } else if (lost != 0 && lost < each && is_part_of_a_deque(at)) {
       // Its blocks keep their size, and fewer or more of them hold the elements.
       const int64_t count = std::max<int64_t>(deque_block_bytes / (each - lost), 1);

@@ -100,7 +100,7 @@ struct Recording {
   /// A process that the command started, and not the command itself.
   bool is_child = false;
   Runtime allocator = Runtime::glibc;
-  /// The most that the process ever held, as the recorder counts.
+  /// The most that the process ever held, as the recorder counts. Only at the moment `peak`.
   uint64_t peak_bytes = 0;
   TextCounts text;
 

@@ -5,8 +5,6 @@
 namespace locbench::native {
 namespace {
 
-uint64_t aligned(uint64_t offset, uint64_t align) { return (offset + align - 1) / align * align; }
-
 TypeSize extent_of(const PlainData& data) {
   return {data.bytes, data.align, data.bytes, {data.is_pointer ? 1U : 0U, 0, data.bytes}};
 }
@@ -35,13 +33,13 @@ TypeSize reordered(std::vector<TypeSize> fields, uint64_t tag_bytes, bool niche_
   });
   TypeSize whole{.align = widest, .used = tag_bytes};
   for (const TypeSize& field : fields) {
-    const uint64_t offset = aligned(whole.used, field.align);
+    const uint64_t offset = rounded_up(whole.used, field.align);
     if (field.niche.values > whole.niche.values ||
         (niche_at_end && field.niche.values == most_values))
       whole.niche = {field.niche.values, offset + field.niche.offset, field.niche.bytes};
     whole.used = offset + field.bytes;
   }
-  whole.bytes = aligned(whole.used, widest);
+  whole.bytes = rounded_up(whole.used, widest);
   return whole;
 }
 
@@ -68,14 +66,14 @@ std::optional<TypeSize> with_niche(const std::vector<std::vector<TypeSize>>& cas
   if (all.size() == 1) return whole;
   if (whole.niche.values < tags) return std::nullopt;
   whole.align = std::ranges::max(all, {}, &TypeSize::align).align;
-  whole.used = whole.bytes = aligned(whole.bytes, whole.align);
+  whole.used = whole.bytes = rounded_up(whole.bytes, whole.align);
   whole.niche.values -= tags;
   for (size_t at = 0; at < all.size(); ++at) {
     const TypeSize& one = all[at];
     if (at == largest || one.bytes == 0) continue;
     if (!may_overlap ||
         (one.bytes > whole.niche.offset &&
-         aligned(whole.niche.offset + whole.niche.bytes, one.align) + one.bytes > whole.bytes)) {
+         rounded_up(whole.niche.offset + whole.niche.bytes, one.align) + one.bytes > whole.bytes)) {
       return std::nullopt;
     }
   }
@@ -95,7 +93,7 @@ TypeSize with_tag(const std::vector<std::vector<TypeSize>>& cases) {
       tag_bytes = field.bytes > 0 ? std::min(tag_bytes, field.align) : tag_bytes;
   }
   tag_bytes = tag_bytes > 8 ? least : std::max(tag_bytes, least);
-  whole.used = whole.bytes = aligned(whole.bytes, whole.align);
+  whole.used = whole.bytes = rounded_up(whole.bytes, whole.align);
   whole.niche = {(tag_bytes == 8 ? 0 : uint64_t{1} << 8 * tag_bytes) - cases.size(), 0, tag_bytes};
   return whole;
 }
@@ -151,7 +149,7 @@ TypeSize Relayout::in_order(TypeId id, const Members& members) {
     if (type.kind != Type::Kind::record) bit = 0;
     if (field != nullptr && field->bits > 0) {
       if (packing == UINT64_MAX && bit % (8 * align) + field->bits > 8 * extent.bytes)
-        bit = aligned(bit, 8 * align);
+        bit = rounded_up(bit, 8 * align);
       bit += field->bits;
     } else {
       // So does a member that is marked `[[no_unique_address]]`.
@@ -164,18 +162,18 @@ TypeSize Relayout::in_order(TypeId id, const Members& members) {
       const bool lends =
           shares_its_tail && (extent.used == 0 || recording_.facts[field->type].lends_tail);
       if (lends && extent.used == 0) continue;
-      const uint64_t offset = aligned(aligned(bit, 8) / 8, align);
+      const uint64_t offset = rounded_up(rounded_up(bit, 8) / 8, align);
       if (extent.niche.values > whole.niche.values && recording_.facts[id].is_reordered &&
           type.kind == Type::Kind::record)
         whole.niche = {extent.niche.values, offset + extent.niche.offset, extent.niche.bytes};
       bit = 8 * (offset + (lends ? extent.used : extent.bytes));
     }
-    whole.used = std::max(whole.used, aligned(bit, 8) / 8);
+    whole.used = std::max<uint64_t>(whole.used, rounded_up(bit, 8) / 8);
   }
   if (const uint64_t tag_bytes = recording_.facts[id].tag_bytes;
       type.kind == Type::Kind::variant && tag_bytes > 0)
-    whole.used = aligned(aligned(whole.used, whole.align), tag_bytes) + tag_bytes;
-  whole.bytes = aligned(whole.used, whole.align);
+    whole.used = rounded_up(rounded_up(whole.used, whole.align), tag_bytes) + tag_bytes;
+  whole.bytes = rounded_up(whole.used, whole.align);
   // In C++, each object has an address of its own.
   if (whole.bytes == 0 && type.bytes > 0 && !recording_.facts[id].is_reordered) whole.bytes = 1;
   return whole;

@@ -84,10 +84,9 @@ Contents Typer::as_one(uint32_t block, TypeId type) {
 Contents Typer::as_array(uint32_t block, TypeId type) {
   const uint64_t bytes = memory_.blocks[block].bytes;
   const uint64_t each = size_of(type);
-  // Rust's hash table has a control byte for each bucket, and 16 more.
   if (const uint64_t buckets = std::bit_floor(bytes / (each + 1));
       recording_.facts[type].is_reordered && buckets >= 4 && buckets <= UINT32_MAX &&
-      bytes == rounded_up(buckets * each, 16) + buckets + 16) {
+      bytes == HashTable{buckets, each}.bytes()) {
     return {type, static_cast<uint32_t>(buckets), Form::buckets};
   }
   if (each == 0 || bytes < each || bytes % each != 0 || bytes / each > UINT32_MAX) return {};
@@ -205,7 +204,9 @@ TypeId Typer::derived_at(TypeId base, const char* bytes, uint64_t room, bool fil
   for (const TypeId type : derived_[base]) {
     if (!has_room(type)) continue;
     const auto own = rank(type);
-    if (own >= most) best = own > most || !fills_the_room ? (own > most ? type : best) : base;
+    if (own > most) best = type;
+    // Where the size doesn't tell two classes apart either, neither is known.
+    if (own == most && fills_the_room) best = base;
     most = std::max(most, own);
   }
   return best;
@@ -276,8 +277,8 @@ void Typer::claim(Reference one, Evidence evidence) {
   const auto length = static_cast<uint32_t>(one.length);
   const uint64_t capacity = own.bytes % type->bytes == 0 ? own.bytes / type->bytes : 0;
   if (one.extent == Extent::buckets) {
-    const auto elements = static_cast<uint64_t>(rounded_up(one.length * type->bytes, 16));
-    if (one.address == own.address + elements && own.bytes == elements + one.length + 16)
+    const HashTable table{one.length, type->bytes};
+    if (one.address == own.address + table.control_offset() && own.bytes == table.bytes())
       claim_whole(block, {one.type, length, Form::buckets}, evidence);
   } else if (is_first && length <= capacity && capacity > 0 &&
              fills_its_block(one, block, capacity)) {

@@ -51,6 +51,17 @@ struct Typing {
   std::vector<InnerObjects> inner;
 };
 
+/// Rust's hash table has its buckets, and then a control byte for each and a group of them more.
+struct HashTable {
+  static constexpr uint64_t group = 16;
+
+  uint64_t buckets;
+  uint64_t bucket_bytes;
+
+  uint64_t control_offset() const { return rounded_up(buckets * bucket_bytes, group); }
+  uint64_t bytes() const { return control_offset() + buckets + group; }
+};
+
 Typing give_types(const Recording& recording, Walker& walker);
 
 /// Walks each object of a block that is in use.
@@ -69,7 +80,7 @@ void walk_block(const Recording& recording, Walker& walker, const Block& block,
   Plan& plan = walker.plan_of(type);
   const uint64_t each = recording.types[type].bytes;
   if (contents.form == Contents::Form::buckets) {
-    const char* control = bytes + rounded_up(contents.used * each, 16);
+    const char* control = bytes + HashTable{contents.used, each}.control_offset();
     for (uint64_t at = 0; at < contents.used; ++at) {
       if ((control[at] & 0x80) == 0) walker.walk(plan, control - (at + 1) * each, visit);
     }

@@ -51,6 +51,19 @@ const HeapField* length_beside(const std::vector<Type>& types, const Type& holde
 
 }  // namespace
 
+Tail find_tail(const std::vector<Type>& types, TypeId id) {
+  const Type& type = types[id];
+  if (type.kind != Kind::record || type.fields.empty()) return {};
+  const HeapField& last =
+      *std::ranges::max_element(type.fields.rbegin(), type.fields.rend(), {}, &HeapField::offset);
+  const Type& own = types[last.type];
+  if (own.kind == Kind::array && own.bytes <= types[own.element].bytes &&
+      types[own.element].bytes > 0)
+    return {own.element, last.offset};
+  const Tail inner = find_tail(types, last.type);
+  return {inner.element, last.offset + inner.offset};
+}
+
 Walker::Walker(const Recording& recording, std::vector<Place>& places)
     : recording_(recording),
       types_(recording.types),
@@ -171,21 +184,8 @@ Plan& Walker::inner_plan(const Plan& outer, Slot& slot, uint32_t field) {
 }
 
 Tail Walker::tail_of(TypeId type) const {
-  if (!tails_[type]) tails_[type] = find_tail(type);
+  if (!tails_[type]) tails_[type] = find_tail(types_, type);
   return *tails_[type];
-}
-
-Tail Walker::find_tail(TypeId id) const {
-  const Type& type = types_[id];
-  if (type.kind != Kind::record || type.fields.empty()) return {};
-  const HeapField& last =
-      *std::ranges::max_element(type.fields.rbegin(), type.fields.rend(), {}, &HeapField::offset);
-  const Type& own = types_[last.type];
-  if (own.kind == Kind::array && own.bytes <= types_[own.element].bytes &&
-      types_[own.element].bytes > 0)
-    return {own.element, last.offset};
-  const Tail inner = tail_of(last.type);
-  return {inner.element, last.offset + inner.offset};
 }
 
 TypeId Walker::class_at(uint64_t first_word) const {

@@ -80,6 +80,9 @@ struct Tail {
   uint64_t offset = 0;
 };
 
+/// Its element is 0 for a type without one.
+Tail find_tail(const std::vector<Type>& types, TypeId id);
+
 /// It takes what a walk meets. A visitor hides those of the functions that it needs.
 struct Visitor {
   void reference(const Reference& /*reference*/) {}
@@ -115,7 +118,6 @@ class Walker {
   Plan& new_plan(TypeId type, Place place, TypeId node, uint32_t overlays);
   void add_slots(Plan& plan, Place place, uint64_t offset, TypeId node);
   void add_fields(Plan& plan, uint32_t place, uint64_t offset, TypeId node);
-  Tail find_tail(TypeId type) const;
   Plan& inner_plan(const Plan& outer, Slot& slot, uint32_t field);
   Fit fit_of(Plan& plan, const char* bytes);
   void add_fit(const Reference& reference, Fit& fit) const;

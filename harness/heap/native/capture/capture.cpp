@@ -155,7 +155,6 @@ Recording capture(pid_t process, uint64_t ledger_address) {
           utf8_name(fs::read_symlink(fmt::format("/proc/{}/exe", process)).filename().native()),
       .allocator =
           ledger.allocator == recorder::Allocator::jemalloc ? Runtime::jemalloc : Runtime::glibc,
-      .peak_bytes = static_cast<uint64_t>(ledger.peak),
       .address_space = memory.mapped};
   if (ledger.allocator == recorder::Allocator::other) {
     throw InputError(fmt::format(
