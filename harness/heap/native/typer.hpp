@@ -1,4 +1,4 @@
-// The state of giving types. typing.cpp follows pointers, and the other files type what they leave.
+// The state of giving types. typing.cpp has the passes, and the other files have their rules.
 #pragma once
 
 #include <map>
@@ -29,11 +29,20 @@ class Typer : public Visitor {
   };
 
   uint64_t size_of(TypeId type) const { return recording_.types[type].bytes; }
-  /// Numbers or characters, which any bytes could be.
-  bool is_plain(TypeId type) const;
   const char* bytes_of(uint32_t block) const {
     return memory_.bytes_at(memory_.blocks[block].address);
   }
+  bool is_covered(uint64_t place) const {
+    return (covered_.get()[place / 64] >> place % 64 & 1) != 0;
+  }
+
+  void follow();
+  void add_variables();
+  void add_vtables_within();
+
+  // claims.cpp has these.
+  /// Numbers or characters, which any bytes could be.
+  bool is_plain(TypeId type) const;
   /// From the first on.
   uint64_t elements_that_fit(TypeId type, const char* bytes, uint64_t most);
   /// Without the blank ones at their end.
@@ -49,13 +58,6 @@ class Typer : public Visitor {
   bool outweighs(uint32_t block, const Contents& wanted, Evidence evidence);
   void claim_inner(uint32_t block, InnerObjects objects, Evidence evidence);
   TypeId derived_at(TypeId base, const char* bytes, uint64_t room, bool fills_the_room);
-  void follow();
-  void add_variables();
-  void add_vtables_within();
-
-  bool is_covered(uint64_t place) const {
-    return (covered_.get()[place / 64] >> place % 64 & 1) != 0;
-  }
   void cover(uint64_t place, uint64_t bytes);
 
   // guesses.cpp has these.
