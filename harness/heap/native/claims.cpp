@@ -114,7 +114,12 @@ void Typer::claim_whole(uint32_t block, Contents wanted, Evidence evidence) {
   const uint64_t start = memory_.place_of(memory_.blocks[block].address);
   const Tail tail = wanted.form == Form::with_tail ? walker_.tail_of(wanted.type) : Tail{};
   uint64_t from = 0;
+  // An earlier pointer to one of its own members doesn't make it an arena.
+  const bool had_inner = contents.has_inner;
+  contents.has_inner = false;
   const auto leave_open = [&](uint64_t offset, uint64_t end) {
+    for (uint64_t at = offset; had_inner && !contents.has_inner && at < end; ++at)
+      contents.has_inner = is_covered(start + at);
     if (offset > from) cover(start + from, offset - from);
     from = std::max(from, end);
     contents.is_open = true;

@@ -240,15 +240,16 @@ void Typer::sort_inner() {
     return a.address != b.address ? a.address < b.address
                                   : std::pair(bytes_in(a), a.type) > std::pair(bytes_in(b), b.type);
   });
-  for (Contents& contents : found_.blocks) contents.has_inner = false;
   uint64_t free_from = 0;
   std::erase_if(inner, [&](const InnerObjects& objects) {
-    Contents& contents = found_.blocks[memory_.block_at(objects.address)];
-    if (objects.address < free_from || !contents.is_open) return true;
+    const Contents& contents = found_.blocks[memory_.block_at(objects.address)];
+    if (objects.address < free_from || !contents.is_open || !contents.has_inner) return true;
     free_from = objects.address + bytes_in(objects);
-    contents.has_inner = true;
     return false;
   });
+  for (Contents& contents : found_.blocks) contents.has_inner = false;
+  for (const InnerObjects& objects : inner)
+    found_.blocks[memory_.block_at(objects.address)].has_inner = true;
 }
 
 }  // namespace locbench::native

@@ -54,6 +54,11 @@ def test_a_union_gets_the_member_that_its_tag_stands_for(build, heap, real):
     assert found.typed == 1 and "Share `Node.as.name`" in found.answer
 
 
+def test_a_long_string_is_one_object_although_its_first_member_is_pointed_to(build, heap):
+    found = heap("--", build(C, "counted.c"))
+    assert found["heap", "retained_blocks", "String"] == 2000 and found.typed == 1
+
+
 def test_each_cheap_win_saves_what_was_said(build, heap, real):
     before = build("g++ -O1 -g -std=c++17", "wins.cpp")
     found = heap("--", before)
