@@ -1,6 +1,5 @@
 // An arena keeps the objects that nothing points to any more. They look like those that are
 // reached.
-#include <cctype>
 #include <utility>
 
 #include "harness/heap/native/typer.hpp"
@@ -40,11 +39,12 @@ Look look_of(const Memory& memory, uint64_t value) {
 
 /// The letters that a word starts with. Nothing if it can be neither text nor a header before text.
 std::optional<size_t> letters_in(const Memory& memory, const char* bytes) {
-  const auto is_letter = [](unsigned char byte) { return byte >= ' ' || std::isspace(byte) != 0; };
   const Look look = look_of(memory, number_in(bytes));
   const std::string_view start(bytes, strnlen(bytes, word));
   if (look == heap_pointer) return std::nullopt;
   if (look == zero || look == small_number) return 0;
+  // Two small numbers, or a round fraction, have a few letters among zeros.
+  if (start.size() < 3 && std::count_if(bytes, bytes + word, is_letter) < 5) return std::nullopt;
   return std::ranges::all_of(start, is_letter) ? std::optional(start.size()) : std::nullopt;
 }
 

@@ -213,8 +213,9 @@ class WinFinder {
     std::vector<int64_t> alone(types_.size());
     for (uint32_t node = 1; node <= heap_.typing.blocks.size(); ++node) {
       const TypeId type = heap_.node_types[node];
-      if (type < alone.size() &&
-          heap_.recording.memory.blocks[node - 1].bytes == types_[type].bytes)
+      const Block& block = heap_.recording.memory.blocks[node - 1];
+      if (type < alone.size() && block.bytes == types_[type].bytes &&
+          !heap_.recording.sites[block.site].has_chunks())
         ++alone[type];
     }
     std::vector<Candidate> candidates;

@@ -42,8 +42,10 @@ uint64_t Typer::elements_in_use(TypeId type, const char* bytes, uint64_t most) {
 
 Contents Typer::as_one(uint32_t block, TypeId type) {
   const uint64_t bytes = memory_.blocks[block].bytes;
-  if (bytes == size_of(type) && bytes > 0) return {type, 1, Form::array};
   const Tail tail = walker_.tail_of(type);
+  if (capacity_of(recording_, memory_.blocks[block], type) == 1 &&
+      (tail.element == 0 || bytes == size_of(type)))
+    return {type, 1, Form::array};
   if (tail.element == 0 || bytes < size_of(type)) return {};
   const uint64_t each = size_of(tail.element);
   const uint64_t first = tail.offset + (tail.offset + each <= size_of(type) ? each : 0);
@@ -51,7 +53,7 @@ Contents Typer::as_one(uint32_t block, TypeId type) {
   const uint64_t used =
       most > 0 ? elements_that_fit(tail.element, bytes_of(block) + first, most) : 0;
   // In an arena, other objects follow it.
-  if (bytes > 4 * least_arena && 2 * used < most &&
+  if (bytes > least_page && 2 * used < most &&
       !std::string_view(bytes_of(block) + first + used * each, each).starts_with('\0'))
     return {};
   return {type, static_cast<uint32_t>(used), Form::with_tail};
@@ -65,12 +67,13 @@ Contents Typer::as_array(uint32_t block, TypeId type) {
       bytes == HashTable{buckets, each}.bytes()) {
     return {type, static_cast<uint32_t>(buckets), Form::buckets};
   }
-  if (each == 0 || bytes < each || bytes % each != 0 || bytes / each > UINT32_MAX) return {};
-  const uint64_t used = elements_in_use(type, bytes_of(block), bytes / each);
+  const uint64_t capacity = capacity_of(recording_, memory_.blocks[block], type);
+  if (capacity == 0 || capacity > UINT32_MAX) return {};
+  const uint64_t used = elements_in_use(type, bytes_of(block), capacity);
   const bool rest_is_blank =
       std::string_view(bytes_of(block), bytes).find_first_not_of('\0', used * each) ==
       std::string_view::npos;
-  if (used == 0 || (2 * used < bytes / each && bytes > least_arena && !rest_is_blank)) return {};
+  if (used == 0 || (2 * used < capacity && bytes > least_arena && !rest_is_blank)) return {};
   return {type, static_cast<uint32_t>(used), Form::array};
 }
 
@@ -216,14 +219,16 @@ void Typer::claim_one(uint32_t block, const Reference& one, Evidence evidence) {
   }
   // A lone number or pointer in a block is no object of its own.
   if (size_of(type) > room || !old.is_open || is_plain(type)) return;
-  if (!derived_[type].empty() && own.bytes >= 4 * least_arena && !walker_.has_vptr(type))
+  // Nor is a struct around one, which a stale pointer would find in any bytes.
+  if (offset != 0 && size_of(type) <= word && may_be_a_header(type)) return;
+  if (!derived_[type].empty() && own.bytes >= least_page && !walker_.has_vptr(type))
     type = derived_at(type, memory_.bytes_at(one.address), room, false);
   claim_inner(block, {one.address, type, 1}, evidence);
 }
 
 /// The first array in an arena's page starts there too.
 bool Typer::fills_its_block(const Reference& one, uint32_t block, uint64_t capacity) {
-  const bool is_small = memory_.blocks[block].bytes < 4 * least_arena;
+  const bool is_small = memory_.blocks[block].bytes < least_page;
   if (one.extent == Extent::counted)
     return one.capacity != 0 ? one.capacity == capacity
                              : is_small || one.length >= capacity / 8 || one.length == 0;
@@ -253,10 +258,11 @@ void Typer::claim(Reference one, Evidence evidence) {
   if (type->bytes == 0) return;
   if (one.address - own.address < type->align && one.extent == Extent::one)
     one.address = own.address;
-  if (one.address % type->align != 0) return;
   const bool is_first = one.address == own.address;
+  // An arena may align its chunks less than their types ask for.
+  if (one.address % type->align != 0 && !is_first) return;
   const auto length = static_cast<uint32_t>(one.length);
-  const uint64_t capacity = own.bytes % type->bytes == 0 ? own.bytes / type->bytes : 0;
+  const uint64_t capacity = capacity_of(recording_, own, one.type);
   if (one.extent == Extent::buckets) {
     const HashTable table{one.length, type->bytes};
     if (one.address == own.address + table.control_offset() && own.bytes == table.bytes())

@@ -5,8 +5,6 @@ namespace {
 
 /// So much before an object is its header or its alignment.
 constexpr uint64_t widest_object_gap = 16;
-/// Less than this at a page's end had no room for the next object.
-constexpr uint64_t longest_page_end = 256;
 
 }  // namespace
 
@@ -69,7 +67,7 @@ void GraphBuilder::add_arena(uint32_t block, std::span<const InnerObjects> inner
     const size_t end =
         to > from ? std::string_view(memory_.bytes_at(from), to - from).find_last_not_of('\0') + 1
                   : 0;
-    const bool is_page = own.bytes >= 4 * longest_page_end;
+    const bool is_page = own.bytes >= least_page;
     if (!is_page || to - from > known_up_to)
       unknown += is_page && to - from - end > longest_page_end ? end : to - from;
   };
@@ -87,7 +85,7 @@ void GraphBuilder::add_arena(uint32_t block, std::span<const InnerObjects> inner
   }
   const uint64_t rest = heap_.bytes[1 + block] - taken;
   // A small block is one object, of which only the start is known.
-  if (own.bytes < 4 * longest_page_end) unknown = rest;
+  if (own.bytes < least_page) unknown = rest;
   heap_.bytes.set(1 + block, unknown);
   if (rest > unknown) overheads.push_back(rest - unknown);
   heap_.node_types[1 + block] = unknown_at(own.site);
@@ -100,7 +98,7 @@ void GraphBuilder::add_nodes() {
       variables_.push_back(&variable);
   }
   const size_t nodes =
-      2 + blocks + typing_.inner.size() + variables_.size() +
+      3 + blocks + typing_.inner.size() + variables_.size() +
       std::ranges::count_if(typing_.blocks, [](const Contents& one) { return one.has_inner; });
   heap_.bytes.reserve(nodes);
   heap_.node_types.reserve(nodes);
@@ -109,11 +107,11 @@ void GraphBuilder::add_nodes() {
   heap_.node_types.resize(heap_.bytes.size());
   heap_.node_types[0] = added_type("", Type::Kind::root);
   std::vector<uint64_t> overheads;
+  if (heap_.bytes_beside_chunks_ > 0) overheads.push_back(heap_.bytes_beside_chunks_);
   for (uint32_t block = 0, next_inner = 0; block < blocks; ++block) {
     const Block& own = memory_.blocks[block];
     const Contents& contents = typing_.blocks[block];
-    heap_.bytes.set(1 + block,
-                    recording_.sites[own.site].is_mapping ? own.bytes : heap_.footprint(own.bytes));
+    heap_.bytes.set(1 + block, heap_.footprint_at(own.site, own.bytes));
     const uint32_t first = next_inner;
     while (next_inner < typing_.inner.size() && typing_.inner[next_inner].address < own.end())
       ++next_inner;
@@ -124,7 +122,7 @@ void GraphBuilder::add_nodes() {
       heap_.node_types[1 + block] = unknown_at(own.site);
     } else {
       const bool is_one = contents.form == Contents::Form::with_tail ||
-                          (own.bytes == recording_.types[contents.type].bytes &&
+                          (capacity_of(recording_, own, contents.type) == 1 &&
                            recording_.types[contents.type].kind != Type::Kind::character);
       heap_.node_types[1 + block] = is_one ? contents.type : array_of(contents.type);
     }
@@ -174,7 +172,9 @@ void GraphBuilder::add_spare_room(const Reference& one, uint32_t block) {
   const bool is_cpp_string = facts.is_string && !facts.is_reordered;
   const uint64_t bytes = (one.length + (is_cpp_string ? 1 : 0)) * recording_.types[one.type].bytes;
   const int64_t spare =
-      heap_.bytes_of(1 + block) - (bytes <= (is_cpp_string ? 16 : 0) ? 0 : heap_.footprint(bytes));
+      heap_.bytes_of(1 + block) - (bytes <= (is_cpp_string ? 16 : 0)
+                                       ? 0
+                                       : heap_.footprint_at(memory_.blocks[block].site, bytes));
   if (spare <= 0) return;
   NativeHeap::Held& held = held_at(one.place);
   ++held.roomy;
@@ -218,7 +218,7 @@ void GraphBuilder::string(uint32_t place, const char* bytes, uint64_t size, uint
 void GraphBuilder::add_untyped_edges(uint32_t block) {
   const Block& own = memory_.blocks[block];
   const auto scan = [&](uint64_t from, uint64_t to) {
-    for (from += -from % 8; from + 8 <= to; from += 8) {
+    for (from += (own.address - from) % 8; from + 8 <= to; from += 8) {
       const uint64_t address = number_in(memory_.bytes_at(from));
       if (const uint32_t target = address > 0xFFFF ? memory_.block_at(address) : no_block;
           target != no_block)

@@ -4,10 +4,8 @@
 #include "harness/heap/native/typer.hpp"
 
 namespace locbench::native {
-namespace {
 
-/// The type that nine in ten have, or 0.
-TypeId leader_of(const std::map<TypeId, uint64_t>& votes) {
+TypeId Typer::leader_of(const Votes& votes) {
   uint64_t all = 0;
   for (const auto& [type, count] : votes) all += count;
   for (const auto& [type, count] : votes) {
@@ -15,8 +13,6 @@ TypeId leader_of(const std::map<TypeId, uint64_t>& votes) {
   }
   return 0;
 }
-
-}  // namespace
 
 /// Such as a count of references. Any bytes would pass for an array of it.
 bool Typer::may_be_a_header(TypeId type) {
@@ -129,8 +125,9 @@ bool Typer::guess_by_sites(bool arrays) {
   const std::vector<Site>& sites = recording_.sites;
   const auto is_wanted = [&](uint32_t block) {
     const Contents& contents = found_.blocks[block];
-    return contents.is_disputed ||
-           (!contents.is_known() && !sites[memory_.blocks[block].site].is_mapping);
+    return !is_chunk(block) &&
+           (contents.is_disputed ||
+            (!contents.is_known() && !sites[memory_.blocks[block].site].is_mapping));
   };
   std::vector<uint32_t> wanted;
   std::vector<bool> has_wanted(sites.size());
@@ -225,6 +222,8 @@ void Typer::add_text() {
                   {character_, static_cast<uint32_t>(memory_.blocks[block].bytes), Form::array},
                   Evidence::guess);
   }
+  if (character_ != 0) add_chunks_of_text();
+  guess_chunks();
   guess_by_sites(true);
   for (Contents& contents : found_.blocks) {
     if (contents.is_disputed) contents = {.is_open = false};

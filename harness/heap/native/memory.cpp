@@ -62,6 +62,17 @@ Memory::Memory(std::vector<Block> sorted)
   bytes_ = {static_cast<char*>(pages), Unmap{bytes}};
 }
 
+void Memory::subdivide(std::vector<Block> sorted) {
+  blocks = std::move(sorted);
+  for (Unit& one : units_) one.first_block = no_block;
+  auto cluster = clusters_.begin();
+  for_new_units(blocks, [&](uint32_t block, uint64_t first, uint64_t end) {
+    while (first - cluster->first_unit >= cluster->units) ++cluster;
+    for (; first < end; ++first)
+      units_[cluster->first_entry + first - cluster->first_unit].first_block = block;
+  });
+}
+
 std::vector<Memory::Run> Memory::runs() const {
   std::vector<Run> all;
   for_new_units(blocks, [&](uint32_t /*block*/, uint64_t first, uint64_t end) {

@@ -24,6 +24,7 @@ static_assert(sizeof(Block) == 16);
 inline constexpr uint64_t word = sizeof(uint64_t);
 inline constexpr uint32_t no_block = UINT32_MAX;
 inline constexpr uint64_t most_blocks = 1 << 28;
+inline constexpr uint64_t most_sites = 1 << 24;
 inline constexpr uint64_t largest_heap = uint64_t{64} << 30;
 
 inline uint64_t number_in(const char* bytes, uint64_t size = sizeof(uint64_t)) {
@@ -55,6 +56,8 @@ class Memory {
   /// One after the other, they are `stored`.
   std::vector<Run> runs() const;
   std::span<char> stored() const { return {bytes_.get(), stored_bytes_}; }
+  /// Each of the new blocks lies within an old one. The bytes stay, and `runs` no longer applies.
+  void subdivide(std::vector<Block> sorted);
   /// Keeps only the blocks.
   void drop_bytes() { bytes_.reset(); }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/heap/native/chunks.hpp"
 #include "harness/heap/native/graph_builder.hpp"
 
 namespace locbench::native {
@@ -14,9 +15,19 @@ constexpr int64_t deque_block_bytes = 512;
 NativeHeap::NativeHeap(Recording read) : recording(std::move(read)), layout(recording) {
   runtime = recording.allocator;
   digest = fmt::format("{:08x}", recording.checksum);
+  for (const Block& block : recording.memory.blocks)
+    mapped_bytes_ += recording.sites[block.site].is_mapping ? static_cast<int64_t>(block.bytes) : 0;
   {
     Walker walker(recording, places);
     typing = give_types(recording, walker);
+    const std::vector<SplitPage> split = split_into_chunks(recording, typing);
+    for (const auto& [page, chunk_bytes] : split)
+      bytes_beside_chunks_ += footprint_at(page.site, page.bytes) - chunk_bytes;
+    if (!split.empty()) {
+      // Two typings at once would add to the peak of memory.
+      typing = {};
+      typing = give_types(recording, walker);
+    }
     GraphBuilder(*this, walker).build();
   }
   tree = DominatorTree(graph);
@@ -25,6 +36,12 @@ NativeHeap::NativeHeap(Recording read) : recording(std::move(read)), layout(reco
 
 int64_t NativeHeap::footprint(uint64_t request) const {
   return runtime == Runtime::glibc ? glibc_footprint(request) : jemalloc_footprint(request);
+}
+
+int64_t NativeHeap::footprint_at(uint32_t site, uint64_t request) const {
+  const Site& own = recording.sites[site];
+  if (own.has_chunks()) return static_cast<int64_t>(own.chunks.footprint(request));
+  return own.is_mapping ? static_cast<int64_t>(request) : footprint(request);
 }
 
 uint32_t NativeHeap::own_field_at(uint32_t place) const {
@@ -75,12 +92,12 @@ void NativeHeap::for_shrunk(const Change& change, const auto& visit) const {
                         (request / each * footprint(count * (each - lost)) + count / 2) / count);
       continue;
     } else if (lost != 0) {
-      lost *= (request - contents.head) / each;
+      // What is left beside the elements is a chunk's rounding, which is done again.
+      lost = (request - contents.head) / each * lost + (request - contents.head) % each;
     }
     if (lost == 0) continue;
-    const bool is_mapping = recording.sites[blocks[at].site].is_mapping;
     visit(1 + at,
-          is_mapping ? lost : bytes_of(1 + at) - (lost >= request ? 0 : footprint(request - lost)));
+          bytes_of(1 + at) - (lost >= request ? 0 : footprint_at(blocks[at].site, request - lost)));
   }
   for (size_t at = 0; at < typing.inner.size(); ++at) {
     const auto [address, type, count] = typing.inner[at];
@@ -89,13 +106,14 @@ void NativeHeap::for_shrunk(const Change& change, const auto& visit) const {
     const uint32_t block = recording.memory.block_at(address);
     const auto request = static_cast<int64_t>(blocks[block].bytes);
     const auto size = static_cast<int64_t>(types[type].bytes * count);
-    const int64_t granule = granules_[blocks[block].site];
+    const uint32_t site = blocks[block].site;
+    const int64_t granule = granules_[site];
     // An object with more bytes of its own behind it is still one block.
     const bool is_alone =
-        address == blocks[block].address && !recording.sites[blocks[block].site].is_mapping &&
+        address == blocks[block].address && !recording.sites[site].is_mapping &&
         (at + 1 == typing.inner.size() || typing.inner[at + 1].address >= blocks[block].end());
     visit(1 + blocks.size() + at,
-          is_alone ? footprint(request) - footprint(request - lost)
+          is_alone ? footprint_at(site, request) - footprint_at(site, request - lost)
                    : rounded_up(size, granule) - rounded_up(size - lost, granule));
   }
 }
@@ -123,9 +141,7 @@ void NativeHeap::describe(const LocationFinder& /*finder*/, HeapFindings& found)
                                           : "offset-pair";
   found.wins = cheap_wins(*this);
   found.text = recording.text;
-  int64_t& mapped = found.totals["mapped_bytes"];
-  for (const Block& block : recording.memory.blocks)
-    mapped += recording.sites[block.site].is_mapping ? static_cast<int64_t>(block.bytes) : 0;
+  found.totals["mapped_bytes"] = mapped_bytes_;
   if (recording.moment == "peak")
     found.totals["peak_bytes"] = static_cast<int64_t>(recording.peak_bytes);
   found.notes = {{"program", recording.program},

@@ -29,6 +29,8 @@ class NativeHeap final : public Heap {
 
   /// What the allocator spends on a block of this size.
   int64_t footprint(uint64_t request) const;
+  /// The same for a block from this site, which may be a mapping or an arena's chunk.
+  int64_t footprint_at(uint32_t site, uint64_t request) const;
   /// Without what the change cuts off.
   int64_t shrinkage_of(const Change& change) const;
   /// The nearest place above, or itself, that is a field of one of the program's own types, or 0.
@@ -48,6 +50,9 @@ class NativeHeap final : public Heap {
 
   /// By site: what an arena there rounds its objects up to.
   std::vector<uint8_t> granules_;
+  /// The rest of the pages that were split into chunks.
+  uint64_t bytes_beside_chunks_ = 0;
+  int64_t mapped_bytes_ = 0;
 };
 
 /// A field order that wastes padding, copies of strings, and the like.

@@ -59,6 +59,27 @@ def test_a_long_string_is_one_object_although_its_first_member_is_pointed_to(bui
     assert found["heap", "retained_blocks", "String"] == 2000 and found.typed == 1
 
 
+@pytest.mark.parametrize("header, granule, size, untyped", [
+    ("uint32_t", 4, "bytes", 404 + 124), ("size_t", 8, "step-header", 408 + 128),
+    ("size_t", 16, "step", 416 + 128)])
+def test_an_arena_with_sizes_is_read_as_blocks(build, heap, real, header, granule, size, untyped):
+    options = f"{C} -DHEADER={header} -DGRANULE={granule} -DSIZE={size}"
+    before, after = build(options, "arenas.c"), build(options + " -DCHANGED", "arenas.c")
+    found = heap("--replace", "Loc=4", "--", before)
+    for name, count in {"Token": 2000, "Symbol": 4000, "int[]": 4000, "char[]": 2000}.items():
+        assert found["heap", "retained_blocks", name] == count
+    assert found["replace", "freed_bytes"] == real(before) - real(after)
+    assert found.heap - found["heap", "typed_bytes"] == 2000 * untyped + 1024
+    assert found.heap == found["heap", "peak_bytes"]
+
+
+def test_small_numbers_in_an_arena_are_not_taken_for_text(build, heap):
+    found = heap("--", build(C + " -DGRANULE=8", "arenas.c"))
+    assert found["heap", "retained_blocks", "Token"] == 2000
+    assert found["heap", "shallow_bytes", "char[]"] >= 2000 * 200
+    assert found.heap - found["heap", "typed_bytes"] >= 2000 * 400
+
+
 def test_each_cheap_win_saves_what_was_said(build, heap, real):
     before = build("g++ -O1 -g -std=c++17", "wins.cpp")
     found = heap("--", before)

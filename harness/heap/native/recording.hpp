@@ -9,6 +9,7 @@
 #include "harness/heap/native/memory.hpp"
 #include "harness/heap/source_text.hpp"
 #include "harness/heap/types.hpp"
+#include "harness/results/intervals.hpp"
 
 namespace locbench::native {
 
@@ -60,6 +61,14 @@ struct TypeFacts {
 /// The field that says which class an object has, or which member of its union is in use, or null.
 const HeapField* tag_of(const std::vector<Type>& types, const Type& holder);
 
+/// How an arena lays out the blocks that it makes within its pages. No header for other blocks.
+struct ChunkLayout {
+  uint8_t header = 0;
+  uint8_t granule = 1;
+
+  uint64_t footprint(uint64_t request) const { return rounded_up(header + request, granule); }
+};
+
 /// Where blocks were allocated: a stack, as far up as the first function that is the program's own
 /// and no mere wrapper of the allocator, with that function's caller.
 struct Site {
@@ -77,6 +86,10 @@ struct Site {
   std::vector<Candidate> candidates;
   /// Its blocks are mappings, which no allocator rounds.
   bool is_mapping = false;
+  /// Not in the file, since only the types show it.
+  ChunkLayout chunks;
+
+  bool has_chunks() const { return chunks.header != 0; }
 };
 
 /// A global, or a local of a frame that was on the stack.

@@ -1,11 +1,17 @@
 // The state of giving types. typing.cpp has the passes, and the other files have their rules.
 #pragma once
 
+#include <cctype>
 #include <map>
 
 #include "harness/heap/native/typing.hpp"
 
 namespace locbench::native {
+
+/// UTF-8 has no byte 0xFF, and negative numbers have many.
+inline bool is_letter(unsigned char byte) {
+  return (byte >= ' ' && byte != 0xFF) || std::isspace(byte) != 0;
+}
 
 class Typer : public Visitor {
  public:
@@ -31,6 +37,9 @@ class Typer : public Visitor {
   uint64_t size_of(TypeId type) const { return recording_.types[type].bytes; }
   const char* bytes_of(uint32_t block) const {
     return memory_.bytes_at(memory_.blocks[block].address);
+  }
+  bool is_chunk(uint32_t block) const {
+    return recording_.sites[memory_.blocks[block].site].has_chunks();
   }
   bool is_covered(uint64_t place) const {
     return (covered_.get()[place / 64] >> place % 64 & 1) != 0;
@@ -61,6 +70,8 @@ class Typer : public Visitor {
   void cover(uint64_t place, uint64_t bytes);
 
   // guesses.cpp has these.
+  /// The type that nine in ten have, or 0.
+  static TypeId leader_of(const Votes& votes);
   bool may_be_a_header(TypeId type);
   TypeId named_around(uint32_t block, TypeId header) const;
   bool settle_waiting();
@@ -75,6 +86,13 @@ class Typer : public Visitor {
   void for_gaps(const auto& visit);
   bool add_lost_objects();
   void add_lost_text();
+
+  // chunk_guesses.cpp has these.
+  /// Blank bytes show no record. Numbers have no pointer among them, and text has only letters.
+  bool chunk_may_hold(uint32_t block, TypeId type);
+  Contents by_chunks_of_its_size(uint32_t block, const Votes& votes);
+  void guess_chunks();
+  void add_chunks_of_text();
 
   const Recording& recording_;
   const Memory& memory_;

@@ -108,6 +108,7 @@ Typing Typer::run() && {
     const uint64_t before = claims_;
     while (settle_waiting()) continue;
     if (!guess_by_sites(false)) guess_by_sites(true);
+    guess_chunks();
     if (claims_ == before) break;
   }
   guess_by_sites(true);

@@ -5,6 +5,11 @@
 
 namespace locbench::native {
 
+/// A smaller block is no page of an arena.
+inline constexpr uint64_t least_page = 1024;
+/// Less than this at a page's end had no room for the next object.
+inline constexpr uint64_t longest_page_end = 256;
+
 /// What a whole block holds.
 struct Contents {
   enum class Form : uint8_t {
@@ -61,6 +66,15 @@ struct HashTable {
   uint64_t control_offset() const { return rounded_up(buckets * bucket_bytes, group); }
   uint64_t bytes() const { return control_offset() + buckets + group; }
 };
+
+/// How many elements fill a block, or 0 if some bytes are left. A chunk's size may be a rounded
+/// one.
+inline uint64_t capacity_of(const Recording& recording, const Block& block, TypeId element) {
+  const uint64_t each = recording.types[element].bytes;
+  return each > 0 && block.bytes % each < recording.sites[block.site].chunks.granule
+             ? block.bytes / each
+             : 0;
+}
 
 Typing give_types(const Recording& recording, Walker& walker);
 

@@ -335,7 +335,8 @@ void Walker::add_fit(const Reference& reference, Fit& fit) const {
   const uint64_t least = type.bytes * (is_counted ? reference.length : 1);
   if (reference.extent == Reference::Extent::buckets || type.bytes == 0) {
     ++fit.good;
-  } else if (reference.address % type.align != 0 || least > block.end() - reference.address) {
+  } else if ((reference.address % type.align != 0 && reference.address != block.address) ||
+             least > block.end() - reference.address) {
     // The lowest bits of a pointer may be a tag, and a union may be allocated for one member.
     fit.bad += reference.address - block.address < type.align &&
                        (is_counted || type.kind != Kind::overlay) && least > block.bytes

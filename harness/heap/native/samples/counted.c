@@ -14,7 +14,7 @@ typedef struct {
   char text[];
 } String;
 
-Count* values[2000];
+Count *values[2000], *stale;
 
 __attribute__((noinline)) Count* new_string(unsigned length) {
   String* string = malloc(sizeof *string + length + 1);
@@ -26,5 +26,7 @@ __attribute__((noinline)) Count* new_string(unsigned length) {
 
 int main(void) {
   for (int at = 0; at < 2000; ++at) values[at] = new_string(at);
+  // As if a freed string had been there.
+  stale = values[1999] + 100;
   report_heap();
 }
