@@ -5,12 +5,18 @@ namespace locbench::native {
 
 bool Typer::chunk_may_hold(uint32_t block, TypeId type) {
   const std::string_view bytes(bytes_of(block), memory_.blocks[block].bytes);
+  const std::vector<Plan::Slot>& slots = walker_.plan_of(type).slots;
+  const uint64_t checked = slots.empty() ? bytes.size() : size_of(type);
+  for (uint64_t at = 0; at + word <= checked; at += word) {
+    const auto has_it = [&](const Plan::Slot& slot) {
+      return at - slot.offset < size_of(slot.type);
+    };
+    if (memory_.block_at(number_in(&bytes[at])) != no_block && std::ranges::none_of(slots, has_it))
+      return false;
+  }
   if (!is_plain(type))
     return bytes.find_first_not_of('\0') != bytes.npos &&
            walker_.fit_of(type, bytes.data()).is_clean();
-  for (uint64_t at = 0; at + word <= bytes.size(); at += word) {
-    if (memory_.block_at(number_in(&bytes[at])) != no_block) return false;
-  }
   return recording_.types[type].kind != Type::Kind::character || size_of(type) > 1 ||
          std::ranges::all_of(bytes, [](char byte) { return byte == '\0' || is_letter(byte); });
 }

@@ -60,8 +60,8 @@ def test_a_long_string_is_one_object_although_its_first_member_is_pointed_to(bui
 
 
 @pytest.mark.parametrize("header, granule, size, untyped", [
-    ("uint32_t", 4, "bytes", 404 + 124), ("size_t", 8, "step-header", 408 + 128),
-    ("size_t", 16, "step", 416 + 128)])
+    ("uint32_t", 4, "bytes", 404 + 2 * 124), ("size_t", 8, "step-header", 408 + 2 * 128),
+    ("size_t", 16, "step", 416 + 2 * 128)])
 def test_an_arena_with_sizes_is_read_as_blocks(build, heap, real, header, granule, size, untyped):
     options = f"{C} -DHEADER={header} -DGRANULE={granule} -DSIZE={size}"
     before, after = build(options, "arenas.c"), build(options + " -DCHANGED", "arenas.c")

@@ -88,7 +88,8 @@ class Typer : public Visitor {
   void add_lost_text();
 
   // chunk_guesses.cpp has these.
-  /// Blank bytes show no record. Numbers have no pointer among them, and text has only letters.
+  /// No pointer lies where the type has numbers. A record isn't blank, and text has only letters.
+  /// The chunk has room for one.
   bool chunk_may_hold(uint32_t block, TypeId type);
   Contents by_chunks_of_its_size(uint32_t block, const Votes& votes);
   void guess_chunks();

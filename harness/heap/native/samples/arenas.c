@@ -6,8 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A token is as large as a blank.
-enum { count = 2000, blank_bytes = 120, page_bytes = 1 << 16 };
+// The size of a token without CHANGED.
+enum { token_bytes = 120 };
+enum { count = 2000, page_bytes = 1 << 16 };
 
 #ifdef CHANGED
 typedef uint32_t Loc;
@@ -73,10 +74,11 @@ int main(void) {
     symbols = new_symbol(at % 40);
     new_symbol(at % 40);
     strcpy(allocate(200), "a string that was outgrown");
-    // Nothing tells the types of these two.
+    // Nothing tells the types of these three.
     int* codes = allocate(100 * sizeof(int));
     for (int index = 0; index < 100; ++index) codes[index] = 'A' + index % 26;
-    allocate(blank_bytes);
+    allocate(token_bytes);
+    *(void**)allocate(token_bytes) = symbols;
   }
   // As if the page had been used further before.
   memset(next, 0x01, 1024);
