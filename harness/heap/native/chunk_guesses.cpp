@@ -16,7 +16,7 @@ bool Typer::chunk_may_hold(uint32_t block, TypeId type) {
   }
   if (!is_plain(type))
     return bytes.find_first_not_of('\0') != bytes.npos &&
-           walker_.fit_of(type, bytes.data()).is_clean();
+           walker_.fit_of(type, bytes_of(block)).is_clean();
   return recording_.types[type].kind != Type::Kind::character || size_of(type) > 1 ||
          std::ranges::all_of(bytes, [](char byte) { return byte == '\0' || is_letter(byte); });
 }
@@ -65,8 +65,9 @@ void Typer::guess_chunks() {
 /// Numbers seldom have a whole word of printable ASCII.
 void Typer::add_chunks_of_text() {
   for (uint32_t block = 0; block < found_.blocks.size(); ++block) {
+    if (!is_chunk(block)) continue;
     const std::string_view bytes(bytes_of(block), memory_.blocks[block].bytes);
-    if (!is_chunk(block) || found_.blocks[block].is_known() || found_.blocks[block].has_inner ||
+    if (found_.blocks[block].is_known() || found_.blocks[block].has_inner ||
         bytes.size() > UINT32_MAX || !chunk_may_hold(block, character_))
       continue;
     const auto is_printable = [](char byte) { return byte >= ' ' && byte <= '~'; };
