@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include "corpora/input/encoding.hpp"
@@ -87,6 +88,8 @@ int heap(const HeapOptions& options) {
   outputs.add("-o", options.output, Holds::results);
   HeapLayouts layouts(options.layouts, outputs, std::chrono::seconds(options.program.time_limit));
 
+  // Once it has freed a large array, glibc would put the next ones where it can't give them back.
+  mallopt(M_MMAP_THRESHOLD, 1 << 17);
   HeapFindings found;
   {
     const auto heap =

@@ -105,23 +105,6 @@ class Search {
   Numbers way_;
 };
 
-/// Calls `leave` with each node and its owner, after all that the node dominates. `enter` is called
-/// before them, and `leave` gets what it gave.
-void walk(const DominatorTree& tree, const auto& enter, const auto& leave) {
-  struct Open {
-    uint32_t node;
-    uint32_t end;
-    uint64_t note;
-  };
-  std::vector<Open> path{{0, none, 0}};
-  for (uint32_t place = 0; place < tree.preorder.size(); ++place) {
-    const uint32_t node = tree.preorder[place];
-    path.push_back({node, place + tree.extent[node], enter(node)});
-    for (; path.back().end == place + 1; path.pop_back())
-      leave(path.back().node, path.end()[-2].node, path.back().note);
-  }
-}
-
 }  // namespace
 
 DominatorTree::DominatorTree(const Graph& graph) {
@@ -149,18 +132,20 @@ DominatorTree::DominatorTree(const Graph& graph) {
 
 void DominatorTree::find_owners() {
   owner.resize(preorder.size());
-  walk(
-      *this, [](uint32_t /*node*/) { return uint64_t{0}; },
-      [&](uint32_t node, uint32_t above, uint64_t /*note*/) { owner[node] = above; });
+  // Each node is visited once, as a child of its owner.
+  for (uint32_t place = 0; place < preorder.size(); ++place) {
+    const uint32_t end = place + extent[preorder[place]];
+    for (uint32_t at = place + 1; at < end; at += extent[preorder[at]])
+      owner[preorder[at]] = preorder[place];
+  }
 }
 
 ByteCounts DominatorTree::retained(const ByteCounts& own) const {
   ByteCounts all;
   all.resize(preorder.size());
-  uint64_t sum = 0;
   walk(
-      *this, [&](uint32_t node) { return std::exchange(sum, sum + own[node]); },
-      [&](uint32_t node, uint32_t /*owner*/, uint64_t before) { all.set(node, sum - before); });
+      own, [](uint32_t /*node*/) {},
+      [&](uint32_t node, size_t /*depth*/, uint64_t bytes) { all.set(node, bytes); });
   return all;
 }
 

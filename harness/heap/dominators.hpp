@@ -20,6 +20,26 @@ struct DominatorTree {
   void find_owners();
   /// For each node, its own bytes and those of all that it dominates.
   ByteCounts retained(const ByteCounts& own) const;
+
+  /// Calls `enter` with each node before all that it dominates, and then `leave` with the node, its
+  /// depth and what it retains.
+  void walk(const ByteCounts& own, const auto& enter, const auto& leave) const {
+    struct Open {
+      uint32_t node;
+      uint32_t end;
+      uint64_t bytes_before;
+    };
+    std::vector<Open> path;
+    uint64_t bytes = 0;
+    for (uint32_t place = 0; place < preorder.size(); ++place) {
+      const uint32_t node = preorder[place];
+      enter(node);
+      path.push_back({node, place + extent[node], bytes});
+      bytes += own[node];
+      for (; !path.empty() && path.back().end == place + 1; path.pop_back())
+        leave(path.back().node, path.size() - 1, bytes - path.back().bytes_before);
+    }
+  }
 };
 
 }  // namespace locbench

@@ -89,7 +89,7 @@ void keep_worthwhile(std::vector<CheapWin>& wins, const Heap& heap) {
   constexpr size_t most_of_a_kind = 3;
   std::erase_if(wins, [&](const CheapWin& win) {
     return win.objects < fewest_objects || win.bytes <= 0 ||
-           win.bytes < static_cast<int64_t>(heap.retained[0] / least_heap_parts);
+           win.bytes < static_cast<int64_t>(heap.bytes.sum() / least_heap_parts);
   });
   std::ranges::stable_sort(wins, std::greater(), &CheapWin::bytes);
   wins.resize(std::min(wins.size(), most_of_a_kind));

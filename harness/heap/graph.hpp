@@ -45,7 +45,9 @@ class ByteCounts {
   uint64_t operator[](uint32_t node) const {
     return small_[node] != UINT32_MAX ? small_[node] : large_.at(node);
   }
+  uint64_t sum() const { return sum_; }
   void set(uint32_t node, uint64_t bytes) {
+    sum_ += bytes - (*this)[node];
     small_[node] = bytes < UINT32_MAX ? bytes : UINT32_MAX;
     if (bytes >= UINT32_MAX) large_[node] = bytes;
   }
@@ -60,6 +62,7 @@ class ByteCounts {
  private:
   std::vector<uint32_t> small_;
   std::unordered_map<uint32_t, uint64_t> large_;
+  uint64_t sum_ = 0;
 };
 
 }  // namespace locbench

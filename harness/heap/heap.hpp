@@ -121,21 +121,12 @@ class Heap {
 
   /// It has the owners only where fields are slots.
   DominatorTree tree;
-  /// By node.
-  ByteCounts retained;
   /// By node, once a what-if has needed it.
   mutable std::vector<bool> reachable;
   mutable std::once_flag finding_reachable;
   /// Of what the heap was read from.
   std::string digest;
   RunFacts run;
-
- protected:
-  /// The reader's last step, once it has the tree.
-  void count_retained() {
-    if (!embeds()) tree.find_owners();
-    retained = tree.retained(bytes);
-  }
 };
 
 }  // namespace locbench

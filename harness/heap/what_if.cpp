@@ -170,8 +170,13 @@ std::vector<StillHeld> still_held(const Heap& heap, const Saving& saving) {
       }
     }
   }
-  // By the class that holds them, and its field: one of them, and the bytes of all.
-  std::map<std::pair<std::string_view, std::string>, std::pair<uint32_t, int64_t>> groups;
+  struct Group {
+    int64_t bytes = 0;
+    /// The bytes and the node of its largest.
+    std::pair<int64_t, uint32_t> example;
+  };
+  // By the class that holds them, and its field.
+  std::map<std::pair<std::string_view, std::string>, Group> groups;
   for (uint32_t place = 0; place < via.size();) {
     const uint32_t node = heap.tree.preorder[place];
     int64_t left = 0;
@@ -181,22 +186,22 @@ std::vector<StillHeld> still_held(const Heap& heap, const Saving& saving) {
     if (!survivors[node]) continue;
     const uint32_t edge = via[node];
     const bool is_named = is_reference(heap, edge) && heap.links[edge] != Heap::Link::element;
-    auto& [example, bytes] =
+    auto& [bytes, example] =
         groups[{heap.type_of(source_of(heap.graph, edge)).name, is_named ? heap.step(edge) : ""}];
-    if (bytes == 0 || heap.retained[node] > heap.retained[example]) example = node;
+    if (left > example.first || bytes == 0) example = {left, node};
     bytes += left;
   }
   const int64_t least =
-      std::max(saving.bytes() / 10, static_cast<int64_t>(heap.retained[0] / 1000));
-  std::vector<std::pair<uint32_t, int64_t>> largest;
-  for (const auto& group : groups) {
-    if (group.second.second >= least) largest.push_back(group.second);
+      std::max(saving.bytes() / 10, static_cast<int64_t>(heap.bytes.sum() / 1000));
+  std::vector<Group> largest;
+  for (const auto& [holder, group] : groups) {
+    if (group.bytes >= least) largest.push_back(group);
   }
-  std::ranges::stable_sort(largest, std::greater(), [](const auto& one) { return one.second; });
+  std::ranges::stable_sort(largest, std::greater(), &Group::bytes);
   constexpr size_t most_paths = 3;
   std::vector<StillHeld> held;
-  for (const auto& [example, bytes] : largest | std::views::take(most_paths)) {
-    held.push_back({path_to(heap, via, example), bytes});
+  for (const auto& [bytes, example] : largest | std::views::take(most_paths)) {
+    held.push_back({path_to(heap, via, example.second), bytes});
   }
   return held;
 }

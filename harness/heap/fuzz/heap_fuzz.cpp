@@ -16,7 +16,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) try {
   std::stringbuf file(bytes.append(reinterpret_cast<const char*>(&checksum), sizeof checksum));
   const native::NativeHeap heap(native::read_recording(file, "fuzz", bytes.size()));
   const HeapFindings found = analyse(heap, {.without = {"next"}});
-  if (found.heap.bytes != static_cast<int64_t>(heap.retained[0]) ||
+  if (found.heap.bytes != static_cast<int64_t>(heap.bytes.sum()) ||
       found.heap.typed_bytes > found.heap.bytes)
     std::abort();
   return 0;

@@ -97,7 +97,10 @@ class WinFinder {
   void add_needless(const std::vector<bool>& is_needless, Role role, const CheapWin& words) {
     Waste waste;
     for_edges_to(role, [&](uint32_t edge) {
-      if (is_needless[edge]) count(waste, edge, heap_.retained[target_of(edge)]);
+      if (!is_needless[edge]) return;
+      uint64_t bytes = heap_.bytes[target_of(edge)];
+      for (const uint32_t part : heap_.graph.from(target_of(edge))) bytes += heap_.bytes[part];
+      count(waste, edge, bytes);
     });
     add(waste, words, [&](uint32_t field, int64_t /*estimate*/) {
       Change change;

@@ -42,7 +42,6 @@ Dump::Dump(InputFile& file) try {
   pointer_bytes = mode.reference;
   pointers_own = true;
   find_pointers_types();
-  count_retained();
 } catch (const Damage& damage) {
   throw InputError(fmt::format(
       "{}: {}; write a whole dump with `jcmd PID GC.heap_dump FILE` or `locbench snapshot`",

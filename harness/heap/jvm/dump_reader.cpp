@@ -55,7 +55,7 @@ class Addresses {
     uint32_t node;
   };
 
-  static uint64_t id_of(const Entry& entry) { return entry.id; }
+  static constexpr auto id_of = [](const Entry& entry) -> uint64_t { return entry.id; };
   uint64_t page_of(uint64_t id) const { return (id - entries_[0].id) >> shift_; }
 
   std::vector<Entry> entries_;

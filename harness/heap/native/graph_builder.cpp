@@ -16,15 +16,11 @@ GraphBuilder::GraphBuilder(NativeHeap& heap, Walker& walker)
       typing_(heap.typing),
       unknown_by_site_(recording_.sites.size()) {}
 
-TypeId GraphBuilder::added_type(std::string name, Type::Kind kind, TypeId element) {
-  heap_.types.push_back({std::move(name), kind, 1, 0, element, {}, {}, true});
-  return heap_.types.size() - 1;
-}
-
 TypeId GraphBuilder::array_of(TypeId element) {
   const auto [known, fresh] = arrays_.try_emplace(element);
   if (fresh)
-    known->second = added_type(recording_.types[element].name + "[]", Type::Kind::array, element);
+    known->second = heap_.add_library_type(recording_.types[element].name + "[]", Type::Kind::array,
+                                           0, element);
   return known->second;
 }
 
@@ -33,7 +29,7 @@ TypeId GraphBuilder::unknown_at(uint32_t site) {
   const Site& own = recording_.sites[site];
   const auto [known, fresh] =
       unknowns_.try_emplace((own.is_mapping ? "untyped, mapped by " : "untyped, from ") + own.name);
-  if (fresh) known->second = added_type(known->first, Type::Kind::unknown);
+  if (fresh) known->second = heap_.add_library_type(known->first, Type::Kind::unknown);
   return unknown_by_site_[site] = known->second;
 }
 
@@ -105,7 +101,7 @@ void GraphBuilder::add_nodes() {
   heap_.graph.firsts.reserve(nodes + 1);
   heap_.bytes.resize(1 + blocks + typing_.inner.size());
   heap_.node_types.resize(heap_.bytes.size());
-  heap_.node_types[0] = added_type("", Type::Kind::root);
+  heap_.node_types[0] = heap_.add_library_type("", Type::Kind::root);
   std::vector<uint64_t> overheads;
   if (heap_.bytes_beside_chunks_ > 0) overheads.push_back(heap_.bytes_beside_chunks_);
   for (uint32_t block = 0, next_inner = 0; block < blocks; ++block) {
@@ -132,10 +128,12 @@ void GraphBuilder::add_nodes() {
     heap_.node_types.push_back(type);
     heap_.bytes.push_back(bytes);
   };
-  const TypeId overhead = added_type("(arenas' headers and free room)", Type::Kind::storage);
+  const TypeId overhead =
+      heap_.add_library_type("(arenas' headers and free room)", Type::Kind::storage);
   for (const uint64_t bytes : overheads) add(overhead, bytes);
-  for (const Variable* variable : variables_) add(added_type(variable->name, Type::Kind::root), 0);
-  add(added_type("(no variable leads here)", Type::Kind::root), 0);
+  for (const Variable* variable : variables_)
+    add(heap_.add_library_type(variable->name, Type::Kind::root), 0);
+  add(heap_.add_library_type("(no variable leads here)", Type::Kind::root), 0);
 }
 
 uint32_t GraphBuilder::node_at(uint32_t block, uint64_t address) const {

@@ -18,7 +18,6 @@ class GraphBuilder : public Visitor {
   void count(Plan& plan, uint64_t values);
 
  private:
-  TypeId added_type(std::string name, Type::Kind kind, TypeId element = 0);
   TypeId array_of(TypeId element);
   TypeId unknown_at(uint32_t site);
   void find_granules();

@@ -31,7 +31,6 @@ NativeHeap::NativeHeap(Recording read) : recording(std::move(read)), layout(reco
     GraphBuilder(*this, walker).build();
   }
   tree = DominatorTree(graph);
-  count_retained();
 }
 
 int64_t NativeHeap::footprint(uint64_t request) const {

@@ -6,6 +6,7 @@
 #include <map>
 #include <numeric>
 #include <unordered_map>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -23,6 +24,9 @@ constexpr int64_t header_slots = 3;
 constexpr int64_t store_header_slots = 2;
 /// A descriptor and a dictionary's entry each take so many slots, with the key first.
 constexpr uint32_t entry_slots = 3;
+
+/// What an edge is, if it isn't one of its object's first fields.
+enum : uint8_t { further_field = 253, to_store, no_field };
 
 bool is_javascript_object(const Snapshot& snapshot, uint32_t node) {
   return snapshot.v8_type(node) == "object" && !snapshot.name(node).starts_with("system / ");
@@ -119,11 +123,6 @@ Type runtime_type(const Snapshot& snapshot, uint32_t node) {
 
 std::optional<uint32_t> Snapshot::find_field(uint32_t object, std::string_view name) const {
   const std::vector<HeapField>& fields = type_of(object).fields;
-  // Most shapes are small, and most names differ in length.
-  if (constexpr size_t few = 16; fields.size() <= few) {
-    const auto field = std::ranges::find(fields, name, &HeapField::name);
-    return field != fields.end() ? std::optional<uint32_t>(field - fields.begin()) : std::nullopt;
-  }
   const std::vector<uint32_t>& by_name = shape_of(object).by_name;
   const auto place = std::ranges::lower_bound(
       by_name, name, {}, [&](uint32_t field) -> std::string_view { return fields[field].name; });
@@ -181,17 +180,41 @@ void Snapshot::find_types() {
   }
 }
 
+void Snapshot::number_edges() {
+  edge_fields_.resize(links.size(), no_field);
+  // By type, its last object. The next one mostly has the same edges in the same order.
+  std::vector<uint32_t> last(types.size());
+  for (uint32_t object = 1; object < graph.size(); ++object) {
+    if (!is_object(object)) continue;
+    const uint32_t other = std::exchange(last[node_types[object]], object);
+    uint32_t twin = other != 0 ? graph.firsts[other] : graph.firsts[1];
+    for (const uint32_t edge : edges(object)) {
+      if (twin < graph.firsts[other + 1] && labels[twin] == labels[edge] &&
+          links[twin] == links[edge]) {
+        edge_fields_[edge] = edge_fields_[twin];
+      } else if (links[edge] == Link::field) {
+        if (const auto field = find_field(object, link_name(edge)))
+          edge_fields_[edge] = std::min<uint32_t>(*field, further_field);
+      } else if (links[edge] == Link::internal && link_name(edge) == "properties") {
+        edge_fields_[edge] = to_store;
+      }
+      ++twin;
+    }
+  }
+}
+
+std::optional<uint32_t> Snapshot::field_of(uint32_t object, uint32_t edge) const {
+  if (edge_fields_[edge] < further_field) return edge_fields_[edge];
+  return edge_fields_[edge] == further_field ? find_field(object, link_name(edge)) : std::nullopt;
+}
+
 void Snapshot::read(uint32_t object, FieldValues& fields) const {
   fields.values.assign(type_of(object).fields.size(), 0);
   fields.store = 0;
   if (!is_object(object)) return;
   for (const uint32_t edge : edges(object)) {
-    if (links[edge] == Link::field) {
-      if (const auto field = find_field(object, link_name(edge)))
-        fields.values[*field] = graph.targets[edge];
-    } else if (links[edge] == Link::internal && link_name(edge) == "properties") {
-      fields.store = graph.targets[edge];
-    }
+    if (const auto field = field_of(object, edge)) fields.values[*field] = graph.targets[edge];
+    if (edge_fields_[edge] == to_store) fields.store = graph.targets[edge];
   }
 }
 

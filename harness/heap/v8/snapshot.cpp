@@ -36,10 +36,14 @@ std::optional<double> Snapshot::value_of(uint32_t number) const {
 Snapshot::Snapshot(InputFile& file) {
   read_snapshot(file, *this);
   digest = file.digest();
-  auto dominators = std::async(std::launch::async, [&] { tree = DominatorTree(owning_edges()); });
+  auto dominators = std::async(std::launch::async, [&] {
+    tree = DominatorTree(owning_edges());
+    tree.find_owners();
+    retained = tree.retained(bytes);
+  });
   find_types();
+  number_edges();
   dominators.get();
-  count_retained();
 }
 
 }  // namespace locbench

@@ -46,6 +46,8 @@ class Snapshot final : public Heap {
 
   const Shape& shape_of(uint32_t node) const { return shapes[node_types[node]]; }
   std::optional<uint32_t> find_field(uint32_t object, std::string_view name) const;
+  /// The same for one of its edges, and quicker.
+  std::optional<uint32_t> field_of(uint32_t object, uint32_t edge) const;
   /// Reuses the memory of `fields`.
   void read_properties(uint32_t object, Properties& fields) const;
   /// The bytes of an overflow array, or of a dictionary, with so many fields.
@@ -54,6 +56,7 @@ class Snapshot final : public Heap {
   // By node.
   std::vector<uint8_t> v8_types;
   std::vector<uint32_t> names;
+  ByteCounts retained;
   /// By type.
   std::vector<Shape> shapes{{}};
   std::vector<std::string> v8_type_names;
@@ -61,8 +64,12 @@ class Snapshot final : public Heap {
 
  private:
   void find_types();
+  void number_edges();
   /// By the rules of Chrome's DevTools.
   Graph owning_edges() const;
+
+  /// By edge: its place in its object's fields, or what else it is.
+  std::vector<uint8_t> edge_fields_;
 };
 
 }  // namespace locbench
