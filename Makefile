@@ -123,7 +123,7 @@ outside: corpora parsers runtimes
 
 reference: $(if $(filter-out report,$(or $(PARTS),all)),peer-program outside,all)
 ifneq ($(PARTS),report)
-	@scripts/setup.sh heaptrack portability native-parsers
+	@scripts/setup.sh heaptrack portability native-parsers jvm-parsers
 endif
 	PYTHONPATH=scripts python3 -B -m locbench_targets $(BUILD) reports $(PARTS)
 

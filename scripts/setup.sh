@@ -2,7 +2,8 @@
 # Installs the Debian packages that locbench needs and this machine lacks.
 #
 #   scripts/setup.sh [GROUP...]     groups: build (the default), heaptrack, test, lint, peers, node,
-#                                   ruby, runtimes, sources, package, fuzz, portability, native-parsers
+#                                   ruby, runtimes, sources, package, fuzz, portability, native-parsers,
+#                                   jvm-parsers
 #   LOCBENCH_SETUP=off              install nothing, whatever is missing
 set -euo pipefail
 
@@ -26,6 +27,8 @@ packages_of() {
     portability) echo clang-14 libc++-14-dev libc++abi-14-dev g++-aarch64-linux-gnu qemu-user
       command -v rustc >/dev/null || echo rustc ;;
     native-parsers) echo clang-19 libtomlplusplus-dev librust-syn-dev librust-regex-syntax-dev ;;
+    jvm-parsers) echo default-jdk-headless openjdk-17-source libjavaparser-java libjsoup-java \
+      libjavassist-java visualvm ;;
     *) echo "setup: unknown group '$1'; the top of $0 lists them" >&2; return 2 ;;
   esac
 }

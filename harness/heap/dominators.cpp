@@ -41,7 +41,7 @@ class Search {
     for (uint32_t own = 1; own < semi_.size(); ++own) {
       if (dominator[own] != semi_[own]) dominator[own] = dominator[dominator[own]];
     }
-    above_ = semi_ = least_ = sources_ = Numbers();
+    for (Numbers* numbers : {&above_, &semi_, &least_, &sources_}) *numbers = Numbers();
     return dominator;
   }
 

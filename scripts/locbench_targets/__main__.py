@@ -8,8 +8,8 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from . import (claims, costs, javascript, large_inputs, native, ours, parsers, retention,
-               runtimes, standalone)
+from . import (claims, costs, heap_readers, javascript, jvm, large_inputs, native, ours, parsers,
+               retention, runtimes, standalone)
 from .reference import RESULTS, draw, keep
 
 Part = Callable[[Path, Path], object]
@@ -71,6 +71,8 @@ PARTS: dict[str, Part] = {
     "runtimes": writing("runtimes.md", runtimes.page),
     "native": writing("native.md", native.page),
     "javascript": writing("javascript.md", javascript.page),
+    "jvm": writing("jvm.md", jvm.page),
+    "heap-readers": writing("heap-readers.md", heap_readers.page),
     "parsers": writing("parsers.md", parsers.page),
     "pinned": pinned,
     "retention": writing("retention-and-types.md", retention.page),

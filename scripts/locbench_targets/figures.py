@@ -9,6 +9,16 @@ from pathlib import Path
 from locbench_report.intervals import Interval
 from locbench_report.results import Row, runs_in
 
+Values = dict[tuple[str, ...], int]
+
+
+def values_of(*command: str | Path) -> Values:
+    """Of the results that it prints, by subject, metric and variant."""
+    done = subprocess.run(command, check=True, capture_output=True)
+    return {(row["subject"], row["metric"], *row["variant"].values()): row["value"]
+            for row in json.loads(done.stdout)["measurements"]
+            if "value" in row and row["runtime"] != "jemalloc"}
+
 
 def rows_in(path: Path | str, text: str = "") -> list[Row]:
     """As the program that LOCBENCH names reads them, with their times paired."""

@@ -9,12 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
-from .figures import paired_ratio
+from .figures import Values, paired_ratio, values_of
 from .native_changes import CHANGES, Change
 from .native_parsers import PARSERS, built, heap_in_use
 from .page import TARGET_HEADINGS, Cells, table, target, untargeted
 
-Values = dict[tuple[str, ...], float]
 ROUNDS = 6
 
 
@@ -25,13 +24,6 @@ def cost_of(*command: str | Path) -> tuple[float, int]:
         _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, command[:3]
     return time.perf_counter() - start, usage.ru_maxrss * 1024
-
-
-def values_of(*command: str | Path) -> Values:
-    done = subprocess.run(command, check=True, capture_output=True)
-    return {(row["subject"], row["metric"], *row["variant"].values()): row["value"]
-            for row in json.loads(done.stdout)["measurements"]
-            if "value" in row and row["runtime"] == "glibc"}
 
 
 class Bench:

@@ -111,7 +111,8 @@ class WinFinder {
     });
   }
 
-  void shared_strings() {
+  /// By edge.
+  std::vector<bool> copies_of_strings() const {
     // A hash of the field and the text, and the edge.
     std::vector<std::pair<uint32_t, uint32_t>> values;
     for_edges_to(Role::string, [&](uint32_t edge) {
@@ -127,8 +128,11 @@ class WinFinder {
       if (values[at].first != values[first].first) first = at;
       is_copy[values[at].second] = target_of(values[at].second) != target_of(values[first].second);
     }
-    values = {};
-    add_needless(is_copy, Role::string,
+    return is_copy;
+  }
+
+  void shared_strings() {
+    add_needless(copies_of_strings(), Role::string,
                  {.kind = "shared-strings",
                   .change = "Share the equal strings in `{}`",
                   .cause = "Many of these strings are copies of another in the same field.",

@@ -1,0 +1,92 @@
+"""reports/heap-readers.md: the time and memory of `heap`, beside other readers of heaps."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
+
+from . import jvm
+from .costs import Cost, cost_of
+from .figures import paired_ratio
+from .page import Cells, table, target
+from .snapshots import HERE, take_parse_snapshot, take_snapshot
+
+ROUNDS = 5
+# A parser of parser_heap.mjs, and how many of its trees.
+SNAPSHOTS = [("graphql", 1), ("babel", 4), ("parse5", 6), ("acorn", 10), ("acorn", 100)]
+DUMPS = [("jsoup", 2), ("jsoup", 20), ("JavaParser", 1)]
+Command = Sequence[object]
+
+
+def costs_of(*commands: Command, before: Path | None = None) -> list[list[Cost]]:
+    """They take turns. A command that fails gets no costs. `before` is a folder to remove first."""
+    costs: list[list[Cost]] = [[] for _ in commands]
+    for number in range(ROUNDS):
+        for command, own in zip(commands, costs):
+            if before:
+                shutil.rmtree(before, ignore_errors=True)
+            try:
+                own += [cost_of(*command)] if len(own) == number else []
+            except SystemExit:
+                assert own is not costs[0]
+    return costs
+
+
+def cells_of(costs: list[Cost]) -> Cells:
+    if not costs:
+        return "fails", ""
+    return (f"{median(cost.seconds for cost in costs):.2f}",
+            f"{1000 * max(cost.gigabytes for cost in costs):.0f}")
+
+
+def row(name: str, path: Path, costs: list[list[Cost]], least: float) -> Cells:
+    ours, *peers = ([cost.seconds for cost in own] for own in costs if own)
+    verdict = target("", paired_ratio(min(peers, key=median), ours), least)[1::2] if peers else ("", "")
+    return (name, f"{path.stat().st_size / 1e6:.0f}",
+            *(cell for own in costs for cell in cells_of(own)), *verdict)
+
+
+def snapshot_row(locbench: Path, name: str, path: Path) -> Cells:
+    peers = (("node", "--max-old-space-size=16384", HERE / "v8_peer.mjs", peer, path)
+             for peer in ("vscode", "devtools"))
+    return row(name, path, costs_of((locbench, "heap", path), *peers), 2.5)
+
+
+def page(locbench: Path, draft: Path) -> str:
+    path = draft / "timed.heap"
+    take_parse_snapshot(path, 1)
+    snapshots = [snapshot_row(locbench, "BrighterScript", path)]
+    for parser, copies in SNAPSHOTS:
+        take_snapshot(locbench, path, HERE / "parser_heap.mjs", parser, "on", copies)
+        snapshots.append(snapshot_row(locbench, f"{parser} × {copies}", path))
+    path.unlink()
+    bench, path, dumps = jvm.Bench(locbench, locbench.parent.absolute() / "jvm"), draft / "timed.hprof", []
+    for parser, copies in DUMPS:
+        bench.live_bytes(parser, path, copies=copies)
+        # VisualVM keeps its results beside the dump, and would only read them again.
+        costs = costs_of((locbench, "heap", path),
+                         ("java", "-Xmx12g", "-cp", bench.classes, "VisualVm", path),
+                         before=path.with_name(path.name + ".hwcache"))
+        share = 1e9 * max(cost.gigabytes for cost in costs[0]) / path.stat().st_size
+        dumps.append((*row(f"{parser} × {copies}", path, costs, 4), *target("", share, most=1)[1::2]))
+    path.unlink()
+    return f"""# Reading a heap, beside other readers
+
+`make reference` measures and writes this page. It times the whole of
+[`locbench heap FILE`](../docs/heap.md), which finds the locations and prices every change. The
+other readers stop once they have the retained sizes. The commands take turns for {ROUNDS} rounds.
+Times are medians of the wall clock, memory is the peak resident size, and each ratio has its
+[95% confidence interval](../docs/methodology.md) in brackets.
+
+## V8 snapshots
+
+The other readers are `@vscode/v8-heap-parser` and `heap-snapshot-toolkit`, which is DevTools' code.
+
+{table(("Trees of", "File, MB", "`heap`, s", "MB", "VS Code's, s", "MB", "DevTools', s", "MB",
+        "The faster one's time over ours", "At least 2.5"), snapshots)}
+
+## The JVM's dumps
+
+{table(("Trees of", "File, MB", "`heap`, s", "MB", "VisualVM's library, s", "MB",
+        "Its time over ours", "At least 4", "Our memory over the file's size", "At most 1"), dumps)}
+"""
