@@ -76,6 +76,8 @@ class Heap {
   // These concern only a runtime whose fields are slots. `read` reuses the memory of `fields`.
   virtual void read(uint32_t /*object*/, FieldValues& /*fields*/) const {}
   virtual std::optional<double> value_of(uint32_t /*number*/) const { return std::nullopt; }
+  /// It stands for no value, as `null` does.
+  virtual bool is_null(uint32_t /*value*/) const { return false; }
   /// It has room for some elements, and no more than a range would have.
   virtual bool is_short_array(uint32_t /*array*/) const { return false; }
 

@@ -32,6 +32,7 @@ class Snapshot final : public Heap {
   void describe(const LocationFinder& finder, HeapFindings& found) const override;
   void read(uint32_t object, FieldValues& fields) const override;
   std::optional<double> value_of(uint32_t number) const override;
+  bool is_null(uint32_t value) const override;
   bool is_short_array(uint32_t array) const override;
 
   std::string_view v8_type(uint32_t node) const { return v8_type_names[v8_types[node]]; }
