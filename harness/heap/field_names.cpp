@@ -28,6 +28,7 @@ Coordinates coordinates_of(const std::vector<std::string>& words) {
   using enum Coordinates::Bit;
   Coordinates found{.is_vague = true};
   bool is_offset = false;
+  bool is_in_text = false;
   for (const std::string& word : with_ends_apart(words)) {
     if (is_among(word, " line lineno linenum linenr linenumber ln row ")) {
       found.bits |= line;
@@ -46,10 +47,12 @@ Coordinates coordinates_of(const std::vector<std::string>& words) {
       return {};
     }
     found.is_enough_alone |= is_among(word, " line lineno pos ");
+    is_in_text |= is_among(word, " offset off ofs position char byte ");
     found.takes_length |= is_among(word, " offset pos start ");
     found.is_vague &= is_among(word, " row from to first last lo hi ");
   }
   if (found.has(length)) return {.bits = length};
+  found.is_enough_alone |= is_in_text && found.has(start);
   if (!found.has(line) && !found.has(column) && (is_offset || !found.is_empty())) {
     found.bits |= offset;
   }

@@ -15,7 +15,7 @@ struct Coordinates {
   uint8_t bits = 0;
   /// How many numbers, but for lengths.
   uint8_t count = 0;
-  /// One of them is a `line` or a `pos`, which is enough on a token or a node.
+  /// One of them is a `line`, a `pos` or a `startOffset`, which is enough on a token or a node.
   bool is_enough_alone = false;
   /// One of them is an `offset`, which a length makes a span, as it doesn't an `index`.
   bool takes_length = false;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace locbench {
 namespace {
@@ -27,13 +28,20 @@ bool could_be_a_place(const Heap& heap, uint32_t value) {
 
 void LocationFinder::read_held(uint32_t object, LocationFields& found) const {
   heap_.read(object, found.fields);
-  found.held.clear();
-  for (const uint32_t value : found.fields.values) {
+  const std::vector<FieldName>& names = rules_[heap_.node_types[object]].fields;
+  found.held.resize(found.fields.values.size());
+  for (uint32_t field = 0; field < found.held.size(); ++field) {
+    const uint32_t value = found.fields.values[field];
+    const FieldName& name = names[field];
+    Held& held = found.held[field] = {parts_[value]};
+    if (held.location && !name.names_file) continue;
+    if (name.coordinates.is_empty() && !name.names_file && !given_.are_given()) continue;
+    held.is_number = could_be_a_place(heap_, value);
     // A file is not `undefined` or `null`.
-    found.held.push_back({parts_[value], could_be_a_place(heap_, value),
-                          value == 0 || heap_.is_object(value) ||
-                              heap_.is(value, Type::Kind::number) ||
-                              heap_.is(value, Type::Kind::string)});
+    held.may_be_file = value == 0 || heap_.is_object(value) ||
+                       heap_.is(value, Type::Kind::number) || heap_.is(value, Type::Kind::string);
+    held.is_open_end = !held.may_be_file && name.coordinates.has(Coordinates::end) &&
+                       name.packed.is_empty() && !name.coordinates.is_vague && heap_.is_null(value);
   }
 }
 
@@ -64,8 +72,20 @@ bool LocationFinder::add_item_fields(TypeId type, LocationFields& found,
 }
 
 bool LocationFinder::read_item(uint32_t object, LocationFields& found) const {
+  if (node_forms_[object] == 0) return false;
+  const LocationFields& form = forms_[node_forms_[object]].found;
+  found.flat = form.flat;
+  found.flat_parts = form.flat_parts;
+  found.numbers = form.numbers;
+  found.pointers = form.pointers;
+  found.held = form.held;
+  heap_.read(object, found.fields);
+  return true;
+}
+
+bool LocationFinder::judge_item(uint32_t object, LocationFields& found) const {
   const TypeId type = heap_.node_types[object];
-  if (heap_.embeds() || !heap_.is_object(object) || parts_[object] ||
+  if (rules_[type].fields.empty() || parts_[object] ||
       (!rules_[type].may_have_numbers && !points_to_a_location(object))) {
     return false;
   }
@@ -110,45 +130,68 @@ LocationParts LocationFinder::parts_in_array(uint32_t array, const FieldName& ho
   return {static_cast<uint8_t>(is_position ? 1 : 2), is_position, !is_position};
 }
 
-/// Calls `visit` with the name, its spelling and the value of each field that holds an object and
-/// whose name says something.
-void LocationFinder::for_named_objects(const auto& visit) {
-  const auto says_something = [](const FieldName& name) {
-    return name.names_location || !name.coordinates.is_empty();
+/// Marks the objects that stand under a name such as `loc`. Gives the arrays that may be locations,
+/// each with the name of its field.
+std::vector<std::pair<uint32_t, const FieldName*>> LocationFinder::read_names() {
+  struct Named {
+    uint32_t field;
+    bool may_hold_array;
   };
-  std::vector<bool> is_worth_reading;
-  is_worth_reading.reserve(rules_.size());
-  for (const LocationRules& rules : rules_) {
-    is_worth_reading.push_back(std::ranges::any_of(rules.fields, says_something) ||
-                               (!given_.arrays.empty() && !rules.fields.empty()));
+  std::vector<std::vector<Named>> named(rules_.size());
+  for (TypeId type = 0; type < rules_.size(); ++type) {
+    for (uint32_t field = 0; field < rules_[type].fields.size(); ++field) {
+      const FieldName& name = rules_[type].fields[field];
+      const std::string_view spelling = heap_.types[type].fields[field].name;
+      const bool fits = given_.are_given()
+                            ? std::ranges::count(given_.arrays, spelling) > 0
+                            : name.names_location || spelling == "start" || spelling == "end";
+      // A line or a column is never an object.
+      const bool is_coordinate =
+          name.coordinates.has(Coordinates::line) || name.coordinates.has(Coordinates::column);
+      if (fits || (name.vouches() && !is_coordinate)) named[type].push_back({field, fits});
+    }
   }
+  std::vector<std::pair<uint32_t, const FieldName*>> arrays;
+  is_named_as_location_.resize(parts_.size());
   for (uint32_t node = 0; node < parts_.size(); ++node) {
     const TypeId type = heap_.node_types[node];
-    if (!is_worth_reading[type]) continue;
+    if (named[type].empty()) continue;
     heap_.read(node, scratch_.fields);
-    for (uint32_t field = 0; field < scratch_.fields.values.size(); ++field) {
+    for (const auto [field, may_hold_array] : named[type]) {
       const uint32_t value = scratch_.fields.values[field];
-      if (!parts_[value] && heap_.is_object(value))
-        visit(rules_[type].fields[field], heap_.types[type].fields[field].name, value);
+      const FieldName& name = rules_[type].fields[field];
+      if (name.vouches() && heap_.is_object(value)) is_named_as_location_[value] = true;
+      if (may_hold_array && heap_.is(value, Type::Kind::array)) arrays.emplace_back(value, &name);
     }
   }
+  return arrays;
 }
 
-void LocationFinder::find_arrays() {
-  for_named_objects([&](const FieldName& name, std::string_view spelling, uint32_t value) {
-    const bool fits = given_.are_given()
-                          ? std::ranges::count(given_.arrays, spelling) > 0
-                          : name.names_location || spelling == "start" || spelling == "end";
-    if (fits && heap_.is(value, Type::Kind::array)) parts_[value] = parts_in_array(value, name);
-  });
-}
-
-void LocationFinder::find_wrappers() {
-  for (int level = 0; level < wrapper_levels; ++level) {
-    for (uint32_t node = 0; node < parts_.size(); ++node) {
-      if (!parts_[node] && heap_.is(node, Type::Kind::record) && points_to_a_location(node))
-        parts_[node] = parts_in(node, false);
+/// Of the object that `parts_in` has just refused: it may be a location once what it holds is one.
+bool LocationFinder::lacks_only_locations(uint32_t object) {
+  const std::vector<FieldName>& names = rules_[heap_.node_types[object]].fields;
+  for (uint32_t field = 0; field < names.size(); ++field) {
+    const Held& held = scratch_.held[field];
+    if (!held.is_number && !held.is_open_end && !names[field].names_file &&
+        !heap_.is_object(scratch_.fields.values[field])) {
+      return false;
     }
+  }
+  return true;
+}
+
+/// Leaves the candidates that may still turn out to be locations.
+void LocationFinder::find_wrappers(std::vector<uint32_t>& candidates) {
+  bool found_any = true;
+  for (int level = 0; found_any && level < wrapper_levels; ++level) {
+    found_any = false;
+    std::erase_if(candidates, [&](uint32_t node) {
+      if (parts_[node]) return true;
+      if (!points_to_a_location(node)) return false;
+      parts_[node] = parts_in(node, false);
+      found_any |= static_cast<bool>(parts_[node]);
+      return parts_[node] || !lacks_only_locations(node);
+    });
   }
 }
 
@@ -163,50 +206,106 @@ LocationParts LocationFinder::parts_below(uint32_t place) const {
 }
 
 /// An object with further fields is a location if it has no kind, and most of its type stand under
-/// a name such as `loc`.
+/// a name such as `loc`. If most of a type are locations for that reason, so are the others.
 void LocationFinder::find_by_holders_names() {
-  std::vector<int64_t> majority(rules_.size());
+  std::vector<int64_t> objects(rules_.size());
+  std::vector<int64_t> named(rules_.size());
+  std::vector<uint8_t> is_candidate(rules_.size());
   for (uint32_t node = 0; node < parts_.size(); ++node) {
-    majority[heap_.node_types[node]] += is_named_as_location_[node] ? 1 : -1;
-  }
-  // From the leaves of the dominator tree, so that a location's parts are known before it.
-  for (uint32_t place = parts_.size() - 1; place > 0; --place) {
-    const uint32_t node = heap_.tree.preorder[place];
     const TypeId type = heap_.node_types[node];
-    if (parts_[node] || !is_named_as_location_[node] || rules_[type].has_kind ||
-        heap_.is(node, Type::Kind::array) || majority[type] < 0) {
-      continue;
+    ++objects[type];
+    if (!is_named_as_location_[node]) continue;
+    ++named[type];
+    if (!parts_[node]) is_candidate[type] = 1;
+  }
+  for (TypeId type = 0; type < rules_.size(); ++type) {
+    if (2 * named[type] < objects[type] || rules_[type].has_kind ||
+        heap_.types[type].kind == Type::Kind::array) {
+      is_candidate[type] = 0;
     }
+  }
+  std::vector<uint32_t> places;
+  for (uint32_t place = 1; place < parts_.size(); ++place) {
+    const uint32_t node = heap_.tree.preorder[place];
+    if (is_candidate[heap_.node_types[node]] != 0 && !parts_[node]) places.push_back(place);
+  }
+  std::vector<int64_t> found(rules_.size());
+  std::vector<LocationParts> usual(rules_.size());
+  // From the leaves of the dominator tree, so that a location's parts are known before it.
+  for (const uint32_t place : places | std::views::reverse) {
+    const uint32_t node = heap_.tree.preorder[place];
+    if (!is_named_as_location_[node]) continue;
     const LocationParts own = parts_in(node, true);
     parts_[node] = own ? own : parts_below(place);
+    if (!parts_[node]) continue;
+    ++found[heap_.node_types[node]];
+    usual[heap_.node_types[node]] = parts_[node];
+  }
+  for (const uint32_t place : places) {
+    const uint32_t node = heap_.tree.preorder[place];
+    const TypeId type = heap_.node_types[node];
+    if (!parts_[node] && 2 * found[type] > objects[type]) parts_[node] = usual[type];
+  }
+}
+
+void LocationFinder::find_items() {
+  std::map<std::vector<int64_t>, uint32_t> by_key;
+  // By type, the form of its last item: the next mostly has the same.
+  std::vector<decltype(by_key)::const_pointer> last(rules_.size());
+  std::vector<int64_t> key;
+  for (uint32_t node = 0; node < parts_.size(); ++node) {
+    if (!judge_item(node, scratch_)) continue;
+    const TypeId type = heap_.node_types[node];
+    const uint32_t store = scratch_.fields.store;
+    key = {type, store != 0 ? heap_.bytes_of(store) : 0, std::ssize(scratch_.flat),
+           scratch_.flat_parts.ends};
+    key.insert(key.end(), scratch_.flat.begin(), scratch_.flat.end());
+    for (const uint32_t field : scratch_.pointers) {
+      const LocationParts parts = scratch_.held[field].location;
+      key.insert(key.end(), {field, parts.ends, parts.has_lines, parts.has_offsets, parts.has_file,
+                             heap_.is(scratch_.fields.values[field], Type::Kind::array)});
+    }
+    if (last[type] == nullptr || last[type]->first != key) {
+      const auto [known, fresh] = by_key.try_emplace(key, forms_.size());
+      if (fresh) forms_.push_back({type, scratch_});
+      last[type] = &*known;
+    }
+    node_forms_[node] = last[type]->second;
+    ++forms_[last[type]->second].items;
   }
 }
 
 void LocationFinder::find_objects() {
-  is_named_as_location_.resize(parts_.size());
-  for_named_objects([&](const FieldName& name, std::string_view /*spelling*/, uint32_t value) {
-    if (name.vouches()) is_named_as_location_[value] = true;
-  });
+  const auto arrays = read_names();
+  std::vector<uint32_t> candidates;
   for (uint32_t node = 0; node < parts_.size(); ++node) {
-    if (rules_[heap_.node_types[node]].may_have_numbers && heap_.is(node, Type::Kind::record))
-      parts_[node] = parts_in(node, false);
+    const LocationRules& rules = rules_[heap_.node_types[node]];
+    if (!rules.may_be_location || !heap_.is(node, Type::Kind::record)) continue;
+    if (rules.may_have_numbers) parts_[node] = parts_in(node, false);
+    if (!parts_[node] && (!rules.may_have_numbers || lacks_only_locations(node)))
+      candidates.push_back(node);
   }
-  find_arrays();
-  find_wrappers();
+  for (const auto& [array, name] : arrays) {
+    if (!parts_[array]) parts_[array] = parts_in_array(array, *name);
+  }
+  find_wrappers(candidates);
   find_by_holders_names();
-  find_wrappers();
+  find_wrappers(candidates);
+  find_items();
 }
 
 LocationFinder::LocationFinder(const Heap& heap, const LocationShapes& given)
     : heap_(heap),
       given_(given),
       type_parts_(heap.types.size()),
+      node_forms_(heap.graph.size()),
       parts_(heap.graph.size()),
       references_(parts_.size()) {
   for (const Type& type : heap.types) rules_.emplace_back(type, given);
   for (uint32_t edge = 0; edge < heap.links.size(); ++edge) {
+    if (heap.links[edge] != Heap::Link::field) continue;
     uint8_t& count = references_[heap.graph.targets[edge]];
-    if (heap.links[edge] == Heap::Link::field && count < shared_references) ++count;
+    if (count < shared_references) ++count;
   }
   heap.embeds() ? find_types() : find_objects();
 }

@@ -21,6 +21,15 @@ struct LocationFields {
   FieldValues fields;
 };
 
+/// The items of one type that keep their locations in the same way, and have the same size. Only
+/// where fields are slots.
+struct ItemForm {
+  TypeId type = 0;
+  /// Of the first of them.
+  LocationFields found;
+  int64_t items = 0;
+};
+
 class LocationFinder {
  public:
   LocationFinder(const Heap& heap, const LocationShapes& given);
@@ -29,6 +38,11 @@ class LocationFinder {
   LocationParts parts_of(uint32_t node) const { return parts_[node]; }
   /// Nothing unless all values of this embedded type are locations.
   LocationParts parts_of_type(TypeId type) const { return type_parts_[type]; }
+
+  /// The first is that of all nodes that are no items.
+  std::span<const ItemForm> forms() const { return forms_; }
+  /// A place in `forms`.
+  uint32_t form_of(uint32_t node) const { return node_forms_[node]; }
 
   /// Reuses the memory of `found`, and says whether the object is an item.
   bool read_item(uint32_t object, LocationFields& found) const;
@@ -52,10 +66,12 @@ class LocationFinder {
   LocationParts parts_in(uint32_t object, bool whatever_else);
   LocationParts parts_in_array(uint32_t array, const FieldName& holder) const;
   LocationParts parts_below(uint32_t place) const;
-  void for_named_objects(const auto& visit);
-  void find_arrays();
-  void find_wrappers();
+  bool lacks_only_locations(uint32_t object);
+  std::vector<std::pair<uint32_t, const FieldName*>> read_names();
+  void find_wrappers(std::vector<uint32_t>& candidates);
   void find_by_holders_names();
+  bool judge_item(uint32_t object, LocationFields& found) const;
+  void find_items();
   void find_objects();
 
   Held held_in(TypeId type, const FieldName& name, bool is_in_location) const;
@@ -68,7 +84,9 @@ class LocationFinder {
   // By type.
   std::vector<LocationRules> rules_;
   std::vector<LocationParts> type_parts_;
+  std::vector<ItemForm> forms_{{}};
   // By node.
+  std::vector<uint32_t> node_forms_;
   std::vector<LocationParts> parts_;
   std::vector<uint8_t> references_;
   /// By node, or by type where types are embedded: it stands under a name such as `loc` or `start`.

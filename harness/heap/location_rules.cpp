@@ -45,6 +45,7 @@ LocationRules::LocationRules(const Type& type, const LocationShapes& given) {
         fields.emplace_back(field.is_base ? "" : std::string_view(field.name).substr(skipped));
     name.names_file |= std::ranges::count(given.extras, field.name) > 0;
     has_kind |= name.names_kind;
+    has_file |= name.names_file;
   }
   for (FieldName& name : fields) {
     if (has_kind && !name.packed.is_empty()) name.coordinates = name.packed;
@@ -64,15 +65,23 @@ LocationRules::LocationRules(const Type& type, const LocationShapes& given) {
   }
   may_have_numbers =
       given.are_given() ? !given_.empty() : all.is_location() || (has_kind && all.is_enough_alone);
+  const auto parts = std::ranges::count(fields, false, &FieldName::names_file);
+  may_be_location =
+      !given_.empty() || (!has_kind && !fields.empty() && (may_have_numbers || parts <= 2));
 }
 
 LocationParts LocationRules::given_numbers(std::span<const Held> held,
                                            std::vector<uint32_t>& places) const {
   Coordinates all;
   for (const uint32_t field : given_) {
-    if (!held[field].is_number && !(held[field].may_be_file && fields[field].names_file)) return {};
+    if (!held[field].is_number && !held[field].is_open_end &&
+        !(held[field].may_be_file && fields[field].names_file)) {
+      return {};
+    }
     all += fields[field].coordinates;
   }
+  if (std::ranges::all_of(given_, [&](uint32_t field) { return held[field].is_open_end; }))
+    return {};
   places.insert(places.end(), given_.begin(), given_.end());
   // With names that say nothing: two numbers are an item's offsets, or an object's position.
   const bool is_span = all.is_empty()
@@ -94,6 +103,12 @@ LocationParts LocationRules::own_numbers(std::span<const Held> held, bool is_vou
     const Coordinates& own = fields[field].coordinates;
     if (own.is_empty() || own.has(Coordinates::length) || !held[field].is_number) continue;
     all += own;
+    places.push_back(field);
+  }
+  // A parser that tracks only starts may still give its locations a field for the end.
+  for (uint32_t field = 0; all.has(Coordinates::start) && field < fields.size(); ++field) {
+    if (!held[field].is_open_end) continue;
+    all += fields[field].coordinates;
     places.push_back(field);
   }
   // Beside an end, or without an offset, a length is that of something else.

@@ -41,6 +41,8 @@ struct Held {
   bool is_number = false;
   /// It could be a file's name, number or record.
   bool may_be_file = false;
+  /// It is named as an end, and holds no value.
+  bool is_open_end = false;
 };
 
 class LocationRules {
@@ -59,6 +61,9 @@ class LocationRules {
   bool has_kind = false;
   /// If not, `own_numbers` gives nothing. It is quicker to ask.
   bool may_have_numbers = false;
+  /// If not, `parts_in` gives nothing unless `whatever_else` is set.
+  bool may_be_location = false;
+  bool has_file = false;
 
  private:
   LocationParts given_numbers(std::span<const Held> held, std::vector<uint32_t>& places) const;

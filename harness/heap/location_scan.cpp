@@ -29,21 +29,28 @@ int64_t declared_fields(const Heap& heap, const Type& type) {
 
 class Scanner {
  public:
-  Scanner(const Heap& heap, const LocationFinder& finder) : heap_(heap), finder_(finder) {}
+  Scanner(const Heap& heap, const LocationFinder& finder)
+      : heap_(heap), finder_(finder), type_kinds_(heap.types.size()) {}
 
   LocationScan run() && {
     const Saving saving = heap_.embeds()
                               ? saving_of(heap_, change_of_locations(heap_, finder_, {}, {}))
                               : remove_from_objects();
     scan_.freed_bytes = saving.bytes();
+    std::vector<int64_t> items(finder_.forms().size());
     for (uint32_t node = 0; node < heap_.graph.size(); ++node) {
       const bool is_part = finder_.parts_of(node) || is_storage_of_a_location(node);
       if (is_part || saving.gone[node]) {
         add_object(node, is_part, !saving.gone[node] && !heap_.embeds());
-      } else if (finder_.read_item(node, found_)) {
-        add_item(node);
+      } else if (const uint32_t form = finder_.form_of(node)) {
+        ++items[form];
+        scan_.tree_bytes += heap_.bytes_of(node);
       }
     }
+    for (uint32_t form = 1; form < items.size(); ++form) {
+      if (items[form] > 0) add_items(finder_.forms()[form], items[form]);
+    }
+    name_array_shapes();
     add_embedded();
     for (auto& [name, kind] : kinds_) {
       kind.name = name;
@@ -64,30 +71,38 @@ class Scanner {
  private:
   /// A file's name or record stays under any layout.
   Saving remove_from_objects() {
+    std::vector<Edit> edits;
+    for (const ItemForm& form : finder_.forms()) {
+      std::vector<uint32_t> dropped = form.found.flat;
+      dropped.insert(dropped.end(), form.found.pointers.begin(), form.found.pointers.end());
+      edits.push_back({{{std::move(dropped)}}});
+    }
     Change change;
-    Edit edit{{{}}};
     change.of_object = [&](uint32_t node) -> const Edit* {
-      const bool is_item = finder_.read_item(node, found_);
-      if (!is_item && !finder_.parts_of(node)) return nullptr;
-      if (!is_item) heap_.read(node, found_.fields);
-      for (uint32_t field = 0; field < found_.fields.values.size(); ++field) {
-        const uint32_t value = found_.fields.values[field];
-        if (finder_.rules(heap_.node_types[node]).fields[field].names_file &&
-            !finder_.parts_of(value) && (change.kept.empty() || change.kept.back() != value)) {
-          change.kept.push_back(value);
-        }
-      }
-      std::vector<uint32_t>& dropped = edit.swaps[0].fields = found_.flat;
-      dropped.insert(dropped.end(), found_.pointers.begin(), found_.pointers.end());
-      return is_item ? &edit : nullptr;
+      const uint32_t form = finder_.form_of(node);
+      if (form != 0 || finder_.parts_of(node)) keep_files(node, change.kept);
+      return form != 0 ? &edits[form] : nullptr;
     };
     return saving_of(heap_, change);
   }
 
+  void keep_files(uint32_t node, std::vector<uint32_t>& kept) {
+    const LocationRules& rules = finder_.rules(heap_.node_types[node]);
+    if (!rules.has_file) return;
+    heap_.read(node, found_.fields);
+    for (uint32_t field = 0; field < found_.fields.values.size(); ++field) {
+      const uint32_t value = found_.fields.values[field];
+      if (rules.fields[field].names_file && !finder_.parts_of(value) &&
+          (kept.empty() || kept.back() != value)) {
+        kept.push_back(value);
+      }
+    }
+  }
+
   /// The boxes of its numbers, its elements, and the array of its late fields.
   bool is_storage_of_a_location(uint32_t node) const {
-    return !heap_.embeds() && finder_.parts_of(heap_.tree.owner[node]) &&
-           (heap_.is_box(node) || heap_.is(node, Type::Kind::storage));
+    return !heap_.embeds() && (heap_.is_box(node) || heap_.is(node, Type::Kind::storage)) &&
+           finder_.parts_of(heap_.tree.owner[node]);
   }
 
   /// A location and the one that it wraps often differ only in their namespaces.
@@ -112,24 +127,32 @@ class Scanner {
 
   /// A span within another's objects, such as an attribute's in an element's, needs a place too.
   bool is_further_span(uint32_t node) {
-    if (!is_bare_span(node)) return false;
+    if (finder_.parts_of(node).ends != 2) return false;
     const uint32_t owner = heap_.tree.owner[node];
-    return is_bare_span(owner) || (owner != 0 && is_bare_span(heap_.tree.owner[owner]));
+    return (is_bare_span(owner) || (owner != 0 && is_bare_span(heap_.tree.owner[owner]))) &&
+           is_bare_span(node);
   }
 
   /// It has both ends itself, as numbers.
   bool is_bare_span(uint32_t node) {
-    if (!finder_.parts_of(node) || !finder_.rules(heap_.node_types[node]).may_have_numbers)
+    if (finder_.parts_of(node).ends != 2 || !finder_.rules(heap_.node_types[node]).may_have_numbers)
       return false;
     finder_.read_numbers(node, found_);
     return found_.flat_parts.ends == 2;
   }
 
+  LocationScan::Kind& kind_of(uint32_t node) {
+    const bool is_location = static_cast<bool>(finder_.parts_of(node));
+    LocationScan::Kind*& kind = type_kinds_[heap_.node_types[node]].at(is_location ? 1 : 0);
+    if (kind == nullptr)
+      kind = &kinds_[is_location ? kind_name(heap_.type_of(node)) : heap_.type_of(node).name];
+    return *kind;
+  }
+
   void add_object(uint32_t node, bool is_part, bool is_loose) {
     const int64_t bytes = heap_.bytes_of(node);
     if (bytes == 0) return;
-    LocationScan::Kind& kind =
-        kinds_[finder_.parts_of(node) ? kind_name(heap_.type_of(node)) : heap_.type_of(node).name];
+    LocationScan::Kind& kind = kind_of(node);
     // Embedded types are counted by their places, also where a block has many.
     kind.count += heap_.embeds() && finder_.parts_of(node) ? 0 : 1;
     if (kind.role.empty() || (finder_.parts_of(node) && !kind.role.starts_with("a "))) {
@@ -171,8 +194,9 @@ class Scanner {
   }
 
   /// An item may have the same span in several forms, or several spans in one form.
-  void add_item(uint32_t node) {
-    const Type& type = heap_.type_of(node);
+  void add_items(const ItemForm& form, int64_t count) {
+    const Type& type = heap_.types[form.type];
+    found_ = form.found;
     LocationParts all = found_.flat_parts;
     // Of arrays, of objects with lines, and of other objects.
     std::array<int64_t, 3> ends{};
@@ -182,22 +206,29 @@ class Scanner {
       const bool is_array = heap_.is(value, Type::Kind::array);
       ends.at(is_array ? 0 : parts.has_lines ? 1 : 2) += parts.ends;
       all += parts;
-      if (is_array) kinds_[heap_.type_of(value).name].shape = array_shape(type.fields[field].name);
+      if (is_array) arrays_[heap_.type_of(value).name][type.fields[field].name] += count;
     }
-    if (!found_.flat.empty()) add_flat_fields(type, 1);
-    scan_.holders += std::max<int64_t>(1, (std::ranges::max(ends) + 1) / 2);
-    ++scan_.items;
+    if (!found_.flat.empty()) add_flat_fields(type, count);
+    scan_.holders += count * std::max<int64_t>(1, (std::ranges::max(ends) + 1) / 2);
+    scan_.items += count;
     scan_.item_fields +=
-        std::ssize(type.fields) - std::ssize(found_.flat) - std::ssize(found_.pointers);
-    const uint32_t store = found_.fields.store;
-    scan_.tree_bytes += heap_.bytes_of(node) + (store != 0 ? heap_.bytes_of(store) : 0);
-    vote(all, 1);
+        count * (std::ssize(type.fields) - std::ssize(found_.flat) - std::ssize(found_.pointers));
+    if (const uint32_t store = found_.fields.store)
+      scan_.tree_bytes += count * heap_.bytes_of(store);
+    vote(all, count);
   }
 
-  /// The field that has held the most arrays so far.
-  std::string array_shape(const std::string& field) {
-    if (++arrays_[field] > arrays_[commonest_array_]) commonest_array_ = field;
-    return commonest_array_ + "[]";
+  /// A field is left out if it holds under a hundredth of the arrays.
+  void name_array_shapes() {
+    constexpr int64_t least_parts = 100;
+    for (const auto& [name, fields] : arrays_) {
+      LocationScan::Kind& kind = kinds_[name];
+      std::vector<std::string> shapes;
+      for (const auto& [field, count] : fields) {
+        if (count * least_parts >= kind.count) shapes.push_back(field + "[]");
+      }
+      kind.shape = fmt::format("{}", fmt::join(shapes, "\n"));
+    }
   }
 
   /// Says whether the place holds a location, or a pointer to one.
@@ -261,8 +292,10 @@ class Scanner {
   const LocationFinder& finder_;
   LocationFields found_;
   std::map<std::string, LocationScan::Kind> kinds_;
-  std::map<std::string, int64_t> arrays_;
-  std::string commonest_array_;
+  /// By type, the kinds of its other objects and of its locations, once they are known.
+  std::vector<std::array<LocationScan::Kind*, 2>> type_kinds_;
+  /// By the arrays' class and the field that holds them, how many are locations.
+  std::map<std::string, std::map<std::string, int64_t>> arrays_;
   int64_t objects_of_items_ = 0;
   int64_t voters_ = 0;
   int64_t flat_offsets_ = 0;

@@ -13,7 +13,7 @@ struct LocationScan {
     std::string name;
     /// In words.
     std::string role;
-    /// The argument of `--shape` that selects it, if it needs one.
+    /// The arguments of `--shape` that select it, one a line.
     std::string shape;
     int64_t count = 0;
     int64_t bytes = 0;

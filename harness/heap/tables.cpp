@@ -1,4 +1,6 @@
 // The tables that `heap --tables` prints.
+#include <sstream>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -58,9 +60,12 @@ std::string heap_tables(std::span<const Row> rows) {
     } else if (row.notes.contains("label")) {
       owners += fmt::format("{:>15}  {:{}}{}\n", cell_of(row), "", 2 * row.number("depth"),
                             printable(row.words("label")));
-    } else if (row.notes.contains("shape")) {
-      const std::string argument = printable(shape_argument(row.words("shape")));
-      if (std::ranges::count(shapes, argument) == 0) shapes.push_back(argument);
+    } else if (row.subject == "locations" && row.notes.contains("shape")) {
+      std::istringstream lines(row.words("shape"));
+      for (std::string shape; std::getline(lines, shape);) {
+        const std::string argument = printable(shape_argument(shape));
+        if (std::ranges::count(shapes, argument) == 0) shapes.push_back(argument);
+      }
     } else if (row.study == "heap" &&
                (row.metric == "projected_bytes" || row.metric == "bytes_per_item")) {
       layouts.add(row, row.metric == "projected_bytes" ? "whole heap B" : "B/item");
