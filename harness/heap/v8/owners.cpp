@@ -1,27 +1,51 @@
+#include <algorithm>
+
 #include "harness/heap/v8/snapshot.hpp"
 
 namespace locbench {
 namespace {
 
-/// What the program's own roots reach, as against the runtime's and the debugger's.
-std::vector<bool> program_objects(const Snapshot& snapshot) {
-  std::vector<bool> reached(snapshot.graph.size());
-  std::vector<uint32_t> pending;
-  const auto reach = [&](uint32_t node) {
-    if (!reached[node]) pending.push_back(node);
-    reached[node] = true;
+/// The program's own roots, as against the runtime's and the debugger's. Up to V8 13 the root has a
+/// shortcut to each global object. V8 14 has one to its context instead, and V8 15 has none.
+std::vector<uint32_t> program_roots(const Snapshot& snapshot) {
+  const auto is_context = [&](uint32_t node) {
+    return snapshot.is(node, Type::Kind::opaque) &&
+           snapshot.name(node).starts_with("system / NativeContext");
   };
+  std::vector<uint32_t> roots;
+  bool has_shortcuts = false;
   for (const uint32_t edge : snapshot.edges(0)) {
     const uint32_t root = snapshot.graph.targets[edge];
-    if (snapshot.links[edge] == Snapshot::Link::program_root ||
-        snapshot.name(root) == "(Document DOM trees)") {
-      reach(root);
-    }
+    const bool is_shortcut = snapshot.links[edge] == Snapshot::Link::program_root;
+    if (is_shortcut || snapshot.name(root) == "(Document DOM trees)") roots.push_back(root);
+    has_shortcuts |= is_shortcut;
   }
-  while (!pending.empty()) {
-    const uint32_t node = pending.back();
-    pending.pop_back();
-    for (const uint32_t target : snapshot.graph.from(node)) reach(target);
+  for (uint32_t node = 1; !has_shortcuts && node < snapshot.graph.size(); ++node) {
+    if (is_context(node)) roots.push_back(node);
+  }
+  for (size_t at = roots.size(); at-- > 0;) {
+    const uint32_t global = is_context(roots[at]) ? snapshot.follow(roots[at], "global_object") : 0;
+    if (global != 0) roots.push_back(global);
+  }
+  return roots;
+}
+
+/// By node. It goes through the nodes in order, as they lie in memory, and turns back only for an
+/// edge that leads to an earlier one.
+std::vector<uint8_t> reached_from(const Graph& graph, std::span<const uint32_t> roots) {
+  std::vector<uint8_t> reached(graph.size());
+  for (const uint32_t root : roots) reached[root] = 1;
+  std::vector<uint32_t> pending;
+  for (uint32_t next = 0; next < graph.size(); ++next) {
+    if (reached[next] != 0) pending.push_back(next);
+    while (!pending.empty()) {
+      const uint32_t node = pending.back();
+      pending.pop_back();
+      for (const uint32_t target : graph.from(node)) {
+        if (target < next && reached[target] == 0) pending.push_back(target);
+        reached[target] = 1;
+      }
+    }
   }
   return reached;
 }
@@ -30,31 +54,33 @@ std::vector<bool> program_objects(const Snapshot& snapshot) {
 
 /// The edges that DevTools calls essential (`computeIsEssentialEdge` in its HeapSnapshot.ts). A
 /// WeakMap's value belongs to its key, and the runtime owns nothing that the program reaches too.
-/// The root takes every node that is left without a holder.
+/// The root takes the program's roots, and every node that is left without a holder.
 Graph Snapshot::owning_edges() const {
-  const std::vector<bool> of_program = program_objects(*this);
-  const auto owns = [&](uint32_t node, uint32_t edge) {
-    const uint32_t target = graph.targets[edge];
-    return links[edge] != Link::from_table && target != node &&
-           (node == 0 || of_program[node] || !of_program[target]);
-  };
-  std::vector<bool> held(graph.size());
-  for (uint32_t node = 0; node < graph.size(); ++node) {
-    for (const uint32_t edge : edges(node)) {
-      if (owns(node, edge)) held[graph.targets[edge]] = true;
-    }
-  }
+  std::vector<uint32_t> taken = program_roots(*this);
+  const std::vector<uint8_t> of_program = reached_from(graph, taken);
+  std::vector<uint8_t> held(graph.size());
+  for (const uint32_t root : taken) held[root] = 1;
   Graph owning;
-  owning.targets.reserve(graph.targets.size());
+  owning.firsts.reserve(graph.firsts.size());
+  owning.targets.reserve(graph.targets.size() + graph.size());
   for (uint32_t node = 0; node < graph.size(); ++node) {
+    const bool owns_all = node == 0 || of_program[node] != 0;
     for (const uint32_t edge : edges(node)) {
-      if (owns(node, edge)) owning.targets.push_back(graph.targets[edge]);
-    }
-    for (uint32_t orphan = 1; node == 0 && orphan < held.size(); ++orphan) {
-      if (!held[orphan]) owning.targets.push_back(orphan);
+      const uint32_t target = graph.targets[edge];
+      if (links[edge] == Link::from_table || target == node ||
+          (!owns_all && of_program[target] != 0)) {
+        continue;
+      }
+      held[target] = 1;
+      owning.targets.push_back(target);
     }
     owning.firsts.push_back(owning.targets.size());
   }
+  for (uint32_t node = 1; node < graph.size(); ++node) {
+    if (held[node] == 0) taken.push_back(node);
+  }
+  owning.targets.insert(owning.targets.begin() + owning.firsts[1], taken.begin(), taken.end());
+  for (uint32_t& first : owning.firsts | std::views::drop(1)) first += taken.size();
   return owning;
 }
 
