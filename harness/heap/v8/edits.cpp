@@ -1,71 +1,197 @@
-// What becomes of a JavaScript object whose properties are removed, or replaced by numbers.
+// What becomes of JavaScript objects whose properties are removed, or replaced by numbers. The
+// numbers are set where the first of those properties is set today: in the constructor, or later.
 #include <algorithm>
+#include <cmath>
 
-#include "harness/heap/v8/snapshot.hpp"
+#include "harness/heap/v8/object_slots.hpp"
 #include "harness/heap/what_if.hpp"
 
 namespace locbench {
 namespace {
 
-/// V8's own edges repeat those of the properties.
-void cut_edges_to(const Snapshot& snapshot, uint32_t source, std::span<const uint32_t> targets,
-                  std::vector<bool>& cut) {
-  for (const uint32_t edge : snapshot.edges(source)) {
-    const uint32_t target = snapshot.graph.targets[edge];
-    if (snapshot.links[edge] == Heap::Link::field) continue;
-    if (std::ranges::binary_search(targets, target)) cut[edge] = true;
-    // The global object has a cell for each property.
-    if (snapshot.name(target) == "system / PropertyCell" &&
-        snapshot.name(source) != snapshot.name(target)) {
-      cut_edges_to(snapshot, target, targets, cut);
+class Editor {
+ public:
+  Editor(const Snapshot& heap, Effects& effects)
+      : heap_(heap), effects_(effects), slots_(heap), tallies_(heap.types.size()) {}
+
+  /// Cuts its edges. Its new size depends on the edits of its whole family.
+  void edit(uint32_t object, const Edit& edit) {
+    const TypeId type = heap_.node_types[object];
+    const TypeSlots& slots = slots_.types[type];
+    heap_.read_properties(object, fields_);
+    values_.clear();
+    size_t boxes = fields_.unnamed_boxes.size();
+    int64_t gained = 0;
+    for (const Edit::Swap& swap : edit.swaps) {
+      const int64_t added = rounded_up(swap.data.bytes, heap_.slot_bytes) / heap_.slot_bytes;
+      bool is_early = swap.fields.empty();
+      gained += added;
+      for (const uint32_t field : swap.fields) {
+        uint32_t value = fields_.values[field];
+        if (value == 0 && boxes > 0) value = fields_.unnamed_boxes[--boxes];
+        if (value != 0 && (heap_.is_box(value) || !heap_.is(value, Type::Kind::number)))
+          values_.push_back(value);
+        const bool is_getter = is_accessor(heap_, value);
+        if (is_getter) cut_accessor(object, value);
+        if (is_getter && slots.family != 0) continue;
+        --gained;
+        if (slots.room == 0 || (slots.stored() > 0 && field >= slots.data_fields[slots.room]))
+          continue;
+        --tallies_[type].gained_in_object;
+        is_early = true;
+      }
+      if (is_early) tallies_[type].gained_in_object += added;
+    }
+    ++tallies_[type].objects;
+    if (!values_.empty()) cut_edges(object, edit);
+    edited_.push_back({object, fields_.store, gained});
+  }
+
+  void resize() {
+    std::vector<int64_t> more_room(slots_.families.size());
+    for (uint32_t family = 1; family < more_room.size(); ++family)
+      more_room[family] = room_gained_by(slots_.families[family]);
+    auto edited = edited_.begin();
+    for (uint32_t node = 0; node < heap_.graph.size() && !edited_.empty(); ++node) {
+      const TypeSlots& slots = slots_.types[heap_.node_types[node]];
+      int64_t shrunk = -more_room[slots.family] * heap_.slot_bytes;
+      if (edited != edited_.end() && edited->object == node)
+        shrunk += lost_by_store(*edited++, slots, more_room[slots.family]);
+      if (shrunk != 0) effects_.shrunk.emplace_back(node, shrunk);
     }
   }
-}
+
+ private:
+  struct Edited {
+    uint32_t object;
+    uint32_t store;
+    /// Fields, less those that it loses.
+    int64_t gained;
+  };
+  /// Of the edited objects of one type.
+  struct Tally {
+    int64_t objects = 0;
+    int64_t gained_in_object = 0;
+  };
+
+  /// The object has an edge to its getter too, named "get" and the property.
+  void cut_accessor(uint32_t object, uint32_t accessor) {
+    for (const uint32_t edge : heap_.edges(object)) {
+      if (heap_.links[edge] == Heap::Link::field &&
+          std::ranges::count(heap_.graph.from(accessor), heap_.graph.targets[edge]) > 0) {
+        effects_.cut[edge] = true;
+      }
+    }
+  }
+
+  void cut_edges(uint32_t object, const Edit& edit) {
+    std::ranges::sort(values_);
+    for (const uint32_t edge : heap_.edges(object)) {
+      if (!std::ranges::binary_search(values_, heap_.graph.targets[edge])) continue;
+      if (heap_.links[edge] == Heap::Link::field) {
+        const auto field = heap_.find_field(object, heap_.link_name(edge));
+        if (!field || !edit.removes(*field)) continue;
+      }
+      effects_.cut[edge] = true;
+    }
+    // A store repeats its object's edges, so a value that another field holds too stays alive.
+    if (fields_.store != 0) cut_own_edges(fields_.store, heap_.shape_of(object).is_dictionary);
+  }
+
+  /// The global object has a cell for each property.
+  void cut_own_edges(uint32_t source, bool may_have_cells) {
+    for (const uint32_t edge : heap_.edges(source)) {
+      const uint32_t target = heap_.graph.targets[edge];
+      if (std::ranges::binary_search(values_, target)) effects_.cut[edge] = true;
+      if (may_have_cells && heap_.name(target) == "system / PropertyCell")
+        cut_own_edges(target, false);
+    }
+  }
+
+  /// Where a tenth of a type's objects change, the others have the same field, and hold null in it.
+  int64_t gained_in_objects_of(TypeId type) const {
+    constexpr int64_t least_parts = 10;
+    const Tally& tally = tallies_[type];
+    if (tally.objects * least_parts < slots_.types[type].objects) return 0;
+    return std::llround(static_cast<double>(tally.gained_in_object) /
+                        static_cast<double>(tally.objects));
+  }
+
+  int64_t median_gain(std::span<const TypeId> types, bool only_full) const {
+    std::vector<std::pair<int64_t, int64_t>> gains;
+    int64_t objects = 0;
+    for (const TypeId type : types) {
+      const TypeSlots& slots = slots_.types[type];
+      if (only_full && slots.used() < slots.room) continue;
+      gains.emplace_back(gained_in_objects_of(type), slots.objects);
+      objects += slots.objects;
+    }
+    std::ranges::sort(gains);
+    for (const auto& [gain, count] : gains) {
+      if ((objects -= 2 * count) < 0) return gain;
+    }
+    return 0;
+  }
+
+  /// V8 gives all objects of a constructor the room that the largest of its first seven needed. So
+  /// the room follows the fields that most objects have, or else most of those that fill it.
+  int64_t room_gained_by(std::span<const TypeId> family) const {
+    if (slots_.types[family[0]].has_fixed_room ||
+        std::ranges::all_of(family, [&](TypeId type) { return tallies_[type].objects == 0; })) {
+      return 0;
+    }
+    const int64_t usual = median_gain(family, false);
+    return usual != 0 ? usual : median_gain(family, true);
+  }
+
+  int64_t lost_by_store(const Edited& edited, const TypeSlots& slots, int64_t more_room) const {
+    const int64_t bytes = edited.store != 0 ? heap_.bytes_of(edited.store) : 0;
+    if (heap_.shape_of(edited.object).is_dictionary) {
+      const int64_t keys = std::ssize(heap_.type_of(edited.object).fields);
+      const int64_t spare = spare_entries(keys, bytes, slots.has_prototype);
+      return std::min(bytes, heap_.store_bytes(true, keys + spare) -
+                                 heap_.store_bytes(true, keys + spare + edited.gained));
+    }
+    const int64_t stored = slots.used() + edited.gained - slots.room - more_room;
+    if (stored <= 0) return bytes;
+    return std::min(bytes,
+                    heap_.store_bytes(false, slots.stored()) - heap_.store_bytes(false, stored));
+  }
+
+  /// For how many more keys a dictionary was sized. An object that turns into one gets a table for
+  /// two more than it has, and one without a prototype starts as an empty one. The table's size
+  /// shows whether keys were added or deleted since.
+  int64_t spare_entries(int64_t keys, int64_t bytes, bool has_prototype) const {
+    // The table's header differs by a slot or two between versions.
+    const int64_t leeway = 2 * heap_.slot_bytes;
+    int64_t spare = has_prototype ? 2 : 0;
+    while (spare > 0 && heap_.store_bytes(true, keys + spare) > bytes + leeway) --spare;
+    const int64_t most = keys + 2;
+    while (spare < most && heap_.store_bytes(true, keys + spare) < bytes - leeway) ++spare;
+    return spare;
+  }
+
+  const Snapshot& heap_;
+  Effects& effects_;
+  const ObjectSlots slots_;
+  /// By type.
+  std::vector<Tally> tallies_;
+  /// In the order of their nodes.
+  std::vector<Edited> edited_;
+  Properties fields_;
+  /// What the object at hand no longer holds.
+  std::vector<uint32_t> values_;
+};
 
 }  // namespace
 
 void Snapshot::apply(const Change& change, Effects& effects) const {
-  Properties fields;
-  std::vector<uint32_t> values;
+  Editor editor(*this, effects);
   for (uint32_t object = 0; object < graph.size(); ++object) {
     const Edit* edit = is_object(object) ? change.edit_of(*this, object) : nullptr;
-    if (edit == nullptr) continue;
-    read_properties(object, fields);
-    for (const uint32_t edge : edges(object)) {
-      if (links[edge] != Link::field) continue;
-      const auto field = find_field(object, link_name(edge));
-      if (field && edit->removes(*field)) effects.cut[edge] = true;
-    }
-    values.clear();
-    size_t boxes = fields.unnamed_boxes.size();
-    int64_t lost_in_object = 0;
-    int64_t lost_in_store = 0;
-    for (const Edit::Swap& swap : edit->swaps) {
-      // New fields are taken to be set in the constructor.
-      lost_in_object -= rounded_up(swap.data.bytes, slot_bytes) / slot_bytes;
-      for (const uint32_t field : swap.fields) {
-        ++(field < fields.first_in_store ? lost_in_object : lost_in_store);
-        if (fields.values[field] != 0) {
-          values.push_back(fields.values[field]);
-        } else if (boxes > 0) {
-          values.push_back(fields.unnamed_boxes[--boxes]);
-        }
-      }
-    }
-    std::ranges::sort(values);
-    cut_edges_to(*this, object, values, effects.cut);
-    int64_t shrunk = lost_in_object * slot_bytes;
-    if (fields.store != 0) {
-      // A store repeats its object's edges, so a value that another field holds too stays alive.
-      cut_edges_to(*this, fields.store, values, effects.cut);
-      const bool is_dictionary = shape_of(object).is_dictionary;
-      const int64_t stored = std::ssize(fields.values) - fields.first_in_store;
-      shrunk +=
-          std::min(bytes_of(fields.store), store_bytes(is_dictionary, stored) -
-                                               store_bytes(is_dictionary, stored - lost_in_store));
-    }
-    effects.shrunk.emplace_back(object, shrunk);
+    if (edit != nullptr) editor.edit(object, *edit);
   }
+  editor.resize();
 }
 
 }  // namespace locbench
