@@ -1,0 +1,125 @@
+// A field that is added to a full object goes into a separate store. Setting it in the constructor
+// spares that, but gives a slot to every object of the class, also to those that never needed it.
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "harness/heap/v8/cheap_wins.hpp"
+
+namespace locbench {
+namespace {
+
+using FieldNames = std::vector<std::string>;
+
+/// The objects of one constructor or literal.
+class LateFamily {
+ public:
+  LateFamily(const Snapshot& heap, const ObjectSlots& slots, std::span<const TypeId> types)
+      : heap_(heap), slots_(slots) {
+    for (const TypeId type : types) {
+      objects_ += slots.types[type].objects;
+      if (slots.types[type].stored() > 0) with_store_.push_back(type);
+    }
+    std::ranges::stable_sort(with_store_, std::greater(), [&](TypeId type) {
+      return slots.types[type].objects * slots.types[type].store_bytes;
+    });
+  }
+
+  /// Adds the late fields of one type after another, for as long as that saves a twentieth more.
+  FieldNames best_fields() const {
+    constexpr int64_t least_gain_parts = 20;
+    const std::set<FieldNames> steps = candidate_steps();
+    FieldNames chosen;
+    for (int64_t saved = 0;;) {
+      FieldNames best;
+      int64_t most = saved + saved / least_gain_parts;
+      for (const FieldNames& step : steps) {
+        FieldNames names = chosen;
+        for (const std::string& name : step) {
+          if (std::ranges::count(chosen, name) == 0) names.push_back(name);
+        }
+        const int64_t bytes = names.size() <= most_listed_names ? win_with(names).bytes : 0;
+        if (bytes > most) std::tie(most, best) = std::pair(bytes, std::move(names));
+      }
+      if (best.empty()) return chosen;
+      std::tie(saved, chosen) = std::pair(most, std::move(best));
+    }
+  }
+
+  CheapWin win_with(const FieldNames& early) const {
+    WinSum sum;
+    for (const TypeId type : with_store_) {
+      const TypeSlots& slots = slots_.types[type];
+      const int64_t moved = std::ranges::count_if(slots.data_fields, [&](uint32_t field) {
+        return std::ranges::count(early, heap_.types[type].fields[field].name) > 0;
+      });
+      if (moved == 0) continue;
+      const int64_t left = heap_.store_bytes(false, std::max<int64_t>(0, slots.stored() - moved));
+      sum.add(heap_.types[type], slots.objects, slots.objects * (slots.store_bytes - left));
+    }
+    CheapWin win = sum.win("late-fields", some_of(early));
+    win.bytes -= objects_ * std::ssize(early) * heap_.slot_bytes;
+    return win;
+  }
+
+  int64_t objects() const { return objects_; }
+
+ private:
+  /// Of the types with the most in stores: their late fields together, and each alone.
+  std::set<FieldNames> candidate_steps() const {
+    constexpr size_t most_types = 16;
+    std::set<FieldNames> steps;
+    for (const TypeId type : with_store_ | std::views::take(most_types)) {
+      const TypeSlots& slots = slots_.types[type];
+      FieldNames late;
+      for (const uint32_t field :
+           slots.data_fields | std::views::drop(slots.room) | std::views::take(most_listed_names)) {
+        late.push_back(heap_.types[type].fields[field].name);
+        steps.insert({late.back()});
+      }
+      steps.insert(late);
+    }
+    return steps;
+  }
+
+  const Snapshot& heap_;
+  const ObjectSlots& slots_;
+  int64_t objects_ = 0;
+  /// The most bytes first.
+  std::vector<TypeId> with_store_;
+};
+
+/// What the program writes to make one: the class, or the keys of the literal.
+std::string maker_of(const Snapshot& heap, const TypeSlots& slots) {
+  if (heap.name(slots.example) != "Object") return std::string(heap.name(slots.example));
+  FieldNames keys;
+  for (const uint32_t field : slots.data_fields | std::views::take(slots.room))
+    keys.push_back(heap.type_of(slots.example).fields[field].name);
+  return fmt::format("{{{}}}", some_of(keys));
+}
+
+}  // namespace
+
+std::vector<CheapWin> late_fields(const Snapshot& heap, const ObjectSlots& slots) {
+  constexpr int64_t fewest_objects = 100;
+  std::vector<CheapWin> wins;
+  for (const std::vector<TypeId>& types : slots.families) {
+    const LateFamily family(heap, slots, types);
+    const FieldNames early =
+        family.objects() >= fewest_objects ? family.best_fields() : FieldNames();
+    if (early.empty()) continue;
+    CheapWin win = family.win_with(early);
+    win.owner = maker_of(heap, slots.types[types[0]]);
+    win.change = fmt::format("Set `{}` when a `{}` is made", win.property, win.owner);
+    win.cause = "Fields that are added after an object is made go into a separate array.";
+    if (win.objects < family.objects())
+      win.cause += " The saving is less the slots that all other such objects gain.";
+    win.remedy = "Set them in the constructor or the object literal, to undefined if need be.";
+    wins.push_back(std::move(win));
+  }
+  keep_worthwhile(wins, heap);
+  return wins;
+}
+
+}  // namespace locbench
