@@ -61,8 +61,8 @@ async function chevrotain() {
 /** A checked program, with its checker. */
 function typescript() {
   const ts = require("typescript");
-  const options = { allowJs: true, checkJs: true, noEmit: true, lib: ["lib.es2020.d.ts"], types: [] };
-  const program = ts.createProgram([require.resolve("acorn")], options);
+  const options = { noEmit: true, lib: ["lib.es2020.d.ts", "lib.webworker.d.ts"], types: [] };
+  const program = ts.createProgram([require.resolve("typescript").replace(/js$/, "d.ts")], options);
   program.getSemanticDiagnostics();
   return program;
 }

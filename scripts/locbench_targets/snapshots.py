@@ -27,6 +27,14 @@ def figures_in(results: Path) -> HeapFigures:
             if row.study == "heap" and row.trusted and not row.variant}
 
 
+def data_bytes(results: Path) -> float:
+    """The heap without compiled code, whose size depends on when V8's compilers finish."""
+    code = sum(row.trusted.value for row in rows_in(results) if row.trusted
+               and (row.subject, row.metric) == ("heap", "shallow_bytes")
+               and dict(row.variant) == {"class": "(code)"})
+    return figures_in(results)["heap", "retained_bytes"] - code
+
+
 def take_snapshot(program: Path, snapshot: Path, *script: object) -> None:
     cost_of(program, "snapshot", "-o", snapshot, "--", "node", "--max-old-space-size=8192", *script)
 
@@ -42,8 +50,8 @@ def scan_parser(program: Path, results: Path, parser: str, mode: str, *options: 
 def predicted_and_real(program: Path, folder: Path, parser: str) -> tuple[HeapFigures, float]:
     """The figures with locations, and the bytes that the parser's switch frees."""
     on = scan_parser(program, folder / "on.json", parser, "on", "--without", SWITCHES[parser][1])
-    off = scan_parser(program, folder / "off.json", parser, "off")
-    return on, on["heap", "retained_bytes"] - off["heap", "retained_bytes"]
+    scan_parser(program, folder / "off.json", parser, "off")
+    return on, data_bytes(folder / "on.json") - data_bytes(folder / "off.json")
 
 
 def switches_table(program: Path, draft: Path) -> str:
@@ -54,7 +62,7 @@ def switches_table(program: Path, draft: Path) -> str:
         rows.append((parser, f"`{switch}`", f"`{properties}`",
                      f"{100 * on['locations', 'heap_share']:.0f}%", f"{real / 1e6:.2f}",
                      f"{predicted / 1e6:.2f}",
-                     *target("", 100 * abs(predicted / real - 1), most=10)[1:]))
+                     *target("", 100 * abs(predicted / real - 1), most=2)[1:]))
     return table(("Parser", "Its switch", "`--without`", "Locations found, of the heap",
                   "Real saving, MB", "Predicted, MB", "Error, %", "Target", "Verdict"), rows)
 

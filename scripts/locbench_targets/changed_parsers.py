@@ -1,0 +1,67 @@
+"""Makes a change in a copy of a real parser, and holds the prediction against what it saves."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from .costs import cost_of
+from .figures import rows_in
+from .page import table, target
+from .parser_changes import Change, Edit
+from .snapshots import HERE, data_bytes, take_snapshot
+
+
+def install_copy(folder: Path, package: str, edits: Iterable[Edit]) -> Path:
+    """Gives a copy of parser_heap.mjs, which finds the edited package before the installed one."""
+    installed = HERE.parent / "node_modules"
+    copy = folder / "app/node_modules" / package
+    shutil.copytree(installed / package, copy)
+    (folder / "node_modules").symlink_to(installed.resolve())
+    for file, pattern, replacement in edits:
+        text, count = re.subn(pattern, replacement, (copy / file).read_text(encoding="utf-8"))
+        if count == 0:
+            raise SystemExit(f"{package}/{file} has nothing that matches {pattern}")
+        (copy / file).write_text(text, encoding="utf-8")
+    return Path(shutil.copy(HERE / "parser_heap.mjs", folder / "app"))
+
+
+def scan_copy(program: Path, results: Path, change: Change, is_made: bool) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        snapshot = Path(folder, "parser.heapsnapshot")
+        script = install_copy(Path(folder), change.package, change.edits if is_made else [])
+        take_snapshot(program, snapshot, script, change.parser, change.mode)
+        cost_of(program, "heap", snapshot, "--layouts", "pos-end-source", "-o", results,
+                *(() if is_made else change.options))
+
+
+def predicted_in(results: Path, prediction: tuple[str, ...]) -> float:
+    values = {(row.metric, row.subject, *dict(row.variant).values()): row.trusted.value
+              for row in rows_in(results) if row.study == "heap" and row.trusted}
+    if ("projected_bytes", *prediction) in values:
+        return values["retained_bytes", "heap"] - values["projected_bytes", *prediction]
+    return values.get(("freed_bytes", *prediction)) or values["avoidable_bytes", *prediction]
+
+
+def predicted_and_real(program: Path, folder: Path, change: Change) -> tuple[float, float]:
+    """Changes to one parser share the results of its unchanged run, which stay in `folder`."""
+    before = folder / "-".join(("unchanged", change.parser, change.mode, *change.options[:1]))
+    after = folder / "changed.json"
+    if not before.exists():
+        scan_copy(program, before, change, is_made=False)
+    scan_copy(program, after, change, is_made=True)
+    return predicted_in(before, change.prediction), data_bytes(before) - data_bytes(after)
+
+
+def changes_table(program: Path, changes: Iterable[Change], most_error: float) -> str:
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        for change in changes:
+            predicted, real = predicted_and_real(program, Path(folder), change)
+            subject = " ".join(change.options) or change.prediction[0]
+            rows.append((change.package, change.words, f"`{subject}`", f"{real / 1e3:,.0f}",
+                         f"{predicted / 1e3:,.0f}",
+                         *target("", 100 * abs(predicted / real - 1), most=most_error)[1:]))
+    return table(("Parser", "The change", "Predicted by", "Real saving, kB", "Predicted, kB",
+                  "Error, %", "Target", "Verdict"), rows)
