@@ -12,7 +12,7 @@
 #   make corpora     fetches the pinned corpora into a cache
 #   make parsers     installs the real parsers, for `locbench export`
 #   make runtimes    installs Node, Chromium, Ruby and Java, for `locbench probe`
-#   make fuzz        fuzzes the lexer, the parser, and the readers of tapes and recordings for SECONDS=60
+#   make fuzz        fuzzes the lexer, the parser, and the readers of tapes and heaps for SECONDS=60
 #   make deb         packs a Debian package; make install puts the same under PREFIX=/usr/local
 #   make test-install  uses the last commit from outside: fetched, installed and packed
 #   make toolchains  a short bench built with Clang and conda-forge's current libraries

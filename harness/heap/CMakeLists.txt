@@ -1,4 +1,4 @@
-locbench_library(heap . FAST LINKS results options)
+locbench_library(heap . FAST LINKS results options advice)
 locbench_library(v8 v8 FAST LINKS heap)
 locbench_library(jvm jvm FAST LINKS heap)
 locbench_library(native native FAST LINKS heap)
@@ -21,7 +21,7 @@ add_custom_command(OUTPUT ${recorder_copy} DEPENDS locbench_recorder
 set_source_files_properties(native/capture/record.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   OBJECT_DEPENDS ${recorder_copy} COMPILE_DEFINITIONS LOCBENCH_RECORDER_FILE="${recorder_copy}")
 
-locbench_test(heap_test SOURCES *_test.cpp native/*_test.cpp LINKS capture)
+locbench_test(heap_test SOURCES *_test.cpp fuzz/*_test.cpp native/*_test.cpp LINKS capture v8 jvm)
 if(LOCBENCH_TESTS)
   add_executable(locbench-sample native/samples/containers.cpp)
   set_target_properties(locbench-sample PROPERTIES COMPILE_OPTIONS "-O1;-g" LINK_OPTIONS "")
@@ -31,7 +31,7 @@ endif()
 
 # With LOCBENCH_FUZZ this is libFuzzer's program. Without it, it is only there to be linted.
 add_executable(heap_fuzz EXCLUDE_FROM_ALL fuzz/heap_fuzz.cpp)
-locbench_link(heap_fuzz native)
+locbench_link(heap_fuzz native v8 jvm)
 target_link_options(heap_fuzz PRIVATE -fsanitize=fuzzer)
 
 # The tests compile these themselves. They are here to be linted.

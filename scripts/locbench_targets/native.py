@@ -1,6 +1,5 @@
 """reports/native.md: what `locbench heap` says of native parsers, beside the real change."""
 
-import json
 import os
 import subprocess
 import time
