@@ -61,10 +61,12 @@ std::vector<LayoutPrice> price_layouts(const Heap& heap, const LocationFinder& f
             saving_of(heap, change_of_locations(heap, finder, price.span, price.position)).bytes();
       price.saved_bytes = known->second;
     } else {
-      // Slots have no padding, so each holder grows by as much.
       price.bytes_each = mean_bytes(layout, heap.runtime, Trap::none);
-      price.saved_bytes =
-          found.locations.freed_bytes - std::llround(price.bytes_each * found.locations.holders);
+      const int64_t slots = std::ssize(type_of(managed_shape(layout, true).embedded));
+      const auto [known, fresh] = by_sizes.try_emplace({slots, 0});
+      if (fresh) known->second = overhead_of_slots(heap, found.locations, slots);
+      price.saved_bytes = found.locations.freed_bytes - known->second -
+                          std::llround(price.bytes_each * found.locations.holders);
     }
     price.table_bytes = table_bytes(heap, layout, found);
     price.saved_bytes -= price.table_bytes;

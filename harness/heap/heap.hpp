@@ -22,6 +22,7 @@ inline constexpr uint64_t largest_heap = uint64_t{1} << 56;
 
 struct Change;
 struct Effects;
+struct GroupEdit;
 struct HeapFindings;
 class LocationFinder;
 
@@ -75,6 +76,8 @@ class Heap {
 
   // These concern only a runtime whose fields are slots. `read` reuses the memory of `fields`.
   virtual void read(uint32_t /*object*/, FieldValues& /*fields*/) const {}
+  /// By how much all objects together would shrink. It takes no pass over the edges.
+  virtual int64_t shrinkage(std::span<const GroupEdit> /*edits*/) const { return 0; }
   virtual std::optional<double> value_of(uint32_t /*number*/) const { return std::nullopt; }
   /// It stands for no value, as `null` does.
   virtual bool is_null(uint32_t /*value*/) const { return false; }

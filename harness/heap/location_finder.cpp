@@ -267,7 +267,7 @@ void LocationFinder::find_items() {
     }
     if (last[type] == nullptr || last[type]->first != key) {
       const auto [known, fresh] = by_key.try_emplace(key, forms_.size());
-      if (fresh) forms_.push_back({type, scratch_});
+      if (fresh) forms_.push_back({type, node, scratch_});
       last[type] = &*known;
     }
     node_forms_[node] = last[type]->second;

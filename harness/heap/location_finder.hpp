@@ -25,7 +25,8 @@ struct LocationFields {
 /// where fields are slots.
 struct ItemForm {
   TypeId type = 0;
-  /// Of the first of them.
+  /// The first of them, and its fields.
+  uint32_t example = 0;
   LocationFields found;
   int64_t items = 0;
 };

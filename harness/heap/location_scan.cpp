@@ -27,6 +27,12 @@ int64_t declared_fields(const Heap& heap, const Type& type) {
   return count;
 }
 
+Edit removal_of(const ItemForm& form) {
+  std::vector<uint32_t> dropped = form.found.flat;
+  dropped.insert(dropped.end(), form.found.pointers.begin(), form.found.pointers.end());
+  return {{{std::move(dropped)}}};
+}
+
 class Scanner {
  public:
   Scanner(const Heap& heap, const LocationFinder& finder)
@@ -72,11 +78,7 @@ class Scanner {
   /// A file's name or record stays under any layout.
   Saving remove_from_objects() {
     std::vector<Edit> edits;
-    for (const ItemForm& form : finder_.forms()) {
-      std::vector<uint32_t> dropped = form.found.flat;
-      dropped.insert(dropped.end(), form.found.pointers.begin(), form.found.pointers.end());
-      edits.push_back({{{std::move(dropped)}}});
-    }
+    for (const ItemForm& form : finder_.forms()) edits.push_back(removal_of(form));
     Change change;
     change.of_object = [&](uint32_t node) -> const Edit* {
       const uint32_t form = finder_.form_of(node);
@@ -209,7 +211,9 @@ class Scanner {
       if (is_array) arrays_[heap_.type_of(value).name][type.fields[field].name] += count;
     }
     if (!found_.flat.empty()) add_flat_fields(type, count);
-    scan_.holders += count * std::max<int64_t>(1, (std::ranges::max(ends) + 1) / 2);
+    const int64_t spans = std::max<int64_t>(1, (std::ranges::max(ends) + 1) / 2);
+    scan_.groups.push_back({{form.example, count, removal_of(form)}, spans});
+    scan_.holders += count * spans;
     scan_.items += count;
     scan_.item_fields +=
         count * (std::ssize(type.fields) - std::ssize(found_.flat) - std::ssize(found_.pointers));
@@ -310,6 +314,19 @@ class Scanner {
 
 LocationScan scan_locations(const Heap& heap, const LocationFinder& finder) {
   return Scanner(heap, finder).run();
+}
+
+int64_t overhead_of_slots(const Heap& heap, const LocationScan& scan, int64_t slots) {
+  std::vector<GroupEdit> edits;
+  edits.reserve(scan.groups.size());
+  for (const LocationScan::Group& group : scan.groups) edits.push_back(group.removal);
+  int64_t overhead = heap.shrinkage(edits);
+  for (size_t at = 0; at < edits.size(); ++at) {
+    const int64_t bytes = scan.groups[at].spans_each * slots * heap.slot_bytes;
+    edits[at].edit.swaps[0].data.bytes = bytes;
+    overhead -= edits[at].objects * bytes;
+  }
+  return overhead - heap.shrinkage(edits);
 }
 
 Change change_of_locations(const Heap& heap, const LocationFinder& finder, PlainData span,

@@ -30,6 +30,12 @@ struct LocationScan {
     int64_t fields_each = 0;
   };
 
+  /// Where fields are slots: items of one form, with the edit that takes their locations off.
+  struct Group {
+    GroupEdit removal;
+    int64_t spans_each = 0;
+  };
+
   /// The most bytes first.
   std::vector<Kind> kinds;
   int64_t objects = 0;
@@ -50,6 +56,7 @@ struct LocationScan {
   int64_t tree_bytes = 0;
   /// Only where types are embedded. The most bytes first.
   std::vector<Item> item_types;
+  std::vector<Group> groups;
 
   /// What most items' locations have.
   bool have_lines = false;
@@ -62,6 +69,10 @@ struct LocationScan {
 };
 
 LocationScan scan_locations(const Heap& heap, const LocationFinder& finder);
+
+/// Where fields are slots: what so many new slots for each span take beyond their own bytes, once
+/// the locations are gone. They go where the locations are today, which may be outside the item.
+int64_t overhead_of_slots(const Heap& heap, const LocationScan& scan, int64_t slots);
 
 /// Where types are embedded: each location becomes the data of a span or of a position. A file's
 /// name or record stays if locations share it.

@@ -32,6 +32,13 @@ struct Edit {
   bool removes(uint32_t field) const;
 };
 
+/// The same edit of so many objects, which are all like the example.
+struct GroupEdit {
+  uint32_t example = 0;
+  int64_t objects = 0;
+  Edit edit;
+};
+
 struct Change {
   /// The edit of an object whose fields are slots, or null. It lasts until the next call.
   const Edit* edit_of(const Heap& heap, uint32_t object) const;

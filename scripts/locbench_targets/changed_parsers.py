@@ -32,8 +32,8 @@ def scan_copy(program: Path, results: Path, change: Change, is_made: bool) -> No
         snapshot = Path(folder, "parser.heapsnapshot")
         script = install_copy(Path(folder), change.package, change.edits if is_made else [])
         take_snapshot(program, snapshot, script, change.parser, change.mode)
-        cost_of(program, "heap", snapshot, "--layouts", "pos-end-source", "-o", results,
-                *(() if is_made else change.options))
+        cost_of(program, "heap", snapshot, "--layouts", "offset-pair,pos-end-source",
+                "-o", results, *(() if is_made else change.options))
 
 
 def predicted_in(results: Path, prediction: tuple[str, ...]) -> float:

@@ -120,6 +120,10 @@ MDAST_OFFSETS = [
     ("lib/index.js", r"(?m)position: undefined$", "pos: 0, end: 0, source: undefined"),
 ]
 
+RANGE_AS_OFFSETS = r"""\g<0>
+    get range() { return [this.pos, this.end, this.end]; }
+    set range([pos, end]) { this.pos = pos; this.end = end; }"""
+
 LOCATION_CHANGES = [
     Change("glimmer", "@glimmer/syntax", "No node has a `loc`", ("without",),
            [(BUNDLE, NODE_LITERAL, r"\1\2 located(\3\4, loc);"),
@@ -128,10 +132,14 @@ LOCATION_CHANGES = [
            ("--without", "loc")),
     Change("mdast", "mdast-util-from-markdown", "`pos`, `end` and `source` for `position`",
            ("pos-end-source",), MDAST_OFFSETS),
+    Change("yaml", "yaml", "`pos` and `end` for `range`, without its third offset",
+           ("offset-pair",), [("dist/nodes/Node.js", r"class NodeBase \{", RANGE_AS_OFFSETS)]),
     Change("chevrotain", "chevrotain", "Two offsets for `location`, which is set late",
-           ("replace",),
+           ("offset-pair",),
            [(CST, r"cstNode\.location = \{[^}]*?startOffset: (this\.LA_FAST.*),[^}]*\};",
              r"cstNode.startOffset = \1; cstNode.endOffset = undefined;"),
-            (CST, r"const loc = ruleCstNode\.location;", "const loc = ruleCstNode;")],
-           ("--replace", "{endOffset, startOffset}=16"), mode="onlyOffset"),
+            (CST, r"const loc = ruleCstNode\.location;", "const loc = ruleCstNode;"),
+            ("lib/src/scan/lexer_public.js", r"(?<=startOffset,)(?=\s+tokenTypeIdx,\n)",
+             " endOffset: startOffset + image.length - 1,")],
+           mode="onlyOffset"),
 ]

@@ -8,8 +8,8 @@
 namespace locbench {
 
 std::vector<CheapWin> boxed_numbers(const Snapshot& heap);
-std::vector<CheapWin> late_fields(const Snapshot& heap, const ObjectSlots& slots);
-std::vector<CheapWin> dictionaries(const Snapshot& heap, const ObjectSlots& slots);
+std::vector<CheapWin> late_fields(const Snapshot& heap);
+std::vector<CheapWin> dictionaries(const Snapshot& heap);
 std::vector<CheapWin> repeated_positions(const Snapshot& heap, const LocationFinder& finder);
 /// It needs the values of numbers.
 std::vector<CheapWin> equal_positions(const Snapshot& heap, const LocationFinder& finder);

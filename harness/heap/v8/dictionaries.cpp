@@ -101,7 +101,7 @@ int64_t bytes_as_empty_literal(const Snapshot& heap, int64_t fields) {
 
 }  // namespace
 
-std::vector<CheapWin> dictionaries(const Snapshot& heap, const ObjectSlots& slots) {
+std::vector<CheapWin> dictionaries(const Snapshot& heap) {
   // V8 turns `{}` into a dictionary once computed keys have added more than this.
   constexpr int64_t most_added_keys = 16;
   // Each set of keys costs hidden classes, which a few objects don't repay.
@@ -110,7 +110,7 @@ std::vector<CheapWin> dictionaries(const Snapshot& heap, const ObjectSlots& slot
   std::vector<CheapWin> wins;
   std::map<std::string_view, BareObjects> bare;
   for (TypeId type = 0; type < bytes.size(); ++type) {
-    const TypeSlots& own = slots.types[type];
+    const TypeSlots& own = heap.slots().types[type];
     // A larger object is one of V8's own, such as an array or a generator.
     if (bytes[type] == 0 || heap.bytes_of(own.example) > object_header_slots * heap.slot_bytes)
       continue;

@@ -11,11 +11,11 @@ namespace {
 
 class Editor {
  public:
-  Editor(const Snapshot& heap, Effects& effects)
-      : heap_(heap), effects_(effects), slots_(heap), tallies_(heap.types.size()) {}
+  explicit Editor(const Snapshot& heap)
+      : heap_(heap), slots_(heap.slots()), tallies_(heap.types.size()) {}
 
-  /// Cuts its edges. Its new size depends on the edits of its whole family.
-  void edit(uint32_t object, const Edit& edit) {
+  /// Of so many objects like this one. Their new size depends on the edits of their whole family.
+  void add(uint32_t object, const Edit& edit, int64_t objects) {
     const TypeId type = heap_.node_types[object];
     const TypeSlots& slots = slots_.types[type];
     heap_.read_properties(object, fields_);
@@ -31,43 +31,76 @@ class Editor {
         if (value == 0 && boxes > 0) value = fields_.unnamed_boxes[--boxes];
         if (value != 0 && (heap_.is_box(value) || !heap_.is(value, Type::Kind::number)))
           values_.push_back(value);
-        const bool is_getter = is_accessor(heap_, value);
-        if (is_getter) cut_accessor(object, value);
-        if (is_getter && slots.family != 0) continue;
+        if (slots.family != 0 && is_accessor(heap_, value)) continue;
         --gained;
         if (slots.room == 0 || (slots.stored() > 0 && field >= slots.data_fields[slots.room]))
           continue;
-        --tallies_[type].gained_in_object;
+        tallies_[type].gained_in_object -= objects;
         is_early = true;
       }
-      if (is_early) tallies_[type].gained_in_object += added;
+      if (is_early) tallies_[type].gained_in_object += objects * added;
     }
-    ++tallies_[type].objects;
-    if (!values_.empty()) cut_edges(object, edit);
+    tallies_[type].objects += objects;
     edited_.push_back({object, fields_.store, gained});
   }
 
-  void resize() {
-    std::vector<int64_t> more_room(slots_.families.size());
-    for (uint32_t family = 1; family < more_room.size(); ++family)
-      more_room[family] = room_gained_by(slots_.families[family]);
-    auto edited = edited_.begin();
-    for (uint32_t node = 0; node < heap_.graph.size() && !edited_.empty(); ++node) {
-      const TypeSlots& slots = slots_.types[heap_.node_types[node]];
-      int64_t shrunk = -more_room[slots.family] * heap_.slot_bytes;
-      if (edited != edited_.end() && edited->object == node)
-        shrunk += lost_by_store(*edited++, slots, more_room[slots.family]);
-      if (shrunk != 0) effects_.shrunk.emplace_back(node, shrunk);
+  /// Of the object that was added last.
+  void cut_edges(const Edit& edit, std::vector<bool>& cut) {
+    if (values_.empty()) return;
+    const uint32_t object = edited_.back().object;
+    std::ranges::sort(values_);
+    for (const uint32_t edge : heap_.edges(object)) {
+      const uint32_t target = heap_.graph.targets[edge];
+      if (!std::ranges::binary_search(values_, target)) continue;
+      if (heap_.links[edge] == Heap::Link::field) {
+        const auto field = heap_.find_field(object, heap_.link_name(edge));
+        if (!field || !edit.removes(*field)) continue;
+      }
+      cut[edge] = true;
+      if (is_accessor(heap_, target)) cut_accessor(object, target, cut);
     }
+    // A store repeats its object's edges, so a value that another field holds too stays alive.
+    if (fields_.store != 0) cut_own_edges(fields_.store, heap_.shape_of(object).is_dictionary, cut);
   }
 
- private:
+  /// Once all edits have been added.
+  void resize() {
+    more_room_.resize(slots_.families.size());
+    for (uint32_t family = 1; family < more_room_.size(); ++family)
+      more_room_[family] = room_gained_by(slots_.families[family]);
+  }
+
+  /// By each object of the type, whether it was edited or not.
+  int64_t lost_in_object(TypeId type) const {
+    return -more_room_[slots_.types[type].family] * heap_.slot_bytes;
+  }
+
+  /// By the object that was added in this place.
+  int64_t lost_in_store(size_t place) const {
+    const Edited& edited = edited_[place];
+    const TypeSlots& slots = slots_.types[heap_.node_types[edited.object]];
+    const int64_t bytes = edited.store != 0 ? heap_.bytes_of(edited.store) : 0;
+    if (heap_.shape_of(edited.object).is_dictionary) {
+      const int64_t keys = std::ssize(heap_.type_of(edited.object).fields);
+      const int64_t spare = spare_entries(keys, bytes, slots.has_prototype);
+      return std::min(bytes, heap_.store_bytes(true, keys + spare) -
+                                 heap_.store_bytes(true, keys + spare + edited.gained));
+    }
+    const int64_t stored = slots.used() + edited.gained - slots.room - more_room_[slots.family];
+    if (stored <= 0) return bytes;
+    return std::min(bytes,
+                    heap_.store_bytes(false, slots.stored()) - heap_.store_bytes(false, stored));
+  }
+
   struct Edited {
     uint32_t object;
     uint32_t store;
     /// Fields, less those that it loses.
     int64_t gained;
   };
+  std::span<const Edited> edited() const { return edited_; }
+
+ private:
   /// Of the edited objects of one type.
   struct Tally {
     int64_t objects = 0;
@@ -75,36 +108,22 @@ class Editor {
   };
 
   /// The object has an edge to its getter too, named "get" and the property.
-  void cut_accessor(uint32_t object, uint32_t accessor) {
+  void cut_accessor(uint32_t object, uint32_t accessor, std::vector<bool>& cut) const {
     for (const uint32_t edge : heap_.edges(object)) {
       if (heap_.links[edge] == Heap::Link::field &&
           std::ranges::count(heap_.graph.from(accessor), heap_.graph.targets[edge]) > 0) {
-        effects_.cut[edge] = true;
+        cut[edge] = true;
       }
     }
-  }
-
-  void cut_edges(uint32_t object, const Edit& edit) {
-    std::ranges::sort(values_);
-    for (const uint32_t edge : heap_.edges(object)) {
-      if (!std::ranges::binary_search(values_, heap_.graph.targets[edge])) continue;
-      if (heap_.links[edge] == Heap::Link::field) {
-        const auto field = heap_.find_field(object, heap_.link_name(edge));
-        if (!field || !edit.removes(*field)) continue;
-      }
-      effects_.cut[edge] = true;
-    }
-    // A store repeats its object's edges, so a value that another field holds too stays alive.
-    if (fields_.store != 0) cut_own_edges(fields_.store, heap_.shape_of(object).is_dictionary);
   }
 
   /// The global object has a cell for each property.
-  void cut_own_edges(uint32_t source, bool may_have_cells) {
+  void cut_own_edges(uint32_t source, bool may_have_cells, std::vector<bool>& cut) const {
     for (const uint32_t edge : heap_.edges(source)) {
       const uint32_t target = heap_.graph.targets[edge];
-      if (std::ranges::binary_search(values_, target)) effects_.cut[edge] = true;
+      if (std::ranges::binary_search(values_, target)) cut[edge] = true;
       if (may_have_cells && heap_.name(target) == "system / PropertyCell")
-        cut_own_edges(target, false);
+        cut_own_edges(target, false, cut);
     }
   }
 
@@ -144,20 +163,6 @@ class Editor {
     return usual != 0 ? usual : median_gain(family, true);
   }
 
-  int64_t lost_by_store(const Edited& edited, const TypeSlots& slots, int64_t more_room) const {
-    const int64_t bytes = edited.store != 0 ? heap_.bytes_of(edited.store) : 0;
-    if (heap_.shape_of(edited.object).is_dictionary) {
-      const int64_t keys = std::ssize(heap_.type_of(edited.object).fields);
-      const int64_t spare = spare_entries(keys, bytes, slots.has_prototype);
-      return std::min(bytes, heap_.store_bytes(true, keys + spare) -
-                                 heap_.store_bytes(true, keys + spare + edited.gained));
-    }
-    const int64_t stored = slots.used() + edited.gained - slots.room - more_room;
-    if (stored <= 0) return bytes;
-    return std::min(bytes,
-                    heap_.store_bytes(false, slots.stored()) - heap_.store_bytes(false, stored));
-  }
-
   /// For how many more keys a dictionary was sized. An object that turns into one gets a table for
   /// two more than it has, and one without a prototype starts as an empty one. The table's size
   /// shows whether keys were added or deleted since.
@@ -172,11 +177,11 @@ class Editor {
   }
 
   const Snapshot& heap_;
-  Effects& effects_;
-  const ObjectSlots slots_;
+  const ObjectSlots& slots_;
   /// By type.
   std::vector<Tally> tallies_;
-  /// In the order of their nodes.
+  /// By family, in slots.
+  std::vector<int64_t> more_room_;
   std::vector<Edited> edited_;
   Properties fields_;
   /// What the object at hand no longer holds.
@@ -186,12 +191,32 @@ class Editor {
 }  // namespace
 
 void Snapshot::apply(const Change& change, Effects& effects) const {
-  Editor editor(*this, effects);
+  Editor editor(*this);
   for (uint32_t object = 0; object < graph.size(); ++object) {
     const Edit* edit = is_object(object) ? change.edit_of(*this, object) : nullptr;
-    if (edit != nullptr) editor.edit(object, *edit);
+    if (edit == nullptr) continue;
+    editor.add(object, *edit, 1);
+    editor.cut_edges(*edit, effects.cut);
   }
   editor.resize();
+  for (TypeId type = 0; type < types.size(); ++type)
+    effects.shrunk_types.push_back(editor.lost_in_object(type));
+  for (size_t place = 0; place < editor.edited().size(); ++place) {
+    if (const int64_t lost = editor.lost_in_store(place))
+      effects.shrunk.emplace_back(editor.edited()[place].object, lost);
+  }
+}
+
+int64_t Snapshot::shrinkage(std::span<const GroupEdit> edits) const {
+  Editor editor(*this);
+  for (const GroupEdit& group : edits) editor.add(group.example, group.edit, group.objects);
+  editor.resize();
+  int64_t lost = 0;
+  for (TypeId type = 0; type < types.size(); ++type)
+    lost += static_cast<int64_t>(shapes[type].objects) * editor.lost_in_object(type);
+  for (size_t place = 0; place < edits.size(); ++place)
+    lost += edits[place].objects * editor.lost_in_store(place);
+  return lost;
 }
 
 }  // namespace locbench

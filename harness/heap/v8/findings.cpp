@@ -18,10 +18,10 @@ bool is_storage_of_an_object(const Snapshot& heap, uint32_t node) {
          name == "system / OrderedHashSet";
 }
 
-std::string node_version_in(const Snapshot& heap, const ObjectSlots& slots) {
+std::string node_version_in(const Snapshot& heap) {
   for (TypeId type = 0; type < heap.types.size(); ++type) {
     if (heap.types[type].name != "process") continue;
-    for (const uint32_t edge : heap.edges(slots.types[type].example)) {
+    for (const uint32_t edge : heap.edges(heap.slots().types[type].example)) {
       if (heap.link_name(edge) == "version")
         return std::string(heap.name(heap.graph.targets[edge]));
     }
@@ -115,13 +115,12 @@ std::string nearest_module(const LocationScan& scan) {
 void Snapshot::describe(const LocationFinder& finder, HeapFindings& found) const {
   found.description = "A V8 heap snapshot";
   found.nearest_layout = nearest_module(found.locations);
-  const ObjectSlots slots(*this);
   const auto add = [&](const std::vector<CheapWin>& wins) {
     found.wins.insert(found.wins.end(), wins.begin(), wins.end());
   };
   add(boxed_numbers(*this));
-  add(late_fields(*this, slots));
-  add(dictionaries(*this, slots));
+  add(late_fields(*this));
+  add(dictionaries(*this));
   add(repeated_positions(*this, finder));
   add_caution(found, further_offsets_caution(*this, finder));
   if (has_numeric_values(*this)) {
@@ -139,7 +138,7 @@ void Snapshot::describe(const LocationFinder& finder, HeapFindings& found) const
   for (uint32_t node = 0; node < graph.size(); ++node) {
     if (is_object(node) || is_storage_of_an_object(*this, node)) of_objects += bytes_of(node);
   }
-  if (std::string version = node_version_in(*this, slots); !version.empty())
+  if (std::string version = node_version_in(*this); !version.empty())
     found.context["node"] = version;
 }
 

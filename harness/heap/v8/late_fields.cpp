@@ -101,7 +101,8 @@ std::string maker_of(const Snapshot& heap, const TypeSlots& slots) {
 
 }  // namespace
 
-std::vector<CheapWin> late_fields(const Snapshot& heap, const ObjectSlots& slots) {
+std::vector<CheapWin> late_fields(const Snapshot& heap) {
+  const ObjectSlots& slots = heap.slots();
   constexpr int64_t fewest_objects = 100;
   std::vector<CheapWin> wins;
   for (const std::vector<TypeId>& types : slots.families) {

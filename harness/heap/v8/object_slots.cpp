@@ -23,6 +23,11 @@ bool Snapshot::is_null(uint32_t value) const {
   return spelling == "undefined" || spelling == "null";
 }
 
+const ObjectSlots& Snapshot::slots() const {
+  std::call_once(finding_slots_, [&] { slots_ = std::make_shared<ObjectSlots>(*this); });
+  return *slots_;
+}
+
 ObjectSlots::ObjectSlots(const Snapshot& heap) : types(heap.types.size()) {
   for (uint32_t node = 0; node < heap.graph.size(); ++node) {
     const TypeId type = heap.node_types[node];

@@ -8,8 +8,10 @@ namespace {
 /// The program's own roots, as against the runtime's and the debugger's. Up to V8 13 the root has a
 /// shortcut to each global object. V8 14 has one to its context instead, and V8 15 has none.
 std::vector<uint32_t> program_roots(const Snapshot& snapshot) {
+  // The types are not known yet.
   const auto is_context = [&](uint32_t node) {
-    return snapshot.is(node, Type::Kind::opaque) &&
+    const std::string_view type = snapshot.v8_type(node);
+    return (type == "hidden" || type == "native") &&
            snapshot.name(node).starts_with("system / NativeContext");
   };
   std::vector<uint32_t> roots;

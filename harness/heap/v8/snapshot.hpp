@@ -1,6 +1,8 @@
 // A V8 heap snapshot, as Node and Chromium write it, without the edges that keep nothing alive.
 #pragma once
 
+#include <memory>
+
 #include "corpora/json/input_file.hpp"
 #include "harness/heap/heap.hpp"
 
@@ -13,6 +15,8 @@ struct Properties : FieldValues {
   /// Numbers that are boxed, in fields that the snapshot doesn't name.
   std::vector<uint32_t> unnamed_boxes;
 };
+
+struct ObjectSlots;
 
 class Snapshot final : public Heap {
  public:
@@ -31,6 +35,7 @@ class Snapshot final : public Heap {
   void apply(const Change& change, Effects& effects) const override;
   void describe(const LocationFinder& finder, HeapFindings& found) const override;
   void read(uint32_t object, FieldValues& fields) const override;
+  int64_t shrinkage(std::span<const GroupEdit> edits) const override;
   std::optional<double> value_of(uint32_t number) const override;
   bool is_null(uint32_t value) const override;
   bool is_short_array(uint32_t array) const override;
@@ -54,6 +59,9 @@ class Snapshot final : public Heap {
   /// The bytes of an overflow array, or of a dictionary, with so many fields.
   int64_t store_bytes(bool is_dictionary, int64_t fields) const;
 
+  /// It is worked out on first use.
+  const ObjectSlots& slots() const;
+
   // By node.
   std::vector<uint8_t> v8_types;
   std::vector<uint32_t> names;
@@ -71,6 +79,8 @@ class Snapshot final : public Heap {
 
   /// By edge: its place in its object's fields, or what else it is.
   std::vector<uint8_t> edge_fields_;
+  mutable std::shared_ptr<const ObjectSlots> slots_;
+  mutable std::once_flag finding_slots_;
 };
 
 }  // namespace locbench
