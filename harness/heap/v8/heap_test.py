@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-TYPES = ["synthetic", "object", "string", "number"]
+TYPES = ["synthetic", "object", "string", "number", "native"]
 EDGES = ["property", "weak", "hidden", "shortcut", "internal"]
 
 
@@ -97,6 +97,17 @@ def test_owners_are_those_of_devtools(locbench, others, retained):
              ("object", "Value", 1000, []),
              ("synthetic", "(GC roots)", 0, others.get(5, []))]
     assert scan(locbench, snapshot(*nodes))["heap", "retained_bytes", "Key"] == retained
+
+
+def test_without_shortcuts_the_program_is_what_its_contexts_reach(locbench):
+    found = scan(locbench, snapshot(
+        ("synthetic", "", 0, [("hidden", "1", 1)]),
+        ("synthetic", "(GC roots)", 0, [("internal", "1", 2), ("internal", "cached", 5)]),
+        ("native", "system / NativeContext / a", 80, [("internal", "global_object", 3)]),
+        ("object", "Window", 8, [("property", "key", 4)]),
+        ("object", "Key", 40, [("property", "value", 5)]),
+        ("object", "Value", 1000, [])))
+    assert found["heap", "retained_bytes", "Window > key: Key"] == 1040
 
 
 @pytest.mark.parametrize(

@@ -99,10 +99,12 @@ def test_without_predicts_the_real_change(take, fields, after, after_without):
 
 
 @pytest.mark.parametrize("parser", snapshots.SWITCHES)
-def test_without_is_within_a_tenth_of_a_parsers_own_switch(locbench, needs, folder, parser):
+def test_without_predicts_a_parsers_own_switch(locbench, needs, folder, parser):
     needs("node", MODULES / parser)
     found, real = snapshots.predicted_and_real(Path(locbench.path), folder, parser)
-    assert real > 3e6 and found["without", "freed_bytes"] == pytest.approx(real, rel=0.1)
+    # parse5's switch also decides whether V8 shares the names of attributes. No snapshot shows that.
+    error = 0.03 if parser == "parse5" else 0.02
+    assert real > 3e6 and found["without", "freed_bytes"] == pytest.approx(real, rel=error)
     assert found["locations", "retained_bytes"] > 0.75 * real
 
 
