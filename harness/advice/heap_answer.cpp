@@ -108,12 +108,15 @@ class AnswerWriter {
     for (const Row* kind : all | std::views::take(3)) {
       if (kind->figure->value < all[0]->figure->value / 50) break;
       const Row* count = rows_.find("locations", "retained_blocks", kind->variant);
-      kinds.push_back(fmt::format(
-          "{} `{}`{}", grouped(count != nullptr ? std::llround(count->figure->value) : 0),
-          name_of(*kind),
-          kind->notes.contains("bytes_each")
-              ? fmt::format(" of {} bytes", kind->number("bytes_each"))
-              : ""));
+      const std::string number = grouped(count != nullptr ? std::llround(count->figure->value) : 0);
+      const std::string name = name_of(*kind);
+      const std::string size = kind->notes.contains("bytes_each")
+                                   ? fmt::format(" of {} bytes", kind->number("bytes_each"))
+                                   : "";
+      kinds.push_back(name.starts_with("fields: ")
+                          ? fmt::format("the fields `{}` of {} objects",
+                                        name.substr(name.find(' ') + 1), number)
+                          : fmt::format("{} `{}`{}", number, name, size));
     }
     std::string words = fmt::format("They are {}{}", fmt::join(kinds, ", "),
                                     all.size() > kinds.size() ? " and others" : "");
@@ -184,7 +187,8 @@ class AnswerWriter {
 
   std::string change_words(const Candidate& one) const {
     const Row* price = rows_.find(one.name(), "projected_bytes");
-    const std::vector<const Row*> kinds = main_kinds();
+    std::vector<const Row*> kinds = main_kinds();
+    std::erase_if(kinds, [](const Row* kind) { return kind->words("role").starts_with("a part"); });
     if (!price->notes.contains("span_bytes") || kinds.empty()) return "Switch to the layout";
     const bool is_span = kinds[0]->notes.contains("is_span");
     const int64_t bytes = price->number(is_span ? "span_bytes" : "position_bytes");

@@ -240,9 +240,12 @@ class Scanner {
     const Type& type = heap_.types[place.type];
     const auto count = static_cast<int64_t>(place.count);
     LocationParts parts = finder_.parts_of_type(place.type);
+    // Where each is an object, most positions are there for the spans that point to them.
+    const bool is_part =
+        parts && place.parent == 0 && 2 * pointers_[place.type].in_locations > count;
     if (parts) {
       LocationScan::Kind& kind = kinds_[kind_name(type)];
-      kind.role = role_of(parts);
+      kind.role = is_part ? "a part of a span" : role_of(parts);
       kind.shape = kind.what = short_name(type.name);
       kind.bytes_each = static_cast<int64_t>(type.bytes);
       kind.is_span = parts.ends == 2;
@@ -256,8 +259,16 @@ class Scanner {
     } else if (parts = found_.flat_parts; parts) {
       add_flat_fields(type, count);
     }
-    if (parts) scan_.holders += count;
-    if (parts) vote(parts, count);
+    if (parts && !is_part) {
+      scan_.holders += count;
+      vote(parts, count);
+    }
+    if (finder_.parts_of_type(place.type) && !is_part && place.parent == 0 && heap_.pointers_own) {
+      // What no field points to stands in for the token or the node that it belongs to.
+      const int64_t loose = std::max<int64_t>(0, count - pointers_[place.type].in_items);
+      scan_.items += loose;
+      scan_.loose_bytes += loose * static_cast<int64_t>(type.bytes);
+    }
     return !finder_.parts_of_type(place.type) || place.parent != 0;
   }
 
@@ -265,9 +276,17 @@ class Scanner {
     const std::vector<Place>& places = heap_.places;
     std::vector<bool> is_inside(places.size());
     std::vector<bool> holds(places.size());
+    pointers_.resize(heap_.types.size());
     for (uint32_t at = 1; at < places.size(); ++at) {
       const uint32_t parent = places[at].parent;
       is_inside[at] = is_inside[parent] || finder_.parts_of_type(places[parent].type);
+      const Type& type = heap_.types[places[at].type];
+      if (type.kind != Type::Kind::pointer) continue;
+      Pointers& pointers = pointers_[type.element];
+      (is_inside[at] ? pointers.in_locations : pointers.in_items) +=
+          static_cast<int64_t>(places[at].count);
+    }
+    for (uint32_t at = 1; at < places.size(); ++at) {
       if (is_inside[at] || places[at].count == 0 || !add_place(places[at])) continue;
       for (uint32_t up = at; up != 0 && !holds[up]; up = places[up].parent) holds[up] = true;
     }
@@ -300,6 +319,12 @@ class Scanner {
   std::vector<std::array<LocationScan::Kind*, 2>> type_kinds_;
   /// By the arrays' class and the field that holds them, how many are locations.
   std::map<std::string, std::map<std::string, int64_t>> arrays_;
+  struct Pointers {
+    int64_t in_locations = 0;
+    int64_t in_items = 0;
+  };
+  /// By embedded type, how many point to it.
+  std::vector<Pointers> pointers_;
   int64_t objects_of_items_ = 0;
   int64_t voters_ = 0;
   int64_t flat_offsets_ = 0;
@@ -347,12 +372,18 @@ Change change_of_locations(const Heap& heap, const LocationFinder& finder, Plain
       if (!swaps.empty()) change.types[type].swaps = std::move(swaps);
     }
   }
-  // The text that locations point into is shared too.
-  const std::vector<bool> removed = change.removed_places(heap);
+  // What a collector would free with the locations is theirs, but a layout may need their file.
+  if (heap.pointers_own && span.bytes == 0) return change;
+  std::vector<bool> stays = change.removed_places(heap);
+  for (uint32_t at = 1; heap.pointers_own && at < stays.size(); ++at) {
+    const Place& place = heap.places[at];
+    stays[at] = stays[at] && place.parent != 0 &&
+                finder.rules(heap.places[place.parent].type).fields[place.field].names_file;
+  }
   std::set<uint32_t> kept;
   for (uint32_t edge = 0; edge < heap.labels.size(); ++edge) {
     const uint32_t target = heap.graph.targets[edge];
-    if (removed[heap.labels[edge]] && finder.is_shared(target) && !finder.parts_of(target))
+    if (stays[heap.labels[edge]] && finder.is_shared(target) && !finder.parts_of(target))
       kept.insert(target);
   }
   change.kept.assign(kept.begin(), kept.end());

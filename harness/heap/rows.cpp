@@ -33,6 +33,7 @@ class RowWriter {
     for (const auto& [metric, value] : found_.totals) add("heap", metric, value);
     add("input", "files", found_.text->files, {},
         {{"gone_files", static_cast<int64_t>(found_.text->gone_files)}});
+    if (found_.text->files == 0) return;
     add("input", "source_bytes", found_.text->bytes);
     add("input", "lines", found_.text->lines);
   }

@@ -59,7 +59,7 @@ struct Effects {
   std::vector<bool> cut;
   /// Nodes, with the bytes that each loses. They are negative where it grows.
   std::vector<std::pair<uint32_t, int64_t>> shrunk;
-  /// Or the same by type, where all its objects lose as much.
+  /// The same by type, where all its objects lose as much.
   std::vector<int64_t> shrunk_types;
 };
 

@@ -116,6 +116,12 @@ void Dump::describe(const LocationFinder& /*finder*/, HeapFindings& found) const
   found.description = "A heap dump of the JVM";
   found.nearest_layout = found.locations.have_lines ? "four-ints" : "offset-pair";
   found.wins = cheap_wins(*this);
+  if (found.locations.loose_bytes > found.locations.bytes / 10) {
+    found.notes["caution"] =
+        "Many locations lie in arrays or collections. Any of those that exist only to hold a "
+        "location "
+        "could go too, and are not counted, so the locations' savings are lower bounds.";
+  }
   found.context["jvm_objects"] = fmt::format("headers of {} bytes, references of {}, aligned to {}",
                                              mode.header, mode.reference, mode.alignment);
 }

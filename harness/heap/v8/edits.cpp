@@ -53,7 +53,7 @@ class Editor {
       const uint32_t target = heap_.graph.targets[edge];
       if (!std::ranges::binary_search(values_, target)) continue;
       if (heap_.links[edge] == Heap::Link::field) {
-        const auto field = heap_.find_field(object, heap_.link_name(edge));
+        const auto field = heap_.field_of(object, edge);
         if (!field || !edit.removes(*field)) continue;
       }
       cut[edge] = true;

@@ -38,7 +38,8 @@ bool is_judged(const Row& row, const Measurements& old, const Measurements& now)
   };
   if (row.metric != "fields" && row.metric != "type_bytes") return true;
   if (row.variant.empty()) return !has_shrunk("items", "tree_bytes");
-  return !has_shrunk("heap", "peak_bytes") &&
+  const bool has_peak = value_in(old, "heap", "peak_bytes") > 0;
+  return !has_shrunk("heap", has_peak ? "peak_bytes" : "retained_bytes") &&
          !(row.metric == "fields" && has_shrunk("items", "type_bytes", row.variant)) &&
          std::min(value_in(old, "items", "retained_blocks", row.variant),
                   value_in(now, "items", "retained_blocks", row.variant)) >= fewest_objects;
@@ -57,9 +58,11 @@ std::optional<Measurements> snapshot_in(const Measurements& results, const auto&
 
 /// A smaller heap means nothing if the program did less.
 void add_doubts(const Measurements& old, const Measurements& now, SnapshotPair& pair) {
-  const auto differs = [&](std::string_view subject, std::string_view metric, Amount share) {
-    const Amount before = value_in(old, subject, metric);
-    return std::abs(value_in(now, subject, metric) - before) > share * before;
+  // Not every heap comes with the size of its input.
+  const auto input_differs = [&](Amount share) {
+    const Amount before = value_in(old, "input", "source_bytes");
+    const Amount after = value_in(now, "input", "source_bytes");
+    return before > 0 && after > 0 && std::abs(after - before) > share * before;
   };
   const auto both = [&](std::string_view subject, std::string_view metric) {
     return fmt::format("{} in {}, {} in {}", shown(value_in(old, subject, metric)), old.file,
@@ -68,31 +71,28 @@ void add_doubts(const Measurements& old, const Measurements& now, SnapshotPair& 
   const auto doubt = [&](const char* title, std::string detail) {
     pair.doubts.push_back({Outcome::failed, "UNEQUAL", title, std::move(detail)});
   };
-  if (differs("input", "source_bytes", 0.01L)) {
+  if (input_differs(0.01L)) {
     doubt("the input",
           fmt::format(
               "the bytes of text that the program read differ: {}; give both runs the same input",
               both("input", "source_bytes")));
-  } else if (differs("input", "source_bytes", 0)) {
+  } else if (input_differs(0)) {
     pair.notes.push_back("The bytes of text that the program read differ a little: " +
                          both("input", "source_bytes"));
   }
   const Amount items = value_in(now, "items", "retained_blocks");
-  if (items > 0 && items < 0.95L * value_in(old, "items", "retained_blocks")) {
+  const Amount earlier = value_in(old, "items", "retained_blocks");
+  if (std::max(items, earlier) < fewest_objects) {
     doubt("the trees",
-          fmt::format("far fewer objects hold a location: {}; check that the program still parses "
-                      "all its input and keeps its trees, or give `heap` a --shape",
-                      both("items", "retained_blocks")));
-  }
-  if (items == 0 && value_in(old, "items", "retained_blocks") == 0)
-    doubt("the trees",
-          "neither heap has a token or a node with a location; check that the program holds its "
+          "neither heap has tokens or nodes with a location; check that the program holds its "
           "trees, or give `heap` a --shape");
-  if (items == 0 && value_in(old, "items", "retained_blocks") > 0) {
-    pair.notes.push_back(
-        fmt::format("{} has no token or node with a location; check that the program still holds "
-                    "its trees, or give `heap` a --shape",
-                    now.file));
+  } else if (items < 0.95L * earlier) {
+    doubt("the trees",
+          fmt::format(
+              "far fewer objects hold a location: {}; check that the program still parses "
+              "all its input and still holds its trees. If you took their locations away, give "
+              "--allow-vanished once; if you renamed them, give `heap` a --shape",
+              both("items", "retained_blocks")));
   }
 }
 

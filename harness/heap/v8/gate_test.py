@@ -1,0 +1,24 @@
+"""`compare` on Node's heaps: less work is never better."""
+
+import pytest
+
+AT = "loc: {start: {line: i, column: 1}, end: {line: i, column: 4}}"
+
+
+def nodes(count, fields):
+    return f"globalThis.trees = Array.from({{length: {count}}}, (_, i) => ({{type: 1, {fields}}}));"
+
+
+@pytest.mark.parametrize("base, head, words", [
+    (nodes(20000, AT), nodes(1, AT), "far fewer objects hold a location: 20000"),
+    (nodes(20000, AT), nodes(10000, AT + ", flags: 0"), "far fewer objects"),
+    (nodes(20000, AT), nodes(20000, ""), "give --allow-vanished once"),
+    (nodes(20000, ""), nodes(20000, ""), "neither heap has tokens or nodes"),
+    (nodes(1, AT), nodes(1, AT), "neither heap has tokens or nodes"),
+], ids=["a stray location", "half the input", "removed", "none", "strays on both sides"])
+def test_lost_trees_fail_with_their_cause_unless_accepted(take, locbench, base, head, words):
+    take(base, name="base")
+    take(head, name="head")
+    done = locbench("compare", "base.json", "head.json")
+    assert done.returncode == 3 and words in done.stdout, done.stdout
+    assert locbench("compare", "base.json", "head.json", "--allow-vanished").returncode == 0
