@@ -1,6 +1,7 @@
 // A field that is added to a full object goes into a separate store. Setting it in the constructor
 // spares that, but gives a slot to every object of the class, also to those that never needed it.
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <fmt/format.h>
@@ -99,26 +100,47 @@ std::string maker_of(const Snapshot& heap, const TypeSlots& slots) {
   return fmt::format("{{{}}}", some_of(keys));
 }
 
+/// The classes and literals that gain from the same fields, as all the nodes of a parser do that
+/// sets `loc` last.
+CheapWin joined(std::vector<CheapWin> parts) {
+  std::ranges::stable_sort(parts, std::greater(), &CheapWin::bytes);
+  CheapWin win = parts[0];
+  FieldNames makers{fmt::format("`{}`", win.owner)};
+  for (const CheapWin& part : parts | std::views::drop(1)) {
+    win.objects += part.objects;
+    win.bytes += part.bytes;
+    makers.push_back(fmt::format("`{}`", part.owner));
+  }
+  win.change = fmt::format("Set `{}` when a {} is made{}", win.property, makers[0],
+                           makers.size() > 1 ? ", and in others like it" : "");
+  win.cause =
+      "Fields that are added after an object is made go into a separate array. The saving is less "
+      "the slots that objects without these fields gain.";
+  if (makers.size() > 1)
+    win.cause += fmt::format(" It is for {} kinds of object: {}.", makers.size(), some_of(makers));
+  win.remedy = "Set them in the constructor or the object literal, to undefined if need be.";
+  return win;
+}
+
 }  // namespace
 
 std::vector<CheapWin> late_fields(const Snapshot& heap) {
+  // V8 settles the room of a constructor's objects once it has made seven.
+  constexpr int64_t fewest_objects = 8;
   const ObjectSlots& slots = heap.slots();
-  constexpr int64_t fewest_objects = 100;
-  std::vector<CheapWin> wins;
+  std::map<FieldNames, std::vector<CheapWin>> by_fields;
   for (const std::vector<TypeId>& types : slots.families) {
     const LateFamily family(heap, slots, types);
-    const FieldNames early =
-        family.objects() >= fewest_objects ? family.best_fields() : FieldNames();
+    FieldNames early = family.objects() >= fewest_objects ? family.best_fields() : FieldNames();
     if (early.empty()) continue;
-    CheapWin win = family.win_with(early);
-    win.owner = maker_of(heap, slots.types[types[0]]);
-    win.change = fmt::format("Set `{}` when a `{}` is made", win.property, win.owner);
-    win.cause = "Fields that are added after an object is made go into a separate array.";
-    if (win.objects < family.objects())
-      win.cause += " The saving is less the slots that all other such objects gain.";
-    win.remedy = "Set them in the constructor or the object literal, to undefined if need be.";
-    wins.push_back(std::move(win));
+    CheapWin part = family.win_with(early);
+    part.owner = maker_of(heap, slots.types[types[0]]);
+    std::ranges::sort(early);
+    by_fields[early].push_back(std::move(part));
   }
+  std::vector<CheapWin> wins;
+  wins.reserve(by_fields.size());
+  for (auto& [fields, parts] : by_fields) wins.push_back(joined(std::move(parts)));
   keep_worthwhile(wins, heap);
   return wins;
 }

@@ -44,6 +44,16 @@ def test_a_late_field_that_few_objects_get_is_no_win(take):
     assert not wins_of(before, "late-fields")
 
 
+def test_the_same_late_field_of_several_literals_is_one_win(take):
+    def script(early):
+        return objects(f"""const one = i % 2 ? {{name: i, {early}}} : {{left: i, right: i, {early}}};
+          one.scope = i; return one;""")
+
+    before = take(script(""))
+    real = before["heap", "object_bytes"] - take(script("scope: 0"))["heap", "object_bytes"]
+    assert wins_of(before, "late-fields") == {"scope": pytest.approx(real, rel=0.01)}
+
+
 def test_fields_that_one_sentinel_boxes_are_one_win(take):
     def script(sentinel):
         return objects(f"""const n = i ? i : {sentinel};
