@@ -72,7 +72,7 @@ bool LocationFinder::add_item_fields(TypeId type, LocationFields& found,
 }
 
 bool LocationFinder::read_item(uint32_t object, LocationFields& found) const {
-  if (node_forms_[object] == 0) return false;
+  if (form_of(object) == 0) return false;
   const LocationFields& form = forms_[node_forms_[object]].found;
   found.flat = form.flat;
   found.flat_parts = form.flat_parts;
@@ -298,7 +298,7 @@ LocationFinder::LocationFinder(const Heap& heap, const LocationShapes& given)
     : heap_(heap),
       given_(given),
       type_parts_(heap.types.size()),
-      node_forms_(heap.graph.size()),
+      node_forms_(heap.embeds() ? 0 : heap.graph.size()),
       parts_(heap.graph.size()),
       references_(parts_.size()) {
   for (const Type& type : heap.types) rules_.emplace_back(type, given);

@@ -43,7 +43,7 @@ class LocationFinder {
   /// The first is that of all nodes that are no items.
   std::span<const ItemForm> forms() const { return forms_; }
   /// A place in `forms`.
-  uint32_t form_of(uint32_t node) const { return node_forms_[node]; }
+  uint32_t form_of(uint32_t node) const { return node_forms_.empty() ? 0 : node_forms_[node]; }
 
   /// Reuses the memory of `found`, and says whether the object is an item.
   bool read_item(uint32_t object, LocationFields& found) const;

@@ -64,7 +64,8 @@ CHANGES = [
            short("line") + short("column")),
     Change("JavaParser", "Ranges set to null",
            ("--replace", "Node.range=4", "--replace", "JavaToken.range=4"), "null *.range"),
-    Change("JavaParser", "`setStoreTokens(false)`", ("--replace", "Node.tokenRange=4"), "off"),
+    Change("JavaParser", "`setStoreTokens(false)`, which drops ranges and comments too",
+           ("--replace", "Node.tokenRange+range+comment=12"), "off"),
     Change("JavaParser", "`intern()`", ("shared-strings", "JavaToken.text"),
            "shared-strings JavaToken.text"),
     Change("JavaParser", "Null if empty", ("empty-collections", "Node.observers"),
@@ -83,14 +84,16 @@ def output_of(*command: object) -> str:
 
 
 class Bench:
-    def __init__(self, locbench: Path, folder: Path, package: str = "java/util/concurrent") -> None:
+    def __init__(self, locbench: Path, folder: Path) -> None:
         self.locbench, self.folder = locbench, folder
         self.inputs = {"JavaParser": folder / "sources", "jsoup": folder / "pages"}
         for path in self.inputs.values():
             path.mkdir(parents=True, exist_ok=True)
         with zipfile.ZipFile(JDK_SOURCES) as sources:
             for name in sources.namelist():
-                if re.fullmatch(rf"java\.base/{package}/[A-Z]\w*\.java", name):
+                # Without its tokens, JavaParser fails on `Outer.this`.
+                if (re.fullmatch(r"java\.base/java/util/concurrent/[A-Z]\w*\.java", name)
+                        and not re.search(rb"\w\.(this|super)\b", sources.read(name))):
                     (folder / "sources" / Path(name).name).write_bytes(sources.read(name))
         for path in PAGES.glob("*.html"):
             (folder / "pages" / path.name).write_bytes(path.read_bytes())
@@ -158,7 +161,7 @@ def page(locbench: Path, _draft: Path) -> str:
 
 `make reference` measures and writes this page. It tests what [`locbench heap`](../docs/heap.md)
 says of Debian's JavaParser and jsoup against the JVM's own `GC.class_histogram`. JavaParser parses
-the JDK's `java.util.concurrent`, and jsoup parses Valgrind's manual. `heap` is given no `--shape`.
+most of the JDK's `java.util.concurrent`, and jsoup parses Valgrind's manual. `heap` is given no `--shape`.
 
 ## The heap's size
 

@@ -161,6 +161,7 @@ void Classes::add_mirror(const Declarations& declared, JavaClass& own, const Dum
   own.mirror = heap_.add_library_type(
       fmt::format("java.lang.Class<{}>", heap_.types[own.type].name), Type::Kind::opaque);
   Type& mirror = heap_.types[own.mirror];
+  mirror.is_library = heap_.types[own.type].is_library;
   const uint32_t place = heap_.places.size();
   heap_.places.push_back({.type = own.mirror});
   int64_t bytes = bare_bytes;

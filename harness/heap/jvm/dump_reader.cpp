@@ -6,7 +6,7 @@
 #include <bit>
 #include <numeric>
 
-#include <fmt/format.h>
+#include <malloc.h>
 
 #include "harness/heap/jvm/classes.hpp"
 
@@ -68,6 +68,8 @@ class Reader {
  public:
   Reader(InputFile& file, Dump& heap) : file_(file), heap_(heap), classes_(declarations(), heap) {
     heap.mode = classes_.mode;
+    // The dump's strings have been freed, between blocks that stay.
+    malloc_trim(0);
     link_objects();
     heap.tree = DominatorTree(heap.graph);
     describe_objects();

@@ -36,6 +36,7 @@ public final class Patch {
         for (Swap swap : swaps) {
           if (access.getClassName().equals(swap.type) && access.getFieldName().equals(swap.field)) {
             access.replace(access.isReader() ? swap.read : swap.write);
+            return;
           }
         }
       }
