@@ -52,6 +52,6 @@ sources() { files '*.cpp' ':!docs/examples/*/*' ':!scripts/*' "$pinned"; }
   sources | xargs -0 grep -lZE '^using [a-z_:]+::\w+;' |
     xargs -0 -I '{}' -P "$(nproc)" clang-tidy-19 --quiet \
       --config="{Checks: '-*,misc-unused-using-decls', WarningsAsErrors: '*'}" '{}' -- \
-      -std=c++20 -I. -I"$build/generated" -DLOCBENCH_SOURCE_DIR='""' -DLOCBENCH_RECORDER_FILE='""'
+      -std=c++20 -I. -I"$build/generated" -DLOCBENCH_SOURCE_DIR='""' -DLOCBENCH_LIBRARY_FILE='""'
 } 2>&1 |
   { grep -v ' generated\.$' || true; }

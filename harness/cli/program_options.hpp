@@ -14,8 +14,8 @@ struct ProgramOptions {
   Option moment_option() {
     return {
         "--at", &moment,
-        "When to record: peak (a native program's default), exit, a number of seconds, or signal, "
-        "which waits for SIGUSR1 to locbench",
+        "When to record: peak, exit, a number of seconds, or signal, which waits for SIGUSR1 to "
+        "locbench. The default is peak; on Node, the exit if it has as many locations",
         "WHEN"};
   }
 

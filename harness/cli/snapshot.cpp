@@ -27,10 +27,11 @@ Subcommand snapshot_command() {
   const auto own = std::make_shared<SnapshotOptions>();
   return {
       "snapshot",
-      "Run a native program or node, and only write its heap, for `heap` to read",
+      "Run a native program, node or java, and only write its heap, for `heap` to read",
       R"(Examples:
   locbench snapshot -o app.heap -- ./mycompiler src
   locbench snapshot -o app.heapsnapshot -- node build.js src
+  locbench snapshot -o app.hprof -- java -jar compiler.jar src
 
 The file holds the program's memory, so only you may read it.)",
       {{"COMMAND", &own->program.command, "After `--`: the program and its arguments", "", true},

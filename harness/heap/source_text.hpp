@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string_view>
 
 #include "corpora/input/load.hpp"
@@ -21,5 +22,8 @@ struct TextCounts {
   /// Files that the program read, and that were gone before their lines could be counted.
   uint64_t gone_files = 0;
 };
+
+/// Of the files that a program opened. Binary files and the system's settings are no input.
+TextCounts count_text_files(const std::set<std::string_view>& paths);
 
 }  // namespace locbench

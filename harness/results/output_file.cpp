@@ -58,7 +58,8 @@ constexpr auto signatures = std::to_array<Signature>(
       "\r\n"},
      {"a heaptrack trace", "^v [^\n]*\nX [^\n]* run "},
      {"a file of types", "^[\xA0-\xB7]etypes\001dform"},
-     {"a recording", "^locbench heap recording\n"}});
+     {"a recording", "^locbench heap recording\n"},
+     {"a heap dump", "^JAVA PROFILE 1", "", "locbench:{\""}});
 
 /// Not std::regex, which recurses on each character, and so overflows the stack on a long text.
 bool matches(const char* pattern, const std::string& text) {
@@ -249,7 +250,8 @@ void Outputs::write(Holds holds, const Parts& content) const {
   const auto file = std::ranges::find(files_, holds, &File::holds);
   if (file == files_.end()) return;
   // It has the memory of the user's program.
-  const bool is_private = holds == Holds::recording || holds == Holds::snapshot;
+  const bool is_private =
+      holds == Holds::recording || holds == Holds::snapshot || holds == Holds::dump;
   if (!is_standard_output(file->path)) return write_whole(file->path, content, is_private);
   for (const std::string_view part : content) put(part);
 }

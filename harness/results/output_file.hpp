@@ -26,7 +26,8 @@ enum class Holds : uint8_t {
   csv,
   trace,
   types,
-  recording
+  recording,
+  dump
 };
 
 /// All that one command writes. Add each before any work is done, so that no run is made in vain.

@@ -1,70 +1,84 @@
-// `locbench snapshot` loads this before the user's script. It writes the heap as the process exits.
+// locbench has Node load this before the user's script, on every thread. It gives the agent, which is
+// native and decides when to keep the heap, what only JavaScript can do.
 "use strict";
-const { writeFileSync } = require("node:fs");
 const Module = require("node:module");
-const { pathToFileURL } = require("node:url");
 const v8 = require("node:v8");
+const vm = require("node:vm");
+const { isInternalThread, isMainThread, threadId } = /** @type {any} */ (require("node:worker_threads"));
+const { watchReturns } = require("./returns.cjs");
 
-// V8 frees a script's variables once it has run, unless a closure can still read them. One with a
-// direct `eval` can read them all.
-const KEEP_VARIABLES = '\n;globalThis[Symbol.for("locbench.script")] = () => eval("");';
+/**
+ * @typedef {object} Agent
+ * @property {(probes: object, isWorker: number, owner: string) => void} start
+ * @property {(id: number) => void} returning
+ * @property {() => void} idle
+ * @property {() => void} exiting
+ * @property {(path: string) => void} loaded
+ * @property {() => void} spawned
+ * @property {() => void} threw
+ */
 
-function keepVariablesOfCommonJs() {
-  const prototype = /** @type {any} */ (Module.prototype);
-  const compile = prototype._compile;
-  prototype._compile = function (/** @type {string} */ source, /** @type {unknown[]} */ ...rest) {
-    return compile.call(this, this.id === "." ? source + KEEP_VARIABLES : source, ...rest);
+const IDLE_MILLISECONDS = 50;
+
+/** @returns {Agent} */
+function loadAgent() {
+  // A worker may have been given an environment of its own.
+  const { getEnvironmentData, setEnvironmentData } = require("node:worker_threads");
+  const path = String(process.env.LOCBENCH_AGENT ?? getEnvironmentData("locbench.agent"));
+  setEnvironmentData("locbench.agent", path);
+  const addon = { exports: /** @type {Agent} */ ({}) };
+  process.dlopen(addon, path);
+  return addon.exports;
+}
+
+/** A context with a `gc`, whose `Error` and `RegExp` share no state with the program's. */
+function privateContext() {
+  const isExposed = typeof globalThis.gc === "function";
+  v8.setFlagsFromString("--expose-gc");
+  const context = vm.runInNewContext("({ gc: globalThis.gc, Error, RegExp })");
+  if (!isExposed) v8.setFlagsFromString("--no-expose-gc");
+  return context;
+}
+
+/** The debugger reports scripts, but not these. */
+function noteJsonModules(/** @type {Agent} */ agent) {
+  const loaders = /** @type {any} */ (Module)._extensions;
+  const load = loaders[".json"];
+  loaders[".json"] = function (/** @type {unknown} */ module, /** @type {string} */ path) {
+    agent.loaded(path);
+    return load.call(this, module, path);
   };
 }
 
-/** A hook for Node's loader. It is also run from its own text, so it refers to nothing outside. */
-function withSuffix(/** @type {any} */ loaded, /** @type {string} */ suffix) {
-  if (!/^module/.test(loaded.format)) return loaded;
-  const { source } = loaded;
-  return { ...loaded, source: (typeof source === "string" ? source : new TextDecoder().decode(source)) + suffix };
-}
-
-function keepVariablesOfModule(/** @type {string} */ script) {
-  const url = pathToFileURL(script).href;
-  const { register, registerHooks } = /** @type {any} */ (Module);
-  if (registerHooks) {
-    /** @type {(loading: string, context: unknown, next: Function) => unknown} */
-    const load = (loading, context, next) =>
-      loading === url ? withSuffix(next(loading, context), KEEP_VARIABLES) : next(loading, context);
-    registerHooks({ load });
-  } else if (register) {
-    const hooks = `export const load = async (loading, context, next) => loading === ${JSON.stringify(url)}
-      ? (${withSuffix})(await next(loading, context), ${JSON.stringify(KEEP_VARIABLES)}) : next(loading, context);`;
-    register(`data:text/javascript,${encodeURIComponent(hooks)}`);
-  }
-}
-
-/** Before Node 22, V8 scans a script from its start for each function's line, unless the debugger has made its line table. */
-function makeLineTables() {
-  if (parseInt(process.versions.node) >= 22 || !process.features.inspector) return;
-  const session = new (require("node:inspector").Session)();
-  session.connect();
-  session.post("Debugger.enable");
-  session.disconnect();
-}
-
-function writeAtExit(/** @type {string} */ path) {
-  process.on("exit", (status) => {
-    if (status !== 0) return;
-    // It tells locbench that the program has ended.
-    writeFileSync(path, " ");
-    makeLineTables();
-    // This collects first. The values tell which field is boxed, and which positions are equal.
-    v8.writeHeapSnapshot(path, { exposeNumericValues: true });
+function noteEnding(/** @type {Agent} */ agent) {
+  process.on("uncaughtExceptionMonitor", () => {
+    const isCaught = process.listenerCount("uncaughtException") > 0 || process.hasUncaughtExceptionCaptureCallback();
+    if (!isCaught) agent.threw();
   });
+  process.on("exit", agent.exiting);
 }
 
-// Workers and child processes inherit --require, but not this variable.
-const path = process.env.LOCBENCH_SNAPSHOT;
-delete process.env.LOCBENCH_SNAPSHOT;
-if (path) {
-  writeAtExit(path);
-  keepVariablesOfCommonJs();
-  const script = process.argv[1] && /** @type {any} */ (Module)._findPath(process.argv[1], null, true);
-  if (script && !script.endsWith(".cjs")) keepVariablesOfModule(script);
+function start() {
+  const agent = loadAgent();
+  const context = privateContext();
+  const { getHeapStatistics, writeHeapSnapshot } = v8;
+  const script = process.argv[1] ?? "";
+  const probes = {
+    ...watchReturns(context, agent, (script && /** @type {any} */ (Module)._findPath(script, null, true)) || ""),
+    usedBytes: () => getHeapStatistics().used_heap_size,
+    collect: () => context.gc(),
+    // The values tell which field is boxed, and which positions are equal.
+    writeSnapshot: (/** @type {string} */ path) => writeHeapSnapshot(path, { exposeNumericValues: true }),
+  };
+  for (const path of Object.keys(require.cache)) agent.loaded(path);
+  noteJsonModules(agent);
+  noteEnding(agent);
+  process.on("worker", agent.spawned);
+  setInterval(agent.idle, IDLE_MILLISECONDS).unref();
+  agent.start(probes, Number(!isMainThread), isMainThread ? `node ${script}`.trim() : `worker ${threadId}`);
 }
+
+// The agent gives these options to each process itself, and a worker would refuse them.
+process.execArgv.splice(0, process.execArgv.indexOf(__filename) + 1);
+// The thread that runs a loader's hooks has no port to a parent.
+if (isMainThread || (!isInternalThread && require("node:worker_threads").parentPort)) start();

@@ -5,20 +5,28 @@
 #include <fmt/format.h>
 
 #include "corpora/input/encoding.hpp"
+#include "harness/heap/jvm/capture/java.hpp"
 #include "harness/heap/jvm/dump.hpp"
 #include "harness/heap/jvm/hprof.hpp"
+#include "harness/heap/location_scan.hpp"
+#include "harness/heap/managed/catch_heap.hpp"
 #include "harness/heap/native/capture/record.hpp"
 #include "harness/heap/native/native_heap.hpp"
+#include "harness/heap/v8/capture/node.hpp"
 #include "harness/heap/v8/snapshot.hpp"
-#include "harness/runtimes/node_snapshot.hpp"
 
 namespace locbench {
 namespace {
 
-bool is_node(const ProgramRun& run) {
-  const std::string name = std::filesystem::path(run.command[0]).filename();
-  return name.starts_with("node") &&
-         (name == "nodejs" || name.find_first_not_of("0123456789.-", 4) == name.npos);
+/// Null for a native program.
+const ManagedRuntime* runtime_of(const ProgramRun& run) {
+  return runtime_started_by(run.command, {&node::runtime(), &java::runtime()});
+}
+
+uint64_t location_bytes_in(const std::filesystem::path& path) {
+  const std::unique_ptr<Heap> heap = read_heap(path);
+  const LocationScan scan = scan_locations(*heap, LocationFinder(*heap, {}));
+  return std::max(scan.bytes, scan.freed_bytes);
 }
 
 }  // namespace
@@ -46,22 +54,20 @@ std::unique_ptr<Heap> read_heap(const std::filesystem::path& path) {
 }
 
 std::unique_ptr<Heap> heap_of(const ProgramRun& run) {
-  if (!is_node(run)) return std::make_unique<native::NativeHeap>(native::record(run));
-  const MemoryFile snapshot;
-  take_node_snapshot(run, snapshot);
-  return read_heap(snapshot.path());
+  const ManagedRuntime* runtime = runtime_of(run);
+  if (runtime == nullptr) return std::make_unique<native::NativeHeap>(native::record(run));
+  return read_heap(catch_heap(run, *runtime, location_bytes_in).file->path());
 }
 
 std::string write_heap(ProgramRun run, const std::string& path, Outputs& outputs) {
-  const Holds holds = is_node(run) ? Holds::snapshot : Holds::recording;
+  const ManagedRuntime* runtime = runtime_of(run);
+  const Holds holds = runtime != nullptr ? runtime->holds : Holds::recording;
   outputs.add("-o", path, holds);
   run.diverts_output = outputs.has_standard_output();
-  if (is_node(run)) {
-    const MemoryFile snapshot;
-    take_node_snapshot(run, snapshot);
-    const std::string_view bytes = snapshot.view();
-    outputs.write(holds, bytes);
-    return fmt::format("a snapshot of {:.1f} MB", static_cast<double>(bytes.size()) / 1e6);
+  if (runtime != nullptr) {
+    const CaughtHeap caught = catch_heap(run, *runtime, location_bytes_in);
+    outputs.write(holds, caught.file->view());
+    return caught.description;
   }
   native::Recording recording = native::record(run);
   std::string header;

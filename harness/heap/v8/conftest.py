@@ -25,10 +25,10 @@ def take(locbench, needs, folder):
     """Scans the heap that a script leaves. `plain` takes it without the values of numbers."""
     def scanned(script, *arguments, plain=False, name="heap"):
         needs("node")
-        ending = "\n;require('v8').writeHeapSnapshot('plain.heapsnapshot');process.exit(1)" * plain
+        ending = "\n;require('v8').writeHeapSnapshot('plain.heapsnapshot')" * plain
         (folder / "app.cjs").write_text(script + ending)
         done = locbench("snapshot", "-o", f"{name}.heapsnapshot", "--", "node", "app.cjs")
-        assert done.returncode == int(plain), done.stderr
+        assert done.returncode == 0, done.stderr
         done = locbench("heap", f"{'plain' if plain else name}.heapsnapshot", "--corpus", "a.js",
                         "--layouts", "four-ints,pos-end-source,offset-pair", "-o", f"{name}.json",
                         "--tables",

@@ -1,55 +1,217 @@
-"""`locbench snapshot`: what the file holds, and that a failure leaves none."""
+"""Catching the heap of a program on Node: wherever it holds its trees, and however it ends."""
 
 import json
+import os
+import signal
+import subprocess
+from pathlib import Path
 
 import pytest
 
-HELD = "class Held {}\nconst held = Array.from({length: 5000}, () => new Held());\n"
+NODES = 30000
+PARSER = """class Held {}
+exports.parse = (nodes) => Array.from({length: nodes}, (_, i) => ({
+  held: new Held(), loc: {start: {line: i, column: 1}, end: {line: i, column: 4}}}));
+exports.scratch = (count) => Array.from({length: count}, (_, i) => [i, i, i]).length;
+"""
+IMPORT = "const {parse, scratch} = require('./parser.cjs');\n"
+TREES = f"const trees = parse({NODES});\n"
+# The last node is made after the parser has returned, and nothing pauses.
+BODY = f"const trees = parse({NODES - 1}); trees.push(...parse(1));"
+MAIN = f"function main() {{ {BODY} }}\n"
+SERVER = IMPORT + TREES + "console.log('ready');\n"
 
 
-def count_of_held(path):
-    snapshot = json.loads(path.read_text())
-    meta = snapshot["snapshot"]["meta"]
-    step, kind = len(meta["node_fields"]), meta["node_types"][0].index("object")
-    pairs = list(zip(snapshot["nodes"][0::step], snapshot["nodes"][1::step]))
-    return pairs.count((kind, snapshot["strings"].index("Held")))
+class Caught:
+    def __init__(self, done, path):
+        assert done.returncode == 0, done.stderr
+        self.output, self.errors = done.stdout, done.stderr
+        snapshot = json.loads(path.read_text())
+        meta = snapshot["snapshot"]["meta"]
+        step, kind = len(meta["node_fields"]), meta["node_types"][0].index("object")
+        pairs = list(zip(snapshot["nodes"][0::step], snapshot["nodes"][1::step]))
+        self.nodes = pairs.count((kind, snapshot["strings"].index("Held")))
+        self.facts = snapshot["locbench"]
 
 
 @pytest.fixture
 def snapshot(locbench, needs, folder):
-    def run(script, *options, name="app.cjs", arguments=()):
-        needs("node")
+    needs("node")
+    (folder / "parser.cjs").write_text(PARSER)
+    (folder / "scratch").mkdir()
+
+    def run(script, *options, name="app.cjs", command=None):
         (folder / name).write_text(script)
-        return locbench("snapshot", "-o", "a.heapsnapshot", *options, "--", "node", name,
-                        *arguments)
+        (folder / name).chmod(0o755)
+        done = locbench("snapshot", "-o", "a.heapsnapshot", *options, "--",
+                        *(command or ["node", name]),
+                        env={**os.environ, "TMPDIR": str(folder / "scratch")})
+        assert not os.listdir(folder / "scratch") and not processes_in(folder)
+        return done
 
     return run
 
 
-@pytest.mark.parametrize("name, rest", [
-    ("app.cjs", "// a last comment"),
-    ("app.mjs", "await 0;"),
-    ("app.js", "(() => Array.from({length: 900}, () => new Held()))()"),
-    ("app.js", "setInterval(() => {}, 9); setTimeout(() => process.exit(), 20)"),
-    ("app.js", "if (process.send) held.pop(); else require('child_process').fork(__filename)"),
+@pytest.fixture
+def catch(snapshot, folder):
+    return lambda *given, **named: Caught(snapshot(*given, **named), folder / "a.heapsnapshot")
+
+
+def processes_in(folder):
+    def works_there(process):
+        try:
+            return (process / "cwd").readlink() == folder
+        except OSError:
+            return False
+
+    return [one for one in Path("/proc").glob("[0-9]*") if works_there(one)]
+
+
+@pytest.mark.parametrize("script, moment", [
+    ("class Symbol {}\n" + IMPORT + TREES + "// a last comment", "exit"),
+    ("function first() { return 1; }" + IMPORT + TREES + "if (first()) return;\nfirst();", "exit"),
+    (IMPORT + TREES + "setInterval(() => {}, 9); setTimeout(() => process.exit(), 20);", "exit"),
+    (IMPORT + TREES + "scratch(2000); parse(900);", "exit"),
+    (IMPORT + f"function main() {{ {BODY} process.exit(); }}\nmain();", "exit"),
+    (MAIN + IMPORT + "main();", "peak"),
+    (IMPORT + MAIN + "scratch(400000); main();", "peak"),
+    (IMPORT + """async function main() {
+       const trees = [];
+       while (trees.length < 30) trees.push(await Promise.resolve(1000).then(parse));
+     }\nmain();""", "peak"),
+    (IMPORT + f"for (const nodes of [9000, {NODES}, 20000]) parse(nodes);", "peak"),
+    # V8's debugger can't stop safely in a function whose `arguments` a closure captures.
+    (IMPORT + "function main() { let " + ", ".join(f"v{n}" for n in range(40))
+     + f"; {TREES} return () => eval(''); }}\nmain();", "peak"),
 ])
-def test_it_holds_the_scripts_variables_and_no_garbage(snapshot, folder, name, rest):
-    done = snapshot(HELD + rest, name=name)
-    assert done.returncode == 0, done.stderr
-    assert count_of_held(folder / "a.heapsnapshot") == 5000
+def test_the_trees_are_caught_wherever_they_are_held(catch, script, moment):
+    caught = catch(script)
+    assert (caught.nodes, caught.facts) == (NODES, {"moment": moment, "exit_status": 0})
 
 
-def test_the_program_gets_its_arguments_and_its_output(snapshot):
-    arguments = ["-o", "a b", "--help", "[x,y]", "--"]
-    done = snapshot("console.log(JSON.stringify(process.argv.slice(2)))", arguments=arguments)
-    assert json.loads(done.stdout) == arguments
+def test_a_module_keeps_its_variables(catch):
+    caught = catch("import {parse} from './parser.cjs';\n" + TREES + "await 0;", name="app.mjs")
+    assert (caught.nodes, caught.facts["moment"]) == (NODES, "exit")
+
+
+@pytest.mark.parametrize("wrapper, command", [
+    ("require('./real.cjs');", None),
+    ("import('./real.cjs');", None),
+    ("#!/usr/bin/env node\nrequire('./real.cjs');", ["./app.cjs"]),
+    ("require('child_process').fork('real.cjs');", None),
+    ("", ["sh", "-c", "node real.cjs; true"]),
+])
+def test_the_trees_are_caught_behind_a_wrapper(catch, folder, wrapper, command):
+    (folder / "real.cjs").write_text(IMPORT + BODY)
+    assert catch(wrapper, command=command).nodes == NODES
+
+
+def test_a_worker_is_measured_or_named(catch, folder):
+    (folder / "real.cjs").write_text(IMPORT + MAIN + "main();")
+    start = "new (require('worker_threads').Worker)('./real.cjs', {%s});"
+    caught = catch(start % "")
+    assert (caught.nodes, caught.facts["thread"]) == (NODES, "worker 1")
+    assert "warning" not in caught.facts
+    assert "leaves out 1 more" in catch(start % "" * 2).facts["warning"]
+    assert "was not seen" in catch(IMPORT + start % "execArgv: []").facts["warning"]
+
+
+def test_a_peak_between_returns_is_sampled_and_says_so(catch):
+    caught = catch(IMPORT + """let trees = [];
+      (function step() {
+        if (trees.length === 300) return void setTimeout(() => (trees = null), 200);
+        trees.push(parse(100));
+        setImmediate(step);
+      })();""")
+    assert caught.nodes > NODES / 2 and "is a sample" in caught.facts["warning"]
+
+
+def test_each_moment_can_be_asked_for(catch, snapshot):
+    script = IMPORT + "scratch(400000);" + TREES
+    assert catch(script, "--at", "peak").nodes == 0
+    for options in ((), ("--at", "exit")):
+        caught = catch(script, *options)
+        assert caught.nodes == NODES and "--at peak" in caught.facts["warning"]
+    lost = snapshot(IMPORT + MAIN + "main();", "--at", "exit")
+    assert lost.returncode == 1 and "lost its trees" in lost.stderr
+    assert "ended before" in snapshot("", "--at", "100").stderr
+
+
+def test_garbage_is_no_peak(catch):
+    caught = catch(IMPORT + TREES + "for (let i = 0; i < 2000; i++) scratch(1000);", "--at", "exit")
+    assert (caught.nodes, caught.facts) == (NODES, {"moment": "exit", "exit_status": 0})
+
+
+def serve(locbench, folder, script, *options):
+    (folder / "app.cjs").write_text(script)
+    # A job in the background of a shell starts with SIGINT ignored.
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    started = subprocess.Popen(
+        [locbench.path, "snapshot", "-o", "a.heapsnapshot", *options, "--", "node", "app.cjs"],
+        cwd=folder, text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+        env={**os.environ, "TMPDIR": str(folder / "scratch")})
+    signal.signal(signal.SIGINT, earlier)
+    assert started.stdout.readline() == "ready\n"
+    return started
+
+
+@pytest.mark.parametrize("rest", ["setInterval(() => {}, 1e6);", "for (;;);"])
+def test_a_server_is_caught_on_a_signal(snapshot, locbench, folder, rest):
+    started = serve(locbench, folder, SERVER + rest, "--at", "signal")
+    started.send_signal(signal.SIGUSR1)
+    ended = started.communicate(timeout=60)
+    caught = Caught(subprocess.CompletedProcess([], started.returncode, *ended),
+                    folder / "a.heapsnapshot")
+    assert (caught.nodes, caught.facts) == (NODES, {"moment": "request"})
+    assert not processes_in(folder)
+
+
+def test_an_interrupt_leaves_no_process_and_no_file(snapshot, locbench, folder):
+    started = serve(locbench, folder, SERVER + "for (;;);")
+    (private,) = (folder / "scratch").iterdir()
+    assert private.stat().st_mode & 0o77 == 0 and len(processes_in(folder)) > 2
+    started.send_signal(signal.SIGINT)
+    started.communicate(timeout=60)
+    assert started.returncode == -signal.SIGINT and not processes_in(folder)
+    assert not private.exists() and not (folder / "a.heapsnapshot").exists()
+
+
+def test_the_program_runs_once_and_as_it_would_alone(catch, folder):
+    script = IMPORT + """/(a)/.test('a');
+      function main() { debugger; %s return new Error().stack.split('\\n')[1]; }
+      console.log(JSON.stringify([main(), RegExp.$1, process.argv.slice(2), process.execArgv,
+                                  typeof gc, Error.stackTraceLimit, Object.keys(globalThis)]));
+      console.error('1 error');
+      process.exitCode = 3;""" % BODY
+    command = ["node", "--no-warnings", "app.cjs", "-o", "a b", "--help", "[x,y]", "--"]
+    caught = catch(script, command=command)
+    alone = subprocess.run(command, cwd=folder, text=True, capture_output=True, check=False)
+    assert caught.output == alone.stdout and caught.errors.startswith("1 error\nlocbench: wrote")
+    assert (caught.nodes, caught.facts["exit_status"]) == (NODES, 3)
+    assert (folder / "a.heapsnapshot").stat().st_mode & 0o77 == 0
+
+
+def test_its_input_is_counted_without_its_code(catch, folder):
+    for name, content in (("b.txt", "1\n2\n3"), ("c.txt", "1"), ("d.bin", "\0"), ("e.json", "1")):
+        (folder / name).write_text(content)
+    facts = catch(IMPORT + """const fs = require('fs'); require('./e.json');
+      for (const name of ['b.txt', './b.txt', 'd.bin', 'parser.cjs']) fs.readFileSync(name);
+      fs.promises.readFile('c.txt');""").facts
+    assert (facts["files"], facts["source_bytes"]) == (3, 6 + len(PARSER))
+    assert facts["lines"] == 4 + len(PARSER.split("\n"))
+
+
+def test_trees_smaller_than_the_young_generation_are_caught(catch):
+    assert catch(IMPORT + """function main() {
+      require('fs').readFileSync('a.js');
+      const trees = parse(1500);
+    }\nmain();""").nodes == 1500
 
 
 @pytest.mark.parametrize("script, words", [
-    ("throw new Error('mine')", "failed with status 1"),
-    ("process.on('exit', () => { process.exitCode = 4; })", "failed with status 4"),
-    ("process.kill(process.pid, 'SIGKILL')", "stopped by a signal"),
-    ("process.removeAllListeners('exit')", "without running its exit handlers"),
+    ("throw new Error('mine')", "an exception that nothing caught"),
+    ("process.kill(process.pid, 'SIGKILL')", "crashed, with signal 9"),
+    ("process.removeAllListeners('exit')", "skipped its exit handlers"),
     ("require('child_process').execSync('sleep 900', {stdio: 'inherit'})", "not end within 3 s"),
 ])
 def test_a_failure_is_named_and_leaves_the_earlier_file(snapshot, folder, script, words):
@@ -57,12 +219,12 @@ def test_a_failure_is_named_and_leaves_the_earlier_file(snapshot, folder, script
     done = snapshot(script, "--time-limit", 3, "--force")
     assert done.returncode == 1 and words in done.stderr
     assert (folder / "a.heapsnapshot").read_text() == "earlier"
-    assert sorted(path.name for path in folder.iterdir()) == ["a.heapsnapshot", "a.js", "app.cjs"]
 
 
-def test_bad_usage_names_the_remedy(locbench):
-    for arguments, words in ((["-o", "x", "--", "/usr/bin/node"], "needs a script"),
-                             (["-o", "x", "--", "node", "a.js"], "no such program"),
+def test_bad_usage_names_the_remedy(locbench, needs):
+    needs("node")
+    for arguments, words in ((["-o", "x", "--", "nodejs-0", "a.js"], "no such program"),
+                             (["-o", "x", "--", "node", "--version"], "started no Node"),
                              (["-o", "a.js", "--", "node", "a.js"], "the same file")):
-        done = locbench("snapshot", *arguments, env={"PATH": ""})
+        done = locbench("snapshot", *arguments)
         assert done.returncode == 2 and words in done.stderr

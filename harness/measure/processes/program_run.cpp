@@ -14,6 +14,16 @@
 #include "corpora/input/encoding.hpp"
 
 namespace locbench {
+namespace {
+
+/// The signal stays pending until the tree is gone.
+void stop_if_told(int signal) {
+  if (signal <= 0 || signal == SIGCHLD || signal == SIGUSR1) return;
+  std::raise(signal);
+  throw std::runtime_error("interrupted");
+}
+
+}  // namespace
 
 Moment Moment::named(const std::string& word) {
   if (word.empty()) return {};
@@ -27,6 +37,11 @@ Moment Moment::named(const std::string& word) {
         "--at {}: give peak, exit, signal, or a number of seconds such as 2.5", printable(word)));
   }
   return {Kind::seconds, std::chrono::milliseconds(static_cast<int64_t>(seconds * 1000))};
+}
+
+void put_first(const char* variable, const std::string& value) {
+  const char* others = std::getenv(variable);
+  setenv(variable, (others != nullptr ? value + ":" + others : value).c_str(), 1);
 }
 
 std::filesystem::path find_program(const std::string& name) {
@@ -45,23 +60,31 @@ std::filesystem::path find_program(const std::string& name) {
   return *found;
 }
 
-ProcessTree::ProcessTree(const ProgramRun& run, const std::function<void()>& prepare) : run_(run) {
-  Command command = run.command;
-  const std::filesystem::path program = find_program(command[0]);
-  sigemptyset(&awaited_);
-  sigaddset(&awaited_, SIGCHLD);
-  if (run.moment.kind == Moment::Kind::signal) sigaddset(&awaited_, SIGUSR1);
+StopsHeld::StopsHeld() {
+  sigemptyset(&signals);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
     struct sigaction action{};
     sigaction(signal, nullptr, &action);
-    if (action.sa_handler != SIG_IGN) sigaddset(&awaited_, signal);
+    if (action.sa_handler != SIG_IGN) sigaddset(&signals, signal);
   }
+  sigprocmask(SIG_BLOCK, &signals, &earlier_mask);
+}
+
+StopsHeld::~StopsHeld() { sigprocmask(SIG_SETMASK, &earlier_mask, nullptr); }
+
+ProcessTree::ProcessTree(const ProgramRun& run, const std::function<void()>& prepare,
+                         const StopsHeld* outer)
+    : run_(run) {
+  Command command = run.command;
+  const std::filesystem::path program = find_program(command[0]);
+  sigaddset(&awaited_, SIGCHLD);
+  if (run.moment.kind == Moment::Kind::signal) sigaddset(&awaited_, SIGUSR1);
   std::signal(SIGCHLD, SIG_DFL);
-  sigprocmask(SIG_BLOCK, &awaited_, &earlier_mask_);
+  sigprocmask(SIG_BLOCK, &awaited_, nullptr);
   // Orphans come to this process, so that it can end them.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   first = start_process([&] {
-    sigprocmask(SIG_SETMASK, &earlier_mask_, nullptr);
+    sigprocmask(SIG_SETMASK, &(outer != nullptr ? *outer : stops_).earlier_mask, nullptr);
     if (run.diverts_output) dup2(STDERR_FILENO, STDOUT_FILENO);
     prepare();
     replace_process(command, program);
@@ -97,7 +120,6 @@ ProcessTree::~ProcessTree() {
   prctl(PR_SET_CHILD_SUBREAPER, 0);
   // A second request must not end locbench.
   if (run_.moment.kind == Moment::Kind::signal) std::signal(SIGUSR1, SIG_IGN);
-  sigprocmask(SIG_SETMASK, &earlier_mask_, nullptr);
 }
 
 ProcessTree::Event ProcessTree::wait() {
@@ -116,14 +138,40 @@ ProcessTree::Event ProcessTree::wait() {
     if (signal == SIGUSR1) return Event::requested;
     if (signal < 0 && errno == EAGAIN)
       return kind == Moment::Kind::seconds ? Event::requested : Event::timed_out;
-    if (signal > 0 && signal != SIGCHLD) {
-      std::raise(signal);
-      throw std::runtime_error("interrupted");
-    }
-    for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
-      if (ended == first) return Event::ended;
-    }
+    stop_if_told(signal);
+    if (has_ended()) return Event::ended;
   }
+}
+
+bool ProcessTree::has_ended() {
+  for (pid_t ended = 0; !has_ended_ && (ended = waitpid(-1, &status, WNOHANG)) > 0;)
+    has_ended_ = ended == first;
+  return has_ended_;
+}
+
+void ProcessTree::check(Event event) const {
+  const std::string name = printable(run_.command[0]);
+  if (event == Event::timed_out) {
+    throw std::runtime_error(fmt::format(
+        "{} did not end within {} s; raise --time-limit, or record a server with --at signal", name,
+        run_.time_limit.count()));
+  }
+  if (event != Event::ended) return;
+  if (run_.moment.is_request()) {
+    throw std::runtime_error(
+        fmt::format("{} ended before the moment of --at; give an earlier one, or --at peak", name));
+  }
+  if (WIFSIGNALED(status)) {
+    throw std::runtime_error(fmt::format("{} crashed, with signal {} ({}); {}", name,
+                                         WTERMSIG(status), strsignal(WTERMSIG(status)),
+                                         remedy_for_crash));
+  }
+}
+
+bool ProcessTree::pause(std::chrono::steady_clock::time_point since) {
+  const timespec timeout{0, 5'000'000};
+  stop_if_told(sigtimedwait(&awaited_, nullptr, &timeout));
+  return std::chrono::steady_clock::now() - since < run_.time_limit;
 }
 
 }  // namespace locbench

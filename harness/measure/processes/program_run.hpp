@@ -14,6 +14,8 @@ struct Moment {
   /// Empty for the runtime's usual moment. Throws InputError.
   static Moment named(const std::string& word);
 
+  bool is_request() const { return kind == Kind::seconds || kind == Kind::signal; }
+
   Kind kind = Kind::usual;
   std::chrono::milliseconds after{};
 };
@@ -26,8 +28,25 @@ struct ProgramRun {
   bool diverts_output = false;
 };
 
+inline constexpr std::string_view remedy_for_crash =
+    "fix that first, or record before it happens with --at SECONDS";
+
+/// In a new process: puts `value` before what a list such as LD_PRELOAD has already.
+void put_first(const char* variable, const std::string& value);
+
 /// The program's file, along PATH. Throws InputError.
 std::filesystem::path find_program(const std::string& name);
+
+/// While it lives, signals that would end locbench wait.
+struct StopsHeld {
+  StopsHeld();
+  StopsHeld(const StopsHeld&) = delete;
+  StopsHeld& operator=(const StopsHeld&) = delete;
+  ~StopsHeld();
+
+  sigset_t signals{};
+  sigset_t earlier_mask{};
+};
 
 /// A command with all the processes that it starts, which end when this does. Until then, signals
 /// that would end locbench wait.
@@ -35,8 +54,10 @@ class ProcessTree {
  public:
   enum class Event : uint8_t { ended, requested, timed_out };
 
-  /// `prepare` runs in the new process, before it becomes the command.
-  ProcessTree(const ProgramRun& run, const std::function<void()>& prepare);
+  /// `prepare` runs in the new process, before it becomes the command. `outer` is needed if the
+  /// caller holds signals back already, since the command must not inherit that.
+  ProcessTree(const ProgramRun& run, const std::function<void()>& prepare,
+              const StopsHeld* outer = nullptr);
   ProcessTree(const ProcessTree&) = delete;
   ProcessTree& operator=(const ProcessTree&) = delete;
   ~ProcessTree();
@@ -44,6 +65,15 @@ class ProcessTree {
   /// Until the command ends, its moment comes, or its time is up. Throws if locbench is told to
   /// stop, which it then does as this is destroyed.
   Event wait();
+
+  /// Throws unless `wait` ended as the run's moment needs, and without a crash.
+  void check(Event event) const;
+
+  /// Sleeps a little, and throws as `wait` does. False once the time limit has passed `since`.
+  bool pause(std::chrono::steady_clock::time_point since);
+
+  /// Whether the command has. It sets `status`.
+  bool has_ended();
 
   /// Parents come before their children.
   static std::vector<pid_t> processes();
@@ -55,8 +85,9 @@ class ProcessTree {
  private:
   const ProgramRun& run_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  sigset_t awaited_{};
-  sigset_t earlier_mask_{};
+  StopsHeld stops_;
+  sigset_t awaited_ = stops_.signals;
+  bool has_ended_ = false;
 };
 
 }  // namespace locbench

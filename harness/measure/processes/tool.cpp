@@ -19,6 +19,11 @@ MemoryFile::MemoryFile(std::string_view content) : descriptor_(memfd_create("loc
   }
 }
 
+MemoryFile::MemoryFile(const Adopted& file) : descriptor_(open(file.path.c_str(), O_RDWR)) {
+  if (descriptor_ < 0) throw std::system_error(errno, std::generic_category(), file.path);
+  unlink(file.path.c_str());
+}
+
 MemoryFile::~MemoryFile() {
   munmap(const_cast<char*>(mapped_.data()), mapped_.size());
   close(descriptor_);

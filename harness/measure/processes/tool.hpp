@@ -17,6 +17,11 @@ using Command = std::vector<std::string>;
 class MemoryFile {
  public:
   explicit MemoryFile(std::string_view content = "");
+  /// Takes over a file on disk, and removes its name.
+  struct Adopted {
+    std::filesystem::path path;
+  };
+  explicit MemoryFile(const Adopted& file);
   MemoryFile(const MemoryFile&) = delete;
   MemoryFile& operator=(const MemoryFile&) = delete;
   ~MemoryFile();

@@ -1,7 +1,6 @@
 #include "harness/heap/native/capture/capture.hpp"
 
 #include <filesystem>
-#include <fstream>
 #include <future>
 #include <set>
 
@@ -87,37 +86,12 @@ std::vector<Block> blocks_of(const ProcessMemory& memory, const recorder::Ledger
   return blocks;
 }
 
-/// Each text file counts once. The system's settings are no input.
 TextCounts text_read_by(const ProcessMemory& memory, const recorder::Ledger& ledger) {
   const std::vector<char> listed = memory.array_at<char>(ledger.paths, ledger.path_bytes + 1);
   std::set<std::string_view> paths;
   for (size_t at = 0; at < ledger.path_bytes; at += std::strlen(&listed[at]) + 1)
     paths.emplace(&listed[at]);
-  TextCounts counts;
-  std::string text;
-  for (const std::string_view path : paths) {
-    const auto is_under = [&](std::string_view folder) { return path.starts_with(folder); };
-    constexpr auto settings = std::to_array({"/proc/", "/sys/", "/etc/", "/usr/lib/locale/",
-                                             "/usr/share/locale/", "/usr/share/zoneinfo/"});
-    if (!path.starts_with('/') || std::ranges::any_of(settings, is_under)) continue;
-    std::error_code error;
-    counts.gone_files += fs::exists(path, error) || path.starts_with("/dev/") ? 0 : 1;
-    if (!fs::is_regular_file(path, error)) continue;
-    constexpr size_t sample = 4096;
-    std::ifstream file{fs::path(path), std::ios::binary};
-    const auto read_up_to = [&](size_t bytes) {
-      const size_t had = text.size();
-      text.resize(std::max(bytes, had));
-      text.resize(had +
-                  file.read(&text[had], static_cast<std::streamsize>(text.size() - had)).gcount());
-    };
-    text.clear();
-    read_up_to(sample);
-    if (text.empty() || text.find('\0') != text.npos) continue;
-    if (const uint64_t size = fs::file_size(path, error); !error) read_up_to(size);
-    counts.add(text);
-  }
-  return counts;
+  return count_text_files(paths);
 }
 
 void name_sites(const StoppedProcess& process, const recorder::Ledger& ledger,

@@ -20,7 +20,7 @@
 
 // The recorder is a part of this program, so it can't be lost or be of another version.
 asm(R"(.pushsection .rodata
-locbench_recorder_start: .incbin ")" LOCBENCH_RECORDER_FILE R"("
+locbench_recorder_start: .incbin ")" LOCBENCH_LIBRARY_FILE R"("
 locbench_recorder_end:
 .popsection)");
 extern "C" [[gnu::visibility("hidden")]] const char locbench_recorder_start[],
@@ -79,10 +79,6 @@ class SharedFiles {
       close(file.descriptor());
       return fmt::format("/proc/{}/fd/{}", control->locbench, file.descriptor());
     };
-    const auto put_first = [](const char* name, const std::string& value) {
-      const char* others = std::getenv(name);
-      setenv(name, (others != nullptr ? value + ":" + others : value).c_str(), 1);
-    };
     setenv(recorder::control_variable, path_of(control_).c_str(), 1);
     put_first("LD_PRELOAD", path_of(recorder_));
     // The recorder must start, to say that there is a sanitizer.
@@ -117,13 +113,7 @@ pid_t stop_at_once(const Control& control) {
 }
 
 /// The frozen copy of the largest heap, or 0.
-pid_t frozen_copy(const ProgramRun& run, const Control& control, int status) {
-  constexpr const char* remedy = "fix that first, or record before it happens with --at SECONDS";
-  if (WIFSIGNALED(status)) {
-    throw std::runtime_error(fmt::format("{} crashed, with signal {} ({}); {}",
-                                         printable(run.command[0]), WTERMSIG(status),
-                                         strsignal(WTERMSIG(status)), remedy));
-  }
+pid_t frozen_copy(const Control& control) {
   const auto frozen_bytes = static_cast<int64_t>(control.frozen >> recorder::process_bits);
   const bool has_missed = control.moment == recorder::Moment::peak &&
                           frozen_bytes < control.highest - control.highest / 40 - (16 << 10);
@@ -133,7 +123,7 @@ pid_t frozen_copy(const ProgramRun& run, const Control& control, int status) {
         fmt::format("{} had the largest heap, but it crashed, was killed, was still running or had "
                     "no memory for "
                     "a copy; {}",
-                    printable(control.highest_name.data()), remedy));
+                    printable(control.highest_name.data()), remedy_for_crash));
   }
   return static_cast<pid_t>(control.frozen % (1 << recorder::process_bits));
 }
@@ -146,7 +136,7 @@ Recording record(const ProgramRun& run) {
   refuse_if_static(name);
   const SharedFiles files;
   Control& control = *files.control;
-  const bool is_on_request = run.moment.kind == Kind::seconds || run.moment.kind == Kind::signal;
+  const bool is_on_request = run.moment.is_request();
   control.moment = is_on_request                   ? recorder::Moment::on_request
                    : run.moment.kind == Kind::exit ? recorder::Moment::exit
                                                    : recorder::Moment::peak;
@@ -158,17 +148,8 @@ Recording record(const ProgramRun& run) {
                     "it without -fsanitize",
                     printable(name)));
   }
-  if (event == ProcessTree::Event::timed_out) {
-    throw std::runtime_error(fmt::format(
-        "{} did not end within {} s; raise --time-limit, or record a server with --at signal",
-        printable(name), run.time_limit.count()));
-  }
-  if (is_on_request && event == ProcessTree::Event::ended) {
-    throw std::runtime_error(fmt::format(
-        "{} ended before the moment of --at; give an earlier one, or --at peak", printable(name)));
-  }
-  const pid_t process =
-      is_on_request ? stop_at_once(control) : frozen_copy(run, control, tree.status);
+  tree.check(event);
+  const pid_t process = is_on_request ? stop_at_once(control) : frozen_copy(control);
   if (process == 0) throw static_program(name);
   std::error_code ignored;
   const bool is_child = !std::filesystem::equivalent(find_program(name),

@@ -1,0 +1,182 @@
+#include "harness/heap/managed/agent/peak_watch.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <utility>
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "harness/heap/managed/agent/link.hpp"
+
+namespace locbench::agent {
+namespace {
+
+constexpr uint64_t megabyte = 1 << 20;
+/// Until this much is allocated, every function on the stack is watched at first sight.
+constexpr uint64_t start_bytes = 16 * megabyte;
+/// A watched function runs unoptimised, so a later look adds only a few.
+constexpr size_t most_new_watches = 4;
+constexpr size_t most_eager_watches = 32;
+constexpr uint32_t most_looks_at_input = 32;
+/// Work that any program is granted, however little it allocates.
+constexpr uint64_t free_work = 256 * megabyte;
+constexpr size_t most_steps = 4;
+
+}  // namespace
+
+PeakWatch::PeakWatch(WatchedHeap& heap, uint32_t number, uint32_t copy_cost)
+    : heap_(heap),
+      number_(number),
+      copy_cost_(copy_cost),
+      mode_(control().mode),
+      keeps_(number == 1) {
+  if (mode_ != Mode::request) measure();
+}
+
+void PeakWatch::on_allocation(bool has_collected) {
+  if (is_over_) return;
+  const uint64_t clock = heap_.allocated_bytes();
+  const uint64_t earlier = highest_;
+  // Either gap grows with the run or with the heap, which bounds the number of samples.
+  if (clock >= next_sample_ || has_collected) {
+    const uint64_t margin = clock >= next_sample_ ? highest_ / 4 : highest_ / 2;
+    if (heap_.used_bytes() > highest_ + margin) sample();
+  }
+  const bool has_leapt = highest_ > earlier + earlier / 4;
+  if (clock >= next_look_ || has_leapt) look(clock < start_bytes || has_leapt);
+}
+
+void PeakWatch::on_input() {
+  if (!is_over_ && ++inputs_ <= most_looks_at_input) look(true);
+}
+
+void PeakWatch::on_idle() {
+  if (is_over_) return;
+  const uint64_t clock = heap_.allocated_bytes();
+  const bool is_quiet = clock - std::exchange(clock_when_idle_, clock) < megabyte / 16;
+  if (is_quiet && heap_.used_bytes() > highest_ + highest_ / 4) sample();
+}
+
+void PeakWatch::look(bool is_eager) {
+  const uint64_t clock = heap_.allocated_bytes();
+  next_look_ = clock + std::min(clock / 32, std::max(highest_ / 4, clock / 256));
+  const std::vector<Function> stack = heap_.stack();
+  std::vector<Function> sorted = stack;
+  std::ranges::sort(sorted);
+  size_t room = is_eager ? most_eager_watches : most_new_watches;
+  for (const Function function : stack) {
+    // An inner call of a recursive function would be taken for the outer one.
+    if (std::ranges::equal_range(sorted, function).size() > 1) continue;
+    if (!is_eager && !std::ranges::binary_search(last_stack_, function)) continue;
+    Call& call = calls_[function];
+    if (call.is_watched || clock < call.rests_until) continue;
+    call = heap_.watch(function) ? Call{true, clock, highest_} : Call{.rests_until = UINT64_MAX};
+    if (call.is_watched && --room == 0) break;
+  }
+  last_stack_ = std::move(sorted);
+}
+
+void PeakWatch::on_return(Function function) {
+  Call& call = calls_[function];
+  if (!call.is_watched) return;
+  const uint64_t clock = heap_.allocated_bytes();
+  const uint64_t span = clock - call.since;
+  const bool is_long = span >= clock / 4 || highest_ > call.highest_then + call.highest_then / 2;
+  const bool is_affordable = span >= last_live_ / 64 && work_ <= free_work + clock / 4;
+  if (is_over_ || !(is_long || is_affordable)) {
+    heap_.unwatch(function);
+    // One that allocates next to nothing is called often.
+    call = {.rests_until = clock + (span < last_live_ / 64 ? clock : clock / 4)};
+    return;
+  }
+  keep_step(Occasion::returned, measure());
+  call = {true, heap_.allocated_bytes(), highest_};
+}
+
+void PeakWatch::finish(Occasion occasion) {
+  if (std::exchange(is_over_, true)) return;
+  keep_step(occasion, measure());
+  note(Verb::ended, number_);
+}
+
+uint64_t PeakWatch::measure() {
+  heap_.collect();
+  last_live_ = heap_.used_bytes();
+  work_ += last_live_;
+  const uint64_t clock = heap_.allocated_bytes();
+  next_sample_ = clock + std::max(clock, last_live_) / 4;
+  if (last_live_ <= highest_) return last_live_;
+  highest_ = last_live_;
+  note(Verb::rose, number_, highest_);
+  if (number_ != 1) {
+    std::atomic<uint64_t>& others = control().highest_of_others;
+    uint64_t known = others;
+    while (known < highest_ && !others.compare_exchange_weak(known, highest_)) continue;
+    keeps_ = keeps_ || known < highest_;
+  }
+  return last_live_;
+}
+
+void PeakWatch::sample() {
+  const uint64_t live = measure();
+  const uint64_t kept = std::max(sample_.live, steps_.empty() ? 0 : steps_[0].height);
+  if (!keeps_ || live <= kept + kept / 4) return;
+  drop(sample_);
+  sample_ = keep(Occasion::sample, live);
+}
+
+void PeakWatch::keep_step(Occasion occasion, uint64_t live) {
+  if (!keeps_) return;
+  if (mode_ == Mode::peak && !steps_.empty()) {
+    // The same heap as the last copy has, or one too low to stand for the peak.
+    const uint64_t last = steps_.back().live;
+    const bool is_same = live <= last && live >= last - last / 1000;
+    if (is_same || live < steps_[0].height - steps_[0].height / 8) return;
+  }
+  // Of two heaps of nearly one size, the later has fewer temporary objects.
+  uint64_t height = live;
+  while (!steps_.empty() && live >= steps_.back().height - steps_.back().height / 100) {
+    height = std::max(height, steps_.back().height);
+    drop(steps_.back());
+    steps_.pop_back();
+  }
+  if (live >= sample_.live) drop(sample_);
+  steps_.push_back(keep(occasion, live));
+  steps_.back().height = height;
+  if (steps_.size() <= most_steps) return;
+  // Of those between the first and the last, the one that is most like its successor goes.
+  const auto gap = [](auto step) { return step->height - (step + 1)->height; };
+  auto spare = steps_.begin() + 1;
+  for (auto step = spare; step + 1 != steps_.end(); ++step) {
+    if (gap(step) < gap(spare)) spare = step;
+  }
+  drop(*spare);
+  steps_.erase(spare);
+}
+
+PeakWatch::Copy PeakWatch::keep(Occasion occasion, uint64_t live) {
+  const uint32_t copy = ++control().last_number;
+  const int process = heap_.keep(copy);
+  if (process < 0) {
+    is_over_ = true;
+    return {};
+  }
+  work_ += copy_cost_ * live;
+  note(Verb::kept, number_, copy, live, static_cast<char>(occasion) + std::to_string(process));
+  return {copy, process, live};
+}
+
+void PeakWatch::drop(Copy& copy) const {
+  if (copy.number == 0) return;
+  note(Verb::dropped, number_, copy.number);
+  if (copy.process > 0) {
+    kill(copy.process, SIGKILL);
+    waitpid(copy.process, nullptr, 0);
+  } else {
+    unlink(path_of(copy.number).c_str());
+  }
+  copy = {};
+}
+
+}  // namespace locbench::agent

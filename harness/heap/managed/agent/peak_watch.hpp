@@ -1,0 +1,109 @@
+// Decides when to measure a collected heap, and when to keep a copy of it.
+//
+// Only a full collection tells what is live, and a sample at an arbitrary moment differs from run
+// to run. But what a function holds is complete just before it returns, and that moment repeats. So
+// this looks at the stack as the program allocates, and measures at the returns of the calls that
+// last. Samples remain for a peak that lies between returns.
+//
+// The clock is the number of bytes allocated, so a busy machine changes nothing.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "harness/heap/managed/agent/protocol.hpp"
+
+namespace locbench::agent {
+
+/// A runtime's own handle of a function.
+using Function = uint64_t;
+
+/// One heap, and the threads that use it.
+class WatchedHeap {
+ public:
+  WatchedHeap() = default;
+  WatchedHeap(const WatchedHeap&) = delete;
+  WatchedHeap& operator=(const WatchedHeap&) = delete;
+  virtual ~WatchedHeap() = default;
+
+  /// Since the start.
+  virtual uint64_t allocated_bytes() = 0;
+  /// With garbage.
+  virtual uint64_t used_bytes() = 0;
+  virtual void collect() = 0;
+  /// The functions that are running, the outermost first.
+  virtual std::vector<Function> stack() = 0;
+  /// Has `PeakWatch::on_return` called before each return. False for the runtime's own functions.
+  virtual bool watch(Function function) = 0;
+  virtual void unwatch(Function function) = 0;
+  /// Gives the process that holds the copy, 0 if its file is written, or -1 after noting a failure.
+  virtual int keep(uint32_t copy) = 0;
+};
+
+/// One thread at a time may call it.
+class PeakWatch {
+ public:
+  /// `copy_cost` is the time of `keep`, in collections.
+  PeakWatch(WatchedHeap& heap, uint32_t number, uint32_t copy_cost);
+
+  /// About once a megabyte, or more often. `has_collected`: the runtime has, since the last call.
+  void on_allocation(bool has_collected);
+  /// The program has opened a file, so its driver is probably on the stack.
+  void on_input();
+  /// The program waits for events.
+  void on_idle();
+  void on_return(Function function);
+  /// Its occasion is the exit or the request. Nothing happens after it.
+  void finish(Occasion occasion);
+
+ private:
+  struct Call {
+    bool is_watched = false;
+    /// The clock and the highest heap when it was first watched, or last returned.
+    uint64_t since = 0;
+    uint64_t highest_then = 0;
+    /// The clock before which it isn't watched again.
+    uint64_t rests_until = 0;
+  };
+
+  struct Copy {
+    uint32_t number = 0;
+    int process = 0;
+    uint64_t live = 0;
+    /// The most live bytes of the copies that it has replaced, and its own.
+    uint64_t height = 0;
+  };
+
+  void look(bool is_eager);
+  uint64_t measure();
+  void sample();
+  void keep_step(Occasion occasion, uint64_t live);
+  Copy keep(Occasion occasion, uint64_t live);
+  void drop(Copy& copy) const;
+
+  WatchedHeap& heap_;
+  uint32_t number_;
+  uint32_t copy_cost_;
+  Mode mode_;
+  bool is_over_ = false;
+  /// A build may start hundreds of processes. After the first heap, one keeps copies only once it
+  /// has been the highest of the others.
+  bool keeps_;
+
+  uint64_t highest_ = 0;
+  uint64_t last_live_ = 0;
+  /// Live bytes, summed over all collections and copies.
+  uint64_t work_ = 0;
+  uint64_t next_look_ = 0;
+  uint64_t next_sample_ = 0;
+  uint64_t clock_when_idle_ = 0;
+  uint32_t inputs_ = 0;
+
+  std::vector<Function> last_stack_;
+  std::map<Function, Call> calls_;
+  /// At returns and at the exit: each is later and lower than the one before it.
+  std::vector<Copy> steps_;
+  Copy sample_;
+};
+
+}  // namespace locbench::agent

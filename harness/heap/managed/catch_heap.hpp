@@ -1,0 +1,26 @@
+// Runs a program on Node or the JVM, once, with locbench's agent in it, and gives its heap.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "harness/heap/managed/runtime.hpp"
+#include "harness/measure/processes/program_run.hpp"
+
+namespace locbench {
+
+struct CaughtHeap {
+  /// In the runtime's own format, with the facts of the run at its end.
+  std::unique_ptr<MemoryFile> file;
+  /// Such as "a snapshot of 9.1 MB, at the peak".
+  std::string description;
+};
+
+/// Gives the bytes of locations in a heap's file.
+using WeighFile = std::function<uint64_t(const std::filesystem::path&)>;
+
+/// It leaves no process and no named file behind.
+CaughtHeap catch_heap(const ProgramRun& run, const ManagedRuntime& runtime,
+                      const WeighFile& location_bytes);
+
+}  // namespace locbench

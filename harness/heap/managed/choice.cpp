@@ -1,0 +1,170 @@
+#include "harness/heap/managed/choice.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include <fmt/format.h>
+
+namespace locbench {
+namespace {
+
+using agent::Occasion;
+using Kind = Moment::Kind;
+
+std::string in_megabytes(uint64_t bytes) {
+  return fmt::format("{:.1f} MB", static_cast<double>(bytes) / 1e6);
+}
+
+/// What the program has added to the runtime's own heap.
+uint64_t growth_of(const HeapHistory& heap, const HeapCopy& copy) {
+  return copy.live_bytes - std::min(copy.live_bytes, heap.first_bytes);
+}
+
+bool is_far_below_peak(const HeapHistory& heap, const HeapCopy& copy) {
+  constexpr uint64_t least_gap = 1'000'000;
+  return growth_of(heap, copy) < heap.growth() / 2 &&
+         copy.live_bytes + least_gap < heap.highest_bytes;
+}
+
+/// The lowest first. A sample can't be repeated, so it counts only if it is well above the rest.
+std::vector<const HeapCopy*> candidates_of(const HeapHistory& heap, Kind moment) {
+  std::vector<const HeapCopy*> copies;
+  const HeapCopy* sample = nullptr;
+  for (const HeapCopy& copy : heap.copies | std::views::reverse) {
+    if (copy.occasion == Occasion::sample) {
+      sample = &copy;
+    } else {
+      copies.push_back(&copy);
+    }
+  }
+  const uint64_t top = copies.empty() ? 0 : copies.back()->live_bytes;
+  if (sample != nullptr && sample->live_bytes > top + top / (moment == Kind::peak ? 4 : 10))
+    copies.push_back(sample);
+  if (moment == Kind::peak) {
+    const uint64_t most = growth_of(heap, *copies.back());
+    std::erase_if(copies,
+                  [&](const HeapCopy* copy) { return growth_of(heap, *copy) < most - most / 10; });
+  }
+  return copies;
+}
+
+class Chooser {
+ public:
+  Chooser(Kind moment, const WeighCopy& weigh) : moment_(moment), weigh_(weigh) {}
+
+  uint64_t locations(const HeapCopy& copy) {
+    if (!weights_.contains(copy.number)) weights_[copy.number] = weigh_(copy);
+    return weights_[copy.number];
+  }
+
+  /// Fewer may be strays, beside trees whose locations only `--shape` would find.
+  bool has_trees(const HeapCopy& copy) { return locations(copy) >= copy.live_bytes / 50; }
+
+  /// The latest, unless a higher one has more locations.
+  const HeapCopy& best_of(const HeapHistory& heap) {
+    const std::vector<const HeapCopy*> copies = candidates_of(heap, moment_);
+    const HeapCopy* best = copies[0];
+    const HeapCopy* last_seen = best;
+    for (const HeapCopy* copy : copies | std::views::drop(1)) {
+      const uint64_t gap = copy->live_bytes - std::min(copy->live_bytes, last_seen->live_bytes);
+      const bool is_near = gap < growth_of(heap, *copy) / 10;
+      if (has_trees(*best) && gap < locations(*best) / (is_near ? 1 : 20)) continue;
+      last_seen = copy;
+      if ((!has_trees(*best) && !is_near) ||
+          locations(*copy) > locations(*best) + locations(*best) / 50)
+        best = copy;
+    }
+    return *best;
+  }
+
+ private:
+  Kind moment_;
+  const WeighCopy& weigh_;
+  std::map<uint32_t, uint64_t> weights_;
+};
+
+/// The largest first.
+std::vector<const HeapHistory*> heaps_by_size(const Journal& journal) {
+  std::vector<const HeapHistory*> heaps;
+  for (const auto& [number, heap] : journal.heaps) heaps.push_back(&heap);
+  std::ranges::stable_sort(heaps, std::greater(), &HeapHistory::highest_bytes);
+  return heaps;
+}
+
+/// Between the two largest heaps, since the larger may be a launcher's or only hold the input.
+Choice choose_between_heaps(const std::vector<const HeapHistory*>& heaps, Chooser& chooser) {
+  Choice choice;
+  size_t weighed = 0;
+  std::vector<const HeapHistory*> others;
+  for (const HeapHistory* heap : heaps) {
+    if (choice.heap != nullptr && heap->growth() <= chooser.locations(*choice.copy) / 10) continue;
+    if (heap->copies.empty() || ++weighed > 2) {
+      others.push_back(heap);
+      continue;
+    }
+    Choice other{heap, &chooser.best_of(*heap)};
+    if (choice.heap == nullptr ||
+        (chooser.has_trees(*other.copy) &&
+         chooser.locations(*other.copy) > chooser.locations(*choice.copy)))
+      std::swap(choice, other);
+    if (other.heap != nullptr && chooser.has_trees(*other.copy)) others.push_back(other.heap);
+  }
+  if (choice.heap == nullptr) return choice;
+  std::erase_if(
+      others, [&](const HeapHistory* heap) { return heap->growth() < choice.heap->growth() / 10; });
+  if (!others.empty()) {
+    choice.warnings.push_back(fmt::format(
+        "This is one heap of several, and leaves out {} more, such as that of {} with {}: run the "
+        "compiler on one thread to measure all its trees.",
+        others.size(), others[0]->owner, in_megabytes(others[0]->highest_bytes)));
+  }
+  return choice;
+}
+
+void move_to_exit(Choice& choice, Chooser& chooser) {
+  const HeapHistory& heap = *choice.heap;
+  const HeapCopy& last = heap.copies.back();
+  if (last.occasion != Occasion::exit) {
+    throw std::runtime_error(
+        fmt::format("{} was stopped, so it has no heap at exit; leave out --at", heap.owner));
+  }
+  if (choice.copy != &last && is_far_below_peak(heap, last) &&
+      chooser.locations(last) <= chooser.locations(*choice.copy) / 2) {
+    throw std::runtime_error(fmt::format(
+        "the heap has lost its trees by the exit: {} are live, of {} at the peak; use --at peak",
+        in_megabytes(last.live_bytes), in_megabytes(heap.highest_bytes)));
+  }
+  choice.copy = &last;
+}
+
+}  // namespace
+
+Choice choose_copy(const Journal& journal, Kind moment, const WeighCopy& location_bytes) {
+  Chooser chooser(moment, location_bytes);
+  const std::vector<const HeapHistory*> heaps = heaps_by_size(journal);
+  Choice choice = choose_between_heaps(heaps, chooser);
+  if (choice.heap == nullptr) {
+    throw std::runtime_error(
+        fmt::format("the heap of {} was not caught; record it with --at SECONDS", heaps[0]->owner));
+  }
+  if (moment == Kind::exit) move_to_exit(choice, chooser);
+  if (choice.copy->occasion == Occasion::sample) {
+    choice.warnings.emplace_back(
+        "No function returned near the peak, so this heap is a sample: it may be a third below the "
+        "peak, and differ from run to run.");
+  } else if (is_far_below_peak(*choice.heap, *choice.copy)) {
+    choice.warnings.push_back(
+        fmt::format("The live heap reached {} at another moment, with no more locations: --at peak "
+                    "records that.",
+                    in_megabytes(choice.heap->highest_bytes)));
+  }
+  const auto workers = static_cast<size_t>(std::ranges::count_if(heaps, &HeapHistory::is_worker));
+  if (journal.spawned_workers > workers) {
+    choice.warnings.emplace_back(
+        "A worker's heap was not seen, since it had options of its own or ended at once: if it has "
+        "trees, start it without `execArgv`.");
+  }
+  return choice;
+}
+
+}  // namespace locbench
