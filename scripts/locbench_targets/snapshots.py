@@ -36,7 +36,9 @@ def data_bytes(results: Path) -> float:
 
 
 def take_snapshot(program: Path, snapshot: Path, *script: object) -> None:
-    cost_of(program, "snapshot", "-o", snapshot, "--", "node", "--max-old-space-size=8192", *script)
+    """At the exit, since a parser with its locations off still has them on its tokens."""
+    cost_of(program, "snapshot", "-o", snapshot, "--at", "exit", "--", "node",
+            "--max-old-space-size=8192", *script)
 
 
 def scan_parser(program: Path, results: Path, parser: str, mode: str, *options: str) -> HeapFigures:

@@ -22,7 +22,7 @@ uint64_t growth_of(const HeapHistory& heap, const HeapCopy& copy) {
 
 bool is_far_below_peak(const HeapHistory& heap, const HeapCopy& copy) {
   constexpr uint64_t least_gap = 1'000'000;
-  return growth_of(heap, copy) < heap.growth() / 2 &&
+  return growth_of(heap, copy) < heap.growth() / 3 &&
          copy.live_bytes + least_gap < heap.highest_bytes;
 }
 
@@ -121,18 +121,29 @@ Choice choose_between_heaps(const std::vector<const HeapHistory*>& heaps, Choose
   return choice;
 }
 
-void move_to_exit(Choice& choice, Chooser& chooser) {
+/// A program that keeps its trees to the end may have had tokens beside them for a while. So the
+/// exit stands for the run if it has half of the locations, or if the user asks for it.
+void move_to_exit(Choice& choice, Kind moment, Chooser& chooser) {
   const HeapHistory& heap = *choice.heap;
   const HeapCopy& last = heap.copies.back();
-  if (last.occasion != Occasion::exit) {
+  if (last.occasion != Occasion::exit && moment == Kind::exit) {
     throw std::runtime_error(
         fmt::format("{} was stopped, so it has no heap at exit; leave out --at", heap.owner));
   }
-  if (choice.copy != &last && is_far_below_peak(heap, last) &&
-      chooser.locations(last) <= chooser.locations(*choice.copy) / 2) {
+  if (last.occasion != Occasion::exit || choice.copy == &last) return;
+  const uint64_t most = chooser.locations(*choice.copy);
+  const uint64_t left = chooser.locations(last);
+  const bool has_half = chooser.has_trees(last) && left > most / 2;
+  if (!has_half && moment != Kind::exit) return;
+  if (!has_half && is_far_below_peak(heap, last)) {
     throw std::runtime_error(fmt::format(
         "the heap has lost its trees by the exit: {} are live, of {} at the peak; use --at peak",
         in_megabytes(last.live_bytes), in_megabytes(heap.highest_bytes)));
+  }
+  if (most > left + left / 50) {
+    choice.warnings.push_back(fmt::format(
+        "This is the heap at the exit. Earlier it had {} of locations: --at peak records that.",
+        in_megabytes(most)));
   }
   choice.copy = &last;
 }
@@ -147,12 +158,13 @@ Choice choose_copy(const Journal& journal, Kind moment, const WeighCopy& locatio
     throw std::runtime_error(
         fmt::format("the heap of {} was not caught; record it with --at SECONDS", heaps[0]->owner));
   }
-  if (moment == Kind::exit) move_to_exit(choice, chooser);
+  const HeapCopy* const best = choice.copy;
+  if (moment != Kind::peak) move_to_exit(choice, moment, chooser);
   if (choice.copy->occasion == Occasion::sample) {
     choice.warnings.emplace_back(
         "No function returned near the peak, so this heap is a sample: it may be a third below the "
         "peak, and differ from run to run.");
-  } else if (is_far_below_peak(*choice.heap, *choice.copy)) {
+  } else if (is_far_below_peak(*choice.heap, *choice.copy) && choice.copy == best) {
     choice.warnings.push_back(
         fmt::format("The live heap reached {} at another moment, with no more locations: --at peak "
                     "records that.",

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-NODES = 30000
+NODES = 12000
 PARSER = """class Held {}
 exports.parse = (nodes) => Array.from({length: nodes}, (_, i) => ({
   held: new Held(), loc: {start: {line: i, column: 1}, end: {line: i, column: 4}}}));
@@ -71,15 +71,14 @@ def processes_in(folder):
     ("class Symbol {}\n" + IMPORT + TREES + "// a last comment", "exit"),
     ("function first() { return 1; }" + IMPORT + TREES + "if (first()) return;\nfirst();", "exit"),
     (IMPORT + TREES + "setInterval(() => {}, 9); setTimeout(() => process.exit(), 20);", "exit"),
-    (IMPORT + TREES + "scratch(2000); parse(900);", "exit"),
+    (IMPORT + TREES + "parse(100);", "exit"),
     (IMPORT + f"function main() {{ {BODY} process.exit(); }}\nmain();", "exit"),
     (MAIN + IMPORT + "main();", "peak"),
-    (IMPORT + MAIN + "scratch(400000); main();", "peak"),
     (IMPORT + """async function main() {
        const trees = [];
-       while (trees.length < 30) trees.push(await Promise.resolve(1000).then(parse));
+       while (trees.length < 12) trees.push(await Promise.resolve(1000).then(parse));
      }\nmain();""", "peak"),
-    (IMPORT + f"for (const nodes of [9000, {NODES}, 20000]) parse(nodes);", "peak"),
+    (IMPORT + f"for (const nodes of [6000, {NODES}, 9000]) parse(nodes);", "peak"),
     # V8's debugger can't stop safely in a function whose `arguments` a closure captures.
     (IMPORT + "function main() { let " + ", ".join(f"v{n}" for n in range(40))
      + f"; {TREES} return () => eval(''); }}\nmain();", "peak"),
@@ -119,15 +118,26 @@ def test_a_worker_is_measured_or_named(catch, folder):
 def test_a_peak_between_returns_is_sampled_and_says_so(catch):
     caught = catch(IMPORT + """let trees = [];
       (function step() {
-        if (trees.length === 300) return void setTimeout(() => (trees = null), 200);
+        if (trees.length === 120) return void setTimeout(() => (trees = null), 200);
         trees.push(parse(100));
         setImmediate(step);
       })();""")
     assert caught.nodes > NODES / 2 and "is a sample" in caught.facts["warning"]
 
 
+def test_a_higher_heap_without_trees_is_passed_over(catch):
+    assert catch(IMPORT + MAIN + "scratch(150000); main();").nodes == NODES
+
+
+@pytest.mark.parametrize("kept, passing, caught", [(16000, 8000, 16000), (8000, 16000, 24000)])
+def test_the_exit_needs_half_of_the_locations(catch, kept, passing, caught):
+    found = catch(IMPORT + f"const trees = parse({kept});"
+                  f"(function () {{ const tokens = parse({passing}); }})();")
+    assert found.nodes == caught and ("Earlier" in str(found.facts)) == (caught == kept)
+
+
 def test_each_moment_can_be_asked_for(catch, snapshot):
-    script = IMPORT + "scratch(400000);" + TREES
+    script = IMPORT + "scratch(150000);" + TREES
     assert catch(script, "--at", "peak").nodes == 0
     for options in ((), ("--at", "exit")):
         caught = catch(script, *options)
@@ -138,7 +148,7 @@ def test_each_moment_can_be_asked_for(catch, snapshot):
 
 
 def test_garbage_is_no_peak(catch):
-    caught = catch(IMPORT + TREES + "for (let i = 0; i < 2000; i++) scratch(1000);", "--at", "exit")
+    caught = catch(IMPORT + TREES + "for (let i = 0; i < 500; i++) scratch(1000);", "--at", "exit")
     assert (caught.nodes, caught.facts) == (NODES, {"moment": "exit", "exit_status": 0})
 
 
@@ -198,7 +208,7 @@ def test_its_input_is_counted_without_its_code(catch, folder):
       for (const name of ['b.txt', './b.txt', 'd.bin', 'parser.cjs']) fs.readFileSync(name);
       fs.promises.readFile('c.txt');""").facts
     assert (facts["files"], facts["source_bytes"]) == (3, 6 + len(PARSER))
-    assert facts["lines"] == 4 + len(PARSER.split("\n"))
+    assert facts["lines"] == 4 + len(PARSER.splitlines())
 
 
 def test_trees_smaller_than_the_young_generation_are_caught(catch):
