@@ -116,6 +116,8 @@ Plan plan_path(const fs::path& path, Languages& languages, const LoadOptions& op
     plan = plan_folder(
         path, options.language ? only(*options.language, options.extensionless) : by_extension,
         options);
+    if (plan.files.empty() && options.language != nullptr && options.other_language != nullptr)
+      plan = plan_folder(path, [&](const fs::path& /*file*/) { return options.language; }, options);
   } else {
     plan.files.push_back(plan_lone_file(path, languages, options));
   }

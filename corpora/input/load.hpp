@@ -18,7 +18,8 @@ class Languages;
 struct LoadOptions {
   /// Null means that a file's extension decides.
   const Language* language = nullptr;
-  /// For the files that no language has the extension of. Null passes them over.
+  /// For the files that no language has the extension of. Null passes them over. With it and
+  /// a `language`, a folder that has no file of that language gives all its files as that.
   const Language* other_language = nullptr;
   /// With a language, whether a folder gives its files without an extension too.
   bool extensionless = true;

@@ -56,6 +56,9 @@ class AnswerWriter {
   }
 
  private:
+  bool is_on_the_jvm() const {
+    return is_jvm(managed_runtime(heap_.runtime).value_or(Runtime::arena));
+  }
   double heap_bytes() const { return static_cast<double>(heap_.figure->value); }
   std::string share_words(double bytes) const {
     const double share = 100 * bytes / std::max(heap_bytes(), 1.0);
@@ -282,7 +285,7 @@ class AnswerWriter {
           "(95% confidence interval {:.2f} to {:.2f}). ",
           static_cast<double>(ratio.value), static_cast<double>(ratio.low),
           static_cast<double>(ratio.high));
-    } else if (const auto managed = choice_->asked.compiler.managed; managed && is_jvm(*managed)) {
+    } else if (is_on_the_jvm()) {
       words += "Time was not measured. ";
     } else {
       words += "Time was not measured: add `--scenarios compile`. ";
@@ -302,7 +305,8 @@ class AnswerWriter {
                       std::abs(freed / rows_.value("locations", "retained_bytes") - 1) < 0.1 ? ""
                       : heap_.notes.contains("program")
                           ? ", given padding, spare capacity and the allocator's rounding"
-                          : ", given the fields that point to them");
+                      : is_on_the_jvm() ? ", given padding and the fields that point to them"
+                                        : ", given the fields that point to them");
     if (choice_ != nullptr) words += table_words();
     if (!words.empty()) answer_.notes.push_back(words);
     if (choice_ != nullptr) answer_.notes.push_back(choice_words());

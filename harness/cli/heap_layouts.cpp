@@ -32,9 +32,16 @@ HeapLayouts::HeapLayouts(LayoutOptions options, const Outputs& outputs,
       languages_(options_.reading.trivia),
       loading_(options_.reading.load_options(languages_, &outputs)) {
   plan_for(options_.names, {"heap"});
-  LoadOptions any_text = loading_;
-  if (scenarios_.empty()) any_text.other_language = languages_.for_path("any.c");
-  if (options_.corpus) check_corpus(*options_.corpus, languages_, any_text);
+  // A compiler's own language is often one whose extension locbench doesn't know.
+  loading_.other_language = loading_.language;
+  if (options_.corpus)
+    check_corpus(*options_.corpus, languages_, scenarios_.empty() ? any_text() : loading_);
+}
+
+LoadOptions HeapLayouts::any_text() {
+  LoadOptions loading = loading_;
+  loading.other_language = languages_.for_path("any.c");
+  return loading;
 }
 
 RunPlan HeapLayouts::plan_for(const Names& layouts, const Names& meters) const {
@@ -55,9 +62,7 @@ void HeapLayouts::add_to(HeapQuestions& asked, Runtime runtime) {
       counts.add(file.text.view());
     return;
   }
-  LoadOptions any_text = loading_;
-  any_text.other_language = languages_.for_path("any.c");
-  for (const SourceText& file : load_texts(*options_.corpus, languages_, any_text))
+  for (const SourceText& file : load_texts(*options_.corpus, languages_, any_text()))
     counts.add(file.text);
 }
 
@@ -94,6 +99,13 @@ void HeapLayouts::measure(const HeapFindings& found, Results& results) {
   Names layouts;
   if (!is_only_a_module(found.nearest_layout)) layouts.push_back(found.nearest_layout);
   for (const LayoutPrice& price : found.layouts) layouts.emplace_back(price.name);
+  for (const std::string& name : options_.names) {
+    if (name != "all" && name != "none" && std::ranges::count(layouts, name) == 0)
+      fmt::print(
+          stderr,
+          "locbench: {} is not priced, since it takes more than plain fields on this runtime\n",
+          name);
+  }
   const RunPlan plan = plan_for(layouts, {"heap", "time"});
   results.subjects = subject_facts(plan);
   for (SubjectFacts& subject : results.subjects) {

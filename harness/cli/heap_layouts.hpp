@@ -32,6 +32,8 @@ class HeapLayouts {
 
  private:
   RunPlan plan_for(const Names& layouts, const Names& meters) const;
+  /// For counting lines, which needs no lexer.
+  LoadOptions any_text();
   Corpus load(Results& results);
   void time_natively(RunPlan plan, Results& results);
   void run_modules(const HeapFindings& found, Results& results);

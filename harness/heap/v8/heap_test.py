@@ -75,6 +75,20 @@ def test_a_shape_that_nothing_has_is_said(locbench):
     assert "No locations were found" in done.stdout
 
 
+def test_line_tables_are_sized_on_a_corpus_in_any_language_and_on_no_other(locbench, folder):
+    (folder / "a.heapsnapshot").write_text(json.dumps(SMALL))
+    done = locbench("heap", "a.heapsnapshot", "-o", "-", "--layouts", "offset-pair,succinct")
+    assert [corpus["name"] for corpus in json.loads(done.stdout)["corpora"]] == ["a.heapsnapshot"]
+    assert "Line tables are left out" in " ".join(done.stderr.split())
+    assert "succinct is not priced" in done.stderr
+    (folder / "site").mkdir()
+    for name in ("a.css", "b.yaml", "c.md", "d.php"):
+        (folder / "site" / name).write_text("a: it's\n/* `\nb\n")
+    for options in ([], ["--language", "javascript"]):
+        done = locbench("heap", "a.heapsnapshot", "--corpus", "site", *options)
+        assert "tables of 12 lines in 4 files" in " ".join(done.stdout.split()), done.stderr
+
+
 def test_small_integers_are_no_objects(locbench):
     found = scan(locbench, SMALL)
     assert (found["heap", "retained_blocks"], found["locations", "retained_blocks"]) == (6, 2)

@@ -82,7 +82,12 @@ void add_doubts(const Measurements& old, const Measurements& now, SnapshotPair& 
   }
   const Amount items = value_in(now, "items", "retained_blocks");
   const Amount earlier = value_in(old, "items", "retained_blocks");
-  if (std::max(items, earlier) < fewest_objects) {
+  // A runtime has a few locations of its own.
+  const auto is_bare = [](const Measurements& results) {
+    return value_in(results, "items", "retained_blocks") < fewest_objects &&
+           value_in(results, "locations", "heap_share") < 0.01L;
+  };
+  if (is_bare(old) && is_bare(now)) {
     doubt("the trees",
           "neither heap has tokens or nodes with a location; check that the program holds its "
           "trees, or give `heap` a --shape");
