@@ -8,6 +8,11 @@ const { placeOf, returnSites } = require("./return_sites.cjs");
 const HOOK = "__locbench_returning";
 /** In place of a function's start. */
 const TOP_LEVEL = -1;
+/**
+ * V8 parses a whole script again for each function that stops at a breakpoint. So a function in a script of so
+ * many characters is reported only once it has been on the stack so many times in a row.
+ */
+const [LARGE_SCRIPT, SIGHTINGS] = [1e6, 6];
 
 /** A session on its own thread answers at once. */
 function connect() {
@@ -38,14 +43,18 @@ function watchReturns(own, agent, mainScript) {
   const scriptIds = new Map();
   /** @type {Set<string>} */
   const modules = new Set();
+  /** @type {Set<string>} */
+  const largeScripts = new Set();
+  /** Of the functions on the last stack. @type {Map<number, number>} */
+  let sightings = new Map();
   /** @type {Map<string, number>} */
   const ids = new Map();
-  /** By id. @type {{key: string, breakpoints: string[], isMain?: boolean}[]} */
+  /** By id. @type {{scriptId: string, place: number, breakpoints: string[], isMain?: boolean}[]} */
   const functions = [];
 
-  function idOf(/** @type {string} */ scriptId, /** @type {number} */ start) {
-    const key = `${scriptId} ${start}`;
-    const id = ids.get(key) ?? functions.push({ key, breakpoints: [] }) - 1;
+  function idOf(/** @type {string} */ scriptId, /** @type {number} */ place) {
+    const key = `${scriptId} ${place}`;
+    const id = ids.get(key) ?? functions.push({ scriptId, place, breakpoints: [] }) - 1;
     ids.set(key, id);
     return id;
   }
@@ -60,10 +69,9 @@ function watchReturns(own, agent, mainScript) {
 
   /** Gives the number of its returns. */
   function watch(/** @type {number} */ id) {
-    const { key, breakpoints, isMain } = functions[id];
+    const { scriptId, place, breakpoints, isMain } = functions[id];
     if (breakpoints.length > 0) return breakpoints.length;
-    const [scriptId, start] = key.split(" ");
-    const found = +start === TOP_LEVEL ? sites.ofTopLevel(scriptId, modules.has(scriptId)) : sites.ofFunction(scriptId, +start);
+    const found = place === TOP_LEVEL ? sites.ofTopLevel(scriptId, modules.has(scriptId)) : sites.ofFunction(scriptId, place);
     // It is never true, so the program doesn't pause. A closure that it makes holds all the frame's variables.
     const condition = `${HOOK}(${id}${isMain ? ", () => {}" : ""})`;
     for (const location of found) {
@@ -82,11 +90,12 @@ function watchReturns(own, agent, mainScript) {
     },
   });
 
-  session.on("Debugger.scriptParsed", ({ params: { url, scriptId, isModule } }) => {
+  session.on("Debugger.scriptParsed", ({ params: { url, scriptId, isModule, length } }) => {
     const path = url.startsWith("file:///") ? fileURLToPath(url) : url;
     if (!url || url.startsWith("node:") || path.startsWith(__dirname)) return;
     scriptIds.set(url, scriptId).set(path, scriptId);
     if (isModule) modules.add(scriptId);
+    if (Number(length) > LARGE_SCRIPT) largeScripts.add(scriptId);
     if (path.startsWith("/")) agent.loaded(path);
     if (path !== mainScript) return;
     const id = idOf(scriptId, TOP_LEVEL);
@@ -100,7 +109,9 @@ function watchReturns(own, agent, mainScript) {
     /** The outermost first, with the asynchronous functions that await the rest. */
     stack() {
       const frames = /** @type {unknown} */ (new own.Error().stack);
-      return Array.isArray(frames) ? frames.flatMap(idOfFrame).reverse() : [];
+      const running = Array.isArray(frames) ? frames.flatMap(idOfFrame).reverse() : [];
+      sightings = new Map(running.map((id) => [id, (sightings.get(id) ?? 0) + 1]));
+      return running.filter((id) => !largeScripts.has(functions[id].scriptId) || Number(sightings.get(id)) >= SIGHTINGS);
     },
     watch,
     unwatch(/** @type {number} */ id) {

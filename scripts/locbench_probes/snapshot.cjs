@@ -4,7 +4,7 @@
 const Module = require("node:module");
 const v8 = require("node:v8");
 const vm = require("node:vm");
-const { isInternalThread, isMainThread, threadId } = /** @type {any} */ (require("node:worker_threads"));
+const threads = require("node:worker_threads");
 const { watchReturns } = require("./returns.cjs");
 
 /**
@@ -23,9 +23,8 @@ const IDLE_MILLISECONDS = 50;
 /** @returns {Agent} */
 function loadAgent() {
   // A worker may have been given an environment of its own.
-  const { getEnvironmentData, setEnvironmentData } = require("node:worker_threads");
-  const path = String(process.env.LOCBENCH_AGENT ?? getEnvironmentData("locbench.agent"));
-  setEnvironmentData("locbench.agent", path);
+  const path = String(process.env.LOCBENCH_AGENT ?? threads.getEnvironmentData("locbench.agent"));
+  threads.setEnvironmentData("locbench.agent", path);
   const addon = { exports: /** @type {Agent} */ ({}) };
   process.dlopen(addon, path);
   return addon.exports;
@@ -58,10 +57,22 @@ function noteEnding(/** @type {Agent} */ agent) {
   process.on("exit", agent.exiting);
 }
 
+/** A worker inherits this script, unless it is given options of its own. */
+function followWorkers(/** @type {Agent} */ agent) {
+  process.on("worker", agent.spawned);
+  threads.Worker = new Proxy(threads.Worker, {
+    construct(Worker, [file, options], subclass) {
+      const own = options?.execArgv ? { ...options, execArgv: ["--require", __filename, ...options.execArgv] } : options;
+      return Reflect.construct(Worker, [file, own], subclass);
+    },
+  });
+}
+
 function start() {
   const agent = loadAgent();
   const context = privateContext();
   const { getHeapStatistics, writeHeapSnapshot } = v8;
+  const { isMainThread, threadId } = threads;
   const script = process.argv[1] ?? "";
   const probes = {
     ...watchReturns(context, agent, (script && /** @type {any} */ (Module)._findPath(script, null, true)) || ""),
@@ -73,7 +84,7 @@ function start() {
   for (const path of Object.keys(require.cache)) agent.loaded(path);
   noteJsonModules(agent);
   noteEnding(agent);
-  process.on("worker", agent.spawned);
+  followWorkers(agent);
   setInterval(agent.idle, IDLE_MILLISECONDS).unref();
   agent.start(probes, Number(!isMainThread), isMainThread ? `node ${script}`.trim() : `worker ${threadId}`);
 }
@@ -81,4 +92,4 @@ function start() {
 // The agent gives these options to each process itself, and a worker would refuse them.
 process.execArgv.splice(0, process.execArgv.indexOf(__filename) + 1);
 // The thread that runs a loader's hooks has no port to a parent.
-if (isMainThread || (!isInternalThread && require("node:worker_threads").parentPort)) start();
+if (threads.isMainThread || (threads.parentPort && !(/** @type {any} */ (threads).isInternalThread))) start();

@@ -158,7 +158,8 @@ CaughtHeap catch_heap(const ProgramRun& run, const ManagedRuntime& runtime,
   const bool is_exit = kind != Moment::Kind::peak && choice.copy->occasion == agent::Occasion::exit;
   const std::string_view moment = is_request ? "request" : is_exit ? "exit" : "peak";
   nlohmann::json facts{{"moment", moment}};
-  if (const TextCounts input = journal.input_before(*choice.copy); input.files > 0)
+  if (const TextCounts input = journal.input_before(*choice.copy, runtime.settings_file);
+      input.files > 0)
     facts.update({{"files", input.files}, {"source_bytes", input.bytes}, {"lines", input.lines}});
   if (!is_request) facts["exit_status"] = watched.status();
   if (choice.heap->is_worker) facts["thread"] = choice.heap->owner;

@@ -37,8 +37,8 @@ std::vector<const HeapCopy*> candidates_of(const HeapHistory& heap, Kind moment)
       copies.push_back(&copy);
     }
   }
-  const uint64_t top = copies.empty() ? 0 : copies.back()->live_bytes;
-  if (sample != nullptr && sample->live_bytes > top + top / (moment == Kind::peak ? 4 : 10))
+  const uint64_t top = copies.empty() ? 0 : growth_of(heap, *copies.back());
+  if (sample != nullptr && growth_of(heap, *sample) >= top + top / (moment == Kind::peak ? 4 : 10))
     copies.push_back(sample);
   if (moment == Kind::peak) {
     const uint64_t most = growth_of(heap, *copies.back());
@@ -111,7 +111,7 @@ Choice choose_between_heaps(const std::vector<const HeapHistory*>& heaps, Choose
   }
   if (choice.heap == nullptr) return choice;
   std::erase_if(
-      others, [&](const HeapHistory* heap) { return heap->growth() < choice.heap->growth() / 10; });
+      others, [&](const HeapHistory* heap) { return heap->growth() < choice.heap->growth() / 4; });
   if (!others.empty()) {
     choice.warnings.push_back(fmt::format(
         "This is one heap of several, and leaves out {} more, such as that of {} with {}: run the "
@@ -173,8 +173,8 @@ Choice choose_copy(const Journal& journal, Kind moment, const WeighCopy& locatio
   const auto workers = static_cast<size_t>(std::ranges::count_if(heaps, &HeapHistory::is_worker));
   if (journal.spawned_workers > workers) {
     choice.warnings.emplace_back(
-        "A worker's heap was not seen, since it had options of its own or ended at once: if it has "
-        "trees, start it without `execArgv`.");
+        "A worker's heap was not seen, since it had its own `env` or ended at once: if it has "
+        "trees, start it without that option.");
   }
   return choice;
 }

@@ -62,7 +62,7 @@ Journal::Journal(const std::filesystem::path& folder) {
   }
 }
 
-TextCounts Journal::input_before(const HeapCopy& copy) const {
+TextCounts Journal::input_before(const HeapCopy& copy, std::string_view settings_file) const {
   // A compiler may be given its own source, which it then opens more often than it loads it.
   std::map<std::string_view, int64_t> reads;
   std::vector<std::string> code_folders;
@@ -70,6 +70,7 @@ TextCounts Journal::input_before(const HeapCopy& copy) const {
   for (const File& file : std::span(files).first(copy.files)) {
     if (file.path.ends_with('/'))
       code_folders.push_back(canonical(std::filesystem::path(file.path), ignored) / "");
+    if (std::filesystem::path(file.path).filename() == settings_file) continue;
     reads[file.path] += file.is_code ? -1 : 1;
   }
   std::set<std::string_view> paths;

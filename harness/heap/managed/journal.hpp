@@ -47,7 +47,7 @@ struct Journal {
   explicit Journal(const std::filesystem::path& folder);
 
   /// The text that had been read by then, other than the program's own code.
-  TextCounts input_before(const HeapCopy& copy) const;
+  TextCounts input_before(const HeapCopy& copy, std::string_view settings_file) const;
 
   std::map<uint32_t, HeapHistory> heaps;
   std::vector<File> files;

@@ -22,6 +22,8 @@ struct ManagedRuntime {
   bool (*is_program)(const std::filesystem::path& program);
   /// Whether a shell script with this word starts the runtime.
   bool (*is_word)(std::string_view word);
+  /// The name of files that the runtime reads for itself, and that are no input. It may be empty.
+  std::string_view settings_file;
   /// Sets the new process's environment, given the path of the agent's library.
   void (*prepare)(const std::string& agent);
   /// Adds a JSON object to a heap's file, given its last bytes.

@@ -108,11 +108,12 @@ def test_the_trees_are_caught_behind_a_wrapper(catch, folder, wrapper, command):
 def test_a_worker_is_measured_or_named(catch, folder):
     (folder / "real.cjs").write_text(IMPORT + MAIN + "main();")
     start = "new (require('worker_threads').Worker)('./real.cjs', {%s});"
-    caught = catch(start % "")
+    caught = catch(start % "execArgv: []")
     assert (caught.nodes, caught.facts["thread"]) == (NODES, "worker 1")
     assert "warning" not in caught.facts
     assert "leaves out 1 more" in catch(start % "" * 2).facts["warning"]
-    assert "was not seen" in catch(IMPORT + start % "execArgv: []").facts["warning"]
+    unseen = "process.emit('worker');"
+    assert "was not seen" in catch(IMPORT + unseen).facts["warning"]
 
 
 def test_a_peak_between_returns_is_sampled_and_says_so(catch):
@@ -122,7 +123,7 @@ def test_a_peak_between_returns_is_sampled_and_says_so(catch):
         trees.push(parse(100));
         setImmediate(step);
       })();""")
-    assert caught.nodes > NODES / 2 and "is a sample" in caught.facts["warning"]
+    assert caught.nodes > 0.8 * NODES and "is a sample" in caught.facts["warning"]
 
 
 def test_a_higher_heap_without_trees_is_passed_over(catch):
@@ -202,10 +203,12 @@ def test_the_program_runs_once_and_as_it_would_alone(catch, folder):
 
 
 def test_its_input_is_counted_without_its_code(catch, folder):
-    for name, content in (("b.txt", "1\n2\n3"), ("c.txt", "1"), ("d.bin", "\0"), ("e.json", "1")):
+    for name, content in (("b.txt", "1\n2\n3"), ("c.txt", "1"), ("d.bin", "\0"), ("e.json", "1"),
+                          ("package.json", "{}")):
         (folder / name).write_text(content)
     facts = catch(IMPORT + """const fs = require('fs'); require('./e.json');
-      for (const name of ['b.txt', './b.txt', 'd.bin', 'parser.cjs']) fs.readFileSync(name);
+      for (const name of ['b.txt', './b.txt', 'd.bin', 'parser.cjs', 'package.json'])
+        fs.readFileSync(name);
       fs.promises.readFile('c.txt');""").facts
     assert (facts["files"], facts["source_bytes"]) == (3, 6 + len(PARSER))
     assert facts["lines"] == 4 + len(PARSER.splitlines())

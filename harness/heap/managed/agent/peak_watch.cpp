@@ -31,7 +31,7 @@ PeakWatch::PeakWatch(WatchedHeap& heap, uint32_t number, uint32_t copy_cost)
       copy_cost_(copy_cost),
       mode_(control().mode),
       keeps_(number == 1) {
-  if (mode_ != Mode::request) measure();
+  if (mode_ != Mode::request) first_ = measure();
 }
 
 void PeakWatch::on_allocation(bool has_collected) {
@@ -40,8 +40,7 @@ void PeakWatch::on_allocation(bool has_collected) {
   const uint64_t earlier = highest_;
   // Either gap grows with the run or with the heap, which bounds the number of samples.
   if (clock >= next_sample_ || has_collected) {
-    const uint64_t margin = clock >= next_sample_ ? highest_ / 4 : highest_ / 2;
-    if (heap_.used_bytes() > highest_ + margin) sample();
+    if (heap_.used_bytes() > above(highest_, clock >= next_sample_ ? 4 : 2)) sample(4);
   }
   const bool has_leapt = highest_ > earlier + earlier / 4;
   if (clock >= next_look_ || has_leapt) look(clock < start_bytes || has_leapt);
@@ -55,8 +54,14 @@ void PeakWatch::on_idle() {
   if (is_over_) return;
   const uint64_t clock = heap_.allocated_bytes();
   const bool is_quiet = clock - std::exchange(clock_when_idle_, clock) < megabyte / 16;
-  if (is_quiet && heap_.used_bytes() > highest_ + highest_ / 4) sample();
+  if (is_quiet && can_afford(clock) && heap_.used_bytes() > above(highest_, 32)) sample(32);
 }
+
+uint64_t PeakWatch::above(uint64_t bytes, uint64_t parts) const {
+  return bytes + std::max(megabyte / 4, (bytes - std::min(bytes, first_)) / parts);
+}
+
+bool PeakWatch::can_afford(uint64_t clock) const { return work_ <= free_work + clock / 4; }
 
 void PeakWatch::look(bool is_eager) {
   const uint64_t clock = heap_.allocated_bytes();
@@ -83,7 +88,7 @@ void PeakWatch::on_return(Function function) {
   const uint64_t clock = heap_.allocated_bytes();
   const uint64_t span = clock - call.since;
   const bool is_long = span >= clock / 4 || highest_ > call.highest_then + call.highest_then / 2;
-  const bool is_affordable = span >= last_live_ / 64 && work_ <= free_work + clock / 4;
+  const bool is_affordable = span >= last_live_ / 64 && can_afford(clock);
   if (is_over_ || !(is_long || is_affordable)) {
     heap_.unwatch(function);
     // One that allocates next to nothing is called often.
@@ -105,7 +110,7 @@ uint64_t PeakWatch::measure() {
   last_live_ = heap_.used_bytes();
   work_ += last_live_;
   const uint64_t clock = heap_.allocated_bytes();
-  next_sample_ = clock + std::max(clock, last_live_) / 4;
+  next_sample_ = clock + clock / 4;
   if (last_live_ <= highest_) return last_live_;
   highest_ = last_live_;
   note(Verb::rose, number_, highest_);
@@ -118,10 +123,10 @@ uint64_t PeakWatch::measure() {
   return last_live_;
 }
 
-void PeakWatch::sample() {
+void PeakWatch::sample(uint64_t parts) {
   const uint64_t live = measure();
   const uint64_t kept = std::max(sample_.live, steps_.empty() ? 0 : steps_[0].height);
-  if (!keeps_ || live <= kept + kept / 4) return;
+  if (!keeps_ || live <= above(kept, parts)) return;
   drop(sample_);
   sample_ = keep(Occasion::sample, live);
 }
@@ -129,9 +134,10 @@ void PeakWatch::sample() {
 void PeakWatch::keep_step(Occasion occasion, uint64_t live) {
   if (!keeps_) return;
   if (mode_ == Mode::peak && !steps_.empty()) {
-    // The same heap as the last copy has, or one too low to stand for the peak.
+    // The same heap as the last copy has, or one too low to stand for the peak. Some collectors
+    // count whole pages, and then equal sizes say nothing.
     const uint64_t last = steps_.back().live;
-    const bool is_same = live <= last && live >= last - last / 1000;
+    const bool is_same = live <= last && live >= last - last / 1000 && live % (megabyte / 4) != 0;
     if (is_same || live < steps_[0].height - steps_[0].height / 8) return;
   }
   // Of two heaps of nearly one size, the later has fewer temporary objects.

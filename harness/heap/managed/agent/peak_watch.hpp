@@ -76,7 +76,11 @@ class PeakWatch {
 
   void look(bool is_eager);
   uint64_t measure();
-  void sample();
+  /// `bytes`, and one in `parts` of what the program has added to reach them.
+  uint64_t above(uint64_t bytes, uint64_t parts) const;
+  bool can_afford(uint64_t clock) const;
+  /// Keeps a copy if the heap is so far above those that are kept.
+  void sample(uint64_t parts);
   void keep_step(Occasion occasion, uint64_t live);
   Copy keep(Occasion occasion, uint64_t live);
   void drop(Copy& copy) const;
@@ -90,6 +94,8 @@ class PeakWatch {
   /// has been the highest of the others.
   bool keeps_;
 
+  /// Live bytes.
+  uint64_t first_ = 0;
   uint64_t highest_ = 0;
   uint64_t last_live_ = 0;
   /// Live bytes, summed over all collections and copies.

@@ -37,6 +37,7 @@ const ManagedRuntime& runtime() {
           [](const std::filesystem::path& path) { return is_program(path.filename().native()); },
       .is_word =
           [](std::string_view word) { return is_program(word) || word == "npx" || word == "npm"; },
+      .settings_file = "package.json",
       .prepare = prepare,
       .with_facts = with_facts};
   return node;

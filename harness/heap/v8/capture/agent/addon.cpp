@@ -248,8 +248,10 @@ void define(Env env, Value exports, std::string_view name) {
       {// See `freeze_copy`.
        "--single-threaded", "--v8-pool-size=1",
        // A breakpoint that is set as baseline code enters its function crashes Node 18.
-       "--no-sparkplug", "--max-semi-space-size=" + std::to_string(node::young_megabytes),
-       "--require", script},
+       "--no-sparkplug",
+       // All objects pass through a small young generation, whose collections are the clock.
+       "--no-allocation-site-pretenuring",
+       "--max-semi-space-size=" + std::to_string(node::young_megabytes), "--require", script},
       arguments);
 }
 

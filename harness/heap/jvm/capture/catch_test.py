@@ -1,0 +1,145 @@
+"""Catching the heap of a program on the JVM: however it is started, and however it ends."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+
+import pytest
+
+NODES = 50000
+PROGRAM = """package app;
+import java.nio.file.*;
+import java.util.*;
+public class Main {
+  record Position(int line, int column) {}
+  record Node(int kind, Position start) {}
+  static List<Node> kept;
+
+  static List<Node> parse(int count) {
+    List<Node> nodes = new ArrayList<>();
+    while (nodes.size() < count) nodes.add(new Node(1, new Position(nodes.size(), 1)));
+    return nodes;
+  }
+
+  // The switches have bytes that would be returns, if they were taken for instructions.
+  static int compile(String mode) throws Exception {
+    Files.readString(Path.of("a.js"));
+    List<Node> trees = parse(%d - 1);
+    trees.addAll(parse(1));
+    switch (mode.length()) { case 175, 176, 177 -> System.gc(); default -> { } }
+    switch (mode) {
+      case "exit" -> System.exit(3);
+      case "halt" -> Runtime.getRuntime().halt(3);
+      case "keep" -> kept = trees;
+      case "throw" -> throw new IllegalStateException();
+      case "serve" -> { System.out.println("ready"); Thread.sleep(900000); }
+      default -> { }
+    }
+    return trees.size();
+  }
+
+  public static void main(String[] words) throws Exception {
+    System.out.println(compile(words.length > 0 ? words[0] : ""));
+  }
+}""" % NODES
+
+
+@pytest.fixture(scope="module")
+def classes(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("classes")
+    (folder / "Main.java").write_text(PROGRAM)
+    (folder / "module-info.java").write_text("module app {}")
+    if shutil.which("javac"):
+        subprocess.run(["javac", "-d", "out", "Main.java", "module-info.java"], cwd=folder,
+                       check=True)
+        subprocess.run(["jar", "cfe", "app.jar", "app.Main", "-C", "out", "."], cwd=folder,
+                       check=True)
+    return folder
+
+
+@pytest.fixture
+def environment(needs, classes, folder):
+    needs("java", "javac")
+    shutil.copy(classes / "app.jar", folder)
+    (folder / "scratch").mkdir()
+    yield {**os.environ, "TMPDIR": str(folder / "scratch")}
+    assert not os.listdir(folder / "scratch")
+
+
+@pytest.fixture
+def snapshot(locbench, environment):
+    return lambda *words: locbench("snapshot", "-o", "a.hprof", *words, env=environment)
+
+
+@pytest.fixture
+def caught(locbench, folder):
+    """The number of nodes with a position in the dump, and the facts of its run."""
+    def read(done):
+        assert done.returncode == 0, done.stderr
+        answer = locbench("heap", "a.hprof", "-o", "-")
+        assert answer.returncode == 0, answer.stderr
+        holders = [row["value"] for row in json.loads(answer.stdout)["measurements"]
+                   if (row["subject"], row["metric"]) == ("locations", "holders")]
+        facts = (folder / "a.hprof").read_bytes().rpartition(b"locbench:")[2]
+        return holders[0], json.loads(facts)
+
+    return read
+
+
+JAR = ["-jar", "app.jar"]
+
+
+@pytest.mark.parametrize("command, status", [
+    (["java", *JAR], 0),
+    (["java", "-XX:+UseSerialGC", "-cp", "app.jar", "app.Main", "exit"], 3),
+    (["java", "-XX:+UseParallelGC", "-p", "app.jar", "-m", "app/app.Main", "halt"], 3),
+    (["java", "-XX:+UseZGC", "-XX:+DisableExplicitGC", *JAR], 0),
+    (["./compile.sh"], 0),
+])
+def test_the_trees_of_a_short_run_are_caught(snapshot, caught, folder, command, status):
+    (folder / "compile.sh").write_text("#!/bin/sh\njava --version >/dev/null; java -jar app.jar")
+    (folder / "compile.sh").chmod(0o755)
+    done = snapshot("--", *command)
+    assert caught(done) == (NODES, {
+        "moment": "peak", "exit_status": status, "files": 1, "lines": 6,
+        "source_bytes": (folder / "a.js").stat().st_size})
+    assert done.stdout == ("" if status else f"{NODES}\n") and done.stderr.count("\n") == 1
+    assert (folder / "a.hprof").stat().st_mode & 0o77 == 0
+
+
+def test_a_tool_of_the_jdk_is_caught_and_its_dump_may_be_replaced(snapshot, caught, classes):
+    assert snapshot("--", "java", *JAR).returncode == 0
+    _, facts = caught(snapshot("--", "javac", "-d", "out", classes / "Main.java"))
+    assert (facts["files"], facts["source_bytes"]) == (1, len(PROGRAM))
+
+
+def test_the_exit_is_refused_if_the_trees_are_gone(snapshot, caught):
+    nodes, facts = caught(snapshot("--at", "exit", "--", "java", *JAR, "keep"))
+    assert (nodes, facts["moment"]) == (NODES, "exit")
+    lost = snapshot("--at", "exit", "--", "java", *JAR)
+    assert lost.returncode == 1 and "lost its trees" in lost.stderr
+
+
+def test_a_crash_gives_no_dump(snapshot, folder):
+    done = snapshot("--", "java", *JAR, "throw")
+    assert done.returncode == 1 and "an exception that nothing caught" in done.stderr
+    assert not (folder / "a.hprof").exists()
+
+
+@pytest.mark.parametrize("sent", [signal.SIGUSR1, signal.SIGTERM])
+def test_a_server_is_caught_on_a_signal_or_stopped(locbench, environment, caught, folder, sent):
+    moment = "signal" if sent == signal.SIGUSR1 else "peak"
+    started = subprocess.Popen(
+        [locbench.path, "snapshot", "-o", "a.hprof", "--at", moment, "--", "java", *JAR, "serve"],
+        cwd=folder, env=environment, text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    assert started.stdout.readline() == "ready\n"
+    started.send_signal(sent)
+    # The pipes close only once the JVM has gone too.
+    ended = started.communicate(timeout=60)
+    if sent == signal.SIGTERM:
+        assert started.returncode == -sent and not (folder / "a.hprof").exists()
+    else:
+        nodes, facts = caught(subprocess.CompletedProcess([], started.returncode, *ended))
+        assert (nodes, facts["moment"]) == (NODES, "request")
