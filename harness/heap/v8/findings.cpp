@@ -1,4 +1,6 @@
 // What only a V8 snapshot says of a heap.
+#include <future>
+
 #include <fmt/format.h>
 
 #include "harness/heap/v8/cheap_wins.hpp"
@@ -118,10 +120,10 @@ void Snapshot::describe(const LocationFinder& finder, HeapFindings& found) const
   const auto add = [&](const std::vector<CheapWin>& wins) {
     found.wins.insert(found.wins.end(), wins.begin(), wins.end());
   };
+  auto repeats = std::async(std::launch::async, [&] { return repeated_positions(*this, finder); });
   add(boxed_numbers(*this));
   add(late_fields(*this));
   add(dictionaries(*this));
-  add(repeated_positions(*this, finder));
   add_caution(found, further_offsets_caution(*this, finder));
   if (has_numeric_values(*this)) {
     add(equal_positions(*this, finder));
@@ -138,6 +140,7 @@ void Snapshot::describe(const LocationFinder& finder, HeapFindings& found) const
   for (uint32_t node = 0; node < graph.size(); ++node) {
     if (is_object(node) || is_storage_of_an_object(*this, node)) of_objects += bytes_of(node);
   }
+  add(repeats.get());
   if (std::string version = node_version_in(*this); !version.empty())
     found.context["node"] = version;
 }

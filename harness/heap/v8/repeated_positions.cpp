@@ -1,5 +1,6 @@
 // An item that has its offsets needs no other form of the same span.
 #include <algorithm>
+#include <future>
 #include <map>
 
 #include <fmt/format.h>
@@ -37,6 +38,16 @@ struct Repeat {
   std::map<uint32_t, uint32_t> fields;
 };
 
+int64_t price_of(const Snapshot& heap, const LocationFinder& finder, const Repeat& repeat) {
+  std::vector<Edit> edits(finder.forms().size());
+  for (const auto& [form, field] : repeat.fields) edits[form].swaps.push_back({{field}});
+  const auto edit_of = [&](uint32_t node) {
+    const Edit& edit = edits[finder.form_of(node)];
+    return edit.swaps.empty() ? nullptr : &edit;
+  };
+  return saving_of(heap, {.of_object = edit_of}).bytes();
+}
+
 }  // namespace
 
 std::vector<CheapWin> repeated_positions(const Snapshot& heap, const LocationFinder& finder) {
@@ -59,15 +70,16 @@ std::vector<CheapWin> repeated_positions(const Snapshot& heap, const LocationFin
     wins.push_back(repeat.estimate.win("repeated-positions", name));
   // Each exact price takes a pass over the heap.
   keep_worthwhile(wins, heap);
-  for (CheapWin& win : wins) {
+  std::vector<std::future<int64_t>> prices;
+  prices.reserve(wins.size());
+  for (const CheapWin& win : wins) {
+    prices.push_back(std::async(std::launch::async, price_of, std::cref(heap), std::cref(finder),
+                                std::cref(repeats[win.property])));
+  }
+  for (size_t at = 0; at < wins.size(); ++at) {
+    CheapWin& win = wins[at];
     const Repeat& repeat = repeats[win.property];
-    std::vector<Edit> edits(forms.size());
-    for (const auto& [form, field] : repeat.fields) edits[form].swaps.push_back({{field}});
-    const auto edit_of = [&](uint32_t node) {
-      const Edit& edit = edits[finder.form_of(node)];
-      return edit.swaps.empty() ? nullptr : &edit;
-    };
-    win.bytes = saving_of(heap, {.of_object = edit_of}).bytes();
+    win.bytes = prices[at].get();
     win.change = fmt::format("Compute `{}` from the offsets", win.property);
     win.cause = "These objects already have their start and end offsets in other fields.";
     win.remedy = repeat.has_lines
