@@ -92,11 +92,9 @@ struct BareObjects {
   int64_t objects = 0;
 };
 
-/// `{}` has room for four fields.
 int64_t bytes_as_empty_literal(const Snapshot& heap, int64_t fields) {
-  constexpr int64_t room = 4;
-  return (object_header_slots + room) * heap.slot_bytes +
-         heap.store_bytes(false, std::max<int64_t>(0, fields - room));
+  return (object_header_slots + empty_object_room) * heap.slot_bytes +
+         heap.store_bytes(false, std::max<int64_t>(0, fields - empty_object_room));
 }
 
 }  // namespace

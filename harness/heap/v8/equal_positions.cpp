@@ -12,7 +12,7 @@ namespace {
 class EqualPositions {
  public:
   EqualPositions(const Snapshot& heap, const LocationFinder& finder)
-      : heap_(heap), finder_(finder), freed_(heap.types.size()) {
+      : heap_(heap), finder_(finder), freed_(heap.types.size()), is_holder_(heap.graph.size()) {
     std::vector<uint8_t> has_objects;
     for (const ItemForm& form : finder.forms()) {
       has_objects.push_back(std::ranges::any_of(form.found.pointers, [&](uint32_t field) {
@@ -25,7 +25,7 @@ class EqualPositions {
       collect(node, own_);
       // A position that something else holds too would not be freed.
       std::erase_if(own_, [&](const Found& one) { return !one.is_exclusive; });
-      if (!own_.empty()) compare_with_children(node, node);
+      if (!own_.empty()) compare_with_children(node);
     }
   }
 
@@ -112,24 +112,32 @@ class EqualPositions {
       edges_.push_back(mine.edge);
   }
 
-  /// A child is a property's value, or lies in an array or a plain object that only the item has.
-  void compare_with_children(uint32_t item, uint32_t holder) {
-    for (const uint32_t edge : heap_.edges(holder)) {
-      if (heap_.links[edge] != Heap::Link::field && heap_.links[edge] != Heap::Link::element)
-        continue;
-      const uint32_t child = heap_.graph.targets[edge];
-      if (finder_.form_of(child) == 0) {
-        if (holder == item && heap_.is_object(child) && !finder_.parts_of(child) &&
-            heap_.tree.owner[child] == item) {
-          compare_with_children(item, child);
-        }
-        continue;
+  void compare_with(uint32_t child) {
+    theirs_.clear();
+    collect(child, theirs_);
+    for (const Found& mine : own_) {
+      for (const Found& other : theirs_) {
+        if (are_equal(mine.position, other.position)) share(mine, other.position);
       }
-      theirs_.clear();
-      if (child != item) collect(child, theirs_);
-      for (const Found& mine : own_) {
-        for (const Found& other : theirs_) {
-          if (are_equal(mine.position, other.position)) share(mine, other.position);
+    }
+  }
+
+  /// A child is a property's value, or lies in arrays, lists or other objects that only the item
+  /// has.
+  void compare_with_children(uint32_t item) {
+    for (holders_ = {item}; !holders_.empty();) {
+      const uint32_t holder = holders_.back();
+      holders_.pop_back();
+      for (const uint32_t edge : heap_.edges(holder)) {
+        if (heap_.links[edge] != Heap::Link::field && heap_.links[edge] != Heap::Link::element)
+          continue;
+        const uint32_t child = heap_.graph.targets[edge];
+        if (finder_.form_of(child) != 0) {
+          if (child != item) compare_with(child);
+        } else if (heap_.is_object(child) && !finder_.parts_of(child) && !is_holder_[child] &&
+                   (heap_.tree.owner[child] == item || is_holder_[heap_.tree.owner[child]])) {
+          is_holder_[child] = true;
+          holders_.push_back(child);
         }
       }
     }
@@ -142,6 +150,9 @@ class EqualPositions {
   const LocationFinder& finder_;
   /// By the type of the position.
   std::vector<Freed> freed_;
+  /// By node: it has been searched for an item's children.
+  std::vector<bool> is_holder_;
+  std::vector<uint32_t> holders_;
   /// By node, a position that takes its place. Empty until the first is found.
   std::vector<uint32_t> kept_;
   /// One of each name.

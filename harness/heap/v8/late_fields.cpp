@@ -118,7 +118,6 @@ CheapWin joined(std::vector<CheapWin> parts) {
       "the slots that objects without these fields gain.";
   if (makers.size() > 1)
     win.cause += fmt::format(" It is for {} kinds of object: {}.", makers.size(), some_of(makers));
-  win.remedy = "Set them in the constructor or the object literal, to undefined if need be.";
   return win;
 }
 
@@ -135,6 +134,11 @@ std::vector<CheapWin> late_fields(const Snapshot& heap) {
     if (early.empty()) continue;
     CheapWin part = family.win_with(early);
     part.owner = maker_of(heap, slots.types[types[0]]);
+    part.remedy =
+        slots.types[types[0]].is_created
+            ? "Make it with new, not Object.create, and set these and its first four "
+              "fields in the constructor."
+            : "Set them in the constructor or the object literal, to undefined if need be.";
     std::ranges::sort(early);
     by_fields[early].push_back(std::move(part));
   }

@@ -4,6 +4,27 @@
 #include <map>
 
 namespace locbench {
+namespace {
+
+/// 0 if it has none.
+uint32_t prototype_of(const Snapshot& heap, uint32_t object) {
+  const uint32_t map = heap.follow(object, "map");
+  const uint32_t prototype = map != 0 ? heap.follow(map, "prototype") : 0;
+  return heap.is_null(prototype) ? 0 : prototype;
+}
+
+/// Its hidden class comes from `Object`, and its prototype doesn't. Each step back is one field.
+bool is_created(const Snapshot& heap, uint32_t object) {
+  const uint32_t prototype = prototype_of(heap, object);
+  if (prototype == 0 || prototype_of(heap, prototype) == 0) return false;
+  uint32_t map = heap.follow(object, "map");
+  for (size_t step = 0; step <= heap.type_of(object).fields.size(); ++step) {
+    if (const uint32_t back = heap.follow(map, "back_pointer")) map = back;
+  }
+  return heap.name(heap.follow(map, "constructor")) == "Object";
+}
+
+}  // namespace
 
 bool is_accessor(const Snapshot& heap, uint32_t value) {
   return heap.is(value, Type::Kind::opaque) && heap.name(value).starts_with("system / Accessor");
@@ -44,15 +65,16 @@ ObjectSlots::ObjectSlots(const Snapshot& heap) : types(heap.types.size()) {
     for (uint32_t field = 0; field < fields.values.size(); ++field) {
       if (!is_accessor(heap, fields.values[field])) type.data_fields.push_back(field);
     }
-    const uint32_t map = heap.follow(type.example, "map");
-    const uint32_t prototype = map != 0 ? heap.follow(map, "prototype") : 0;
-    type.has_prototype = prototype != 0 && !heap.is_null(prototype);
+    const uint32_t prototype = prototype_of(heap, type.example);
+    type.has_prototype = prototype != 0;
     type.store_bytes = fields.store != 0 ? heap.bytes_of(fields.store) : 0;
     if (heap.shapes[id].is_dictionary || heap.is(type.example, Type::Kind::array)) continue;
     type.room = std::max(heap.bytes_of(type.example) / heap.slot_bytes - object_header_slots,
                          fields.store == 0 ? type.used() : 0);
     std::vector<std::string_view> keys;
-    if (heap.name(type.example) == "Object") {
+    type.is_created = type.room == empty_object_room && is_created(heap, type.example);
+    type.has_fixed_room = type.is_created;
+    if (heap.name(type.example) == "Object" && !type.is_created) {
       for (const uint32_t field : type.data_fields | std::views::take(type.room))
         keys.emplace_back(heap.types[id].fields[field].name);
       type.has_fixed_room = type.used() < type.room;

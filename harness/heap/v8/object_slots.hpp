@@ -8,6 +8,9 @@ namespace locbench {
 /// The hidden class, the properties and the elements.
 constexpr int64_t object_header_slots = 3;
 
+/// Of `{}` and of what `Object.create` makes, however many fields they get.
+constexpr int64_t empty_object_room = 4;
+
 /// What all objects of one type have in common.
 struct TypeSlots {
   int64_t objects = 0;
@@ -22,7 +25,9 @@ struct TypeSlots {
   std::vector<uint32_t> data_fields;
   int64_t store_bytes = 0;
   bool has_prototype = true;
-  /// It was made as `{}`, which has room for four fields however many it gets.
+  /// It was made by `Object.create`, and so no constructor decides its room.
+  bool is_created = false;
+  /// It was made so, or as `{}`.
   bool has_fixed_room = false;
 
   int64_t used() const { return std::ssize(data_fields); }

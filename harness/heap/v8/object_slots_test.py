@@ -11,6 +11,10 @@ def objects(maker, before=""):
     return f"{before}\nglobalThis.all = Array.from({{length: {COUNT}}}, (_, i) => {{ {maker} }});"
 
 
+def object_saving(before, after):
+    return before["heap", "object_bytes"] - after["heap", "object_bytes"]
+
+
 def real_saving(before, after):
     """With the functions and their contexts, which `object_bytes` leaves out."""
     def data(scan):
@@ -33,7 +37,7 @@ def test_late_fields_pay_for_the_slots_that_all_others_gain(take):
     late = "if (i % 4) one.mapper = one.target = 1; if (i % 100 == 1) one.rare = 1;"
     before = take(links("", late))
     after = take(links("this.target = this.mapper = undefined;", late))
-    real = before["heap", "object_bytes"] - after["heap", "object_bytes"]
+    real = object_saving(before, after)
     assert wins_of(before, "late-fields") == {"target, mapper": pytest.approx(real, rel=0.01)}
 
 
@@ -44,13 +48,22 @@ def test_a_late_field_that_few_objects_get_is_no_win(take):
     assert not wins_of(before, "late-fields")
 
 
+def test_what_object_create_makes_needs_new_to_gain_room(take):
+    node = "function Node() { this.a = this.b = this.c = this.d = this.e = 1; }"
+    before = take(objects("const one = Object.create(Node.prototype); Node.call(one); return one;",
+                          node))
+    real = object_saving(before, take(objects("return new Node();", node)))
+    assert wins_of(before, "late-fields") == {"a": pytest.approx(real, rel=0.01)}
+    assert "Make it with new" in before.words
+
+
 def test_the_same_late_field_of_several_literals_is_one_win(take):
     def script(early):
-        return objects(f"""const one = i % 2 ? {{name: i, {early}}} : {{left: i, right: i, {early}}};
+        return objects(f"""const one = i % 2 ? {{name: i, {early}}} : {{a: i, b: i, {early}}};
           one.scope = i; return one;""")
 
     before = take(script(""))
-    real = before["heap", "object_bytes"] - take(script("scope: 0"))["heap", "object_bytes"]
+    real = object_saving(before, take(script("scope: 0")))
     assert wins_of(before, "late-fields") == {"scope": pytest.approx(real, rel=0.01)}
 
 
@@ -62,7 +75,7 @@ def test_fields_that_one_sentinel_boxes_are_one_win(take):
                    location: {{startLine: token.startLine, endLine: token.endLine}}}};""")
 
     before = take(script("NaN"))
-    real = before["heap", "object_bytes"] - take(script("-1"))["heap", "object_bytes"]
+    real = object_saving(before, take(script("-1")))
     (names, predicted), = wins_of(before, "boxed-numbers").items()
     assert sorted(names.split(", ")) == ["endColumn", "endLine", "startColumn", "startLine"]
     assert predicted == pytest.approx(real, rel=0.01)
@@ -88,42 +101,49 @@ def test_leaving_dictionary_mode_comes_true(take, name, wasteful, mended):
     assert wins_of(before, "dictionary-mode") == {name: pytest.approx(real, rel=0.02)}
 
 
-def test_positions_are_shared_through_every_level_of_a_tree(take):
+@pytest.mark.parametrize("children", ["[node]", "{head: {next: {data: node}}}"])
+def test_positions_are_shared_through_every_level_of_a_tree(take, children):
     def script(own):
         return objects(f"""let node = {{type: 1, children: [], start: at(i), end: at(i + 1)}};
           for (let level = 0; level < 3; level++)
-            node = {{type: 1, children: [node], start: {own}, end: at(i + 2 + level)}};
+            node = {{type: 1, children: {children}, start: {own}, end: at(i + 2 + level)}};
           return node;""", "const at = (line) => ({line, column: 0});")
 
     before = take(script("at(i)"))
-    real = before["heap", "object_bytes"] - take(script("node.start"))["heap", "object_bytes"]
+    real = object_saving(before, take(script("node.start")))
     assert wins_of(before, "equal-positions") == {"start": pytest.approx(real, rel=0.01)}
 
 
 @pytest.mark.parametrize("script, without", [
     (objects(GETTERS % "loc: [i, i]"), objects(GETTERS % "")),
-    (objects(GETTERS % "get loc() { return 2; }"), objects(GETTERS % "")),
     tuple(objects(f"const one = {{}}; one.type = 1; {loc} return one;")
           for loc in ("one.loc = [i, i];", "")),
     tuple(objects(f"const one = new Node(); if (i % 4 == 0) {{ {loc} }} return one;",
                   "class Node { constructor() { this.type = 1; } }")
           for loc in ("one.loc = [i, i];", "")),
-], ids=["a smaller table", "a getter", "the room of {}", "room that all objects have"])
+], ids=["a smaller table", "the room of {}", "room that all objects have"])
 def test_without_sizes_objects_as_v8_does(take, script, without):
     before = take(script, "--without", "loc")
-    assert before["without", "freed_bytes"] == pytest.approx(real_saving(before, take(without)),
-                                                             rel=0.02)
+    real = object_saving(before, take(without))
+    assert before["without", "freed_bytes"] == pytest.approx(real, rel=0.01)
+
+
+def test_without_a_getter_its_function_goes_too(take):
+    before = take(objects(GETTERS % "get loc() { return 2; }"), "--without", "loc")
+    real = real_saving(before, take(objects(GETTERS % "")))
+    assert before["without", "freed_bytes"] == pytest.approx(real, rel=0.02)
 
 
 @pytest.mark.parametrize("today, changed", [
     ("const one = {type: 1}; one.range = [i, i]; return one;",
      "const one = {type: 1}; one.pos = one.end = i; one.source = source; return one;"),
-    ("return {type: 1, range: i % 2 ? [i, i] : null};", "return {type: 1, pos: i, end: i, source};"),
+    ("return {type: 1, range: i % 2 ? [i, i] : null};",
+     "return {type: 1, pos: i, end: i, source};"),
 ], ids=["set late", "often null"])
 def test_a_layouts_fields_go_where_the_location_is(take, today, changed):
     before, after = (take(objects(maker, "const source = {};")) for maker in (today, changed))
     predicted = before["heap", "retained_bytes"] - before["pos-end-source", "projected_bytes"]
-    real = before["heap", "object_bytes"] - after["heap", "object_bytes"]
+    real = object_saving(before, after)
     assert predicted == pytest.approx(real, rel=0.01)
 
 

@@ -102,7 +102,7 @@ def test_without_predicts_the_real_change(take, fields, after, after_without):
 def test_without_predicts_a_parsers_own_switch(locbench, needs, folder, parser):
     needs("node", MODULES / parser)
     found, real = snapshots.predicted_and_real(Path(locbench.path), folder, parser)
-    # parse5's switch also decides whether V8 shares the names of attributes. No snapshot shows that.
+    # parse5's switch also decides whether V8 shares attributes' names, which no snapshot shows.
     error = 0.03 if parser == "parse5" else 0.02
     assert real > 3e6 and found["without", "freed_bytes"] == pytest.approx(real, rel=error)
     assert found["locations", "retained_bytes"] > 0.75 * real
