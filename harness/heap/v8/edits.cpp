@@ -147,7 +147,8 @@ class Editor {
     }
     std::ranges::sort(gains);
     for (const auto& [gain, count] : gains) {
-      if ((objects -= 2 * count) < 0) return gain;
+      objects -= 2 * count;
+      if (objects < 0) return gain;
     }
     return 0;
   }
