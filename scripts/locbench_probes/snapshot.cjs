@@ -78,8 +78,12 @@ function start() {
     ...watchReturns(context, agent, (script && /** @type {any} */ (Module)._findPath(script, null, true)) || ""),
     usedBytes: () => getHeapStatistics().used_heap_size,
     collect: () => context.gc(),
-    // The values tell which field is boxed, and which positions are equal.
-    writeSnapshot: (/** @type {string} */ path) => writeHeapSnapshot(path, { exposeNumericValues: true }),
+    writeSnapshot(/** @type {string} */ path) {
+      // A context keeps the text of its last match, which here is a copy of a script's source.
+      new context.RegExp("").test("");
+      // The values tell which field is boxed, and which positions are equal.
+      return writeHeapSnapshot(path, { exposeNumericValues: true });
+    },
   };
   for (const path of Object.keys(require.cache)) agent.loaded(path);
   noteJsonModules(agent);
