@@ -14,13 +14,15 @@ int depth_step(std::string_view text, size_t at) {
                                                                : 0;
 }
 
-/// Whether a dot stands there, between a package such as `org.jsoup` and what is in it.
+/// Whether a dot stands there in a package such as `org.jsoup`, or before its class. The type of an
+/// unnamed union, such as `node.as`, has no capital after its dot.
 bool ends_package(std::string_view name, size_t at) {
-  if (name[at] != '.' || at == 0 || at + 1 == name.size()) return false;
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '_';
+  const auto is_in_package = [](unsigned char letter) {
+    return std::islower(letter) != 0 || std::isdigit(letter) != 0 || letter == '_' || letter == '.';
   };
-  return is_plain(name[at - 1]) && is_plain(name[at + 1]);
+  if (name[at] != '.') return false;
+  const auto* next = std::find_if_not(name.begin() + at, name.end(), is_in_package);
+  return next != name.end() && next[-1] == '.' && std::isupper(static_cast<unsigned char>(*next)) != 0;
 }
 
 bool ends_with_name(std::string_view whole, std::string_view name) {

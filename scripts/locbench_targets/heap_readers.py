@@ -41,7 +41,8 @@ def cells_of(costs: list[Cost]) -> Cells:
 
 def row(name: str, path: Path, costs: list[list[Cost]], least: float) -> Cells:
     ours, *peers = ([cost.seconds for cost in own] for own in costs if own)
-    verdict = target("", paired_ratio(min(peers, key=median), ours), least)[1::2] if peers else ("", "")
+    ratio = paired_ratio(min(peers, key=median), ours) if peers else None
+    verdict = target("", ratio, least)[1::2] if ratio else ("", "")
     return (name, f"{path.stat().st_size / 1e6:.0f}",
             *(cell for own in costs for cell in cells_of(own)), *verdict)
 
@@ -60,7 +61,8 @@ def page(locbench: Path, draft: Path) -> str:
         take_snapshot(locbench, path, HERE / "parser_heap.mjs", parser, "on", copies)
         snapshots.append(snapshot_row(locbench, f"{parser} × {copies}", path))
     path.unlink()
-    bench, path, dumps = jvm.Bench(locbench, locbench.parent.absolute() / "jvm"), draft / "timed.hprof", []
+    bench = jvm.Bench(locbench, locbench.parent.absolute() / "jvm")
+    path, dumps = draft / "timed.hprof", []
     for parser, copies in DUMPS:
         bench.live_bytes(parser, path, copies=copies)
         # VisualVM keeps its results beside the dump, and would only read them again.
@@ -68,7 +70,8 @@ def page(locbench: Path, draft: Path) -> str:
                          ("java", "-Xmx12g", "-cp", bench.classes, "VisualVm", path),
                          before=path.with_name(path.name + ".hwcache"))
         share = 1e9 * max(cost.gigabytes for cost in costs[0]) / path.stat().st_size
-        dumps.append((*row(f"{parser} × {copies}", path, costs, 4), *target("", share, most=1)[1::2]))
+        dumps.append((*row(f"{parser} × {copies}", path, costs, 4),
+                      *target("", share, most=1)[1::2]))
     path.unlink()
     return f"""# Reading a heap, beside other readers
 

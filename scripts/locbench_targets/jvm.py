@@ -30,7 +30,8 @@ def four_ints(holder: str) -> list[str]:
     return [JP + holder, "range", "".join(f"int {name};" for name, _ in ends),
             f"$_ = $0.beginLine == 0 ? null : {JP}Range.range("
             + ", ".join(f"$0.{name}" for name, _ in ends) + ");",
-            "{" + "".join(f"$0.{name} = $1 == null ? 0 : $1.{value};" for name, value in ends) + "}"]
+            "{" + "".join(f"$0.{name} = $1 == null ? 0 : $1.{value};" for name, value in ends)
+            + "}"]
 
 
 def short(name: str) -> list[str]:
@@ -161,7 +162,8 @@ def page(locbench: Path, _draft: Path) -> str:
 
 `make reference` measures and writes this page. It tests what [`locbench heap`](../docs/heap.md)
 says of Debian's JavaParser and jsoup against the JVM's own `GC.class_histogram`. JavaParser parses
-most of the JDK's `java.util.concurrent`, and jsoup parses Valgrind's manual. `heap` is given no `--shape`.
+most of the JDK's `java.util.concurrent`, and jsoup parses Valgrind's manual. `heap` is given no
+`--shape`.
 
 ## The heap's size
 
