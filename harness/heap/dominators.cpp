@@ -20,8 +20,8 @@ class Search {
     list_edges_back(graph);
   }
 
-  /// By rank.
-  Numbers dominators() && {
+  /// By rank. It can be called once.
+  Numbers dominators() {
     // Until a rank is done, this starts the list of those that it semidominates. From then until
     // that list is taken, it is its own link in another.
     Numbers dominator(semi_.size(), none);
@@ -110,7 +110,7 @@ class Search {
 DominatorTree::DominatorTree(const Graph& graph) {
   Search search(graph);
   // Each becomes its rank's place in the preorder. An owner's rank is below those that it holds.
-  Numbers places = std::move(search).dominators();
+  Numbers places = search.dominators();
   Numbers extents(places.size(), 1);
   for (size_t rank = places.size() - 1; rank > 0; --rank) extents[places[rank]] += extents[rank];
   Numbers free_places(places.size(), 1);

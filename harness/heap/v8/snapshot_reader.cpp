@@ -84,7 +84,7 @@ class Reader {
     if (depth == 1 && event == Event::key) part_ = value.get<std::string>();
     if (part_ == "nodeClassNames") throw NotOfV8();
     if (depth == 1 && event == Event::array_start) start_list();
-    if (depth == 1 && event == Event::object_end && part_ == "snapshot") header_ = std::move(value);
+    if (depth == 1 && event == Event::object_end && part_ == "snapshot") header_ = value;
     if (depth == 2 && part_ == "strings") {
       if (!value.is_string()) throw Fault("strings: expected only strings");
       snapshot_.strings.push_back(std::move(value.get_ref<std::string&>()));
@@ -225,6 +225,7 @@ class Reader {
     std::ranges::transform(types, std::back_inserter(links), link_of);
     const auto weak = static_cast<size_t>(std::ranges::find(types, "weak") - types.begin());
     std::vector<bool> is_special;
+    is_special.reserve(snapshot_.strings.size());
     for (const std::string& name : snapshot_.strings)
       is_special.push_back(name == "__proto__" || !weak_map_entry(name).empty());
     auto& [firsts, targets] = snapshot_.graph;
