@@ -22,7 +22,8 @@ bool ends_package(std::string_view name, size_t at) {
   };
   if (name[at] != '.') return false;
   const auto* next = std::find_if_not(name.begin() + at, name.end(), is_in_package);
-  return next != name.end() && next[-1] == '.' && std::isupper(static_cast<unsigned char>(*next)) != 0;
+  return next != name.end() && next[-1] == '.' &&
+         std::isupper(static_cast<unsigned char>(*next)) != 0;
 }
 
 bool ends_with_name(std::string_view whole, std::string_view name) {

@@ -21,6 +21,7 @@
 #include "vector.hpp"
 
 namespace locbench::standalone {
+inline namespace LOCBENCH_TARGET {
 
 /// Marks the last byte of each line end in the 64 bytes at `base`.
 inline uint64_t line_ends_at(std::string_view text, size_t base, const ByteMasks& masks) {
@@ -66,8 +67,8 @@ class LineStarts {
   size_t compact_line_of(uint32_t offset) const {
     for (size_t line = numbers_[offset >> shift_];; line += lanes) {
       const size_t passed =
-          vector::count_not_after(&lows_[line + 1], static_cast<uint16_t>(offset));
-      if (__builtin_expect(passed < lanes, 1)) return line + passed;
+          fastest::count_not_after(&lows_[line + 1], static_cast<uint16_t>(offset));
+      if (LOCBENCH_EXPECT(passed < lanes, 1)) return line + passed;
     }
   }
 
@@ -78,7 +79,7 @@ class LineStarts {
 
   /// Calls `on_unusual(base, masks)` for at least each 64 bytes that have a CR or are not ASCII.
   template <class Visit>
-  [[gnu::flatten]] void scan(std::string_view text, const Visit& on_unusual) {
+  LOCBENCH_ATTRIBUTE(flatten) void scan(std::string_view text, const Visit& on_unusual) {
     size_ = static_cast<uint32_t>(text.size());
     lines_ = 1;
     bool plain = true;
@@ -198,7 +199,7 @@ class LineStarts {
       line += Plain ? masks.lf_count : count_ones(ends);
       // Four at a time, needed or not: a loop over the bits would be mispredicted in most blocks.
       do {
-#pragma GCC unroll 4
+        LOCBENCH_UNROLL_4
         for (int i = 0; i < 4; ++i, ends &= ends - 1) {
           *next++ = static_cast<uint16_t>(base + 1 + lowest_one_if_any(ends));
         }
@@ -279,4 +280,5 @@ class LineStarts {
   uint8_t shift_ = 0;
 };
 
+}  // namespace LOCBENCH_TARGET
 }  // namespace locbench::standalone

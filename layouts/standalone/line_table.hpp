@@ -28,6 +28,7 @@
 #include "wide_characters.hpp"
 
 namespace locbench::standalone {
+inline namespace LOCBENCH_TARGET {
 
 struct Position {
   uint32_t line = 0;
@@ -98,20 +99,20 @@ class LineTable {
   uint32_t line_count() const { return starts_.lines(); }
 
   Position position(uint32_t offset) const {
-    if (__builtin_expect(!plain_bytes_.holds(offset), 0)) return unusual_position(offset);
+    if (LOCBENCH_EXPECT(!plain_bytes_.holds(offset), 0)) return unusual_position(offset);
     const size_t line = starts_.compact_line_of(offset);
     return {static_cast<uint32_t>(line), starts_.compact_distance(line, offset)};
   }
 
   /// Two offsets in order, and neither past the end.
   Extent clamped(uint32_t a, uint32_t b) const {
-    return __builtin_expect(a <= b && b <= size(), 1) ? Extent{a, b} : reordered(a, b, size());
+    return LOCBENCH_EXPECT(a <= b && b <= size(), 1) ? Extent{a, b} : reordered(a, b, size());
   }
 
   Range range(Extent bytes) const { return {position(bytes.start), position(bytes.end)}; }
 
   uint32_t offset(Position position) const {
-    if (__builtin_expect(!plain_lines_.holds(position.line), 0)) return unusual_offset(position);
+    if (LOCBENCH_EXPECT(!plain_lines_.holds(position.line), 0)) return unusual_offset(position);
     const uint32_t start = starts_.compact_start(position.line);
     const uint32_t length =
         static_cast<uint16_t>(~starts_.compact_distance(position.line + 1, start));
@@ -168,7 +169,7 @@ class LineTable {
   };
 
   /// Out of line, or GCC moves the caller's offsets through vector registers.
-  [[gnu::noinline]] static Extent reordered(uint32_t a, uint32_t b, uint32_t size) {
+  LOCBENCH_ATTRIBUTE(noinline) static Extent reordered(uint32_t a, uint32_t b, uint32_t size) {
     return {std::min({a, b, size}), std::min(std::max(a, b), size)};
   }
 
@@ -224,7 +225,7 @@ class LineTable {
   }
 
   /// It leaves to `rare_position` the offsets that a token seldom has.
-  [[gnu::noinline]] Position unusual_position(uint32_t offset) const {
+  LOCBENCH_ATTRIBUTE(noinline) Position unusual_position(uint32_t offset) const {
     if (offset >= size()) return rare_position(offset);
     const uint32_t line = starts_.line_of(offset);
     if (!unusual_) return {line, offset - starts_.start(line)};
@@ -239,7 +240,7 @@ class LineTable {
     return {line, here.units_before - first.units_before};
   }
 
-  [[gnu::noinline]] Position rare_position(uint32_t offset) const {
+  LOCBENCH_ATTRIBUTE(noinline) Position rare_position(uint32_t offset) const {
     if (starts_.is_empty()) return {};
     offset = std::min(offset, size());
     const uint32_t line = starts_.line_of(offset);
@@ -250,7 +251,7 @@ class LineTable {
     return {line, units - std::min(units, unusual_->wide.place_of(extent.start).units)};
   }
 
-  [[gnu::noinline]] uint32_t unusual_offset(Position position) const {
+  LOCBENCH_ATTRIBUTE(noinline) uint32_t unusual_offset(Position position) const {
     const Extent extent = line_extent(position.line);
     const uint32_t length = extent.end - extent.start;
     if (position.column >= length) return extent.end;
@@ -327,4 +328,5 @@ class LineTable {
   Encoding encoding_ = Encoding::utf16;
 };
 
+}  // namespace LOCBENCH_TARGET
 }  // namespace locbench::standalone

@@ -13,7 +13,10 @@
 #include <set>
 #include <utility>
 
+#include "target.hpp"
+
 namespace locbench::standalone {
+inline namespace LOCBENCH_TARGET {
 
 class PageAllocator {
  public:
@@ -67,4 +70,5 @@ class PageAllocator {
   uint32_t end_ = 0;
 };
 
+}  // namespace LOCBENCH_TARGET
 }  // namespace locbench::standalone

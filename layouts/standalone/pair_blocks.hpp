@@ -22,6 +22,7 @@
 #include "vector.hpp"
 
 namespace locbench::standalone {
+inline namespace LOCBENCH_TARGET {
 
 inline uint32_t load_little_endian(const uint8_t* bytes) {
   return uint32_t{bytes[0]} | uint32_t{bytes[1]} << 8 | uint32_t{bytes[2]} << 16 |
@@ -29,8 +30,11 @@ inline uint32_t load_little_endian(const uint8_t* bytes) {
 }
 
 inline void store_little_endian(uint8_t* bytes, uint32_t number) {
-  if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) number = __builtin_bswap32(number);
+#if LOCBENCH_GNU && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
   std::memcpy(bytes, &number, sizeof number);
+#else
+  for (uint32_t i = 0; i < 4; ++i) bytes[i] = static_cast<uint8_t>(number >> 8 * i);
+#endif
 }
 
 /// One pair's size, and the sums over its block's pairs up to and including it.
@@ -51,8 +55,8 @@ struct PairBlock {
   uint32_t place : 30;
   uint32_t width_log : 2;
 
-  [[gnu::always_inline]] PairSums at(uint32_t pair, const uint8_t* excesses) const {
-    const NibbleSums nibbles = vector::sum_nibbles(codes, pair + 1);
+  LOCBENCH_ATTRIBUTE(always_inline) PairSums at(uint32_t pair, const uint8_t* excesses) const {
+    const NibbleSums nibbles = fastest::sum_nibbles(codes, pair + 1);
     const uint8_t* const middle = excesses + place;
     const auto mask = static_cast<uint32_t>((uint64_t{1} << (8 << width_log)) - 1);
     // The sum of no excesses is 0. A branch on that would be mispredicted.
@@ -89,7 +93,7 @@ class PairWriter {
     const uint32_t number = count_++;
     steps_[number % batch] = step;
     sizes_[number % batch] = size;
-    if (__builtin_expect((number + 1) % batch == 0, 0)) write(batch, out);
+    if (LOCBENCH_EXPECT((number + 1) % batch == 0, 0)) write(batch, out);
   }
 
   void clear() {
@@ -111,7 +115,7 @@ class PairWriter {
   static constexpr uint32_t batch = 8 * pairs;
   static constexpr uint32_t last_place = (1U << 30) - 1;
 
-  [[gnu::noinline]] void write(uint32_t count, Excesses& out) {
+  LOCBENCH_ATTRIBUTE(noinline) void write(uint32_t count, Excesses& out) {
     const size_t needed = out.size + sizeof steps_ + sizeof sizes_ + 4 * PairBlock::padding;
     if (needed > last_place || count_ > INT32_MAX) std::abort();
     if (needed > out.bytes.size()) out.bytes.resize(2 * needed);
@@ -142,12 +146,12 @@ class PairWriter {
       uint8_t* next = &out.bytes[out.size];
       out.size += count_ones(marks) << width_log;
       while (marks != 0) {
-#pragma GCC unroll 4
+        LOCBENCH_UNROLL_4
         for (int i = 0; i < 4; ++i, next += 1 << width_log)
           store_little_endian(next, next_sum(marks));
       }
     };
-    const FullNibbles full = vector::full_nibbles(block.codes);
+    const FullNibbles full = fastest::full_nibbles(block.codes);
     store(full.lows, [&](uint32_t& marks) {
       const uint32_t last = highest_one(marks | 1);
       marks &= ~(1U << last);
@@ -171,4 +175,5 @@ class PairWriter {
   std::vector<PairBlock> blocks_;
 };
 
+}  // namespace LOCBENCH_TARGET
 }  // namespace locbench::standalone

@@ -12,9 +12,9 @@
 //
 // The bases of all files share one 32-bit range, as in Clang and rustc. Unlike there, a file gives
 // its part back when it is edited or removed. So each version of a file also has a key, which
-// counts all the bytes that were ever added. A span of an old version has an end that the new key
-// doesn't fit, and so has no location. That is certain until 4 GiB have been added since. After
-// that, it fails with a chance of the new file's size in 4 GiB.
+// counts all the bytes that were ever added to any map. A span of an old version or of another map
+// has an end that the key doesn't fit, and so has no location. That is certain until 4 GiB have
+// been added since. After that, it fails with a chance of the new file's size in 4 GiB.
 //
 // Any number of threads may call the const members at once. The others need the map to itself, but
 // `File::span` may be called while other files are added, edited or removed.
@@ -24,6 +24,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -38,8 +39,13 @@
 
 namespace locbench::standalone {
 
-/// Some bytes of one version of one file. Only the map that made it can read it. `Span{}` has no
-/// location.
+/// All maps share it, whatever processor their code is for.
+inline std::atomic<uint32_t> next_file_key{0};
+
+inline namespace LOCBENCH_TARGET {
+
+/// Some bytes of one version of one file. In any other map than its own it has no location,
+/// and `Span{}` has none in any.
 class Span {
  public:
   constexpr Span() = default;
@@ -263,7 +269,7 @@ class BasicSourceMap {
       if (file.base_ != 0) release(file);
       file.base_ = (*first + 1) * page_size;
     }
-    file.key_ = std::exchange(next_key_, next_key_ + static_cast<uint32_t>(size) + 1);
+    file.key_ = next_file_key.fetch_add(static_cast<uint32_t>(size) + 1, std::memory_order_relaxed);
     return true;
   }
 
@@ -276,19 +282,18 @@ class BasicSourceMap {
   void swap(BasicSourceMap& other) noexcept {
     std::swap(files_, other.files_);
     std::swap(pages_, other.pages_);
-    std::swap(next_key_, other.next_key_);
     std::swap(encoding_, other.encoding_);
   }
 
   /// By page. It owns them.
   std::vector<File*> files_;
   PageAllocator pages_;
-  uint32_t next_key_ = 0;
   Encoding encoding_ = Encoding::utf16;
 };
 
 using SourceMap = BasicSourceMap<std::string>;
 
+}  // namespace LOCBENCH_TARGET
 }  // namespace locbench::standalone
 
 template <>

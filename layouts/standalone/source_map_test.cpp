@@ -179,6 +179,17 @@ void check_long_session() {
          "map", 0);
 }
 
+/// As in a server that reloads its workspace, where the new files lie where the old ones did.
+void check_other_maps() {
+  SourceMap map;
+  SourceMap other;
+  const Span span = map.add("a.c", "int alpha;")->span(4, 9);
+  expect(other.add("a.c", "int alpha;") != nullptr && !other.locate(span), "place in another map",
+         0);
+  map = SourceMap();
+  expect(map.add("c.c", "void gamma();") != nullptr && !map.locate(span), "place in a new map", 0);
+}
+
 }  // namespace
 
 int main() {
@@ -191,6 +202,7 @@ int main() {
       session.check();
     }
   }
+  check_other_maps();
   check_long_session();
   std::puts("ok");
 }

@@ -34,6 +34,7 @@
 #include "pair_blocks.hpp"
 
 namespace locbench::standalone {
+inline namespace LOCBENCH_TARGET {
 
 class SpanTable {
  public:
@@ -195,4 +196,5 @@ class SpanTable::Builder {
   uint32_t node_end_ = 0;
 };
 
+}  // namespace LOCBENCH_TARGET
 }  // namespace locbench::standalone

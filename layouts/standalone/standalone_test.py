@@ -1,6 +1,7 @@
 """The standalone headers build anywhere, and pass their property test there."""
 
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ HERE = Path(__file__).parent
 STRICT = ["-std=c++17", "-fno-exceptions", "-fno-rtti", "-Wall", "-Wextra", "-Wconversion",
           "-Werror"]
 ON_ARM = ["aarch64-linux-gnu-g++", "-O2", "-static"]
+STANDARD = "-DLOCBENCH_STANDARD_CXX"
 EXAMPLE = HERE.parents[1] / "docs/examples/tiny_compiler.cpp"
 
 
@@ -33,7 +35,8 @@ def run_copy(folder, program, compiler, runner=(), fault=None):
     (["g++", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"], []),
     (["clang++-14", "-O2", "-march=native"], []),
     (ON_ARM, ["qemu-aarch64"]),
-], ids=["GCC", "Clang with this CPU's instructions", "ARM"])
+    (["g++", "-O1", "-pedantic-errors", STANDARD], []),
+], ids=["GCC", "Clang with this CPU's instructions", "ARM", "standard C++"])
 def test_they_are_right(tmp_path, header, compiler, runner):
     done = run_copy(tmp_path, f"{header}_test.cpp", compiler, runner)
     assert (done.returncode, done.stdout) == (0, "ok\n"), done.stderr
@@ -43,12 +46,45 @@ def test_they_are_right(tmp_path, header, compiler, runner):
     ("vector", ("part(16), part(48)", "part(48), part(16)")),
     ("line_table", ("first += more_lines", "first -= more_lines")),
     ("line_table", ("blocks >> 63 != 0", "blocks >> 63 > 1")),
-    ("source_map", ("next_key_ + static_cast<uint32_t>(size) + 1", "next_key_ + 1")),
+    ("source_map", ("fetch_add(static_cast<uint32_t>(size) + 1", "fetch_add(1")),
     ("span_table", ("bits > UINT8_MAX", "bits > 300")),
 ])
 def test_a_planted_fault_is_caught(tmp_path, header, fault):
     done = run_copy(tmp_path, f"{header}_test.cpp", ["g++"], fault=fault)
     assert done.returncode == 1 and "wrong" in done.stdout
+
+
+def compiled(folder, *options):
+    """What GCC prints for a file that uses all the headers, beside the standard library's names."""
+    (folder / "a.cpp").write_text("""#include "source_map.hpp"
+        #include "span_table.hpp"
+        using namespace std;
+        using namespace locbench::standalone;
+        size_t use(const string& text, vector<SpanTable>& tables) {
+          SourceMap map;
+          tables.push_back(SpanTable::Builder(text, Encoding::utf16).finish());
+          return map.locate(map.add("a", text)->span(0, 1)).text().size();
+        }""")
+    return subprocess.check_output(["g++", *STRICT, f"-I{HERE}", *options, "a.cpp", "-o", "-"],
+                                   cwd=folder, text=True)
+
+
+def test_other_compilers_see_no_extension(tmp_path):
+    def extensions(*options):
+        parts = re.split(r'^# \d+ "(.*)".*\n', compiled(tmp_path, "-E", *options), flags=re.M)
+        ours = "".join(code for path, code in zip(parts[1::2], parts[2::2]) if str(HERE) in path)
+        return set(re.findall(r"\b__\w+|gnu::|#pragma GCC|\b_mm", ours))
+
+    assert "__builtin_expect" in extensions() and extensions(STANDARD) == set()
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the targets are those of x86-64")
+def test_files_for_two_processors_share_no_function(tmp_path):
+    plain, haswell = (
+        set(re.findall(r"\.weak\s+(_ZZ?NK?8locbench\S+)", compiled(tmp_path, "-S", *flags)))
+        for flags in ([], ["-march=haswell"]))
+    assert len(plain) > 20
+    assert [name for name in plain & haswell if "next_file_key" not in name] == []
 
 
 @pytest.mark.parametrize("compiler", ["g++", "clang++-14"])

@@ -1,5 +1,5 @@
 // All the vector code of these headers. Each instruction set has the same four functions, which
-// give the same answers. `vector` names the fastest set that the compiler's target allows.
+// give the same answers. `fastest` names the fastest set that the compiler's target allows.
 //
 // Copyright (c) 2026 The locbench authors. SPDX-License-Identifier: MIT
 #pragma once
@@ -8,13 +8,17 @@
 #include <cstring>
 #include <string_view>
 
-#if defined(__SSE2__)
+#include "target.hpp"
+
+// The vector code uses GNU's operators on vectors.
+#if LOCBENCH_GNU && defined(__SSE2__)
 #include <immintrin.h>
-#elif defined(__aarch64__) && defined(__ARM_NEON)
+#elif LOCBENCH_GNU && defined(__aarch64__) && defined(__ARM_NEON)
 #include <arm_neon.h>
 #endif
 
 namespace locbench::standalone {
+inline namespace LOCBENCH_TARGET {
 
 /// Bit i describes byte i of 64. What a caller doesn't read is not computed.
 struct ByteMasks {
@@ -53,7 +57,7 @@ inline const uint8_t* nibble_mask(uint32_t count) {
 
 /// Without the instruction, the builtin is a call.
 inline uint32_t count_ones(uint64_t bits) {
-#if defined(__POPCNT__) || defined(__aarch64__)
+#if LOCBENCH_GNU && (defined(__POPCNT__) || defined(__aarch64__))
   return static_cast<uint32_t>(__builtin_popcountll(bits));
 #else
   bits -= (bits >> 1) & 0x5555555555555555;
@@ -63,15 +67,23 @@ inline uint32_t count_ones(uint64_t bits) {
 #endif
 }
 
-/// `bits` is not 0.
+// For these two, `bits` is not 0.
+#if LOCBENCH_GNU
 inline uint32_t lowest_one(uint64_t bits) { return static_cast<uint32_t>(__builtin_ctzll(bits)); }
 inline uint32_t highest_one(uint64_t bits) {
   return static_cast<uint32_t>(63 - __builtin_clzll(bits));
 }
+#else
+inline uint32_t lowest_one(uint64_t bits) { return count_ones(~bits & (bits - 1)); }
+inline uint32_t highest_one(uint64_t bits) {
+  for (uint32_t shift = 1; shift < 64; shift *= 2) bits |= bits >> shift;
+  return count_ones(bits) - 1;
+}
+#endif
 
 /// As `lowest_one`, or for 0 any number up to 64.
 inline uint32_t lowest_one_if_any(uint64_t bits) {
-#if defined(__BMI__)
+#if LOCBENCH_GNU && defined(__BMI__)
   return static_cast<uint32_t>(_tzcnt_u64(bits));
 #else
   return lowest_one(bits | uint64_t{1} << 63);
@@ -125,7 +137,7 @@ inline FullNibbles full_nibbles(const uint8_t* bytes) {
 
 }  // namespace portable
 
-#if defined(__SSE2__)
+#if LOCBENCH_GNU && defined(__SSE2__)
 namespace sse2 {
 
 inline __m128i load(const void* bytes) {
@@ -190,7 +202,7 @@ inline FullNibbles full_nibbles(const uint8_t* bytes) {
 }  // namespace sse2
 #endif
 
-#if defined(__AVX2__)
+#if LOCBENCH_GNU && defined(__AVX2__)
 namespace avx2 {
 
 inline __m256i load(const void* bytes) {
@@ -219,10 +231,10 @@ using sse2::full_nibbles;
 using sse2::sum_nibbles;
 
 }  // namespace avx2
-namespace vector = avx2;
-#elif defined(__SSE2__)
-namespace vector = sse2;
-#elif defined(__aarch64__) && defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN)
+namespace fastest = avx2;
+#elif LOCBENCH_GNU && defined(__SSE2__)
+namespace fastest = sse2;
+#elif LOCBENCH_GNU && defined(__aarch64__) && defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN)
 namespace neon {
 
 inline ByteMasks classify(const char* bytes) {
@@ -282,20 +294,21 @@ inline FullNibbles full_nibbles(const uint8_t* bytes) {
 }
 
 }  // namespace neon
-namespace vector = neon;
+namespace fastest = neon;
 #else
-namespace vector = portable;
+namespace fastest = portable;
 #endif
 
 /// Calls `visit(base, masks)` for each 64 bytes from `first` up to `end`, padded with zeros.
 template <class Visit>
-[[gnu::always_inline]] inline void for_each_block(std::string_view text, size_t first, size_t end,
-                                                  Visit visit) {
-  for (; first + 64 <= end; first += 64) visit(first, vector::classify(&text[first]));
+LOCBENCH_ATTRIBUTE(always_inline) inline void for_each_block(std::string_view text, size_t first,
+                                                             size_t end, Visit visit) {
+  for (; first + 64 <= end; first += 64) visit(first, fastest::classify(&text[first]));
   if (first == end) return;
   char tail[64] = {};
   std::memcpy(tail, &text[first], end - first);
-  visit(first, vector::classify(tail));
+  visit(first, fastest::classify(tail));
 }
 
+}  // namespace LOCBENCH_TARGET
 }  // namespace locbench::standalone

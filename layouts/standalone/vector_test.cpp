@@ -37,12 +37,12 @@ void check_nibbles() {
     for (uint8_t& byte : bytes)
       byte = static_cast<uint8_t>(below(256) | (below(round % 9 + 1) == 0 ? 0xFF : 0));
     const uint32_t count = below(33);
-    const NibbleSums sums = vector::sum_nibbles(bytes, count),
+    const NibbleSums sums = fastest::sum_nibbles(bytes, count),
                      right = portable::sum_nibbles(bytes, count);
     expect(sums.low == right.low && sums.high == right.high && sums.full_lows == right.full_lows &&
                sums.full_highs == right.full_highs,
            "sums", round);
-    const FullNibbles full = vector::full_nibbles(bytes), expected = portable::full_nibbles(bytes);
+    const FullNibbles full = fastest::full_nibbles(bytes), expected = portable::full_nibbles(bytes);
     expect(full.lows == expected.lows && full.highs == expected.highs, "marks", round);
   }
 }
@@ -50,8 +50,8 @@ void check_nibbles() {
 }  // namespace
 
 int main() {
-  check_instruction_set(vector::classify, vector::count_not_after);
-#if defined(__SSE2__)
+  check_instruction_set(fastest::classify, fastest::count_not_after);
+#if LOCBENCH_GNU && defined(__SSE2__)
   check_instruction_set(sse2::classify, sse2::count_not_after);
 #endif
   check_nibbles();

@@ -18,6 +18,7 @@
 #include "vector.hpp"
 
 namespace locbench::standalone {
+inline namespace LOCBENCH_TARGET {
 
 /// What a column counts.
 enum class Encoding : uint8_t { utf8, utf16, utf32 };
@@ -100,7 +101,7 @@ class WideCharacters {
   };
 
   /// This and `place_of` need a table that is not empty.
-  [[gnu::always_inline]] Byte byte_at(uint32_t offset) const {
+  LOCBENCH_ATTRIBUTE(always_inline) Byte byte_at(uint32_t offset) const {
     const Page& page = pages_[offset / 4096];
     const uint32_t number = offset / 64 % 64;
     const Block& block = blocks_[page.blocks_before + count_ones(page.blocks & below(number))];
@@ -153,7 +154,7 @@ class WideCharacters {
     return marks & ~((marks << 1 | run >> 1) & (marks << 2 | run));
   }
 
-  [[gnu::always_inline]] void add_to_block(uint32_t number, uint64_t continuation) {
+  LOCBENCH_ATTRIBUTE(always_inline) void add_to_block(uint32_t number, uint64_t continuation) {
     if (continuation == 0) return;
     if (number == last_block_) {
       blocks_.back().continuation |= continuation;
@@ -195,4 +196,5 @@ class WideCharacters {
   bool all_are_no_unit_ = false;
 };
 
+}  // namespace LOCBENCH_TARGET
 }  // namespace locbench::standalone
