@@ -25,25 +25,52 @@ Word word_at(const Lexicon& lexicon, const char* start, const char* end) {
   return lexicon.ignore_case ? word.lower_case() : word;
 }
 
-const SymbolTrie::Match& longest_match(const SymbolTrie& trie, const char* at) {
-  uint16_t node = SymbolTrie::root;
-  while (const uint16_t next = trie.step(node, *at++)) node = next;
-  return trie.matches[node];
-}
-
 Scanned scan_opened(const Lexicon& lexicon, const SymbolTrie::Match& match, const char* start,
                     const char* limit) {
   if (match.opener == SymbolTrie::no_opener || match.opener_width < match.width) return {};
   if (match.opener == SymbolTrie::number_opener) {
     return scan_number(lexicon, start, match.opener_width);
   }
-  return scan_delimited(lexicon.delimited[match.opener], start + match.opener_width, limit);
+  return scan_delimited(lexicon, lexicon.delimited[match.opener], start + match.opener_width,
+                        limit);
 }
 
 Scanned scan_operator(const Lexicon& lexicon, const SymbolTrie::Match& match, const char* start) {
   const char* run = kernel::skip(lexicon.operator_part, start);
   if (run - start > match.width) return {run, token_kind::custom_operator};
   return {start + (match.width != 0 ? match.width : 1), match.kind};
+}
+
+const char* past_escaped_name(const Lexicon& lexicon, const char* at) {
+  for (Character next{}; lexicon.name_part.has((next = character_at(lexicon, at)).ascii);)
+    at = next.end;
+  return at;
+}
+
+/// Nothing unless the opener or the operator at `start` has a Unicode escape in it. Such an
+/// operator doesn't have its kind, whose width is fixed.
+Scanned scan_escaped(const Lexicon& lexicon, const char* start, const char* limit) {
+  const Character first = character_at(lexicon, start);
+  if (first.end != start + 1 && blanks_and_line_ends.has(first.ascii))
+    return {first.end, token_kind::whitespace};
+  if (first.end != start + 1 && lexicon.name_part.has(first.ascii))
+    return {past_escaped_name(lexicon, start),
+            lexicon.name_start.has(first.ascii) ? token_kind::name : token_kind::number};
+  // After each character, the start included.
+  std::array<const char*, longest_spelling + 1> ends{start};
+  uint16_t node = SymbolTrie::root;
+  for (size_t count = 0; count < longest_spelling; ++count) {
+    const Character next = character_at(lexicon, ends.at(count));
+    ends.at(count + 1) = next.end;
+    if (lexicon.symbols.step(node, next.ascii) == 0) break;
+    node = lexicon.symbols.step(node, next.ascii);
+  }
+  const SymbolTrie::Match& match = lexicon.symbols.matches[node];
+  const bool opens = match.opener < SymbolTrie::number_opener && match.opener_width >= match.width;
+  const size_t width = opens ? match.opener_width : std::max<size_t>(match.width, 1);
+  if (ends.at(width) == start + width) return {};
+  return opens ? scan_delimited(lexicon, lexicon.delimited[match.opener], ends.at(width), limit)
+               : Scanned{ends.at(width), token_kind::custom_operator};
 }
 
 }  // namespace
@@ -133,12 +160,13 @@ Scanned scan_operator(const Lexicon& lexicon, const SymbolTrie::Match& match, co
 bool Lexer::unusual_name(TokenRecord& token, const char* start, const char* end) {
   const Lexicon& lexicon = language_->lexicon;
   if (lexicon.extends_name[code(*end)]) {
-    const SymbolTrie::Match& match = longest_match(lexicon.symbols, start);
+    const SymbolTrie::Match& match = lexicon.symbols.longest_match(start);
     if (match.opener_width >= end - start) {
       const Scanned scanned = scan_opened(lexicon, match, start, end_);
       if (scanned.end != nullptr) return literal(token, start, scanned);
     }
     if (lexicon.name_suffix.has(*end)) ++end;
+    if (lexicon.has_unicode_escapes) end = past_escaped_name(lexicon, end);
   }
   const Word word = word_at(lexicon, start, end);
   uint64_t hash = lexicon.keywords.hash(word);
@@ -177,20 +205,26 @@ bool Lexer::unusual_symbol(TokenRecord& token, const char* start) {
     if (in_markup(pop(state_))) return markup_mark(token, start, pop(state_));
     return rest_of_template(token, start);
   }
-  const std::string_view before(begin_, start);
+  if (lexicon.has_unicode_escapes) {
+    const Scanned escaped = scan_escaped(lexicon, start, end_);
+    if (escaped.kind == token_kind::name) return unusual_name(token, start, escaped.end);
+    if (escaped.kind == token_kind::whitespace) return trivia(token, start, escaped);
+    if (escaped.end != nullptr) return literal(token, start, escaped);
+  }
+  const std::string_view before(begin_ + byte_order_mark_size({begin_, start}), start);
   const std::string_view rest(start, end_);
   if (*start == '<' && lexicon.has_markup && (state_ & regex_bit) != 0 &&
       opens_markup(lexicon, rest) && !takes_no_operand(lexicon, before)) {
     return markup_mark(token, start, push_markup(state_, opening_tag));
   }
-  const SymbolTrie::Match& match = longest_match(lexicon.symbols, start);
+  const SymbolTrie::Match& match = lexicon.symbols.longest_match(start);
   const Scanned opened = scan_opened(lexicon, match, start, end_);
   if (opened.end != nullptr) return literal(token, start, opened);
   if (*start == '/' && lexicon.has_regex) {
     const bool may_start_operand = (state_ & regex_bit) != 0;
     if (lexicon.condition_keywords.empty() ? may_start_operand
         : may_start_operand                ? !takes_no_operand(lexicon, before)
-                                           : regex_starts_statement(lexicon, before, rest)) {
+                                           : regex_follows_operand(lexicon, before, rest)) {
       return in_context(token, start, scan_regex(lexicon, start, end_));
     }
   }
@@ -219,7 +253,8 @@ bool Lexer::literal(TokenRecord& token, const char* start, Scanned scanned) {
 
 bool Lexer::rest_of_template(TokenRecord& token, const char* start) {
   const Lexicon& lexicon = language_->lexicon;
-  Scanned scanned = scan_delimited(lexicon.delimited[lexicon.template_string], start + 1, end_);
+  Scanned scanned =
+      scan_delimited(lexicon, lexicon.delimited[lexicon.template_string], start + 1, end_);
   unclosed_ |= scanned.unclosed;
   const bool last = scanned.kind != token_kind::template_head;
   scanned.kind = last ? token_kind::template_tail : token_kind::template_middle;
@@ -232,7 +267,7 @@ bool Lexer::rest_of_template(TokenRecord& token, const char* start) {
 bool Lexer::in_context(TokenRecord& token, const char* start, Scanned scanned) {
   const Lexicon& lexicon = language_->lexicon;
   emit(token, start, scanned);
-  const Scanned alone = scan_operator(lexicon, longest_match(lexicon.symbols, start), start);
+  const Scanned alone = scan_operator(lexicon, lexicon.symbols.longest_match(start), start);
   token.contextual = start != begin_ && alone.end != scanned.end;
   return true;
 }

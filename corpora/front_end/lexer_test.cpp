@@ -47,6 +47,63 @@ TEST(Lexer, JavaScript) {
   EXPECT_EQ(lex("ts", "#!/bin/x\ntype $a = this.#b"), "name<type> name<$a> = this . name<#b>");
 }
 
+/// The text is one token of this kind, or no token for a comment, and the code after it is read.
+void expect_whole(const std::string& name, const std::string& text,
+                  const std::string& kind = "string") {
+  EXPECT_EQ(lex(name, text + "\nx"),
+            (kind == "comment" ? "" : kind + "<" + text + "> ") + "name<x>");
+}
+
+TEST(Lexer, ReadsAnInterpolatedStringAsOneToken) {
+  for (const char* text : {R"(f"{a["#"]}: {", ".join(b)}")", "F'{\n a # it's\n}'", R"(f"{{")",
+                           R"(rf"\{{\"{f"{"}"}"}")", R"(f"{a:'>{b["w"]}}{c:#x}{ {1: 2}[1] }")",
+                           R"(f"""{"""a"""}""")", R"("{")"}) {
+    expect_whole("python", text);
+  }
+  for (const char* text :
+       {R"x($"{(a ? "/**" : "/*")}")x", R"($"{a:0'}{'"'}{global::A.B["}"] /* " */}")",
+        R"($@"\{a["b"]}""")", R"("""" a """ b """")", R"($$"""{ {{a["""b"""]}} }""")", R"("")"}) {
+    expect_whole("csharp", text);
+  }
+  for (const char* text : {R"(@$"C:\{a}\")", R"($"""{f "a" '"' b'}""")", R"($$"""{"{{a}}"}""")"})
+    expect_whole("fsharp", text);
+  const std::string deep(100000, '"');
+  std::string nested;
+  for (int level = 0; level < 100000; ++level) nested += "f\"{";
+  EXPECT_EQ(tokens("python", nested + deep).at(0).kind, token_kind::string);
+}
+
+TEST(Lexer, ReadsNoCodeInADirectivesTextOrInAComment) {
+  expect_whole("csharp", "#region a/*.png", "comment");
+  expect_whole("csharp", "# error @\"", "comment");
+  EXPECT_EQ(lex("csharp", "#if regional"), "# if name<regional>");
+  for (const char* text :
+       {"(* with (*) to *)", R"x((* "(*" @"\" '"' it's *))x", R"x((* "*)" (* a *) *))x"})
+    expect_whole("fsharp", text, "comment");
+}
+
+TEST(Lexer, ReadsJavasUnicodeEscapesAsWhatTheyStandFor) {
+  for (const char* text :
+       {"\\u0022\\u0022\\u0022\n a\"\"\"", "\"\\uu0022\"\n a\"\\u0022\"", "\"a\\u0022",
+        "\"\\\\u0022\"", "\"\\u005c\\u0022\"", "'\\u005c''", "\"\\u00e9\\u12\""})
+    expect_whole("java", text);
+  for (const char* text : {"/\\u002a a \\u002a/", "\\u002f/ a", "// \\\\u000a a"})
+    expect_whole("java", text, "comment");
+  expect_whole("java", "\\u0061b\\u00e9", "name");
+  EXPECT_EQ(lex("java", "// a\\u000a b\\u0020c / d"), "name<b> name<c> / name<d>");
+}
+
+TEST(Lexer, ReadsARegexAfterOfAndAfterALineThatEndsAStatement) {
+  for (const std::string start :
+       {"for (const m of ", "for await ([a, f(b)] of ", "import y from \"m\"\n", "let a\r\n  "})
+    EXPECT_NE(lex("js", start + "/['`]/g.exec(s)").find(" regex</['`]/g> . "), std::string::npos)
+        << start;
+  EXPECT_EQ(lex("js", "break a\n/b/.c"), "break name<a> regex</b/> . name<c>");
+  for (const char* text :
+       {"for (a = of /b/ c;;)", "f(a, of /b/ c)", "a = b\n/c/g.d", "a\n/ b / c.d", "a\n/b/.5"})
+    EXPECT_EQ(lex("js", text).find("regex"), std::string::npos) << text;
+}
+
 TEST(Lexer, ReadsARegexWhereAStatementStarts) {
   EXPECT_EQ(lex("js", "if (ready) /a\"b/.test(name);\nconst"),
             "if ( name<ready> ) regex</a\"b/> . name<test> ( name<name> ) ; const");

@@ -111,6 +111,14 @@ struct Delimited {
   std::string nested;
   /// What opens an expression inside it, if anything does.
   std::string interpolation;
+  /// So many braces open code that stays a part of the token. 0 if none do.
+  uint8_t hole_braces = 0;
+  /// Inside a comment: what opens and closes nothing, and the first bytes of the strings that
+  /// count.
+  std::string except;
+  std::string string_starts;
+  /// If there are any, one of them must follow the opener and its blanks.
+  std::vector<std::string> words;
   /// 0 if there is none.
   char escape = 0;
   /// The closer written twice stands for itself.
@@ -150,6 +158,11 @@ struct SymbolTrie {
   std::vector<Match> matches;
 
   uint16_t step(uint16_t node, char byte) const { return edges[node][static_cast<uint8_t>(byte)]; }
+  const Match& longest_match(const char* at) const {
+    uint16_t node = root;
+    while (const uint16_t next = step(node, *at++)) node = next;
+    return matches[node];
+  }
 };
 
 /// What a token's first byte says of it. `single` is an operator that begins no longer one.
@@ -181,10 +194,14 @@ struct Lexicon {
   std::vector<Delimited> delimited;
   /// Joins two lines where it stands last on the first. 0 if there is none.
   char continuation = 0;
+  /// As in Java, a backslash, a `u` and four hexadecimal digits may stand for any character.
+  bool has_unicode_escapes = false;
 
   bool has_regex = false;
   /// After one of these and its parentheses a statement starts, so a slash there opens a regex.
   std::vector<std::string> condition_keywords;
+  /// Names that are operators within those parentheses, such as `of`.
+  std::vector<std::string> condition_operators;
   /// Whether `<` may open JSX.
   bool has_markup = false;
   /// The string that has interpolation, and the brackets that nest inside its expressions.

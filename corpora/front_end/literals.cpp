@@ -1,6 +1,7 @@
 #include "corpora/front_end/literals.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <string_view>
 
 namespace locbench {
@@ -44,36 +45,134 @@ Scanned scan_character(const Delimited& rule, const char* body, const char* limi
   return accept(at, rule.close) ? Scanned{at, rule.kind} : Scanned{};
 }
 
-bool accept_closer(const char*& at, const Delimited& rule, std::string_view tag) {
-  const char* end = at;
-  if (rule.close.empty() || !accept(end, rule.close)) return false;
-  if (rule.tagged && !(accept(end, tag) && accept(end, rule.close_after_tag))) return false;
-  at = end;
-  return true;
-}
+class BodyScanner {
+ public:
+  BodyScanner(const Lexicon& lexicon, const char* limit) : lexicon_(lexicon), limit_(limit) {}
 
-Scanned scan_body(const Delimited& rule, const char* body, const char* limit,
-                  std::string_view tag) {
-  uint32_t depth = 1;
-  for (const char* at = body;;) {
-    at = kernel::skip(rule.plain, at);
-    if (at >= limit || (!rule.multiline && is_line_end(*at))) {
-      return unterminated(rule, body, std::min(at, limit), at >= limit);
+  Scanned scan(const Delimited& rule, const char* body) {
+    if (rule.character) return scan_character(rule, body, limit_);
+    if (!rule.words.empty()) {
+      const char* const start = kernel::skip(blanks, body);
+      const std::string_view word(start, kernel::skip(lexicon_.name_part, start));
+      if (std::ranges::find(rule.words, word) == rule.words.end()) return {};
     }
-    if (accept_closer(at, rule, tag)) {
-      if (rule.doubled && accept(at, rule.close)) continue;
-      if (--depth == 0) return {at, rule.kind};
-    } else if (!rule.interpolation.empty() && accept(at, rule.interpolation)) {
-      return {at, token_kind::template_head};
-    } else if (!rule.nested.empty() && accept(at, rule.nested)) {
-      ++depth;
-    } else {
-      at = rule.escape != 0 && *at == rule.escape ? past_line_end(at + 1) : at + 1;
+    std::string_view tag;
+    if (rule.tagged) {
+      size_t size = 0;
+      while (size < longest_spelling && rule.tag.has(body[size])) ++size;
+      tag = {body, size};
+      body += size;
+      if (!accept(body, rule.open_after_tag)) return {};
+    }
+    return scan_body(rule, body, tag);
+  }
+
+ private:
+  /// Of holes within holes. Deeper braces are text.
+  static constexpr int deepest = 100;
+
+  bool accept_delimiter(const char*& at, std::string_view text) const {
+    if (text.empty() || !lexicon_.has_unicode_escapes) return !text.empty() && accept(at, text);
+    Character next{0, at};
+    for (const char wanted : text) {
+      next = character_at(lexicon_, next.end);
+      if (next.ascii != wanted) return false;
+    }
+    at = next.end;
+    return true;
+  }
+
+  bool accept_closer(const char*& at, const Delimited& rule, std::string_view tag) const {
+    const char* end = at;
+    if (!accept_delimiter(end, rule.close)) return false;
+    if (rule.tagged && !(accept(end, tag) && accept(end, rule.close_after_tag))) return false;
+    at = end;
+    return true;
+  }
+
+  /// Moves `at` past the string that opens there, or with `or_comment` the comment.
+  bool accept_inner(const char*& at, bool or_comment) {
+    const SymbolTrie::Match& match = lexicon_.symbols.longest_match(at);
+    if (match.opener >= SymbolTrie::number_opener || match.opener_width < match.width) return false;
+    const Delimited& rule = lexicon_.delimited[match.opener];
+    if (depth_ >= deepest || (rule.kind == token_kind::comment && !or_comment)) return false;
+    ++depth_;
+    const Scanned inner = scan(rule, at + match.opener_width);
+    --depth_;
+    if (inner.end != nullptr) at = inner.end;
+    return inner.end != nullptr;
+  }
+
+  /// Gives the place after the hole's code, where its closing brace or its format starts.
+  const char* past_code(const char* at) {
+    for (int brackets = 0; at < limit_;) {
+      if (accept_inner(at, true) || accept(at, "::")) continue;
+      if (brackets == 0 && (*at == '}' || *at == ':')) break;
+      if (*at == '(' || *at == '[' || *at == '{') ++brackets;
+      if (brackets > 0 && (*at == ')' || *at == ']' || *at == '}')) --brackets;
+      at = is_alphanumeric(*at) ? kernel::skip(lexicon_.name_part, at + 1) : at + 1;
+    }
+    return at;
+  }
+
+  /// A format is text like the rest of the string, and may have holes too.
+  const char* past_braces(const Delimited& rule, const char* at) {
+    const char* const first = at;
+    while (*at == '{') ++at;
+    // Where one brace opens a hole, two stand for a brace.
+    const bool opens =
+        rule.hole_braces == 1 ? (at - first) % 2 == 1 : at - first >= rule.hole_braces;
+    return opens ? past_code(at) : at;
+  }
+
+  Scanned scan_body(const Delimited& rule, const char* body, std::string_view tag) {
+    uint32_t depth = 1;
+    for (const char* at = body;;) {
+      if (at < limit_) at = kernel::skip(rule.plain, at);
+      if (at >= limit_) return unterminated(rule, body, limit_, true);
+      if (accept_closer(at, rule, tag)) {
+        if (rule.doubled && accept(at, rule.close)) continue;
+        if (--depth == 0) return {at, rule.kind};
+        continue;
+      }
+      const auto [byte, next] = character_at(lexicon_, at);
+      if (!rule.multiline && is_line_end(byte)) return unterminated(rule, body, at, false);
+      if (accept_delimiter(at, rule.interpolation)) return {at, token_kind::template_head};
+      if (accept_delimiter(at, rule.except)) continue;
+      if (accept_delimiter(at, rule.nested)) {
+        ++depth;
+      } else if (rule.hole_braces != 0 && byte == '{' && next == at + 1) {
+        at = past_braces(rule, at);
+      } else if (rule.string_starts.find(byte) == std::string::npos || !accept_inner(at, false)) {
+        at = is_escape(rule, byte, next) ? past_escaped(next) : next;
+      }
     }
   }
-}
+
+  /// A brace can't be escaped. Of two backslashes, the second starts no Unicode escape.
+  static bool is_escape(const Delimited& rule, char byte, const char* next) {
+    if (rule.escape == 0) return byte == '\\' && *next == '\\' && rule.kind == token_kind::comment;
+    return byte == rule.escape && (rule.hole_braces == 0 || *next != '{');
+  }
+  const char* past_escaped(const char* at) const {
+    return *at == '\\' && at[-1] != '\\' ? character_at(lexicon_, at).end : past_line_end(at);
+  }
+
+  const Lexicon& lexicon_;
+  const char* limit_;
+  int depth_ = 0;
+};
 
 }  // namespace
+
+Character character_at(const Lexicon& lexicon, const char* at) {
+  if (*at != '\\' || at[1] != 'u' || !lexicon.has_unicode_escapes) return {*at, at + 1};
+  const char* digits = at + 2;
+  while (*digits == 'u') ++digits;
+  uint32_t code = 0;
+  if (std::from_chars(digits, digits + 4, code, 16).ptr != digits + 4) return {*at, at + 1};
+  return {code < 0x80 ? static_cast<char>(code) : 'a', digits + 4};
+}
 
 Scanned scan_number(const Lexicon& lexicon, const char* start, uint32_t prefix) {
   const bool decimal = is_digit(*start) ? lower(start[1]) != 'x' : *start == '.';
@@ -92,17 +191,9 @@ Scanned scan_number(const Lexicon& lexicon, const char* start, uint32_t prefix) 
   return {lexicon.number_suffix.has(*at) ? at + 1 : at, token_kind::number};
 }
 
-Scanned scan_delimited(const Delimited& rule, const char* body, const char* limit) {
-  if (rule.character) return scan_character(rule, body, limit);
-  std::string_view tag;
-  if (rule.tagged) {
-    size_t size = 0;
-    while (size < longest_spelling && rule.tag.has(body[size])) ++size;
-    tag = {body, size};
-    body += size;
-    if (!accept(body, rule.open_after_tag)) return {};
-  }
-  return scan_body(rule, body, limit, tag);
+Scanned scan_delimited(const Lexicon& lexicon, const Delimited& rule, const char* body,
+                       const char* limit) {
+  return BodyScanner(lexicon, limit).scan(rule, body);
 }
 
 Scanned scan_regex(const Lexicon& lexicon, const char* start, const char* limit) {

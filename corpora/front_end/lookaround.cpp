@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "corpora/front_end/literals.hpp"
+
 namespace locbench {
 namespace {
 
@@ -35,12 +37,12 @@ Text take_first_word(const Lexicon& lexicon, Text& text) {
 
 bool ends_with_point(Text text) { return text.ends_with('.') && !text.ends_with("..."); }
 
-/// The text before the parenthesis that its last one closes, or nothing.
-Text before_parentheses(Text text) {
+/// The text before the parenthesis that its last one closes, or nothing. With a `depth` of 1, that
+/// before the one that is still open.
+Text before_parentheses(Text text, int depth = 0) {
   const auto is_escaped = [&](size_t at) {
     return (at - (text.substr(0, at).find_last_not_of('\\') + 1)) % 2 == 1;
   };
-  int depth = 0;
   for (size_t at = text.size(); at-- > 0;) {
     const char mark = text[at];
     if (Text("()'\"`").find(mark) == Text::npos || is_escaped(at)) continue;
@@ -59,13 +61,33 @@ Text before_parentheses(Text text) {
   return {};
 }
 
-bool ends_with_condition(const Lexicon& lexicon, Text text) {
-  if (!text.ends_with(')')) return false;
-  text = before_parentheses(text);
+bool ends_with_condition_keyword(const Lexicon& lexicon, Text text) {
   Text word = take_last_word(lexicon, text);
   if (word == "await") word = take_last_word(lexicon, text);
   return std::ranges::count(lexicon.condition_keywords, word) > 0 &&
          !(ends_with_point(text) && text.end() == word.begin());
+}
+
+bool ends_with_condition(const Lexicon& lexicon, Text text) {
+  return text.ends_with(')') && ends_with_condition_keyword(lexicon, before_parentheses(text));
+}
+
+/// As in `for (const [a, b] of`, and not in `for (a = of`.
+bool ends_with_condition_operator(const Lexicon& lexicon, Text text) {
+  const Text word = take_last_word(lexicon, text);
+  if (text.empty() || std::ranges::count(lexicon.condition_operators, word) == 0) return false;
+  return (lexicon.name_part.has(text.back()) || text.back() == ']' || text.back() == '}') &&
+         ends_with_condition_keyword(lexicon, before_parentheses(text, 1));
+}
+
+/// For a slash that starts a line, after an operand that may have ended a statement such as an
+/// import. `/a/.test(b)` can't be a division, and `/a/g.test(b)` is one unless it would be absurd.
+bool starts_with_a_call_on_a_regex(const Lexicon& lexicon, Text before, Text rest) {
+  const Text regex(rest.data(), scan_regex(lexicon, rest.data(), rest.data() + rest.size()).end);
+  rest.remove_prefix(std::min(regex.size(), rest.size()));
+  if (rest.size() < 2 || rest[0] != '.' || !lexicon.name_start.has(rest[1])) return false;
+  return regex.ends_with('/') || before.ends_with('"') || before.ends_with('\'') ||
+         (regex[1] != ' ' && regex.find_first_of("\\^`") != Text::npos);
 }
 
 /// After `<T>`, parentheses and then `=>` or `:` are a signature, as in `<T>(x: T) => x`.
@@ -99,10 +121,15 @@ bool takes_no_operand(const Lexicon& lexicon, Text before) {
   return !word.empty() && ends_with_point(before) && before.end() == word.begin();
 }
 
-bool regex_starts_statement(const Lexicon& lexicon, Text before, Text rest) {
-  before = trim_end(near_end(before));
-  if (!before.ends_with(')') && (!before.ends_with('}') || rest.starts_with("/>"))) return false;
+bool regex_follows_operand(const Lexicon& lexicon, Text before, Text rest) {
+  const Text whole = near_end(before);
+  before = trim_end(whole);
   rest = rest.substr(0, reach);
+  if (ends_with_condition_operator(lexicon, before) ||
+      (whole.find_first_of("\r\n", before.size()) != Text::npos &&
+       starts_with_a_call_on_a_regex(lexicon, before, rest)))
+    return true;
+  if (!before.ends_with(')') && (!before.ends_with('}') || rest.starts_with("/>"))) return false;
   const size_t closer = rest.find_first_of("/\r\n", 1);
   if (closer == Text::npos || rest[closer] != '/') return false;
   if (before.ends_with('}')) return rest[1] != ' ';

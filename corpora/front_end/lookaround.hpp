@@ -12,9 +12,10 @@ namespace locbench {
 /// in `a.default / 2`, `a! / 2` and `function <T>(`.
 bool takes_no_operand(const Lexicon& lexicon, std::string_view before);
 
-/// Whether the slash that starts `rest` opens a regex at the start of a statement: after a block,
-/// or after the condition of one of the lexicon's `condition_keywords`.
-bool regex_starts_statement(const Lexicon& lexicon, std::string_view before, std::string_view rest);
+/// Whether the slash that starts `rest` opens a regex although an operand is before it: after a
+/// block, after or within the condition of one of the lexicon's `condition_keywords`, or on a new
+/// line.
+bool regex_follows_operand(const Lexicon& lexicon, std::string_view before, std::string_view rest);
 
 /// Whether the `<` that starts `rest`, where an operand may start, opens JSX and not type
 /// parameters.

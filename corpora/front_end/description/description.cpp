@@ -63,9 +63,25 @@ Language read_description(std::string_view text, std::string_view file) {
   const Document document(text, {file, "docs/languages.md"});
   const Field description = document.root();
   check_version(description);
-  description.allow({"language", "name", "summary", "aliases", "extensions", "ignore_case", "names",
-                     "numbers", "comments", "strings", "regex", "line_continuation", "keywords",
-                     "soft_keywords", "joined_keywords", "operators", "operator_characters", "jsx",
+  description.allow({"language",
+                     "name",
+                     "summary",
+                     "aliases",
+                     "extensions",
+                     "ignore_case",
+                     "names",
+                     "numbers",
+                     "comments",
+                     "strings",
+                     "regex",
+                     "line_continuation",
+                     "unicode_escapes",
+                     "keywords",
+                     "soft_keywords",
+                     "joined_keywords",
+                     "operators",
+                     "operator_characters",
+                     "jsx",
                      "grammar"});
   Language language{.name = read_name(description.required("name")),
                     .summary = description["summary"].text()};

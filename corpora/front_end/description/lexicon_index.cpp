@@ -49,7 +49,8 @@ void inherit_matches(SymbolTrie& trie) {
 bool depends_on_context(const Lexicon& lexicon, char first) {
   return (first == '/' && lexicon.has_regex) || (first == '<' && lexicon.has_markup) ||
          first == lexicon.continuation || first == lexicon.template_open ||
-         first == lexicon.template_close || lexicon.operator_part.has(first);
+         first == lexicon.template_close || (lexicon.has_unicode_escapes && first == '/') ||
+         lexicon.operator_part.has(first);
 }
 
 void add_operator(Lexicon& lexicon, std::string_view spelling, uint16_t kind) {

@@ -31,14 +31,17 @@ std::pair<std::string, std::string> split_at_tag(const Field& field, bool tagged
   return {text.substr(0, mark), text.substr(mark + tag_mark.size())};
 }
 
-ByteSet plain_bytes(const Delimited& rule) {
+ByteSet plain_bytes(const Delimited& rule, bool has_unicode_escapes) {
   ByteSet plain{.non_ascii = true};
   plain.rows.fill(0xFF);
   // An empty string gives the NUL, which must stop the scan anyway: the text may end there.
   for (const char byte :
-       {'\0', rule.close[0], rule.nested[0], rule.interpolation[0], rule.escape}) {
+       {'\0', rule.close[0], rule.nested[0], rule.interpolation[0], rule.except[0], rule.escape}) {
     plain.remove(byte);
   }
+  for (const char byte : rule.string_starts) plain.remove(byte);
+  if (rule.hole_braces != 0) plain.remove('{');
+  if (has_unicode_escapes) plain.remove('\\');
   if (!rule.multiline) {
     plain.remove('\n');
     plain.remove('\r');
@@ -51,20 +54,30 @@ class LiteralReader {
   explicit LiteralReader(Lexicon& lexicon) : lexicon_(lexicon) {}
 
   void comment(const Field& field) {
-    field.allow({"open", "close", "nested", "escape", "tag"});
+    field.allow({"open", "close", "nested", "escape", "tag", "except", "strings", "words"});
     const bool block = static_cast<bool>(field["close"]);
     if (!block && field["nested"].flag())
       field["nested"].fail("only a comment with \"close\" nests");
-    add(field, {.kind = token_kind::comment, .multiline = block}, field["close"]);
+    Delimited rule{.kind = token_kind::comment,
+                   .except = field["except"].characters(longest_spelling),
+                   .string_starts = field["strings"].characters(longest_set),
+                   .multiline = block};
+    for (const Field& word : field["words"].items())
+      rule.words.push_back(word.characters(longest_spelling));
+    add(field, std::move(rule), field["close"]);
   }
 
   void string(const Field& field) {
     field.allow({"open", "close", "prefixes", "escape", "doubled", "multiline", "nested",
-                 "character", "tag", "interpolation"});
+                 "character", "tag", "interpolation", "holes", "needs_prefix"});
     Delimited rule{.doubled = field["doubled"].flag(),
                    .multiline = field["multiline"].flag(),
                    .character = field["character"].flag()};
     if (field["interpolation"]) rule.interpolation = interpolation(field);
+    const std::string holes = field["holes"].characters(longest_spelling);
+    if (holes.find_first_not_of('{') != holes.npos || (field["holes"] && field["interpolation"]))
+      field["holes"].fail("it is one or more {, in a string without \"interpolation\"");
+    rule.hole_braces = holes.size();
     if (rule.character && field["tag"]) field.fail("a \"character\" has no \"tag\"");
     add(field, std::move(rule), field["close"] ? field["close"] : field["open"]);
   }
@@ -106,11 +119,11 @@ class LiteralReader {
     std::tie(rule.close, rule.close_after_tag) = split_at_tag(close, rule.tagged);
     if (field["nested"].flag()) rule.nested = opener;
     if (rule.tagged && !rule.nested.empty()) field.fail("what has a \"tag\" can't be \"nested\"");
-    rule.plain = plain_bytes(rule);
+    rule.plain = plain_bytes(rule, lexicon_.has_unicode_escapes);
 
     const auto index = static_cast<uint16_t>(lexicon_.delimited.size());
     lexicon_.delimited.push_back(std::move(rule));
-    open(field["open"], "", opener, index);
+    if (!field["needs_prefix"].flag()) open(field["open"], "", opener, index);
     for (const Field& prefix : field["prefixes"].items()) {
       open(prefix, prefix.characters(longest_spelling), opener, index);
     }
@@ -162,7 +175,7 @@ bool ends_operand(const Syntax& syntax) {
 }
 
 void read_regex(const Field& field, Vocabulary& vocabulary, Language& language) {
-  field.allow({"not_after", "after_conditions"});
+  field.allow({"not_after", "after_conditions", "in_conditions"});
   IdSet dividing;
   for (const Field& item : field["not_after"].items())
     dividing.ids.push_back(vocabulary.kind(item));
@@ -170,6 +183,8 @@ void read_regex(const Field& field, Vocabulary& vocabulary, Language& language) 
   lexicon.has_regex = static_cast<bool>(field);
   for (const Field& item : field["after_conditions"].items())
     lexicon.condition_keywords.push_back(item.characters(longest_spelling));
+  for (const Field& item : field["in_conditions"].items())
+    lexicon.condition_operators.push_back(item.characters(longest_spelling));
   for (const Syntax& syntax : language.grammar.syntax) {
     lexicon.regex_after.push_back(lexicon.has_regex && !ends_operand(syntax) ? 1 : 0);
   }
@@ -198,6 +213,8 @@ void read_lexicon(const Field& description, Vocabulary& vocabulary, Language& la
   lexicon.symbols.matches.resize(SymbolTrie::root + 1);
   lexicon.continuation = description["line_continuation"].punctuation();
   lexicon.operator_part = read_set(description["operator_characters"]);
+  lexicon.has_unicode_escapes = description["unicode_escapes"].flag();
+  lexicon.extends_name['\\'] |= lexicon.has_unicode_escapes;
   LiteralReader reader(lexicon);
   for (const Field& comment : description["comments"].items()) reader.comment(comment);
   for (const Field& string : description["strings"].items()) reader.string(string);
