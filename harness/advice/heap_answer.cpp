@@ -99,9 +99,11 @@ class AnswerWriter {
           holders != nullptr && holders->notes.contains("shapes_given")
               ? "No object has exactly the fields of `--shape`, as numbers. `--tables` shows the "
                 "classes that there are."
-              : "If `--tables` shows your tokens and nodes, name their location with `--shape`. If "
-                "it doesn't, they "
-                "are among the untyped bytes, or the program held none at that moment.");
+              : fmt::format("If `--tables` shows your tokens and nodes, name their location with "
+                            "`--shape`. If it doesn't, {}the program held none at that moment.",
+                            heap_.notes.contains("program")
+                                ? "they are among the untyped bytes, or "
+                                : ""));
       return;
     }
     answer_.lead = fmt::format("Source locations take {}, {} of {}.", size_words(bytes),
@@ -278,6 +280,12 @@ class AnswerWriter {
         "The advice is {}`{}`. ",
         choice_->action == Action::measure_again ? "to time again, and then to try " : "",
         best->name());
+    const Candidate& smallest = *std::ranges::find_if(
+        choice_->candidates, [](const Candidate& one) { return one.obstacle.empty(); });
+    if (smallest.tree_bytes() < best->tree_bytes() &&
+        smallest.change_weight() > best->change_weight() && !best->time)
+      words += fmt::format("It needs less change than `{}`, and saves nearly as much. ",
+                           smallest.name());
     if (best->time) {
       const Interval& ratio = best->time->ratio;
       words += fmt::format(

@@ -154,7 +154,7 @@ Subcommand heap_command(const Names& arguments) {
         "The source that the program parsed. It sizes the line tables, and is what is timed. "
         "Default for the tables: the text files that the program read"},
        {"--shape", &own->shapes,
-        "The numbers of a location, a location's native or Java type, or NAME[] for an array of "
+        "The numbers of a location, a location's type, or NAME[] for an array of "
         "numbers; "
         "may repeat. Default: they are "
         "recognised by their names",

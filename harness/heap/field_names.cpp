@@ -48,7 +48,7 @@ Coordinates coordinates_of(const std::vector<std::string>& words) {
     }
     found.is_enough_alone |= is_among(word, " line lineno pos ");
     is_in_text |= is_among(word, " offset off ofs position char byte ");
-    found.takes_length |= is_among(word, " offset pos start ");
+    found.takes_length |= is_among(word, " offset pos position start ");
     found.is_vague &= is_among(word, " row from to first last lo hi ");
   }
   if (found.has(length)) return {.bits = length};
@@ -98,6 +98,10 @@ Coordinates& Coordinates::operator+=(const Coordinates& other) {
 FieldName::FieldName(std::string_view name) {
   // Longer ones are keys of a table.
   constexpr size_t longest_name = 40;
+  // The compilers of Dart and Scala put a qualifier and a `$` before a private name.
+  if (const size_t mark = name.rfind('$');
+      mark != name.npos && !words_of(name.substr(mark)).empty())
+    name.remove_prefix(mark);
   std::vector<std::string> words = words_of(name.size() <= longest_name ? name : "");
   // The prefixes by which programs mark a member.
   while (words.size() > 1 && is_among(words[0], " m my f its the i u n p nd tk tok "))

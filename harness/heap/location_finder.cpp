@@ -280,6 +280,10 @@ void LocationFinder::find_objects() {
   std::vector<uint32_t> candidates;
   for (uint32_t node = 0; node < parts_.size(); ++node) {
     const LocationRules& rules = rules_[heap_.node_types[node]];
+    if (rules.is_given_whole) {
+      parts_[node] = {2, false, true, rules.has_file};
+      continue;
+    }
     if (!rules.may_be_location || !heap_.is(node, Type::Kind::record)) continue;
     if (rules.may_have_numbers) parts_[node] = parts_in(node, false);
     if (!parts_[node] && (!rules.may_have_numbers || lacks_only_locations(node)))

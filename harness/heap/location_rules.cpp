@@ -52,6 +52,9 @@ LocationRules::LocationRules(const Type& type, const LocationShapes& given) {
     all += name.coordinates;
   }
   for (const auto& wanted : given.numbers) {
+    is_given_whole |= wanted.size() == 1 &&
+                      (type.is_composite() || type.kind == Type::Kind::number) &&
+                      is_named(type, wanted[0]);
     std::vector<uint32_t> places;
     for (const std::string& name : wanted) {
       const auto field = std::ranges::find_if(

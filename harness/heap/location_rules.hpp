@@ -59,6 +59,8 @@ class LocationRules {
 
   std::vector<FieldName> fields;
   bool has_kind = false;
+  /// `--shape` names the type itself.
+  bool is_given_whole = false;
   /// If not, `own_numbers` gives nothing. It is quicker to ask.
   bool may_have_numbers = false;
   /// If not, `parts_in` gives nothing unless `whatever_else` is set.

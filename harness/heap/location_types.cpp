@@ -83,10 +83,7 @@ LocationParts LocationFinder::parts_in_type(TypeId id) const {
   for (const std::string& alias : type.aliases) {
     if (!name.names_location && !type.is_library) name = TypeName(base_name(alias));
   }
-  const bool is_given = std::ranges::any_of(given_.numbers, [&](const auto& wanted) {
-    return wanted.size() == 1 && (type.is_composite() || type.kind == number) &&
-           is_named(type, wanted[0]);
-  });
+  const bool is_given = rules.is_given_whole;
   if (given_.are_given()) name.names_location = name.is_plain_evidence = is_given;
   const LocationParts handle{static_cast<uint8_t>(name.names_span ? 2 : 1), false, true, true};
   if (type.kind == number)

@@ -84,6 +84,14 @@ NamedSaving priced(const Heap& heap, const Change& change) {
 InputError unknown_name(const Heap& heap, const Replacement& replacement) {
   const std::string_view what = replacement.what;
   const std::vector<TypeId> holders = types_named(heap, what.substr(0, what.rfind('.')));
+  for (const Type& type : heap.types) {
+    if (!holders.empty() || type.is_library ||
+        std::ranges::count(type.fields, what, &HeapField::name) == 0)
+      continue;
+    return InputError(fmt::format("--replace {}: this is a field; name its type too, as in '{}.{}'",
+                                  replacement.spelling, short_name(type.name),
+                                  replacement.spelling));
+  }
   if (holders.empty()) {
     return InputError(fmt::format(
         "--replace {}: the heap has no such type; check its spelling, or list the largest types "

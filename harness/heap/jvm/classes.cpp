@@ -224,7 +224,7 @@ JavaClass& Classes::find(uint64_t id) {
   return found->second;
 }
 
-uint32_t Classes::add_places(JavaClass& own, TypeId type, Place where) {
+uint32_t Classes::add_places(JavaClass& own, TypeId type, Place where, Strength referent) {
   const uint32_t place = heap_.places.size();
   if (place > most_places)
     throw Damage(fmt::format("its classes have more than {} fields", most_places));
@@ -236,15 +236,18 @@ uint32_t Classes::add_places(JavaClass& own, TypeId type, Place where) {
     // The collector links the references that it finds through `discovered`.
     if (basic == Basic::object && !(is_of_a_reference && name == "discovered")) {
       own.slots.push_back({own.dumped_bytes, static_cast<uint32_t>(heap_.places.size()),
-                           is_of_a_reference && name == "referent"});
+                           is_of_a_reference && name == "referent" ? referent : Strength::strong});
     }
     if (declared.name == "java.util.ArrayList" && name == "size" && basic == Basic::int32)
       own.size_offset = own.dumped_bytes;
     heap_.places.push_back({place, field, declared.fields[field].type});
     own.dumped_bytes += dumped_bytes(basic);
   }
+  if (declared.name == "java.lang.ref.WeakReference" ||
+      declared.name == "java.lang.ref.PhantomReference")
+    referent = Strength::weak;
   if (!declared.fields.empty() && declared.fields[0].is_base)
-    add_places(own, declared.fields[0].type, {place, 0, declared.fields[0].type});
+    add_places(own, declared.fields[0].type, {place, 0, declared.fields[0].type}, referent);
   return place;
 }
 

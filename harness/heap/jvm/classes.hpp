@@ -20,12 +20,15 @@ struct Declarations {
   uint64_t address_bits = 0;
 };
 
+/// Only a strong reference keeps its object alive. But a collection leaves what a soft one leads
+/// to, and what waits for its finalizer.
+enum class Strength : uint8_t { strong, soft, weak };
+
 /// A reference among the bytes of an instance in the dump.
 struct Slot {
   uint32_t offset = 0;
   uint32_t place = 0;
-  /// The referent of a `java.lang.ref.Reference`, which keeps nothing alive.
-  bool is_weak = false;
+  Strength strength = Strength::strong;
 };
 
 struct JavaClass {
@@ -64,7 +67,7 @@ class Classes {
   TypeId add_class(const Declarations& declared, uint64_t id, const DumpedClass& own);
   void add_mirror(const Declarations& declared, JavaClass& own, const DumpedClass& dumped,
                   int64_t bare_bytes);
-  uint32_t add_places(JavaClass& own, TypeId type, Place where);
+  uint32_t add_places(JavaClass& own, TypeId type, Place where, Strength referent = Strength::soft);
 
   Heap& heap_;
   std::unordered_map<uint64_t, JavaClass> by_id_;

@@ -6,6 +6,7 @@
 #include <bit>
 #include <numeric>
 
+#include <fmt/format.h>
 #include <malloc.h>
 
 #include "harness/heap/jvm/classes.hpp"
@@ -73,6 +74,7 @@ class Reader {
     link_objects();
     heap.tree = DominatorTree(heap.graph);
     describe_objects();
+    check_references();
   }
 
  private:
@@ -136,7 +138,7 @@ class Reader {
     heap_.graph.firsts.push_back(heap_.graph.targets.size());
   }
 
-  /// A last node holds what only weak, soft and phantom references lead to.
+  /// A last node holds what only soft references lead to.
   void link_objects() {
     const Addresses addresses = std::move(addresses_);
     objects_ = addresses.size();
@@ -148,7 +150,9 @@ class Reader {
     std::vector<uint32_t> referents;
     for_objects([&](Hprof& dump, uint32_t /*node*/, const Record& record) {
       for_references(dump, record, [&](uint64_t id, const Slot& slot) {
-        (slot.is_weak ? referents : graph.targets).push_back(addresses.node_of(id));
+        if (slot.strength == Strength::weak) return;
+        (slot.strength == Strength::soft ? referents : graph.targets)
+            .push_back(addresses.node_of(id));
       });
       end_node();
     });
@@ -196,7 +200,7 @@ class Reader {
     for_objects([&](Hprof& dump, uint32_t node, const Record& record) {
       const std::string_view bytes =
           for_references(dump, record, [&](uint64_t /*id*/, const Slot& slot) {
-            if (slot.is_weak) return;
+            if (slot.strength != Strength::strong) return;
             heap_.labels.push_back(slot.place);
             heap_.links.push_back(slot.place != 0 ? Heap::Link::field : Heap::Link::element);
           });
@@ -212,10 +216,31 @@ class Reader {
       if (own.size_offset)
         heap_.list_sizes.push_back(node, big_endian(bytes.substr(*own.size_offset, 4)));
     });
-    add_root("(only weak, soft or phantom references lead here)");
+    add_root("(only soft references or finalizers lead here)");
     for (Place& place : heap_.places) {
       if (place.parent != 0) place.count = heap_.places[place.parent].count;
     }
+  }
+
+  /// An edge to an object that the dump lacks leads to the root. The JVM leaves out some objects of
+  /// its own, which never stand in or beside the program's.
+  void check_references() const {
+    constexpr int64_t most_missing = 16;
+    const auto is_own = [&](uint32_t node) {
+      return heap_.is_object(node) && !heap_.type_of(node).is_library;
+    };
+    const auto is_list_of_own = [&](uint32_t node) {
+      return heap_.is(node, Type::Kind::array) &&
+             2 * std::ranges::count_if(heap_.graph.from(node), is_own) >
+                 std::ssize(heap_.graph.from(node));
+    };
+    int64_t missing = 0;
+    for (uint32_t node = 1; node < heap_.graph.size(); ++node) {
+      const int64_t count = live_[node] ? std::ranges::count(heap_.graph.from(node), 0) : 0;
+      if (count > 0 && (is_own(node) || is_list_of_own(node))) missing += count;
+    }
+    if (missing > most_missing)
+      throw Damage(fmt::format("{} references lead to objects that it lacks", missing));
   }
 
   InputFile& file_;

@@ -148,6 +148,14 @@ def test_a_broken_dump_is_refused(locbench, folder, change, words):
     assert done.returncode == 2 and words in done.stderr and "a.hprof" in done.stderr
 
 
+def test_a_dump_that_lacks_many_objects_is_refused(locbench, folder):
+    dump = handmade.Dump()
+    dump.declare("Node", ("next", handmade.OBJECT))
+    dump.root(dump.array(*(dump.new("Node", 1 << 20) for _ in range(40))))
+    (folder / "a.hprof").write_bytes(dump.file())
+    assert "40 references lead to objects that it lacks" in locbench("heap", "a.hprof").stderr
+
+
 def test_a_dump_past_the_limit_is_refused_for_its_size(locbench, folder):
     with (folder / "a.hprof").open("wb") as sparse:
         sparse.write(handmade.small())

@@ -63,16 +63,19 @@ def record(tag, body, more=0):
 
 
 def small():
-    """Three nodes with a position each, one of them held weakly, and a fourth that is garbage."""
+    """Three nodes with a position each, one of them held softly, and a fourth that is held weakly."""
     dump = Dump()
     dump.declare("java/lang/String", ("value", OBJECT))
     dump.declare("java/util/ArrayList", ("size", INT), ("elementData", OBJECT))
     dump.declare("java/lang/ref/Reference", ("referent", OBJECT))
+    for kind in ("Soft", "Weak"):
+        dump.declare(f"java/lang/ref/{kind}Reference", base="java/lang/ref/Reference")
     dump.declare("my/Position", ("line", INT), ("column", INT))
     dump.declare("my/Tree", ("kind", BYTE), ("at", OBJECT))
     dump.declare("my/Tree$Name", ("text", OBJECT), ("next", OBJECT), base="my/Tree")
     nodes = [dump.new("my/Tree$Name", dump.new("java/lang/String", dump.text(b"a")), 0, 1,
                       dump.new("my/Position", line, 1)) for line in range(4)]
     dump.root(dump.new("java/util/ArrayList", 2, dump.array(*nodes[:2], 0, 0)))
-    dump.root(dump.new("java/lang/ref/Reference", nodes[2]))
+    dump.root(dump.new("java/lang/ref/SoftReference", nodes[2]))
+    dump.root(dump.new("java/lang/ref/WeakReference", nodes[3]))
     return dump.file()

@@ -41,7 +41,11 @@ class Editor {
       if (is_early) tallies_[type].gained_in_object += objects * added;
     }
     tallies_[type].objects += objects;
-    edited_.push_back({object, fields_.store, gained});
+    const bool has_accessor = heap_.shape_of(object).is_dictionary &&
+                              std::ranges::any_of(fields_.values, [&](uint32_t value) {
+                                return is_accessor(heap_, value);
+                              });
+    edited_.push_back({object, fields_.store, has_accessor, gained});
   }
 
   /// Of the object that was added last.
@@ -82,7 +86,10 @@ class Editor {
     const int64_t bytes = edited.store != 0 ? heap_.bytes_of(edited.store) : 0;
     if (heap_.shape_of(edited.object).is_dictionary) {
       const int64_t keys = std::ssize(heap_.type_of(edited.object).fields);
-      const int64_t spare = spare_entries(keys, bytes, slots.has_prototype);
+      const int64_t spare = spare_entries(keys, bytes,
+                                          !slots.has_prototype  ? 0
+                                          : edited.has_accessor ? 2
+                                                                : 3);
       return std::min(bytes, heap_.store_bytes(true, keys + spare) -
                                  heap_.store_bytes(true, keys + spare + edited.gained));
     }
@@ -95,6 +102,7 @@ class Editor {
   struct Edited {
     uint32_t object;
     uint32_t store;
+    bool has_accessor;
     /// Fields, less those that it loses.
     int64_t gained;
   };
@@ -165,12 +173,11 @@ class Editor {
   }
 
   /// For how many more keys a dictionary was sized. An object that turns into one gets a table for
-  /// two more than it has, and one without a prototype starts as an empty one. The table's size
-  /// shows whether keys were added or deleted since.
-  int64_t spare_entries(int64_t keys, int64_t bytes, bool has_prototype) const {
+  /// two more than it has: at a getter of its own, or at a `delete`, whose key counts too. One
+  /// without a prototype starts empty. The table's size shows whether `spare` still holds.
+  int64_t spare_entries(int64_t keys, int64_t bytes, int64_t spare) const {
     // The table's header differs by a slot or two between versions.
     const int64_t leeway = 2 * heap_.slot_bytes;
-    int64_t spare = has_prototype ? 2 : 0;
     while (spare > 0 && heap_.store_bytes(true, keys + spare) > bytes + leeway) --spare;
     const int64_t most = keys + 2;
     while (spare < most && heap_.store_bytes(true, keys + spare) < bytes - leeway) ++spare;

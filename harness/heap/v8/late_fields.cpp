@@ -138,7 +138,7 @@ std::vector<CheapWin> late_fields(const Snapshot& heap) {
         slots.types[types[0]].is_created
             ? "Make it with new, not Object.create, and set these and its first four "
               "fields in the constructor."
-            : "Set them in the constructor or the object literal, to undefined if need be.";
+            : "Use the constructor or the object literal, and undefined if there is no value yet.";
     std::ranges::sort(early);
     by_fields[early].push_back(std::move(part));
   }

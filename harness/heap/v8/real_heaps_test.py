@@ -60,6 +60,22 @@ def test_shape_names_what_has_no_telling_names(take):
     assert take(script, "--shape", "a,b")["locations", "retained_bytes"] == 16 * COUNT
 
 
+def test_qualified_and_private_names_are_known_and_shape_may_name_a_class(take):
+    for start, end, *options in (("_file$_start", "_end"), ("#line", "#column"),
+                                 ("a", "b", "--shape", "Where")):
+        found = take(f"class Where {{ {start} = 1; {end} = 2; }}"
+                     + tokens("w: new Where()"), *options)
+        assert found["locations", "shallow_bytes", "Where"] == 40 * COUNT
+
+
+def test_a_dictionary_keeps_the_room_of_a_deleted_key(take):
+    found = take(tokens("old: 1, start: i, end: i, v: 1", "delete token.old"), "--replace",
+                 "{end, kind, start, v}.start+end=8")
+    after = take(tokens("old: 1, span: i, v: 1", "delete token.old"))
+    real = heap_of(found) - heap_of(after)
+    assert found["replace", "freed_bytes"] == pytest.approx(real, abs=COUNT)
+
+
 def test_times_are_no_locations(take):
     script = tokens("stat: {path: 'a', start: 2e12, end: 2e12}, timer: {start: 0.5, end: i}")
     assert take(script)["locations", "holders"] == 0

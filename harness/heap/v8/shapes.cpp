@@ -32,9 +32,15 @@ bool is_javascript_object(const Snapshot& snapshot, uint32_t node) {
   return snapshot.v8_type(node) == "object" && !snapshot.name(node).starts_with("system / ");
 }
 
+/// The key of a field such as `#line` is a private one.
+bool is_symbol(const Snapshot& snapshot, uint32_t key) {
+  return snapshot.v8_type(key) == "symbol" ||
+         (snapshot.v8_type(key) == "hidden" && snapshot.name(key) == "private symbol");
+}
+
 /// As V8 names the property's edge.
 std::string key_name(const Snapshot& snapshot, uint32_t key) {
-  if (snapshot.v8_type(key) != "symbol") return std::string(snapshot.name(key));
+  if (!is_symbol(snapshot, key)) return std::string(snapshot.name(key));
   const uint32_t description = snapshot.follow(key, "name");
   if (description == 0 || snapshot.v8_type(description) != "string") return "<symbol>";
   const std::string_view name = snapshot.name(description);
@@ -51,7 +57,7 @@ PropertyNames keys_in(const Snapshot& snapshot, uint32_t table, uint32_t first) 
     uint32_t slot = 0;
     if (std::from_chars(name.begin(), name.end(), slot).ec == std::errc() &&
         slot % entry_slots == first &&
-        (snapshot.v8_type(key) == "string" || snapshot.v8_type(key) == "symbol")) {
+        (snapshot.v8_type(key) == "string" || is_symbol(snapshot, key))) {
       keys.push_back(key_name(snapshot, key));
     }
   }
