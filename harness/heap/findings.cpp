@@ -50,16 +50,20 @@ std::vector<LayoutPrice> price_layouts(const Heap& heap, const LocationFinder& f
                                        const HeapQuestions& asked, const HeapFindings& found) {
   std::vector<LayoutPrice> prices;
   std::map<std::pair<uint64_t, uint64_t>, int64_t> by_sizes;
+  std::map<std::pair<uint64_t, uint64_t>, std::vector<ChangedType>> types;
   for (const About& layout : asked.layouts) {
     if (!fits(layout, heap)) continue;
     LayoutPrice price{layout.name};
     if (heap.embeds()) {
       price = fields_of(heap, layout);
       const auto [known, fresh] = by_sizes.try_emplace({price.span.bytes, price.position.bytes});
-      if (fresh)
-        known->second =
-            saving_of(heap, change_of_locations(heap, finder, price.span, price.position)).bytes();
+      if (fresh) {
+        const Change change = change_of_locations(heap, finder, price.span, price.position);
+        known->second = saving_of(heap, change).bytes();
+        types[known->first] = changed_types(heap, change);
+      }
       price.saved_bytes = known->second;
+      price.types = types[known->first];
     } else {
       price.bytes_each = mean_bytes(layout, heap.runtime, Trap::none);
       const int64_t slots = std::ssize(type_of(managed_shape(layout, true).embedded));
@@ -100,13 +104,17 @@ void keep_worthwhile(std::vector<CheapWin>& wins, const Heap& heap) {
 HeapFindings analyse(const Heap& heap, const HeapQuestions& asked) {
   HeapFindings found{heap.runtime, heap.digest};
   auto beside = std::async(std::launch::async, [&] {
-    found.heap = summary_of(heap);
     if (!asked.replacements.empty()) found.replaced = saving_with(heap, asked.replacements);
     if (!asked.without.empty()) found.without = saving_without(heap, asked.without);
   });
   const LocationFinder finder(heap, asked.shapes);
   found.locations = scan_locations(heap, finder);
+  auto summary = std::async(std::launch::async, [&] {
+    Holdings holdings = holdings_of(heap, finder, found.locations);
+    return std::pair(summary_of(heap, holdings), std::move(holdings.all));
+  });
   heap.describe(finder, found);
+  std::tie(found.heap, found.holdings) = summary.get();
   beside.get();
   std::ranges::stable_sort(found.wins, std::greater(), &CheapWin::bytes);
   if (asked.text) found.text = asked.text;

@@ -5,6 +5,7 @@
 #include "harness/heap/named_changes.hpp"
 #include "harness/heap/source_text.hpp"
 #include "harness/heap/summary.hpp"
+#include "harness/heap/type_bytes.hpp"
 #include "harness/results/results.hpp"
 
 namespace locbench {
@@ -47,6 +48,7 @@ struct LayoutPrice {
   int64_t table_bytes = 0;
   /// Less the tables.
   int64_t saved_bytes = 0;
+  std::vector<ChangedType> types;
 };
 
 struct HeapFindings {
@@ -54,6 +56,7 @@ struct HeapFindings {
   std::string digest;
   HeapSummary heap;
   LocationScan locations;
+  std::vector<Holding> holdings;
   std::optional<NamedSaving> without;
   std::optional<NamedSaving> replaced;
   std::vector<LayoutPrice> layouts;

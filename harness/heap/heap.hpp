@@ -21,6 +21,7 @@ inline constexpr uint64_t most_objects = UINT32_MAX - 16;
 inline constexpr uint64_t largest_heap = uint64_t{1} << 56;
 
 struct Change;
+struct ChangedType;
 struct Effects;
 struct GroupEdit;
 struct HeapFindings;
@@ -73,6 +74,9 @@ class Heap {
   virtual void apply(const Change& change, Effects& effects) const = 0;
   /// Adds what only this runtime knows, such as its cheap wins.
   virtual void describe(const LocationFinder& finder, HeapFindings& found) const = 0;
+
+  /// Where types are embedded. Nothing if the runtime's rules don't explain the type.
+  virtual std::optional<ChangedType> lay_out(TypeId type, const Change& change) const;
 
   // These concern only a runtime whose fields are slots. `read` reuses the memory of `fields`.
   virtual void read(uint32_t /*object*/, FieldValues& /*fields*/) const {}

@@ -46,7 +46,8 @@ class Scanner {
     std::vector<int64_t> items(finder_.forms().size());
     for (uint32_t node = 0; node < heap_.graph.size(); ++node) {
       const bool is_part = finder_.parts_of(node) || is_storage_of_a_location(node);
-      if (is_part || saving.gone[node]) {
+      scan_.is_counted.push_back(is_part || saving.gone[node]);
+      if (scan_.is_counted.back()) {
         add_object(node, is_part, !saving.gone[node] && !heap_.embeds());
       } else if (const uint32_t form = finder_.form_of(node)) {
         ++items[form];

@@ -38,6 +38,8 @@ struct LocationScan {
 
   /// The most bytes first.
   std::vector<Kind> kinds;
+  /// By node: all its bytes count for the locations.
+  std::vector<bool> is_counted;
   int64_t objects = 0;
   /// Of those objects and of the items' own numbers, but not of the items' pointers.
   int64_t bytes = 0;

@@ -1,7 +1,7 @@
 // A heap's bytes by class and by owner.
 #pragma once
 
-#include "harness/heap/heap.hpp"
+#include "harness/heap/holdings.hpp"
 
 namespace locbench {
 
@@ -13,12 +13,16 @@ struct HeapSummary {
     /// What its objects dominate, counted once where they dominate each other.
     int64_t retained = 0;
     bool is_untyped = false;
+    /// The part of `bytes` that is of locations.
+    double location_bytes = 0;
   };
   struct Owner {
     int depth = 0;
     /// The edge from the owner above, where there is one, and the class.
     std::string label;
     int64_t retained = 0;
+    /// The part of that which is of locations.
+    double location_bytes = 0;
   };
 
   int64_t objects = 0;
@@ -30,6 +34,6 @@ struct HeapSummary {
   std::vector<Owner> owners;
 };
 
-HeapSummary summary_of(const Heap& heap);
+HeapSummary summary_of(const Heap& heap, const Holdings& holdings);
 
 }  // namespace locbench

@@ -104,7 +104,7 @@ void add_data(std::vector<ObjectLayout::Field>& fields, const Mode& mode, PlainD
 }  // namespace
 
 ObjectLayout layout_of(const Heap& heap, const Mode& mode, TypeId type, const Change& change,
-                       std::vector<int64_t>* offsets) {
+                       std::vector<ObjectLayout::Field>* placed) {
   static const Edit none;
   const Edit& edit = change.types.contains(type) ? change.types.at(type) : none;
   const std::vector<HeapField>& declared = heap.types[type].fields;
@@ -122,8 +122,7 @@ ObjectLayout layout_of(const Heap& heap, const Mode& mode, TypeId type, const Ch
   for (const Edit::Swap& swap : edit.whole ? none.swaps : edit.swaps)
     add_data(fields, mode, swap.data);
   layout.add(fields);
-  if (offsets != nullptr)
-    std::ranges::transform(fields, std::back_inserter(*offsets), &ObjectLayout::Field::offset);
+  if (placed != nullptr) *placed = std::move(fields);
   return layout;
 }
 
@@ -149,9 +148,10 @@ TypeId Classes::add_class(const Declarations& declared, uint64_t id, const Dumpe
   }
   const TypeId added = heap_.types.size();
   heap_.types.push_back(std::move(type));
-  std::vector<int64_t> offsets;
-  heap_.types[added].bytes = layout_of(heap_, mode, added, {}, &offsets).bytes();
-  for (size_t at = 0; at < offsets.size(); ++at) heap_.types[added].fields[at].offset = offsets[at];
+  std::vector<ObjectLayout::Field> placed;
+  heap_.types[added].bytes = layout_of(heap_, mode, added, {}, &placed).bytes();
+  for (size_t at = 0; at < placed.size(); ++at)
+    heap_.types[added].fields[at].offset = placed[at].offset;
   return added;
 }
 

@@ -79,8 +79,9 @@ class Classes {
   bool are_fields_reversed_ = false;
 };
 
-/// With the edits that `change` has for the class and its bases. It sets `offsets`, by field.
+/// With the edits that `change` has for the class and its bases. It sets `placed`: the declared
+/// fields, and then the new data.
 ObjectLayout layout_of(const Heap& heap, const Mode& mode, TypeId type, const Change& change,
-                       std::vector<int64_t>* offsets = nullptr);
+                       std::vector<ObjectLayout::Field>* placed = nullptr);
 
 }  // namespace locbench::jvm

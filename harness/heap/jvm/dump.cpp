@@ -31,6 +31,11 @@ TypeId common_class(const Heap& heap, const std::map<TypeId, uint64_t>& values) 
   return 0;
 }
 
+std::optional<PlainData> data_of(const Change& change, TypeId type) {
+  const auto edit = change.types.find(type);
+  return edit != change.types.end() ? edit->second.whole : std::nullopt;
+}
+
 }  // namespace
 
 Dump::Dump(InputFile& file) try {
@@ -81,27 +86,30 @@ std::string Dump::step(uint32_t edge) const {
   return labels[edge] != 0 ? field_at(labels[edge]).name : "[]";
 }
 
-/// A class that becomes plain data takes the place of each field that points to one. Its instances
-/// stay only in arrays and collections, and without data not even there.
-void Dump::apply(const Change& change, Effects& effects) const {
+/// A class that becomes plain data takes the place of each field that points to one.
+Change Dump::with_pointers_replaced(const Change& change) const {
   Change own{change.types};
-  const auto data_of = [&](TypeId type) {
-    const auto edit = change.types.find(type);
-    return edit != change.types.end() ? edit->second.whole : std::nullopt;
-  };
   for (TypeId type = 1; type < types.size(); ++type) {
     for (uint32_t field = 0; field < types[type].fields.size(); ++field) {
-      const auto data = data_of(types[types[type].fields[field].type].element);
+      const auto data = data_of(change, types[types[type].fields[field].type].element);
       if (data && !own.types[type].removes(field))
         own.types[type].swaps.push_back({{field}, *data});
     }
   }
+  return own;
+}
+
+/// The instances of a class that becomes plain data stay only in arrays and collections, and
+/// without data not even there.
+void Dump::apply(const Change& change, Effects& effects) const {
+  const Change own = with_pointers_replaced(change);
   if (own.types.empty()) return;
   std::vector<bool> vanishes(types.size());
   effects.shrunk_types.resize(types.size());
   for (TypeId type = 1; type < types.size(); ++type) {
     if (types[type].kind != Type::Kind::record) continue;
-    vanishes[type] = data_of(type) && data_of(type)->bytes == 0;
+    const auto data = data_of(change, type);
+    vanishes[type] = data && data->bytes == 0;
     effects.shrunk_types[type] =
         static_cast<int64_t>(types[type].bytes) - layout_of(*this, mode, type, own).bytes();
   }

@@ -32,6 +32,7 @@ class Dump final : public Heap {
   std::string step(uint32_t edge) const override;
   void apply(const Change& change, Effects& effects) const override;
   void describe(const LocationFinder& finder, HeapFindings& found) const override;
+  std::optional<ChangedType> lay_out(TypeId type, const Change& change) const override;
 
   /// The field of which the place is a value.
   const HeapField& field_at(uint32_t place) const {
@@ -46,6 +47,7 @@ class Dump final : public Heap {
 
  private:
   void find_pointers_types();
+  Change with_pointers_replaced(const Change& change) const;
 };
 
 /// Copies of strings, collections that are empty or have room to spare, and boxed numbers.

@@ -26,6 +26,7 @@ class NativeHeap final : public Heap {
   std::string step(uint32_t edge) const override;
   void apply(const Change& change, Effects& effects) const override;
   void describe(const LocationFinder& finder, HeapFindings& found) const override;
+  std::optional<ChangedType> lay_out(TypeId type, const Change& change) const override;
 
   /// What the allocator spends on a block of this size.
   int64_t footprint(uint64_t request) const;

@@ -11,7 +11,8 @@ TypeSize extent_of(const PlainData& data) {
 
 /// rustc's order for the fields of a struct. It groups them by alignment, and moves the largest
 /// niche towards the start or the end. After a tag, the groups rise instead.
-TypeSize reordered(std::vector<TypeSize> fields, uint64_t tag_bytes, bool niche_at_end) {
+TypeSize reordered(const std::vector<TypeSize>& fields, uint64_t tag_bytes, bool niche_at_end,
+                   std::vector<uint64_t>* offsets = nullptr) {
   uint64_t widest = 1;
   uint64_t most_values = 0;
   for (const TypeSize& field : fields) {
@@ -24,7 +25,10 @@ TypeSize reordered(std::vector<TypeSize> fields, uint64_t tag_bytes, bool niche_
     if (!niche_at_end) return std::min(by_size, std::countr_zero(widest));
     return field.niche.values == most_values ? std::countr_zero(field.align) : by_size;
   };
-  std::ranges::stable_sort(fields, {}, [&](const TypeSize& field) {
+  std::vector<size_t> order(fields.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](size_t at) {
+    const TypeSize& field = fields[at];
     const auto [values, offset, bytes] = field.niche;
     if (tag_bytes > 0) return std::tuple(group(field), values, uint64_t{0});
     if (niche_at_end)
@@ -32,8 +36,10 @@ TypeSize reordered(std::vector<TypeSize> fields, uint64_t tag_bytes, bool niche_
     return std::tuple(-group(field), ~values, offset);
   });
   TypeSize whole{.align = widest, .used = tag_bytes};
-  for (const TypeSize& field : fields) {
+  for (const size_t at : order) {
+    const TypeSize& field = fields[at];
     const uint64_t offset = rounded_up(whole.used, field.align);
+    if (offsets != nullptr) offsets->at(at) = offset;
     if (field.niche.values > whole.niche.values ||
         (niche_at_end && field.niche.values == most_values))
       whole.niche = {field.niche.values, offset + field.niche.offset, field.niche.bytes};
@@ -135,7 +141,7 @@ Relayout::Members Relayout::members_of(TypeId id) {
   return members;
 }
 
-TypeSize Relayout::in_order(TypeId id, const Members& members) {
+TypeSize Relayout::in_order(TypeId id, Members& members) {
   const Type& type = recording_.types[id];
   uint32_t natural = 1;
   for (const HeapField& field : type.fields)
@@ -143,13 +149,14 @@ TypeSize Relayout::in_order(TypeId id, const Members& members) {
   const uint64_t packing = type.align < natural ? type.align : UINT64_MAX;
   TypeSize whole{.align = type.align > natural ? type.align : 1};
   uint64_t bit = 0;
-  for (const auto& [extent, field] : members) {
+  for (auto& [extent, field, start, bytes] : members) {
     const uint64_t align = std::min(extent.align, packing);
     whole.align = std::max(whole.align, align);
     if (type.kind != Type::Kind::record) bit = 0;
     if (field != nullptr && field->bits > 0) {
       if (packing == UINT64_MAX && bit % (8 * align) + field->bits > 8 * extent.bytes)
         bit = rounded_up(bit, 8 * align);
+      start = bit / 8;
       bit += field->bits;
     } else {
       // So does a member that is marked `[[no_unique_address]]`.
@@ -166,8 +173,10 @@ TypeSize Relayout::in_order(TypeId id, const Members& members) {
       if (extent.niche.values > whole.niche.values && recording_.facts[id].is_reordered &&
           type.kind == Type::Kind::record)
         whole.niche = {extent.niche.values, offset + extent.niche.offset, extent.niche.bytes};
+      start = offset;
       bit = 8 * (offset + (lends ? extent.used : extent.bytes));
     }
+    bytes = rounded_up(bit, 8) / 8 - start;
     whole.used = std::max<uint64_t>(whole.used, rounded_up(bit, 8) / 8);
   }
   if (const uint64_t tag_bytes = recording_.facts[id].tag_bytes;
@@ -209,6 +218,20 @@ uint64_t Relayout::bytes_of_case(TypeId variant, uint32_t field) {
   return recording_.facts[variant].is_reordered ? model(own, false).bytes : of(own).bytes;
 }
 
+Relayout::Members Relayout::placed_members(TypeId id) {
+  Members members = members_of(id);
+  if (known(id).keeps_order) return in_order(id, members), members;
+  std::vector<TypeSize> fields;
+  for (const Member& member : members) fields.push_back(member.extent);
+  std::vector<uint64_t> offsets(fields.size());
+  const bool niche_at_end =
+      as_struct(fields).niche.offset != reordered(fields, 0, false).niche.offset;
+  reordered(fields, 0, niche_at_end, &offsets);
+  for (size_t at = 0; at < members.size(); ++at)
+    std::tie(members[at].offset, members[at].bytes) = std::pair(offsets[at], fields[at].bytes);
+  return members;
+}
+
 TypeSize Relayout::model(TypeId id, bool keeps_order) {
   const Type& type = recording_.types[id];
   const TypeFacts& facts = recording_.facts[id];
@@ -226,7 +249,8 @@ TypeSize Relayout::model(TypeId id, bool keeps_order) {
     for (const Member& member : members_of(id)) fields.push_back(member.extent);
     extent = as_struct(fields);
   } else if (type.is_composite() && (!type.fields.empty() || type.bytes <= 1)) {
-    extent = in_order(id, members_of(id));
+    Members members = members_of(id);
+    extent = in_order(id, members);
   }
   if (facts.spare_values > 0)
     extent.niche = {facts.spare_values, 0, std::min<uint64_t>(type.bytes, 8)};

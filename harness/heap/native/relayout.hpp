@@ -25,6 +25,16 @@ struct TypeSize {
 /// don't explain, such as a virtual base, stays as it is.
 class Relayout {
  public:
+  struct Member {
+    TypeSize extent;
+    /// Null for new data.
+    const HeapField* field = nullptr;
+    /// The bytes that it touches, once it is placed.
+    uint64_t offset = 0;
+    uint64_t bytes = 0;
+  };
+  using Members = std::vector<Member>;
+
   /// Of the types as they are.
   explicit Relayout(const Recording& recording);
   /// Both outlive this.
@@ -36,6 +46,12 @@ class Relayout {
   }
   /// What one case of a variant would take in a block of its own.
   uint64_t bytes_of_case(TypeId variant, uint32_t field);
+  /// Of a record.
+  Members placed_members(TypeId type);
+  bool is_changed(TypeId type) { return known(type).is_changed; }
+  bool is_replaced(TypeId type) const { return edit_of(type) != nullptr && edit_of(type)->whole; }
+  /// The rules give its real size.
+  bool is_explained(TypeId type) { return known(type).modelled_bytes == of(type).bytes; }
 
  private:
   struct Known {
@@ -46,18 +62,12 @@ class Relayout {
     uint64_t modelled_bytes = 0;
     TypeSize extent;
   };
-  struct Member {
-    TypeSize extent;
-    /// Null for new data.
-    const HeapField* field = nullptr;
-  };
-  using Members = std::vector<Member>;
 
   const Known& known(TypeId type);
   const Edit* edit_of(TypeId type) const;
   Members members_of(TypeId type);
   TypeSize model(TypeId type, bool keeps_order);
-  TypeSize in_order(TypeId type, const Members& members);
+  TypeSize in_order(TypeId type, Members& members);
   TypeSize as_enum(TypeId type, bool keeps_order);
 
   const Recording& recording_;

@@ -1,0 +1,189 @@
+#include "harness/heap/holdings.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "harness/results/row.hpp"
+
+namespace locbench {
+namespace {
+
+class HoldingsFinder {
+ public:
+  HoldingsFinder(const Heap& heap, const LocationFinder& finder, const LocationScan& scan)
+      : heap_(heap),
+        finder_(finder),
+        is_whole_(scan.is_counted),
+        is_taken_(heap.graph.size()),
+        inside_(heap.types.size()),
+        of_place_(heap.places.size()) {}
+
+  Holdings run() && {
+    add_forms();
+    add_places();
+    // A runtime's own tables lead to the same objects as the fields that they store.
+    for (const bool is_field : {true, false}) add_edges(is_field);
+    Holdings found{{}, is_whole_, shares()};
+    for (auto& [key, holding] : by_name_) {
+      if (holding.bytes > 0) found.all.push_back(std::move(holding));
+    }
+    std::ranges::stable_sort(found.all, std::greater(), &Holding::bytes);
+    return found;
+  }
+
+ private:
+  Holding& holding(const Type& owner, const std::string& property) {
+    const std::string name = owner.kind == Type::Kind::root ? "(roots)" : owner.name;
+    return by_name_.try_emplace({name, property}, name, property).first->second;
+  }
+
+  Holding& holding(const Type& owner, std::span<const uint32_t> fields) {
+    std::vector<std::string_view> names;
+    for (const uint32_t field : fields) names.emplace_back(owner.fields[field].name);
+    return holding(owner, fmt::format("{}", fmt::join(names, ", ")));
+  }
+
+  /// Of one value, so many times. `object` is the type of the objects that it lies in.
+  void add_inside(Holding& own, TypeId object, int64_t count, int64_t bytes_each) {
+    own.locations += count;
+    own.bytes += count * bytes_each;
+    inside_[object] += count * bytes_each;
+  }
+
+  void add_flat(TypeId type, const LocationFields& found, TypeId object, int64_t count) {
+    int64_t bytes = 0;
+    for (const uint32_t field : found.flat)
+      bytes += heap_.bytes_of(heap_.types[type].fields[field]);
+    if (bytes > 0) add_inside(holding(heap_.types[type], found.flat), object, count, bytes);
+  }
+
+  void add_forms() {
+    std::vector<int64_t> items(finder_.forms().size());
+    for (uint32_t node = 0; node < heap_.graph.size(); ++node)
+      items[finder_.form_of(node)] += is_whole_[node] ? 0 : 1;
+    for (uint32_t at = 1; at < items.size(); ++at) {
+      const ItemForm& form = finder_.forms()[at];
+      add_flat(form.type, form.found, form.type, items[at]);
+    }
+  }
+
+  /// The nearest field above the place that the program's author can edit.
+  Holding& holding_at(uint32_t at) {
+    const std::vector<Place>& places = heap_.places;
+    for (; places[at].parent != 0; at = places[at].parent) {
+      const TypeId id = places[places[at].parent].type;
+      const Type& owner = heap_.types[id];
+      const uint32_t field = places[at].field;
+      if (owner.is_library || owner.name.empty() || field >= owner.fields.size()) continue;
+      LocationFields found;
+      const bool is_flat =
+          finder_.read_item_type(id, found) && std::ranges::count(found.flat, field) > 0;
+      return is_flat ? holding(owner, found.flat) : holding(owner, owner.fields[field].name);
+    }
+    return holding(heap_.types[places[at].type], "[]");
+  }
+
+  void add_places() {
+    const std::vector<Place>& places = heap_.places;
+    std::vector<TypeId> objects(places.size());
+    std::vector<bool> is_inside(places.size());
+    LocationFields found;
+    for (uint32_t at = 1; at < places.size(); ++at) {
+      const Place& place = places[at];
+      const auto count = static_cast<int64_t>(place.count);
+      objects[at] = place.parent != 0 ? objects[place.parent] : place.type;
+      is_inside[at] = is_inside[place.parent] || finder_.parts_of_type(places[place.parent].type);
+      if (is_inside[at]) {
+        of_place_[at] = of_place_[place.parent];
+      } else if (!finder_.parts_of_type(place.type)) {
+        if (finder_.read_item_type(place.type, found))
+          add_flat(place.type, found, objects[at], count);
+      } else if (place.parent != 0) {
+        of_place_[at] = &holding_at(at);
+        add_inside(*of_place_[at], objects[at], count,
+                   static_cast<int64_t>(heap_.types[place.type].bytes));
+      }
+    }
+  }
+
+  Holding& holding_of(uint32_t node, uint32_t edge) {
+    const Heap::Link link = heap_.links[edge];
+    const bool is_named = link == Heap::Link::field || link == Heap::Link::variable;
+    const uint32_t label = is_named ? heap_.labels[edge] : 0;
+    if (heap_.embeds() && label != 0) {
+      if (of_place_[label] == nullptr) of_place_[label] = &holding_at(label);
+      return *of_place_[label];
+    }
+    Holding*& known = of_edge_[{heap_.node_types[node], is_named, label}];
+    if (known == nullptr) known = &holding(heap_.type_of(node), is_named ? heap_.step(edge) : "[]");
+    return *known;
+  }
+
+  /// Of the node and all of the locations' that it leads to, unless another holder has taken them.
+  int64_t take(uint32_t start) {
+    int64_t bytes = 0;
+    for (pending_.push_back(start); !pending_.empty();) {
+      const uint32_t node = pending_.back();
+      pending_.pop_back();
+      if (!is_whole_[node] || is_taken_[node]) continue;
+      is_taken_[node] = true;
+      bytes += heap_.bytes_of(node);
+      std::ranges::copy(heap_.graph.from(node), std::back_inserter(pending_));
+    }
+    return bytes;
+  }
+
+  void add_edges(bool is_field) {
+    for (uint32_t node = 0; node < heap_.graph.size(); ++node) {
+      if (is_whole_[node]) continue;
+      for (const uint32_t edge : heap_.edges(node)) {
+        const uint32_t target = heap_.graph.targets[edge];
+        if (!is_whole_[target] || (heap_.links[edge] == Heap::Link::field) != is_field) continue;
+        Holding& own = holding_of(node, edge);
+        own.locations += finder_.parts_of(target) ? 1 : 0;
+        own.bytes += take(target);
+      }
+    }
+  }
+
+  /// An array has the share of its elements.
+  std::vector<double> shares() const {
+    const auto object_of = [&](TypeId type) {
+      return heap_.types[type].kind == Type::Kind::array && inside_[type] == 0
+                 ? heap_.types[type].element
+                 : type;
+    };
+    std::vector<int64_t> bytes(inside_.size());
+    for (uint32_t node = 0; node < heap_.graph.size(); ++node)
+      bytes[object_of(heap_.node_types[node])] += is_whole_[node] ? 0 : heap_.bytes_of(node);
+    std::vector<double> all;
+    all.reserve(bytes.size());
+    for (TypeId type = 0; type < bytes.size(); ++type) {
+      const TypeId own = object_of(type);
+      all.push_back(std::min(1.0, per(inside_[own], bytes[own])));
+    }
+    return all;
+  }
+
+  const Heap& heap_;
+  const LocationFinder& finder_;
+  const std::vector<bool>& is_whole_;
+  std::vector<bool> is_taken_;
+  std::vector<uint32_t> pending_;
+  /// By type, the bytes of locations that lie in its objects.
+  std::vector<int64_t> inside_;
+  std::map<std::pair<std::string, std::string>, Holding> by_name_;
+  std::vector<Holding*> of_place_;
+  std::map<std::tuple<TypeId, bool, uint32_t>, Holding*> of_edge_;
+};
+
+}  // namespace
+
+Holdings holdings_of(const Heap& heap, const LocationFinder& finder, const LocationScan& scan) {
+  return HoldingsFinder(heap, finder, scan).run();
+}
+
+}  // namespace locbench
