@@ -109,7 +109,7 @@ int heap(const HeapOptions& options) {
   const auto chosen = whole_heap_case({&results, 1}, built_in_layouts(), {}, true, view);
   if (view.run == nullptr) view = {&results, {name}};
   std::string text = to_text(heap_answer(view, chosen ? &*chosen : nullptr));
-  if (options.tables) text += heap_tables(results.rows);
+  if (options.tables) text += heap_tables(results.rows, text);
   std::erase_if(results.rows,
                 [](const Row& row) { return row.study == "heap" && !row.verdict.fails_the_run(); });
   outputs.print(options.tables ? text + to_tables(results) : text);

@@ -15,10 +15,35 @@ namespace {
 /// Smaller kinds of location are counted, and not listed: one part in so many of the locations.
 constexpr int64_t least_listed_parts = 1000;
 constexpr size_t most_item_types = 300;
+constexpr size_t most_holdings = 30;
 constexpr size_t most_untyped_classes = 10;
 
 std::string joined(const auto& names, std::string_view between) {
   return utf8_name(fmt::format("{}", fmt::join(names, between)));
+}
+
+/// A line for each: its offset, its bytes, `*` if it changes or else `-`, and its name. The bytes
+/// that bit fields share go to the first of them, and new data that lies together is one field.
+std::string spelled_fields(std::vector<TypeBytes::Field> fields) {
+  std::ranges::stable_sort(fields, {}, &TypeBytes::Field::offset);
+  std::vector<TypeBytes::Field> apart;
+  for (const TypeBytes::Field& field : fields) {
+    if (field.bytes == 0) continue;
+    TypeBytes::Field* last = apart.empty() ? nullptr : &apart.back();
+    const int64_t end = last != nullptr ? last->offset + last->bytes : -1;
+    if (last == nullptr || field.offset > end ||
+        (field.offset == end && field.name != last->name)) {
+      apart.push_back(field);
+      continue;
+    }
+    if (field.name != last->name) last->name += ", " + field.name;
+    last->bytes = std::max(end, field.offset + field.bytes) - last->offset;
+    last->is_changed = last->is_changed || field.is_changed;
+  }
+  std::string lines;
+  for (const auto& [name, offset, bytes, is_changed] : apart)
+    lines += fmt::format("{} {} {} {}\n", offset, bytes, is_changed ? '*' : '-', printable(name));
+  return utf8_name(lines);
 }
 
 class RowWriter {
@@ -60,6 +85,7 @@ class RowWriter {
       if (room.at(kind) == 0) {
         others.at(kind).objects += one.objects;
         others.at(kind).bytes += one.bytes;
+        others.at(kind).location_bytes += one.location_bytes;
         continue;
       }
       --room.at(kind);
@@ -81,7 +107,9 @@ class RowWriter {
       for (int number = 2; !taken.insert(joined(path, " > ")).second; ++number)
         path.back() = fmt::format("{} #{}", owner.label, number);
       add("heap", "retained_bytes", owner.retained, {{"owner", joined(path, " > ")}},
-          {{"depth", int64_t{owner.depth}}, {"label", owner.label}});
+          {{"depth", int64_t{owner.depth}},
+           {"label", owner.label},
+           {"location_bytes", int64_t{std::llround(owner.location_bytes)}}});
     }
   }
 
@@ -123,8 +151,27 @@ class RowWriter {
     }
   }
 
+  void add_holdings() {
+    const auto add_holding = [&](const Holding& one) {
+      add("locations", "held_bytes", one.bytes, {{"class", one.owner}, {"property", one.property}},
+          {{"objects", one.locations}});
+    };
+    std::ranges::for_each(found_.holdings | std::views::take(most_holdings), add_holding);
+    Holding rest{"(other classes)"};
+    for (const Holding& one : found_.holdings | std::views::drop(most_holdings)) {
+      rest.locations += one.locations;
+      rest.bytes += one.bytes;
+    }
+    if (rest.bytes > 0) add_holding(rest);
+  }
+
   void add_layouts() {
+    std::set<std::string> laid_out;
     for (const LayoutPrice& price : found_.layouts) {
+      for (const auto& [before, after] : price.types) {
+        if (laid_out.insert(before.name).second) add_type("heap", before);
+        add_type(price.name, after).origin = "modelled";
+      }
       add(price.name, "bytes_per_item",
           price.bytes_each + per(price.table_bytes, found_.locations.holders))
           .origin = "modelled";
@@ -155,10 +202,16 @@ class RowWriter {
   std::vector<Row> rows;
 
  private:
+  Row& add_type(std::string_view subject, const TypeBytes& type) {
+    return add(subject, "laid_out_bytes", type.bytes, {{"class", type.name}},
+               {{"fields", spelled_fields(type.fields)}, {"block_bytes", type.block_bytes}});
+  }
+
   void add_class(const HeapSummary::Class& one) {
     add("heap", "retained_blocks", one.objects, {{"class", one.name}});
     add("heap", "shallow_bytes", one.bytes, {{"class", one.name}},
-        {{"is_untyped", one.is_untyped}});
+        {{"is_untyped", one.is_untyped},
+         {"location_bytes", int64_t{std::llround(one.location_bytes)}}});
   }
 
   /// A note that is false, 0 or empty is left out.
@@ -188,6 +241,7 @@ std::vector<Row> heap_rows(const HeapFindings& found, const HeapQuestions& asked
   writer.add_classes(top);
   writer.add_owners();
   writer.add_locations(asked.shapes.are_given());
+  writer.add_holdings();
   writer.add_layouts();
   if (found.without) writer.add_named("without", *found.without, joined(asked.without, ","));
   if (found.replaced)

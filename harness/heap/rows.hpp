@@ -16,7 +16,7 @@ std::vector<Row> heap_rows(const HeapFindings& found, const HeapQuestions& asked
 std::vector<Row> projected_rows(const HeapFindings& found, const std::string& name,
                                 std::span<const Row> sizes);
 
-/// Of the rows of one heap.
-std::string heap_tables(std::span<const Row> rows);
+/// Of the rows of one heap. It leaves out the cheap wins that the text of the `answer` has.
+std::string heap_tables(std::span<const Row> rows, std::string_view answer);
 
 }  // namespace locbench
