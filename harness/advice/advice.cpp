@@ -1,7 +1,7 @@
 
 #include "harness/advice/cases.hpp"
 #include "harness/advice/choice_json.hpp"
-#include "harness/advice/heap_answer.hpp"
+#include "harness/advice/heap_json.hpp"
 
 namespace locbench {
 namespace {
@@ -194,21 +194,6 @@ Json structures_json(std::span<const Results> runs, Catalogue catalogue) {
   return all;
 }
 
-Json answer_json(const HeapAnswer& answer) {
-  Json steps = Json::array();
-  for (const HeapAnswer::Step& step : answer.steps) {
-    steps.push_back({{"change", step.change},
-                     {"you_must", step.you_must},
-                     {"saved_bytes", step.saved_bytes},
-                     {"saves", step.saves},
-                     {"share", step.share}});
-  }
-  return {{"lead", answer.lead},
-          {"findings", answer.findings},
-          {"steps", steps},
-          {"notes", answer.notes}};
-}
-
 }  // namespace
 
 std::string advice_for(std::span<const Results> runs, Catalogue catalogue,
@@ -219,8 +204,10 @@ std::string advice_for(std::span<const Results> runs, Catalogue catalogue,
             {"menus", none},       {"what_ifs", nullptr},
             {"heap", nullptr},     {"structures", structures_json(runs, catalogue)}};
   for (const Results& run : runs)
-    json["runs"].push_back(
-        {{"name", run.file}, {"renamed", run.renamed}, {"paired", paired_json(run)}});
+    json["runs"].push_back({{"name", run.file},
+                            {"renamed", run.renamed},
+                            {"paired", paired_json(run)},
+                            {"owners", owners_json(run)}});
   for (const std::string_view name : runtime_names) {
     const RuntimeFacts& facts = facts_of(*managed_runtime(name));
     json["runtimes"][std::string(name)] = {facts.label, facts.header, facts.reference, facts.word};
@@ -235,7 +222,7 @@ std::string advice_for(std::span<const Results> runs, Catalogue catalogue,
   if (heap.run != nullptr)
     json["heap"] = {{"run", heap.run - runs.data()}, {"corpus", heap.corpus.name}};
   if (heap.run != nullptr && (!heap.whole || heap.whole->is_snapshot))
-    json["heap"]["answer"] = answer_json(heap_answer(heap, cases.empty() ? nullptr : cases.data()));
+    json["heap"].update(snapshot_json(heap, cases.empty() ? nullptr : cases.data()));
   if (heap.run == nullptr) cases = first_cases(views, criteria, failure);
   if (heap.run == nullptr && !cases.empty()) add_choices(runs, views, cases, json);
   for (const Case& one : cases) json["choices"].push_back(choice_json(Choice(one)));

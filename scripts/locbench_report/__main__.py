@@ -27,7 +27,8 @@ def main(given: Json, output: str, *inputs: str) -> int:
             return 0
         publish(render(report), folder, given["force"], read)
         if given["print"]:
-            print(terminal_text(report.answer), end="", flush=True)
+            text = (given["advice"]["heap"] or {}).get("text")
+            print(text or terminal_text(report.answer), end="", flush=True)
     except OSError as error:
         where = error.filename or "standard output"
         print(visible(f"locbench: {where}: {error.strerror}"), file=sys.stderr)

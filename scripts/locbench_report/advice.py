@@ -45,6 +45,10 @@ def time_cell(choice: Choice, one: Candidate) -> tuple[str, str]:
     return ends[0], " to ".join(ends[1:])
 
 
+def whose(choice: Choice) -> str:
+    return f"on {choice.shown['runtime']}" if choice.managed else "in C++"
+
+
 def reach_words(choice: Choice, one: Candidate) -> str:
     ends = time_cell(choice, one)[1]
     return f" (95% confidence interval {ends})" * bool(ends)
@@ -92,7 +96,7 @@ def time_words(choice: Choice, one: Candidate) -> str:
         return f"{change} for the server's whole session{reach}."
     summed = ", added up from single steps" * (not choice.data["rule"]["timed_whole"])
     return (f"{change} in {work}{summed}{reach}. That covers only lexing, parsing and reading "
-            "locations, in locbench's own front end. Your later phases are not in it, so a whole "
+            "locations, in locbench's C++ front end. Your later phases are not in it, so a whole "
             "run changes by less.")
 
 
@@ -197,8 +201,9 @@ def next_step(choice: Choice, one: Candidate) -> str:
     if not choice.present.trusted:
         return ("measure source files instead of a tape. Your layout runs the lexer again, and "
                 "locbench can't do that for another parser's tokens.")
-    scenario = f", and with {code(f'--scenarios {workload}')}" * (not whole)
-    return f"repeat {command} with the meter “time”{scenario}."
+    options = ["--meters heap,time"] * (whole != "snapshot")
+    options += [f"--scenarios {workload}"] * (whole != "retention")
+    return f"repeat {command} with {code(' '.join(options))}."
 
 
 def start_words(choice: Choice, one: Candidate) -> str:
@@ -259,7 +264,7 @@ def one_line(choice: Choice) -> str:
         lead, text = headline(choice)
         return f"{lead.replace('Keep', 'keep', 1)} {text}"
     what = "storing and reading locations" if choice.on_tape else "lexing and parsing"
-    where = f" on {choice.shown['runtime']}" * choice.managed
+    where = f" {whose(choice)}" * choice.managed
     if choice.managed:
         what = work_words(choice) + where + f", measured on {times['corpus']}," * (
             times["corpus"] != choice.data["corpus"]["name"])

@@ -1,9 +1,10 @@
 """The answer as blocks: for a compiler that was described, or for each preset."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from . import advice, premises
-from .blocks import Block, Bullets, Cell, Facts, Paragraph, Table, cells
+from .blocks import Block, Bullets, Cell, Facts, Folded, Paragraph, Table, cells
 from .choice import Candidate, Choice
 from .text import code, figure, marked, megabytes, signed
 
@@ -20,33 +21,51 @@ def saving_cell(choice: Choice, one: Candidate) -> Cell:
     return Cell(advice.change_text(-one.saved_share), size * choice.data["counted"])
 
 
-def layouts_table(choice: Choice) -> Table:
+def layouts_tables(choice: Choice) -> list[Table]:
+    """Of those that can be used, from the advised one and today's; and of the others."""
+    whole, advised = choice.shown["whole"], choice.best or choice.present
     timed = any(one.timing for one in choice.candidates)
-    items = list(choice.present.item_bytes)
-    header = [*cells("Layout", "Verdict"), Cell("Tree", "MB"),
+    items = [] if whole else list(choice.present.item_bytes)
+    header = [*cells("Layout", "Verdict"), Cell("Heap" if whole else "Tree", "MB"),
               Cell("Change", f"share of {advice.whole_words(choice)}"),
-              *(Cell(item.capitalize(), "bytes") for item in items), Cell("Outside", "MB")]
-    header += [Cell("Time", "95% confidence interval")] * timed
-    rows = []
-    for one in choice.candidates:
-        sizes = [Cell("")] * (3 + len(items)) if one.tree_bytes is None else [
-            Cell(megabytes(one.tree_bytes)), saving_cell(choice, one),
+              *(Cell(item.capitalize(), "bytes") for item in items),
+              *[Cell("The rest", "MB of the tree")] * (not whole),
+              *[Cell(f"Time {advice.whose(choice)}", "95% confidence interval")] * timed]
+    rows: dict[bool, list[list[Cell]]] = {True: [], False: []}
+    for one in sorted(choice.candidates,
+                      key=lambda one: (one is not advised, one is not choice.present)):
+        sizes = [Cell("")] * (len(header) - 2 - timed) if one.tree_bytes is None else [
+            Cell(megabytes(one.heap_bytes if whole else one.tree_bytes)), saving_cell(choice, one),
             *(Cell(figure(one.item_bytes[item])) for item in items),
-            Cell(megabytes(one.tree_bytes - one.parts["items"]))]
-        rows.append([*cells(one.label, one.standing), *sizes,
-                     *[Cell(*advice.time_cell(choice, one))] * timed])
+            *[Cell(megabytes(one.tree_bytes - one.parts["items"]))] * (not whole)]
+        name = "yours" if one is choice.present and choice.shown["nearest"] else one.label
+        time = Cell(*advice.time_cell(choice, one)) if one.timing else Cell("not timed")
+        rows[one.usable or one is choice.present].append([
+            Cell(name, "advised" * (one is advised)), Cell(one.standing), *sizes, *[time] * timed])
     whose = "Your" if choice.data["counted"] else "The assumed compiler's"
-    return Table(f"{whose} whole tree with each layout, compared with today's", header, rows, 2, [
-        "“Outside” is all besides the nodes and tokens themselves: lookup tables, location "
-        f"objects, copies, and text that must be kept. {OURS}",
+    title = "The whole heap" if whole else f"{whose} whole tree"
+    return [Table(f"{title} with each layout, compared with today's", header, rows[True], 2, [
+        "“The rest” is all of the tree besides its nodes and tokens: lookup tables, location "
+        "objects, copies, and text that must be kept.",
         "Some layouts find a location by its item's place in an array. Where items move, or are "
-        "allocated one by one, their sizes here include 4 bytes in each item for that place."])
+        "allocated one by one, their sizes here include 4 bytes in each item for that place."
+    ] * (not whole) + [OURS] * any(one.ours for one in choice.candidates)),
+        Table(f"Layouts that can't be used, and why: {len(rows[False])}", header, rows[False], 2)]
 
 
-def described_answer(choice: Choice) -> list[Block]:
+def layouts_blocks(choice: Choice) -> list[Block]:
+    usable, others = layouts_tables(choice)
+    return [usable, *[Folded(others.title, [replace(others, title="")])] * bool(others.rows)]
+
+
+def verdict(choice: Choice) -> list[Block]:
     lead, text = advice.headline(choice)
-    return [Paragraph(text, lead), Facts(list(advice.facts(choice))), layouts_table(choice),
-            Paragraph("", "What this advice rests on"), Bullets(list(premises.settings(choice)))]
+    facts = list(advice.facts(choice))
+    return [Paragraph(text, lead), *[Facts(facts)] * bool(facts)]
+
+
+def rests_on(lines: Iterable[str]) -> list[Block]:
+    return [Paragraph("", "What this advice rests on"), Bullets(list(lines))]
 
 
 def presets_table(choices: list[Choice]) -> Table:
@@ -84,9 +103,8 @@ def assumed_answer(choices: list[Choice]) -> Iterator[Block]:
                   if one.own and not one.trusted]:
         yield Facts(failed)
     yield presets_table(choices)
-    yield Paragraph("", "What this advice rests on")
     summed = any(one.present.timing and not one.data["rule"]["timed_whole"] for one in choices)
-    yield Bullets([
+    yield from rests_on([
         *(f"{code(one.name)} assumes {premises.compiler_words(one)}." for one in choices),
         "Changes in a tree are modelled from those sizes. Bytes of locations and any times are "
         "measured.", premises.corpus_words(first), *premises.option_words(first),
@@ -100,7 +118,8 @@ def answer(choices: list[Choice], failure: str) -> list[Block]:
                           else NO_ADVICE)]
     if choices[0].data["assumed"] and (len(choices) > 1 or not choices[0].managed):
         return list(assumed_answer(choices))
-    return described_answer(choices[0])
+    first = choices[0]
+    return [*verdict(first), *layouts_blocks(first), *rests_on(premises.settings(first))]
 
 
 def short_words(choice: Choice) -> Cell:

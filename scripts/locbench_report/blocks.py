@@ -1,6 +1,6 @@
 """What a report is made of. Every string is plain text, and each template escapes it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -31,10 +31,20 @@ class Facts:
 
 
 @dataclass(frozen=True)
+class Slice:
+    share: float
+    colour: str
+    label: str = ""
+
+
+@dataclass(frozen=True)
 class Cell:
     text: str
     # In smaller type: a unit, an interval or a warning.
     detail: str = ""
+    # Only the page draws it.
+    bar: list[Slice] = field(default_factory=list)
+    depth: int = 0
 
 
 @dataclass(frozen=True)
@@ -52,8 +62,7 @@ class Chart:
     slug: str
     title: str
     caption: str
-    # Gives the SVG.
-    draw: Callable[[], str]
+    svg: str
 
 
 @dataclass(frozen=True)
@@ -147,10 +156,10 @@ def cells(*texts: str) -> list[Cell]:
     return [Cell(text) for text in texts]
 
 
-def flattened(blocks: Iterable[Block], page: bool) -> Iterator[Block]:
-    """Without scopes: as the page has them, or as Markdown does."""
+def flattened(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Without scopes: as Markdown has them."""
     for block in blocks:
         if not isinstance(block, Scope):
             yield block
-        elif page or not block.page_only:
+        elif not block.page_only:
             yield from block.blocks

@@ -80,8 +80,9 @@ def without_shown(data: Json) -> Json:
             for key, value in data.items() if key != "shown"}
 
 
-def advice_text(choices: list[Choice], more: Json) -> str:
+def advice_text(choices: list[Choice], heap: Json) -> str:
     """advice.json. Of several presets, the first is also at the top."""
     answers = [without_shown(choice.data) for choice in choices]
     presets = {"presets": answers} if answers[0]["assumed"] else {}
-    return json.dumps({"advice": 1} | answers[0] | (more or presets), indent=1) + "\n"
+    more = {"heap": heap} if heap else presets
+    return json.dumps({"advice": 1} | answers[0] | more, indent=1) + "\n"

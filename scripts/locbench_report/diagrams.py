@@ -28,6 +28,8 @@ def drawing(structure: Json, runtime: str, facts: tuple[str, int, int, int]) -> 
     items = {item: [slots(structure[item], facts), *objects] for item in ("token", "node")}
     note = (f"On {facts[0]}: {figure(structure['managed'][runtime])} B a node in all, modelled."
             if runtime else "In C++.")
+    if runtime and not structure["wrapped"] and facts[3] > 4:
+        note += f" A field there takes a whole slot of {facts[3]} bytes, even for a 32-bit number."
     return Drawing(runtime, {"token, node": items["node"]} if items["token"] == items["node"]
                    else items, note)
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from . import advice, premises
-from .answer import layouts_table
+from .answer import layouts_tables
 from .blocks import Cell
 from .choice import Choice
 from .labels import WORKLOADS, corpus_label
@@ -26,10 +26,10 @@ class Texts:
 
 def answer_json(choice: Choice, texts: Texts) -> list[Any]:
     """As `fill` in page.js takes it."""
-    table = layouts_table(choice)
     return [texts(*advice.headline(choice), (choice.best or choice.present).name),
             [texts(*fact) for fact in advice.facts(choice)],
-            [texts.row(row) for row in (table.header, *table.rows)],
+            [[texts(table.title, *table.notes), *map(texts.row, (table.header, *table.rows))]
+             for table in layouts_tables(choice)],
             [texts(line) for line in premises.settings(choice)]]
 
 

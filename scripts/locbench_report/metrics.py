@@ -66,7 +66,6 @@ STUDIES = {
         "key, in a side array, or dropped: compare those that keep the same.",
     ),
     "parsers": Study("Real parsers", "Parser", "The built-in front end beside a tape's parser."),
-    "heap": Study("Heap snapshots"),
 }
 
 METRICS = {

@@ -1,18 +1,18 @@
 """The report's sections, in order."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from .advice import work_words
-from .answer import answer, corpora_table
+from .answer import answer, corpora_table, layouts_blocks
 from .blocks import (Block, Bullets, Cell, Gallery, Heading, Paragraph, Report, Scope, Section,
                      Table, cells)
-from .charts import assign_styles
 from .choice import Choice, advice_text
 from .claims import claim_tables, findings_of, tally
 from .diagrams import diagram, fields_table
 from .heap_answer import heap_answer
+from .heap_pictures import Snapshot
 from .menus import menus_json
 from .metrics import METRICS, NEEDS, study_of
 from .overview import Overview
@@ -21,6 +21,7 @@ from .profile import profile
 from .questions import charts_of
 from .results import CORPUS_COUNTS, Json, Results, Row, group
 from .retention import retention_blocks, types_words
+from .svg import Styles
 from .tables import Tables
 from .text import Slugs, figure
 
@@ -80,8 +81,9 @@ def setting_text(value: object) -> str:
 class Outline:
     def __init__(self, runs: list[Results], advice: Json, baseline: str) -> None:
         self.runs, self.advice, self.baseline = runs, advice, baseline
-        self.rows = [row for run in runs for row in run.rows]
-        self.styles = assign_styles(self.rows)
+        self.rows = [row for run in runs for row in run.rows if row.study != "heap"]
+        self.heaps = [Snapshot(run, name) for run in runs for name in run.owners]
+        self.styles = Styles()
         self.anchors, self.files = Slugs(), Slugs()
         # For page.js, by layout.
         self.diagrams: dict[str, str] = {}
@@ -89,7 +91,7 @@ class Outline:
     def heading(self, text: str, *anchor: str) -> Heading:
         return Heading(text, self.anchors.take(*anchor))
 
-    def section(self, title: str, name: str, blocks: Iterator[Block], own_file: bool = True
+    def section(self, title: str, name: str, blocks: Iterable[Block], own_file: bool = True
                 ) -> Iterator[Section]:
         anchor = self.anchors.take(name)
         if content := list(blocks):
@@ -104,14 +106,38 @@ class Outline:
             yield Scope(overview.blocks(work_words(first), self.styles, self.files),
                         data["corpus"], page_only=place > 0)
 
+    def pictures(self) -> Iterator[Block]:
+        for heap in self.heaps:
+            if len(self.heaps) > 1 or not self.advice["heap"]:
+                yield self.heading(heap.name + heap.run.source, "heap", heap.name)
+            yield from heap.pictures()
+
+    def growth(self) -> Iterator[Block]:
+        for one, later in zip(self.heaps, self.heaps[1:]):
+            yield Paragraph(f"Before is {one.name}{one.run.source}. After is {later.name}"
+                            f"{later.run.source}. Red grew, and green shrank.")
+            yield from one.growth(later)
+
+    def heap_sections(self, choice: Choice | None) -> Iterator[Section]:
+        yield from self.section("What grew and what shrank", "growth", self.growth(), False)
+        yield from self.section("Where the heap goes", "heap", self.pictures(), False)
+        if choice is None:
+            return
+        heap = Snapshot(self.runs[self.advice["heap"]["run"]], self.advice["heap"]["corpus"])
+        if choice.best and (types := list(heap.changed_types(choice.best.name))):
+            key = Paragraph("The types with the most bytes, to scale. Orange changes. Hatched is "
+                            "padding. Dotted is what the allocator adds, up to its size class.")
+            yield from self.section("Before and after the change", "change", [key, *types], False)
+        yield from self.section("Every layout", "layouts", layouts_blocks(choice), False)
+
     def claims(self) -> Iterator[Block]:
         if findings := findings_of(self.runs):
             yield Paragraph(tally(findings))
             yield from claim_tables(findings)
 
     def corpora(self) -> Iterator[Block]:
-        known = group(((run, corpus) for run in self.runs for corpus in run.corpora.values()),
-                      lambda pair: pair[1].name)
+        known = group(((run, corpus) for run in self.runs for corpus in run.corpora.values()
+                       if corpus.name not in run.owners), lambda pair: pair[1].name)
         if not known:
             return
         lines, notes, profiles = [], [], []
@@ -126,7 +152,8 @@ class Outline:
             notes += [f"{name} was normalised: {', '.join(changes)}."] if changes else []
             if corpus.profile:
                 profiles.append(Scope([self.heading(f"The shape of {label}", "profile", name),
-                                       *profile(corpus, label, self.files)], name))
+                                       *profile(corpus, label, self.styles, self.files)],
+                                      name))
         yield Table("", cells("Corpus", *map(str.capitalize, CORPUS_COUNTS), "Digest"), lines,
                     notes=notes)
         yield from profiles
@@ -199,28 +226,32 @@ class Outline:
 def outline(runs: list[Results], advice: Json, baseline: str) -> Report:
     """`baseline` is the layout that the retention study's charts start from."""
     parts, choices = Outline(runs, advice, baseline), list(map(Choice, advice["choices"]))
-    sections: list[Section] = []
+    first, heap = next(iter(choices), None), advice["heap"]
+    top, figures = (heap_answer(runs, heap, first, parts.styles) if heap else
+                    (answer(choices, advice["failure"]), {}))
+    is_real = bool(heap and "answer" in heap)
+    sections = list(parts.heap_sections(first)) if is_real else []
     if advice["what_ifs"]:
         lines = Bullets(what_would_change(choices[0], advice["what_ifs"]))
         title = f"What would change the advice for {choices[0].name}"
-        sections += parts.section(title, "changes", iter([lines]), False)
+        sections += parts.section(title, "changes", [lines], False)
     if len(answers := [list(map(Choice, own)) for own in advice["each_corpus"] if own]) > 1:
         sections += parts.section("The advice for each corpus", "each-corpus",
-                                  iter([corpora_table(answers)]), False)
+                                  [corpora_table(answers)], False)
     if advice["overviews"]:
         sections += parts.section("Bytes and time of each layout", "overview",
                                   parts.overviews(choices[0]), False)
     sections += parts.section("Claims that these results test", "claims", parts.claims(), False)
     for name in group(parts.rows, lambda row: row.study):
         sections += parts.section(study_of(name).title, name, parts.study(name))
-    sections += parts.section("Corpora", "corpora", parts.corpora())
+    if not is_real:
+        sections += parts.heap_sections(None)
+        sections += parts.section("Corpora", "corpora", parts.corpora())
     sections += parts.section("What each subject is", "subjects", parts.subjects())
     sections += parts.section("What the figures mean", "figures", parts.method())
     sections += parts.section("Machine and settings", "machine", parts.machines(), False)
     corpora = list(dict.fromkeys(name for section in sections for name in section.corpora))
-    menus = menus_json(advice["menus"], next(iter(choices), None), corpora)
-    top, figures = (heap_answer(runs, advice["heap"], choices) if advice["heap"] else
-                    (answer(choices, advice["failure"]), {}))
+    menus = menus_json(advice["menus"], first, corpora)
     return Report(top, list(failures(runs)), sections,
                   menus | {"diagrams": list(parts.diagrams.items())},
                   advice_text(choices, figures) if choices else "")

@@ -1,13 +1,13 @@
 """The span layouts in locbench's own host, whatever the compiler: bytes against time."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from .blocks import Block, Cell, Chart, Gallery, Table, cells
-from .frontier import Point, draw_frontier
-from .intervals import Interval
+from .charts import Rank, draw_ranking
+from .intervals import Interval, exactly
 from .results import Json, Results, Subject
-from .text import Slugs, code, figure, rough
+from .svg import Styles
+from .text import Slugs, brief, code, figure, rough
 
 CONVERSIONS = {"random": "at random", "ordered": "in order"}
 PROJECTIONS = {"100K": 1e5, "1M": 1e6, "5M": 5e6}
@@ -63,23 +63,24 @@ class Overview:
                    and layout["ratios"].get(other["name"], {"low": 0})["low"] > 1
                    for other in self.layouts)
 
-    def frontier(self, work: str, styles: dict[str, int], slugs: Slugs) -> Iterator[Gallery]:
+    def frontier(self, work: str, styles: Styles, slugs: Slugs) -> Iterator[Gallery]:
         timed = [one for one in self.layouts if "ns" in one]
         if len(timed) < 2:
             return
         fastest = min(timed, key=lambda one: float(one["ns"]))
-        points = [Point(self.label(one), one["size"], Interval(**ratio).times(fastest["ns"]),
-                        styles[one["name"]], self.is_beaten(one))
-                  for one in timed if (ratio := one["ratios"].get(fastest["name"]))]
+        ranks = [Rank(self.label(one), styles.colour(one["name"]), [exactly(one["size"]), time],
+                      [brief(one["size"]), brief(time.value)], self.is_beaten(one))
+                 for one in timed if (ratio := one["ratios"].get(fastest["name"]))
+                 for time in [Interval(**ratio).times(fastest["ns"])]]
         slug = slugs.take("frontier", self.data["corpus"],
                           self.data["allocator"].removeprefix("glibc"))
         title = "Which layouts does no other beat?"
-        caption = ("Less is better both ways. A grey layout is beaten: another is no larger, is "
-                   "clearly faster and needs no more. Whiskers are the confidence intervals of "
-                   "each time's ratio to the fastest layout's.")
+        caption = ("Measured; less is better. A grey name with thin bars is beaten: another is no "
+                   "larger, is clearly faster and needs no more. Black lines are the confidence "
+                   "intervals of each time's ratio to the fastest layout's.")
         subtitle = f"{self.title}, {work}{', replayed' * fastest['replayed']}, in C++"
-        yield Gallery([Chart(slug, title, caption, partial(
-            draw_frontier, slug, title, subtitle, f"B per {self.unit}, measured", points))])
+        yield Gallery([Chart(slug, title, caption, draw_ranking(
+            title, subtitle, ranks, ["", ""], f"B per {self.unit}", "CPU ns per item"))])
 
     def break_even_table(self) -> Iterator[Table]:
         storing = self.data["storing"]
@@ -94,9 +95,9 @@ class Overview:
                       *(Cell(f"Converting {how}", "times per item")
                         for how in CONVERSIONS.values())]
             yield Table("Break-even: how many conversions until storing lines and columns, as "
-                        f"{code(storing)} does, pays in time?", header, rows,
+                        f"{code(storing)} does, pays in time in C++?", header, rows,
                         notes=["“At once”: storing is no slower to build and free. “Never”: it "
                                "converts no faster. “Can't tell”: the intervals overlap."])
 
-    def blocks(self, work: str, styles: dict[str, int], slugs: Slugs) -> list[Block]:
+    def blocks(self, work: str, styles: Styles, slugs: Slugs) -> list[Block]:
         return [*self.frontier(work, styles, slugs), self.sizes_table(), *self.break_even_table()]

@@ -1,12 +1,13 @@
 """The shape of a corpus, and what that does to each kind of layout."""
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import accumulate
 
 from .blocks import Block, Bullets, Cell, Chart, Folded, Gallery, Table, cells
+from .charts import draw_curves
+from .intervals import exactly
 from .results import Corpus
-from .series_charts import draw_histogram
+from .svg import Styles
 from .text import Slugs, figure, percent
 
 Histogram = tuple[float, ...]
@@ -64,14 +65,16 @@ def reasons(corpus: Corpus, shapes: dict[str, Histogram]) -> Iterator[str]:
                "parents or sums widths pays for each level.")
 
 
-def profile(corpus: Corpus, label: str, slugs: Slugs) -> Iterator[Block]:
+def profile(corpus: Corpus, label: str, styles: Styles, slugs: Slugs) -> Iterator[Block]:
     shapes = {key: corpus.profile[key] for key in HISTOGRAMS if sum(corpus.profile.get(key, ()))}
     yield Bullets(list(reasons(corpus, shapes)))
     if per_line := shapes.get("tokens_per_line"):
         slug, title = slugs.take("profile", corpus.name), "How many tokens does a line have?"
-        shares = [100 * count / sum(per_line) for count in per_line]
-        yield Gallery([Chart(slug, title, "Vox's 64 buckets. The last also has all longer lines.",
-                             partial(draw_histogram, slug, title, label, shares, "Tokens"))])
+        last = max(len(per_line) - 1, 1)
+        curve = [(at / last, exactly(100 * count / sum(per_line)))
+                 for at, count in enumerate(per_line)]
+        svg = draw_curves(title, label, {"none": ("", curve)}, styles, last, "Tokens", "% of lines")
+        yield Gallery([Chart(slug, title, "The last point also has all longer lines.", svg)])
     rows, tables = [], []
     for key, histogram in shapes.items():
         doubles, name = HISTOGRAMS[key]

@@ -11,9 +11,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from .choice import OPENING
-from .charts import SIGNATURE
 from .render import PAGE_SIGNATURE
 from .results import InputError
+from .svg import SIGNATURE
 
 FIXED_NAMES = ("index.html", "report.md", "summary.md", "advice.json")
 # Those that not every report has.

@@ -1,15 +1,14 @@
 """The question that each chart answers, and the rows that answer it."""
 
-from dataclasses import dataclass, replace
-from functools import partial
-from itertools import combinations
+from dataclasses import dataclass
 
 from .blocks import Chart
-from .charts import MAX_SERIES, Plot, draw_curves, draw_ranking
+from .charts import MAX_SERIES, Rank, draw_curves, draw_ranking
 from .metrics import metric_of, unit_of, variant_order
-from .results import UNCOUNTED, Results, Row, group
-from .tables import origins
-from .text import Slugs, figure
+from .results import NATIVE, UNCOUNTED, Results, Row, group
+from .svg import Styles
+from .tables import origins, whose
+from .text import Slugs, brief, figure
 
 FEW_NODES = 100
 
@@ -117,7 +116,7 @@ def caption(rows: list[Row], marks: set[str]) -> str:
     drawn = [row for row in rows if row.trusted]
     sentences = [f"{origins(drawn).capitalize()}; less is better."]
     if any(row.trusted and row.trusted.ends for row in drawn):
-        sentences.append("Whiskers are confidence intervals, and may be narrower than the mark.")
+        sentences.append("Black lines are confidence intervals, and may be narrower than the mark.")
     if "tie" in marks:
         sentences.append("≈ is indistinguishable from the row above.")
     sentences += [f"“+ {need}” {words}, which is not counted here."
@@ -139,29 +138,46 @@ def rarity_note(question: Question, rows: list[Row]) -> str:
     return f" Shared tables dominate the mean where nodes are few: {counts}." if rare else ""
 
 
-def answer(question: Question, rows: list[Row], results: Results, plot: Plot) -> Chart:
-    used = [row for same in plot.series.values() for row in same]
-    drawn = {row.subject: row for row in used if row.trusted}
+def labels_of(question: Question, series: dict[str, list[Row]], results: Results
+              ) -> tuple[dict[str, str], set[str]]:
+    """By subject, and what they say is not counted."""
+    drawn = {row.subject: row for same in series.values() for row in same if row.trusted}
     of_bytes = question.slug in ("bytes", "footprint", "scenario-peak")
-    needs = {name: results.uncounted(row.study, row.subject, row.managed) if of_bytes else []
+    needs = {name: results.uncounted(row.study, name, row.managed) * of_bytes
              for name, row in drawn.items()}
-    labels = {name: " + ".join([results.subject_label(row), *needs[name]])
-              for name, row in drawn.items()}
-    units = dict.fromkeys(unit_of(row) or metric_of(row).label for row in used if row.trusted)
-    plot = replace(plot, labels=labels, unit="; ".join(units))
-    marks = {need for own in needs.values() for need in own}
+    return ({name: " + ".join([results.subject_label(row), *needs[name]])
+             for name, row in drawn.items()}, {need for own in needs.values() for need in own})
+
+
+def chart(question: Question, slug: str, subtitle: str, series: dict[str, list[Row]],
+          labels: dict[str, str], marks: set[str], styles: Styles, note: str = "") -> Chart:
+    used = [row for same in series.values() for row in same]
+    unit = "; ".join(dict.fromkeys(unit_of(row) or metric_of(row).label
+                                   for row in used if row.trusted))
+    columns = [{row.subject: (row, row.trusted) for row in same if row.trusted}
+               for same in series.values()]
     if question.along:
-        draw = partial(draw_curves, plot, question.along)
-    else:
-        draw = partial(draw_ranking, plot)
-        marks |= {"tie" for same in plot.series.values()
-                  if any(one.ties(other) for one, other in combinations(same, 2))}
-    text = caption(used, marks) + rarity_note(question, rows)
-    return Chart(plot.slug, question.title, text, draw)
+        curves = {name: (label, [((at + 0.5) / len(columns), own[name][1])
+                                 for at, own in enumerate(columns) if name in own])
+                  for name, label in labels.items()}
+        svg = draw_curves(question.title, subtitle, curves, styles, list(series), question.along,
+                          unit)
+        return Chart(slug, question.title, caption(used, marks) + note, svg)
+    # By the first series. Those that it lacks come last.
+    order = [*sorted(columns[0], key=lambda name: columns[0][name][1].value),
+             *(name for name in labels if name not in columns[0])]
+    ranks = [Rank(labels[name], styles.colour(name),
+                  [own[name][1] if name in own else None for own in columns],
+                  ["≈" * (above in own and own[name][0].ties(own[above][0]))
+                   + brief(own[name][1].value) if name in own else "–" for own in columns])
+             for above, name in zip([None, *order], order)]
+    marks = marks | {"tie" for rank in ranks if "≈" in "".join(rank.texts)}
+    return Chart(slug, question.title, caption(used, marks) + note,
+                 draw_ranking(question.title, subtitle, ranks, list(series), unit))
 
 
 def charts_of(
-    results: Results, rows: list[Row], styles: dict[str, int], slugs: Slugs
+    results: Results, rows: list[Row], styles: Styles, slugs: Slugs
 ) -> list[Chart]:
     """For the rows of one study and corpus. A question without a figure gets no chart, and nor
     does a model."""
@@ -172,12 +188,14 @@ def charts_of(
         if runtime == "jemalloc" and "glibc" in requested:
             own = [row for row in own if row.metric not in REQUESTS]
         own = [row for row in own if row.origin != "modelled"]
-        subtitle = ", ".join(filter(None, (results.corpus_label(corpus), runtime)))
+        subtitle = f"{results.corpus_label(corpus)}{whose(own, ', ')}"
+        subtitle += f" with {runtime}" * (runtime in NATIVE)
         for question in QUESTIONS.get(study, []):
             if question is FOOTPRINT and "jemalloc" not in requested:
                 continue
             for series in pages(question, series_of(question, own, results)):
                 slug = slugs.take(study, corpus, question.slug, runtime.removeprefix("glibc"))
-                plot = Plot(slug, question.title, subtitle, series, styles)
-                charts.append(answer(question, own, results, plot))
+                labels, marks = labels_of(question, series, results)
+                charts.append(chart(question, slug, subtitle, series, labels, marks, styles,
+                                    rarity_note(question, own)))
     return charts

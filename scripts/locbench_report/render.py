@@ -1,19 +1,14 @@
 """Blocks into the text of each file."""
 
-import multiprocessing
-import os
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import jinja2
 import markupsafe
 
-from .blocks import Block, Chart, Gallery, Links, Report, flattened
+from .blocks import Block, Gallery, Links, Report, flattened
 from .text import CODE, markdown, visible
 
 TEMPLATES = Path(__file__).with_name("templates")
-# Fewer are drawn in the time that it takes to start a process.
-CHARTS_PER_PROCESS = 16
 TITLE = "What source locations cost"
 # Opens a page that a later report may not have, and so removes.
 PAGE_SIGNATURE = "<!-- Written by locbench -->"
@@ -48,27 +43,10 @@ def fill(template: str, **values: object) -> str:
     return environment.get_template(template).render(values)
 
 
-def charts_in(blocks: list[Block], page: bool) -> list[Chart]:
-    return [chart for block in flattened(blocks, page) if isinstance(block, Gallery)
-            for chart in block.charts]
-
-
-def draw(chart: Chart) -> str:
-    return chart.draw()
-
-
-def drawings(charts: list[Chart]) -> list[str]:
-    processes = min(len(os.sched_getaffinity(0)), len(charts) // CHARTS_PER_PROCESS)
-    if processes < 2:
-        return list(map(draw, charts))
-    with ProcessPoolExecutor(processes, multiprocessing.get_context("fork")) as pool:
-        return list(pool.map(draw, charts, chunksize=4))
-
-
 def markdown_pages(report: Report) -> dict[str, str]:
     def page(level: int, title: str, *parts: tuple[str, list[Block]]) -> str:
         return fill("report.md.j2", level=level, title=title, parts=[
-            (heading, list(flattened(blocks, page=False))) for heading, blocks in parts])
+            (heading, list(flattened(blocks))) for heading, blocks in parts])
 
     top = [*report.answer, *report.failures]
     linked = [section for section in report.sections if section.file]
@@ -84,12 +62,10 @@ def markdown_pages(report: Report) -> dict[str, str]:
 
 def render(report: Report) -> dict[str, str]:
     """By path within the report's folder."""
-    blocks = [block for section in report.sections for block in section.blocks]
-    charts = charts_in(blocks, page=True)
-    svgs = dict(zip((chart.slug for chart in charts), drawings(charts)))
-    files = {f"charts/{chart.slug}.svg": svgs[chart.slug]
-             for chart in charts_in(blocks, page=False)}
-    files["index.html"] = fill("index.html.j2", title=TITLE, report=report, svgs=svgs)
+    files = {f"charts/{chart.slug}.svg": chart.svg for section in report.sections
+             for block in flattened(section.blocks) if isinstance(block, Gallery)
+             for chart in block.charts}
+    files["index.html"] = fill("index.html.j2", title=TITLE, report=report)
     if report.advice:
         files["advice.json"] = report.advice
     return files | markdown_pages(report)

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from .intervals import Interval
 
+NATIVE = ("glibc", "jemalloc")
 CORPUS_COUNTS = ("files", "bytes", "lines", "tokens", "nodes")
 # What a layout may rely on without paying for it in its bytes, and the words that say so.
 UNCOUNTED = {
@@ -54,12 +55,15 @@ class Row:
 
     @property
     def managed(self) -> bool:
-        return self.runtime not in ("", "glibc", "jemalloc")
+        return self.runtime not in ("", *NATIVE)
 
     @property
     def trusted(self) -> Interval | None:
         """The figure, if it may be set beside others."""
         return self.estimate if self.status in ("ok", "sampled") else None
+
+    def count(self, key: str) -> int:
+        return value if isinstance(value := self.notes.get(key), int) else 0
 
     def paired(self, other: "Row") -> Interval | None:
         """The ratio of the two times, if they have the same rounds."""
@@ -115,7 +119,9 @@ class Results:
     subjects: dict[tuple[str, str], Subject]
     rows: list[Row]
     # Of its file, where a report has several.
-    name: str = ""
+    name: str
+    # By heap: see `owner_tree` in harness/advice/.
+    owners: Json
 
     @property
     def source(self) -> str:
@@ -185,5 +191,5 @@ def runs_in(given: Json) -> list[Results]:
             {(one.study, one.name): one for one in subjects},
             [row_of(without_nulls(one), ratios, renamed)
              for one, ratios in zip(data["measurements"], more["paired"])],
-            more["name"] * (len(given["results"]) > 1)))
+            more["name"] * (len(given["results"]) > 1), more["owners"]))
     return runs

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 
 from .blocks import Block, Cell, Chart, Folded, Gallery, Paragraph, Table, cells
-from .charts import Plot, draw_ranking
+from .charts import draw_curves
+from .intervals import exactly
 from .metrics import metric_of
-from .questions import caption
+from .questions import ask, chart
 from .results import Results, Row, group
-from .series_charts import draw_timelines
+from .svg import Styles
 from .tables import Tables, value_cell
 from .text import Slugs, figure, listed, percent, quoted
 
@@ -31,7 +31,7 @@ class Retention:
     rows: list[Row]
     # The layout that stands for all where policies are compared.
     focus: str
-    styles: dict[str, int]
+    styles: Styles
     slugs: Slugs
 
     def having(self, *keys: str, metric: str = "") -> list[Row]:
@@ -42,35 +42,34 @@ class Retention:
         first = self.rows[0]
         runtime = first.runtime.removeprefix("glibc")
         return (self.slugs.take("retention", first.corpus, slug, runtime),
-                f"{self.results.corpus_label(first.corpus)}, {first.runtime}, {detail}")
+                f"{self.results.corpus_label(first.corpus)}, in C++ with {first.runtime}, {detail}")
 
     def label(self, name: str) -> str:
         known = self.results.subjects.get(("retention", name))
         return name + " + text" * bool(known and "text" in known.needs)
 
-    def ranking(self, slug: str, title: str, detail: str, series: dict[str, list[Row]],
-                styles: dict[str, int]) -> Iterator[Chart]:
-        rows = [row for same in series.values() for row in same if row.trusted]
-        if rows:
-            slug, subtitle = self.names(slug, detail)
-            drawn = {name: same for name, same in series.items() if any(r.trusted for r in same)}
-            labels = {row.subject: self.label(row.subject) for row in rows}
+    def ranking(self, slug: str, title: str, detail: str, series: dict[str, list[Row]]
+                ) -> Iterator[Chart]:
+        drawn = {name: same for name, same in series.items() if any(row.trusted for row in same)}
+        if labels := {row.subject: self.label(row.subject)
+                      for same in drawn.values() for row in same if row.trusted}:
             marks = {"text" for name, label in labels.items() if label != name}
-            plot = Plot(slug, title, subtitle, drawn, styles, labels, rows[0].unit)
-            yield Chart(slug, title, caption(rows, marks), partial(draw_ranking, plot))
+            yield chart(ask(slug, title), *self.names(slug, detail), drawn, labels, marks,
+                        self.styles)
 
-    def timelines(self, slug: str, title: str, detail: str, rows: list[Row], styles: dict[str, int],
-                  along: str, length: float) -> Iterator[Chart]:
-        if lines := {row.subject: row.series for row in rows if row.trusted and row.series}:
+    def timelines(self, slug: str, title: str, detail: str, rows: list[Row], along: str,
+                  length: float) -> Iterator[Chart]:
+        if curves := {row.subject: (row.subject, [((at + 1) / len(row.series), exactly(size))
+                                                  for at, size in enumerate(row.series)])
+                      for row in rows if row.trusted and row.series}:
             slug, subtitle = self.names(slug, detail)
-            yield Chart(slug, title, "Measured; less is better.", partial(
-                draw_timelines, slug, title, subtitle, lines, styles, along, length))
+            yield Chart(slug, title, "Measured; less is better.", draw_curves(
+                title, subtitle, curves, self.styles, length, along, "Live bytes"))
 
     def charts(self) -> Iterator[Chart]:
         # Each policy has rounds of its own, so their times can't be paired.
         own = [replace(row, subject=value_of(row, "policy"), tied_with=frozenset(), ratios={})
                for row in self.having("policy") if row.subject == self.focus]
-        looks = {name: place for place, name in enumerate(group(own, lambda row: row.subject))}
         for slug, title, metrics in (
             ("bytes", "How much does each policy keep?",
              ("retained_bytes", "peak_bytes", "peak_resident_bytes")),
@@ -79,24 +78,22 @@ class Retention:
         ):
             rows = [row for metric in metrics for row in own if row.metric == metric]
             yield from self.ranking(slug, title, self.focus,
-                                    group(rows, lambda row: metric_of(row).label), looks)
+                                    group(rows, lambda row: metric_of(row).label))
         requests = next((row.trusted.value for row in self.having(metric="requests")
                          if row.trusted), 0)
         yield from self.timelines(
             "timeline", "How does the heap grow in a session?", self.focus,
-            [row for row in own if row.metric == "retained_bytes"], looks,
+            [row for row in own if row.metric == "retained_bytes"],
             "Requests" if requests else "% of the session", requests or 100)
         kept = group(self.having("policy", metric="retained_bytes"),
                      lambda row: value_of(row, "policy"))
         ends = {name: kept[name] for name in list(kept)[:1] + list(kept)[-1:]}
-        yield from self.ranking("layouts", "How much does each layout keep?", "at the end", ends,
-                                self.styles)
+        yield from self.ranking("layouts", "How much does each layout keep?", "at the end", ends)
         stale = [replace(row, subject=f"holding a {value_of(row, 'diagnostics')}")
                  for row in self.having("diagnostics", metric="retained_bytes")
                  if row.subject == self.focus]
         yield from self.timelines(
-            "stale", "What do old diagnostics keep alive?", self.focus, stale,
-            {row.subject: place for place, row in enumerate(stale)}, "Reparses", 100)
+            "stale", "What do old diagnostics keep alive?", self.focus, stale, "Reparses", 100)
 
     def words(self) -> Iterator[str]:
         sizes = [f"{figure(row.trusted.value)} {row.metric}" for row in self.having()
@@ -156,7 +153,7 @@ class Retention:
             yield from tables.by_topic(rest)
 
 
-def retention_blocks(results: Results, rows: list[Row], baseline: str, styles: dict[str, int],
+def retention_blocks(results: Results, rows: list[Row], baseline: str, styles: Styles,
                      slugs: Slugs) -> Iterator[Block]:
     for same in group(rows, lambda row: row.runtime).values():
         if all(row.metric == "footprint_bytes" for row in same):

@@ -6,13 +6,20 @@ from dataclasses import dataclass, replace
 from .blocks import Cell, Folded, Table
 from .metrics import METRICS, TOPICS, metric_of, study_of, unit_of, variant_order
 from .results import Results, Row, group
-from .text import factor, figure, interval, percent
+from .text import factor, figure, interval, listed, percent
 
 METRIC_ORDER = {name: place for place, name in enumerate(METRICS)}
 
 
 def origins(rows: Sequence[Row]) -> str:
     return " and ".join(sorted({row.origin for row in rows}))
+
+
+def whose(rows: Sequence[Row], lead: str = " ") -> str:
+    """A figure belongs to the runtime that it was taken on."""
+    places = dict.fromkeys(f"on {row.runtime}" if row.managed else "in C++"
+                           for row in rows if row.runtime)
+    return (lead + listed(list(places))) * bool(places)
 
 
 def variant_label(row: Row) -> str:
@@ -120,7 +127,8 @@ class Tables:
         tables = []
         for topic in filter(topics.__contains__, TOPICS):
             same = topics[topic]
-            table = self.pivot(f"{TOPICS[topic]} ({origins(same)})", same, value_cell, unit_of)
+            title = f"{TOPICS[topic]} ({origins(same)}{whose(same)})"
+            table = self.pivot(title, same, value_cell, unit_of)
             tables.append(replace(table, notes=self.notes(same)))
         return tables
 
@@ -136,7 +144,8 @@ class Tables:
                 label = Cell(self.results.subject_label(own[0]))
                 lines.append([label] + [cells.get(variant, Cell("")) for variant in variants])
             name = ", ".join(filter(None, (metric_label(same[0]), unit_of(same[0]))))
-            tables.append(Table(f"{name} ({origins(same)})", header, lines, notes=self.notes(same)))
+            tables.append(Table(f"{name} ({origins(same)}{whose(same)})", header, lines,
+                                notes=self.notes(same)))
         return tables
 
     def pivot(
@@ -163,7 +172,7 @@ class Tables:
         if not paired:
             return []
         together = group(rows, timed_together)
-        return [self.pivot("Ratios of times within a round", paired,
+        return [self.pivot(f"Ratios of times within a round{whose(paired)}", paired,
                            lambda row: ratio_cell(row, together[timed_together(row)]),
                            lambda row: f"over {row.ratio_to}")]
 
@@ -172,7 +181,7 @@ class Tables:
         timed = [row for row in rows if row.trusted and row.unit == "ns"]
         if not timed:
             return []
-        table = self.pivot("Places, fastest first", timed,
+        table = self.pivot(f"Places{whose(timed)}, fastest first", timed,
                            lambda row: place_cell(row, together[timed_together(row)]), lambda _: "")
         note = "A range means ties: a subject placed 2–4 is indistinguishable from two others."
         return [replace(table, notes=[note])]

@@ -2,8 +2,9 @@
 
 import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 
-from .blocks import Block, Bullets, Cell, Facts, Paragraph, Table
+from .blocks import Block, Bullets, Cell, Facts, Folded, Paragraph, Table
 from .text import plain
 
 WIDTH = 100
@@ -42,6 +43,9 @@ def lines_of(block: Block) -> Iterator[str]:
     elif isinstance(block, Table):
         yield ""
         yield from table_lines(block)
+    elif isinstance(block, Folded):
+        yield ""
+        yield from table_lines(replace(block.tables[0], title=block.title))
 
 
 def terminal_text(answer: list[Block]) -> str:

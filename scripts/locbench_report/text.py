@@ -30,7 +30,7 @@ def code(text: str) -> str:
 
 def marked(text: str) -> str:
     """A sentence from harness/advice/, whose names and commands are in backquotes."""
-    return re.sub("`(.*?)`", lambda match: code(match[1]), text)
+    return re.sub("`(.*?)`", lambda match: code(shortened(match[1])), text)
 
 
 def plain(text: str) -> str:
@@ -41,6 +41,11 @@ def plain(text: str) -> str:
 def visible(text: str) -> str:
     """One line, with a line end written as `\\n` and the like."""
     return UNSEEN.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def shortened(name: str) -> str:
+    """A type's name can have thousands of letters. The results have them all."""
+    return name if len(name) <= 160 else f"{name[:110]}…{name[-40:]}"
 
 
 def markdown(text: str) -> str:

@@ -1,10 +1,10 @@
-// Sorts tables, and shows the answer and the corpus that the menus name. The address holds the menus'
-// state. Without this script, the page shows its first answer and every corpus.
+// Sorts tables, and shows the answer and the corpus that the menus name. The address holds the reader's
+// choices, the latest last. Without this script, the page shows its first answer and every corpus.
 "use strict";
 
 /**
  * What menus.py writes. An answer's numbers are places in `texts`.
- * @typedef {[number, number[], number[], number[]]} Answer
+ * @typedef {[number, number[], number[][], number[]]} Answer
  * @typedef { {compiler: string, runtime: string, corpus: string, details: string, presents: string[],
  *             workloads: string[], answers: Answer[][]} } Group
  * @typedef {Record<string, string>} State
@@ -15,7 +15,7 @@
  *          texts: string[][], diagrams: [string, string][]} }
  */
 const menus = JSON.parse(document.getElementById("the_menus")?.textContent ?? "");
-const answerBox = /** @type {HTMLElement} */ (document.getElementById("the_answer"));
+const [answerBox, notice, skip] = ["answer", "notice", "skip"].map((id) => /** @type {HTMLElement} */ (document.getElementById(`the_${id}`)));
 const selects = [...document.querySelectorAll("select")];
 
 /** The numbers that words in a column of figures stand for. */
@@ -31,6 +31,16 @@ function compare(/** @type {string} */ left, /** @type {string} */ right, /** @t
     (text) => WORD_VALUES.get(text) ?? parseFloat(text.replace(/^over |,/g, "").replace("−", "-")));
   const rank = (/** @type {string} */ text, /** @type {number} */ number) => (isNaN(number) ? (text ? 1 : 2) : 0);
   return rank(left, one) - rank(right, two) || sign * (one - two || left.localeCompare(right, "en", { numeric: true }));
+}
+
+/** One of them takes the Tab key, and the arrows lead to the others. */
+function oneStop(/** @type {HTMLElement[]} */ all) {
+  all.forEach((one, at) => {
+    one.tabIndex = at ? -1 : 0;
+    one.addEventListener("keydown", (event) => {
+      if (event.key === "ArrowLeft" || event.key === "ArrowRight") all.at((at + (event.key === "ArrowLeft" ? -1 : 1)) % all.length)?.focus();
+    });
+  });
 }
 
 /** Makes a table sortable, and labels its cells for a narrow screen, where a row is a list. */
@@ -50,6 +60,15 @@ function prepare(/** @type {HTMLTableElement} */ table) {
       body.append(...[...body.rows].sort((a, b) => compare(textOf(a.cells[column]), textOf(b.cells[column]), sign)));
     });
   });
+  oneStop([...table.querySelectorAll("button")]);
+  for (const row of body.rows) row.classList.toggle("advised", row.cells[0].querySelector("small")?.textContent === "advised");
+}
+
+/** A line may then end only between the words of a command, and not at their hyphens. */
+function keepWordsWhole(/** @type {Element} */ within) {
+  for (const code of within.querySelectorAll("code")) {
+    code.replaceChildren(...(code.textContent ?? "").split(/( )/).map((word) => (word === " " ? word : element("span", word))));
+  }
 }
 
 /**
@@ -79,7 +98,19 @@ function rowOf(/** @type {number} */ number, /** @type {boolean} */ isHeader) {
   return row;
 }
 
-function fill(/** @type {Answer} */ [headline, facts, [header, ...rows], settings]) {
+function tableOf(/** @type {number[]} */ [words, header, ...rows], /** @type {number} */ isFolded) {
+  const [title, ...notes] = menus.texts[words];
+  const table = document.createElement("table");
+  table.className = "figures";
+  table.append(element("thead", rowOf(header, true)), element("tbody", ...rows.map((one) => rowOf(one, false))));
+  prepare(table);
+  const scroll = Object.assign(element("div", table), { className: "scroll" });
+  if (isFolded) return rows.length ? [element("details", element("summary", title), scroll)] : [];
+  return [Object.assign(element("p", title), { className: "title" }), scroll,
+    Object.assign(element("ul", ...notes.map((note) => element("li", note))), { className: "notes" })];
+}
+
+function fill(/** @type {Answer} */ [headline, facts, tables, settings]) {
   const [lead, text, layout] = menus.texts[headline];
   const list = element("ul", ...facts.map((one) => element("li", element("b", menus.texts[one][0]), " ", menus.texts[one][1])));
   const anchor = new Map(menus.diagrams).get(layout);
@@ -88,23 +119,18 @@ function fill(/** @type {Answer} */ [headline, facts, [header, ...rows], setting
     link.setAttribute("href", `#${anchor}`);
     list.append(element("li", element("b", "Diagram:"), " ", link));
   }
-  const table = document.createElement("table");
-  table.className = "figures";
-  table.append(element("thead", rowOf(header, true)), element("tbody", ...rows.map((one) => rowOf(one, false))));
-  prepare(table);
-  const scroll = element("div", table);
-  scroll.className = "scroll";
-  answerBox.replaceChildren(element("p", element("strong", lead), " ", text), list, scroll,
+  answerBox.replaceChildren(element("p", element("strong", lead), " ", text), list, ...tables.flatMap(tableOf),
     element("p", element("b", "What this advice rests on")),
     element("ul", ...settings.map((one) => element("li", menus.texts[one][0]))));
+  keepWordsWhole(answerBox);
 }
 
-/** The group nearest to what is asked. The menu that was just changed counts most. */
-function groupFor(/** @type {State} */ state, /** @type {string} */ changed) {
-  const score = (/** @type {Group} */ group) =>
-    Number(group.compiler === state.compiler) * (changed === "runtime" ? 1 : 4) + Number(group.runtime === state.runtime) * 2;
-  const corpus = state.corpus || menus.start.corpus;
-  return menus.groups.filter((group) => group.corpus === corpus).sort((a, b) => score(b) - score(a)).at(0);
+/** The group nearest to the reader's choices, of which a later one counts more. */
+function groupFor(/** @type {State} */ chosen) {
+  const weight = (/** @type {Group} */ group, /** @type {"compiler" | "runtime"} */ key) =>
+    Number(group[key] === chosen[key]) * 4 * (1 + Object.keys(chosen).indexOf(key)) + Number(group[key] === menus.start[key]);
+  const score = (/** @type {Group} */ group) => weight(group, "compiler") + weight(group, "runtime");
+  return menus.groups.filter((group) => group.corpus === (chosen.corpus || menus.start.corpus)).sort((a, b) => score(b) - score(a)).at(0);
 }
 
 function showCorpus(/** @type {string} */ name) {
@@ -123,14 +149,22 @@ function showDiagrams(/** @type {string} */ runtime) {
   }
 }
 
-/** Shows the state, after it has made it one that has an answer. */
-function show(/** @type {State} */ state, changed = "") {
-  const group = groupFor(state, changed);
+/** Of the address, what the menus have. */
+function choices() {
+  return Object.fromEntries([...new URLSearchParams(location.search)].filter(([name, value]) =>
+    selects.some((select) => select.name === name && [...select.options].some((option) => option.value === value))));
+}
+
+/** A choice that has no answer is named, and comes back as soon as it has one. */
+function show() {
+  const chosen = choices();
+  const group = groupFor(chosen);
+  /** @type {State} */
+  const state = { corpus: "", theme: "", ...chosen };
   if (group) {
-    // Another compiler starts from its own layout and workload.
-    const fresh = changed === "compiler" || group.compiler !== state.compiler;
-    const [present, workload] = [group.presents.indexOf(state.present), group.workloads.indexOf(state.workload)]
-      .map((place) => (fresh ? 0 : Math.max(place, 0)));
+    const own = group.compiler === menus.start.compiler ? menus.start : {};
+    const [present, workload] = [group.presents.indexOf(chosen.present ?? own.present),
+      group.workloads.indexOf(chosen.workload ?? own.workload)].map((place) => Math.max(place, 0));
     Object.assign(state, { compiler: group.compiler, runtime: group.runtime,
       present: group.presents[present], workload: group.workloads[workload] });
     fill(group.answers[present][workload]);
@@ -145,36 +179,37 @@ function show(/** @type {State} */ state, changed = "") {
     select.value = state[select.name];
     for (const option of select.options) option.disabled = !(available[select.name]?.includes(option.value) ?? true);
   }
+  const label = (/** @type {string} */ key, /** @type {State} */ from) => new Map(menus.options[key]).get(from[key]);
+  notice.textContent = Object.keys(chosen).filter((key) => chosen[key] !== state[key]).map((key) =>
+    `“${label(key, chosen)}” can't stay, because these results have no figures for it ` +
+    (key === "runtime" ? `with “${state.compiler}”` : `on ${label("runtime", state)}`) +
+    ` on this corpus. The answer is for “${label(key, state)}”.`).join(" ");
   showCorpus(state.corpus && (group?.details ?? state.corpus));
   showDiagrams(state.runtime);
   document.documentElement.dataset.theme = state.theme;
 }
 
-function showAddress() {
-  const given = new URLSearchParams(location.search);
-  /** @type {State} */
-  const state = { ...menus.start, corpus: "", theme: "" };
-  if (given.has("compiler")) Object.assign(state, { present: "", workload: "" });
-  for (const select of selects) {
-    const value = given.get(select.name);
-    if ([...select.options].some((option) => option.value === value)) state[select.name] = value ?? "";
-  }
-  show(state, given.has("runtime") && !given.has("compiler") ? "runtime" : "");
-}
-
 document.querySelectorAll("table").forEach(prepare);
+keepWordsWhole(document.body);
+oneStop([...document.querySelectorAll("nav a")].filter((link) => link instanceof HTMLElement));
 for (const select of selects) {
   const options = menus.options[select.name];
-  if (select.name === "corpus") select.add(new Option("All, with the advice for the first", ""));
+  if (select.name === "corpus") select.add(new Option(menus.groups.length ? "All, with the advice for the first" : "All", ""));
   for (const [value, label] of options ?? []) select.add(new Option(label, value));
-  select.parentElement?.toggleAttribute("hidden", options?.length === 0);
+  select.parentElement?.toggleAttribute("hidden", options?.length < (select.name === "corpus" ? 2 : 1));
   select.addEventListener("change", () => {
-    const state = Object.fromEntries(selects.map((one) => [one.name, one.value]));
-    show(state, select.name);
-    history.replaceState(null, "", `?${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}${location.hash}`);
+    const address = new URLSearchParams(choices());
+    address.delete(select.name);
+    if (select.value) address.append(select.name, select.value);
+    history.replaceState(null, "", `?${address}${location.hash}`);
+    show();
   });
 }
-document.forms[0].hidden = false;
-showAddress();
+skip.addEventListener("click", () => document.querySelector("table")?.querySelector("button")?.focus());
+addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && !selects.some((select) => select === event.target)) selects.find((select) => select.checkVisibility())?.focus();
+});
+document.forms[0].hidden = skip.hidden = false;
+show();
 // Back and Forward may restore a page, or only its menus.
-for (const event of ["pageshow", "popstate"]) addEventListener(event, showAddress);
+for (const event of ["pageshow", "popstate"]) addEventListener(event, show);
