@@ -20,7 +20,7 @@ locbench_embed(runtimes/modules.json "[${abouts}]")
 
 # The first Python on the path may not be the one that the system's packages are for.
 function(imports_report_packages result python)
-  execute_process(COMMAND ${python} -c "import jinja2, matplotlib" RESULT_VARIABLE failed
+  execute_process(COMMAND ${python} -c "import jinja2" RESULT_VARIABLE failed
     OUTPUT_QUIET ERROR_QUIET)
   if(failed)
     set(${result} FALSE PARENT_SCOPE)

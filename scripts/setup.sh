@@ -11,7 +11,7 @@ packages_of() {
   case "$1" in
     build) echo g++ make cmake ninja-build libbenchmark-dev nlohmann-json3-dev libcli11-dev \
       libfmt-dev zlib1g-dev libdw-dev pkgconf git libjemalloc2 valgrind binutils \
-      python3 python3-matplotlib python3-jinja2 ;;
+      python3 python3-jinja2 ;;
     heaptrack) echo heaptrack ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-pytest-xdist \
       python3-jsonschema python3-yaml git heaptrack ;;

@@ -56,7 +56,7 @@ grep -qE '^start-width +[0-9]' own.txt
 
 echo "== The package"
 package=$(echo "$work"/packed/locbench_*.deb)
-for needed in libbenchmark libfmt python3-matplotlib; do
+for needed in libbenchmark libfmt python3-jinja2; do
   dpkg-deb --field "$package" Depends | grep -q "$needed"
 done
 apt-get install --simulate --no-install-recommends "$package" >/dev/null

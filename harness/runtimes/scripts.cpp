@@ -32,9 +32,7 @@ Command python_module(const std::string& name) {
   // The working folder may be a Python project, whose modules must not be imported.
   setenv("PYTHONSAFEPATH", "1", 1);
   if (access(build_facts::python, X_OK) != 0) {
-    throw InputError(
-        "this needs a Python with matplotlib and Jinja2; install python3-matplotlib and "
-        "python3-jinja2, and build again");
+    throw InputError("this needs a Python with Jinja2; install python3-jinja2, and build again");
   }
   return {build_facts::python, "-B", "-m", name};
 }

@@ -10,7 +10,7 @@ install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND \"${CMAKE_OBJCO
   \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}/locbench\")")
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts DESTINATION ${home} FILES_MATCHING
   REGEX "/(locbench_report|locbench_probes|exporters)/|/fetch_[a-z]+\\.py$|/package.*\\.json$|/\\.npmrc$"
-  REGEX "_test\\.py$|/samples\\.py$|node_modules|__pycache__|locbench_targets|/scripts/package$" EXCLUDE)
+  REGEX "_test\\.py$|/(samples|conftest)\\.py$|node_modules|__pycache__|locbench_targets|/scripts/package$" EXCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/layouts/javascript DESTINATION ${home}/layouts)
 install(FILES ${PROJECT_SOURCE_DIR}/layouts/java/LineTable.java DESTINATION ${home}/layouts/java)
 foreach(file reports/probes.json corpora/input/pins.json harness/results/metrics.json
@@ -67,7 +67,7 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Measures how tokens and syntax nodes shou
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "A heap-measurement and benchmarking harness for compilers and language servers.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libjemalloc2, python3, python3-jinja2, python3-matplotlib")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libjemalloc2, python3, python3-jinja2")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
   "cmake, g++, git, libbenchmark-dev, libdw-dev, libfmt-dev, pkgconf, valgrind, zlib1g-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "chromium, default-jdk-headless, heaptrack, nodejs, npm, ruby")
