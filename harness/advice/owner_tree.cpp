@@ -34,7 +34,7 @@ std::string general_label(std::string label) {
 }
 
 std::string counted_label(const OwnerGroup& group, int64_t above) {
-  return group.objects > above ? fmt::format("{} ({} of them)", group.label, group.objects)
+  return group.objects > above ? fmt::format("{} (the {} largest)", group.label, group.objects)
                                : group.label;
 }
 

@@ -35,9 +35,12 @@ class HoldingsFinder {
   }
 
  private:
+  Holding& named(const std::string& owner, const std::string& property) {
+    return by_name_.try_emplace({owner, property}, owner, property).first->second;
+  }
+
   Holding& holding(const Type& owner, const std::string& property) {
-    const std::string name = owner.kind == Type::Kind::root ? "(roots)" : owner.name;
-    return by_name_.try_emplace({name, property}, name, property).first->second;
+    return named(owner.kind == Type::Kind::root ? "(roots)" : owner.name, property);
   }
 
   Holding& holding(const Type& owner, std::span<const uint32_t> fields) {
@@ -109,6 +112,36 @@ class HoldingsFinder {
     }
   }
 
+  bool is_container(uint32_t node) const {
+    const Type& type = heap_.type_of(node);
+    return type.kind == Type::Kind::array || type.kind == Type::Kind::storage ||
+           (type.is_library && heap_.pointers_own && type.kind == Type::Kind::record);
+  }
+
+  /// An array or a collection can't be edited, so it goes by the field that leads to it.
+  Holding& editable_holding(uint32_t node, uint32_t edge) {
+    constexpr int most_steps = 6;
+    if (!is_container(node)) return holding_of(node, edge);
+    if (referrers_.empty()) find_referrers();
+    uint32_t above = node;
+    for (int step = 0; step < most_steps && referrers_[above] != 0; ++step) {
+      const uint32_t from = referrers_[above];
+      above = std::ranges::upper_bound(heap_.graph.firsts, from) - heap_.graph.firsts.begin() - 1;
+      if (is_container(above)) continue;
+      const Holding& field = holding_of(above, from);
+      return named(field.owner, field.property + "[]");
+    }
+    return holding_of(node, edge);
+  }
+
+  void find_referrers() {
+    referrers_.resize(heap_.graph.size());
+    for (uint32_t edge = heap_.graph.firsts[1]; edge < heap_.graph.targets.size(); ++edge) {
+      uint32_t& known = referrers_[heap_.graph.targets[edge]];
+      if (known == 0) known = edge;
+    }
+  }
+
   Holding& holding_of(uint32_t node, uint32_t edge) {
     const Heap::Link link = heap_.links[edge];
     const bool is_named = link == Heap::Link::field || link == Heap::Link::variable;
@@ -142,7 +175,7 @@ class HoldingsFinder {
       for (const uint32_t edge : heap_.edges(node)) {
         const uint32_t target = heap_.graph.targets[edge];
         if (!is_whole_[target] || (heap_.links[edge] == Heap::Link::field) != is_field) continue;
-        Holding& own = holding_of(node, edge);
+        Holding& own = editable_holding(node, edge);
         own.locations += finder_.parts_of(target) ? 1 : 0;
         own.bytes += take(target);
       }
@@ -173,6 +206,8 @@ class HoldingsFinder {
   const std::vector<bool>& is_whole_;
   std::vector<bool> is_taken_;
   std::vector<uint32_t> pending_;
+  /// By node: the first edge to it that is not the root's, or 0.
+  std::vector<uint32_t> referrers_;
   /// By type, the bytes of locations that lie in its objects.
   std::vector<int64_t> inside_;
   std::map<std::pair<std::string, std::string>, Holding> by_name_;

@@ -7,7 +7,7 @@ namespace locbench {
 
 struct Holding {
   std::string owner;
-  /// A field, the fields that are one location together, or `[]` for elements.
+  /// A field, the fields that are one location together, or a collection's field and `[]`.
   std::string property;
   int64_t locations = 0;
   /// With what only they keep alive. What several fields share counts for the first.
