@@ -1,5 +1,6 @@
 #include "harness/results/reader.hpp"
 
+#include <charconv>
 #include <filesystem>
 #include <unordered_map>
 
@@ -81,6 +82,29 @@ Rounds read_rounds(const Field& field) {
   return rounds;
 }
 
+/// All of them, so that a report words its answer as `heap` did, whatever a heap's reader notes.
+void read_heap_notes(const Field& field, Row& row) {
+  constexpr auto own_keys =
+      std::to_array<std::string_view>({"study", "corpus", "subject", "runtime", "metric", "unit",
+                                       "origin", "status", "reason", "value", "low", "high"});
+  for (const std::string& key : field.keys()) {
+    const Field note = field[key];
+    if (std::ranges::count(own_keys, key) > 0 || note.is_null() || note.is_array() ||
+        note.is_object())
+      continue;
+    const std::string text = note.spelling();
+    int64_t number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error == std::errc() && end == text.data() + text.size()) {
+      row.notes.try_emplace(key, number);
+    } else if (text == "true") {
+      row.notes.try_emplace(key, true);
+    } else if (text != "false") {
+      row.notes.try_emplace(key, text);
+    }
+  }
+}
+
 Row read_row(const Field& field) {
   const auto name = [&](std::string_view key) { return field.required(key).string(); };
   Row row{name("study"),
@@ -99,6 +123,7 @@ Row read_row(const Field& field) {
   for (const char* key : {"replay", "confirmed", "have_lines", "have_offsets", "have_file"}) {
     if (optional(field, key).flag()) row.notes[key] = true;
   }
+  if (row.study == "heap") read_heap_notes(field, row);
   // Only the report's drawing has a use for these.
   read_samples(optional(field, "series"));
   count_in(optional(field, "owners"));
