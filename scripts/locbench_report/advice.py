@@ -73,7 +73,8 @@ def untimed_words(choice: Choice, one: Candidate) -> str:
         return (f"not measured. Nothing was timed on {choice.shown['runtime']} for {work}, and C++ "
                 "times don't carry over." + f"{probed}{listed(parts)}." * bool(parts))
     name = (one if choice.present.timing else choice.present).name
-    return f"not measured. This run didn't time {work} with {code(name)}."
+    named = f" with {code(name)}" * (name != "yours")
+    return f"not measured. This run didn't time {work}{named}."
 
 
 def time_words(choice: Choice, one: Candidate) -> str:
@@ -162,6 +163,8 @@ def keeping(choice: Choice, present: str) -> tuple[str, str]:
 def headline(choice: Choice) -> tuple[str, str]:
     """What to do, and the sentence after it. A worthwhile saving always comes first."""
     present, best = code(choice.present.name), choice.best
+    if choice.present.name == "yours":
+        present = "your layout"
     if choice.shown["nearest"]:
         present = f"your layout (most like {present})"
     if best is None:
@@ -183,7 +186,7 @@ def next_step(choice: Choice, one: Candidate) -> str:
         return "build a prototype in your own compiler, and time it."
     if one.timing and one.time:
         most = int(100 * one.time["high"]) - 99
-        allow = (f" Or, to accept up to {most}% more time, run {code('locbench report')} again "
+        allow = (f" Or, to accept up to {most}% more time, repeat {code('locbench report')} "
                  f"with {code(f'--slowdown {most}')}.")
     if one.timing:
         named = (one.own and one.structure["module"]) or one.name
@@ -191,9 +194,10 @@ def next_step(choice: Choice, one: Candidate) -> str:
         return f"repeat {command} on a quiet machine, with {options}.{allow if one.time else ''}"
     if choice.on_v8 and choice.data["rule"]["timed_whole"] and not choice.present.timing:
         return (f"write your present layout as a module, as {code('docs/contract.md')} shows, and "
-                f"give it to {command} with {code('--layouts')}.")
+                f"repeat {command} with {code('--layouts ./mine.mjs')}.")
     if choice.on_v8 and choice.data["rule"]["mix"]:
-        return f"ask for a workload with {code('--scenario')}. A mix is not timed on V8."
+        return (f"a mix is not timed on V8. Without it, repeat {code('locbench report')} with "
+                f"{code(f'--scenario {workload}')}.")
     if choice.on_v8:
         options = "--corpus src" if whole else f"--runtimes {choice.data['runtime']}"
         return (f"with {'Node' if choice.data['runtime'] == 'v8' else 'Chromium'} installed, "

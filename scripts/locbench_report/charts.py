@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from .intervals import Interval
-from .svg import FAINT, INK, LINE, MUTED, ROOM, Sheet, Styles, fit, width_of
+from .svg import BAND, FAINT, INK, LINE, MUTED, ROOM, Sheet, Styles, fit, width_of
 from .text import brief
 
 # A ranking has room for this many columns of figures.
@@ -79,6 +79,8 @@ def draw_ranking(title: str, subtitle: str, ranks: list[Rank], names: list[str],
         shifts.insert(0, shifts[0] + max(width_of(rank.texts[at]) for rank in ranks) + 8)
     top, pitch = sheet.y + 8 * shared, LINE + 5 + 7 * (len(names) if shared else 1)
     sheet.y = bottom = top + pitch * len(ranks)
+    for place in range(0, len(ranks), 2):
+        sheet.line(0, top + pitch * (place + 0.5), 100, top + pitch * (place + 0.5), BAND, pitch)
     for panel, unit in enumerate(units):
         series = [panel] if apart else range(len(names))
         scale = Scale.of([one for rank in ranks for at in series if (one := rank.figures[at])])

@@ -1,18 +1,16 @@
 """Colours, scales and labels."""
 
-from .charts import COLOURS, Scale, assign_styles, fit, width_of
+from .charts import Scale
 from .intervals import Interval, exactly
-from .results import row_of
-from .samples import row
+from .svg import Styles, fit, width_of
 from .text import brief
 
 
-def test_a_small_study_has_distinct_colours_though_it_shares_layouts_with_a_large_one() -> None:
-    shared = [f"layout {index}" for index in range(0, 28, len(COLOURS))]
-    rows = [row(f"layout {index}", "lex_ns", 1) for index in range(28)]
-    rows += [row(name, "lex_ns", 1, study="children") for name in shared]
-    styles = assign_styles([row_of(one, {}, {}) for one in rows])
-    assert len({styles[name] % len(COLOURS) for name in shared}) == len(shared)
+def test_no_two_names_share_a_colour_however_many_there_are() -> None:
+    styles, names = Styles(), ["none", *map(str, range(200))]
+    colours = list(map(styles.colour, names))
+    assert len(set(colours)) == len(names)
+    assert list(map(styles.colour, reversed(names))) == colours[::-1]
 
 
 def test_a_scale_is_logarithmic_over_decades_and_otherwise_starts_at_zero() -> None:

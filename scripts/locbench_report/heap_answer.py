@@ -6,11 +6,11 @@ from . import advice, premises
 from .answer import layouts_blocks, rests_on, verdict
 from .blocks import Block, Cell, Facts, Paragraph, Slice, Table, cells
 from .choice import Choice
-from .heap_pictures import OTHER, Snapshot
+from .heap_pictures import OTHER, SHARE, Snapshot
 from .results import Json, Results, Row
 from .retention import KEEP_ALL
 from .svg import Styles
-from .text import code, figure, listed, marked, megabytes
+from .text import code, figure, listed, marked, megabytes, quoted
 
 # The blocks, and the figures for advice.json.
 HeapAnswer = tuple[list[Block], Json]
@@ -38,12 +38,13 @@ def answer_blocks(answer: Json, layouts: list[str], styles: Styles) -> Iterator[
                      *cells(step["saves"], step["share"])])
     if rows:
         yield Table("What would each change save?",
-                    [Cell("Change", "and what you must do"), *cells("Saves", "Of the heap")], rows)
+                    [Cell("Change", "and what you must do"), Cell("Saves"), SHARE], rows)
     yield from (Paragraph(marked(note)) for note in answer["notes"][:1])
 
 
 def snapshot_premises(snapshot: Snapshot, choice: Choice, others: list[str]) -> Iterator[str]:
-    yield f"The heap is {snapshot.name}{snapshot.run.source}, on {choice.shown['runtime']}."
+    yield (f"The heap is that of {quoted(snapshot.name)}{snapshot.run.source}. Its runtime is "
+           f"{choice.shown['runtime']}.")
     if others:
         yield (f"The results also have {listed(others)}. To answer for another heap, repeat "
                f"{code('locbench report')} with {code(f'--corpus {others[0]}')}.")

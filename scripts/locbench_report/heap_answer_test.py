@@ -37,7 +37,7 @@ def test_a_snapshot_gives_the_share_the_layout_and_first_the_cheap_wins(tmp_path
     assert "Source locations take 24.5 MB, 35% of your heap (70.0 MB)" in summary
     assert re.search(r"layout `pos-end-source`.*\| 22.0 MB \| 31%", summary)
     assert summary.index("| 4.0 MB | 5.7%") < summary.index("Nothing was timed on Node.js")
-    assert "<b>|x" not in summary + files["index.html"] and "succinct" not in summary
+    assert "<b>|x" not in summary + files["index.html"]
     assert "layout <code>pos-end-source</code>" in files["index.html"]
     assert (advice["action"], advice["heap"]["cheap_wins"][0]["bytes"]) == ("switch", 4e6)
 

@@ -10,6 +10,7 @@ from .text import code, figure, megabytes, shortened, signed
 
 LOCATION, OTHER, PADDING, ROUNDING = (f"var(--{name})" for name in (
     "location", "other", "padding", "rounding"))
+SHARE = Cell("Share", "of the heap")
 MARKED = "Orange is source locations."
 # `heap` lists the largest classes, and sums the others under these names.
 RESTS = ("(other classes)", "untyped, from other places")
@@ -22,7 +23,7 @@ class Snapshot:
 
     def parts(self, subject: str, metric: str) -> dict[str, tuple[float, Row]]:
         """By class and property, from the largest. A total has no name."""
-        found = ((" ".join(value for _, value in row.variant), (row.trusted.value, row))
+        found = ((".".join(value for _, value in row.variant if value), (row.trusted.value, row))
                  for row in self.run.rows if row.trusted and (
                      row.study, row.corpus, row.subject, row.metric) == (
                          "heap", self.name, subject, metric))
@@ -38,10 +39,10 @@ class Snapshot:
         most, heap = max([1, *(line[1] for line in lines)]), self.total("heap") or 1
         rows = [[Cell(shortened(name.text), name.detail, [
             Slice(marked / most, LOCATION), Slice((size - marked) / most, OTHER)], name.depth),
-            *cells(*more, megabytes(size), f"{100 * size / heap:.1f}%")]
+            *cells(*more, f"{size / 1e6:,.{2 if heap > 5e6 else 4}f}", f"{100 * size / heap:.1f}%")]
             for name, size, marked, *more in lines]
         if rows:
-            yield Table(title, [*header, Cell("Size", "MB"), Cell("Of the heap")], rows,
+            yield Table(title, [*header, Cell("Size", "MB"), SHARE], rows,
                         notes=list(notes))
 
     def pictures(self) -> Iterator[Block]:
@@ -51,11 +52,10 @@ class Snapshot:
             (Cell(name), size, row.count("location_bytes") or kinds.get(name, (0,))[0],
              figure(counts[name][0]) if name in counts else "")
             for name, (size, row) in self.parts("heap", "shallow_bytes").items()], MARKED)
-        held = self.parts("locations", "held_bytes").values()
+        held = self.parts("locations", "held_bytes")
         yield from self.bars("Which fields hold the locations?", cells("Field", "Locations"), [
-            (Cell(own.get("property") or "others", f"of {shortened(own.get('class', ''))}"), size,
-             size, figure(row.count("objects")))
-            for size, row in held for own in [dict(row.variant)]],
+            (Cell(name), size, size, figure(row.count("objects")))
+            for name, (size, row) in held.items()],
             "Each has its locations and what only they keep alive. [] stands for elements.")
         if kinds and not held:
             yield Paragraph("These results don't say which fields hold the locations, or which "

@@ -66,6 +66,7 @@ STUDIES = {
         "key, in a side array, or dropped: compare those that keep the same.",
     ),
     "parsers": Study("Real parsers", "Parser", "The built-in front end beside a tape's parser."),
+    "heap": Study("Layouts that were priced for a real heap", "Layout"),
 }
 
 METRICS = {

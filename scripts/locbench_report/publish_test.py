@@ -7,11 +7,11 @@ import pytest
 
 from .choice import OPENING
 from .__main__ import main as draw
-from .charts import SIGNATURE
 from .publish import publish, sealed
 from .render import PAGE_SIGNATURE
 from .results import InputError
 from .samples import main
+from .svg import SIGNATURE
 
 CHART = f"{SIGNATURE}\n<svg></svg>\n"
 EARLIER = {"report.md": "old", "charts/old.svg": CHART, "charts/mine.svg": "<svg/>",

@@ -48,7 +48,7 @@ def test_every_question_gets_a_chart_and_the_bytes_repeat(tmp_path: Path) -> Non
     assert set(files) == charts | linked | {"report.md", "summary.md", "index.html", "advice.json"}
     assert set(re.findall(r"\]\((.*?)\)", pages(files))) == charts | linked | {"report.md"}
     page = files["index.html"]
-    assert page.count("<svg") == len(charts)
+    assert page.count("<svg xmlns") == len(charts)
     assert not re.search(r'src=|href="(?!#)|url\((?!#)', page)
     ids = re.findall(r' id="(.*?)"', page)
     assert len(ids) == len(set(ids))
@@ -71,7 +71,7 @@ def test_figures_stand_under_their_own_headings(tmp_path: Path) -> None:
     assert "| a | 61.2<br><sub>60.1–163</sub> |  |\n| c |  | 9.00 |" in text
     assert "| a | 0.125% | over 99.9% |" in text
     assert "over a</sub> |\n|---|--:|\n| c | 1.004×<br><sub>1.001–1.020</sub> |" in text
-    assert "footprint (measured and modelled)**" in text
+    assert "footprint (measured and modelled in C++)**" in text
 
 
 def test_what_is_not_ok_has_its_reason_and_is_not_drawn(tmp_path: Path) -> None:
@@ -119,7 +119,7 @@ def test_charts_say_what_a_small_figure_hides(tmp_path: Path) -> None:
         subjects=[{"study": "spans", "name": "packed", "lossy": True},
                   {"study": "spans", "name": "relex", "needs": ["text", "lexer", "file"]}],
     ))["charts/spans-demo-bytes.svg"])
-    assert {"relex + text + file", "packed (lossy)", "demo (generated), glibc",
+    assert {"relex + text + file", "packed (lossy)", "demo (generated), in C++ with glibc",
             "B per item"} <= set(drawn)
 
 

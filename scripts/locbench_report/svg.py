@@ -10,10 +10,10 @@ from .text import visible
 
 SIGNATURE = "<!-- Drawn by locbench -->"
 # Six of Okabe and Ito's colours, and two of Paul Tol's. None stands without a name or a marker.
-COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#882255")
+COLOURS = ("#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#332288", "#d55e00", "#882255", "#e69f00")
 MARKERS = ("M-4 0a4 4 0 108 0a4 4 0 10-8 0", "M-3.5-3.5h7v7h-7z", "M0-5l5 5-5 5-5-5z",
            "M0-5l5 8h-10z", "M0 5l5-8h-10z", "M-5 0l8 5v-10z", "M5 0l-8 5v-10z")
-INK, MUTED, FAINT = "#1a1a1a", "#666666", "#e4e4e4"
+INK, MUTED, FAINT, BAND = "#1a1a1a", "#666666", "#e0e0e0", "#f5f5f5"
 # In pixels: the narrowest sheet without its margins, and a line of text.
 ROOM, LINE = 352, 16
 

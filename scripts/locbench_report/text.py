@@ -20,7 +20,7 @@ MARKUP = re.compile(
 
 # Marks a name or a command in a sentence, for each format to set in its own way. What it may hold
 # is markup in none of them.
-CODE = re.compile("\ue000([A-Za-z0-9_./=+: -]+)\ue001")
+CODE = re.compile("\ue000([A-Za-z0-9_./=+:, -]+)\ue001")
 
 
 def code(text: str) -> str:

@@ -64,10 +64,11 @@ function prepare(/** @type {HTMLTableElement} */ table) {
   for (const row of body.rows) row.classList.toggle("advised", row.cells[0].querySelector("small")?.textContent === "advised");
 }
 
-/** A line may then end only between the words of a command, and not at their hyphens. */
+/** A line then ends only at a space or a slash, unless a word is longer than a phone's line. */
 function keepWordsWhole(/** @type {Element} */ within) {
   for (const code of within.querySelectorAll("code")) {
-    code.replaceChildren(...(code.textContent ?? "").split(/( )/).map((word) => (word === " " ? word : element("span", word))));
+    code.replaceChildren(...(code.textContent ?? "").split(/(?<=[ /])/).flatMap(
+      (word, at) => [at ? element("wbr") : "", word.length > 28 ? word : element("span", word)]));
   }
 }
 

@@ -1,0 +1,241 @@
+"""The page for a real heap in a real browser, on each runtime and from stored results."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from .heap_answer_test import snapshot
+from .page_test import BROKEN_WORDS, FAULTS, NAME
+from .report_test import report
+from .samples import main, results, row
+
+STORED = Path(__file__).parents[2] / "reports/snapshot.json"
+NODES = 20_000
+# Each keeps so many nodes with a location. This one prints the size of a node.
+NATIVE = """
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+#include <vector>
+struct Base { char kind; };
+#ifdef SMALL
+struct Location { int file, start, end; };
+#else
+struct Location { long line, column, end_line, end_column; };
+#endif
+template <class T> struct Node : Base { Location where; T* next; short flags; };
+struct Word { std::string text = "a copy of a string that is too long to be inline"; };
+std::vector<Word> words(500);
+struct Comment { char text[200]; };
+std::vector<Node<Base>*> nodes;
+std::vector<Comment*> comments;
+int main(int, char** arguments) {
+  for (int at = 0; at < atoi(arguments[1]); ++at) nodes.push_back(new Node<Base>{{1}, {at, 2, 3}});
+#ifdef SMALL
+  for (int at = 0; at < 1000; ++at) comments.push_back(new Comment{});
+#endif
+  fprintf(stderr, "%zu", sizeof(Node<Base>));
+}
+"""
+JAVA = """
+public class Trees {
+  static class Span { int line, column, endLine, endColumn; }
+  static class Base { byte kind; }
+  static class Node extends Base { Span where = new Span(); Node next; }
+  static class Comment { java.util.List<Span> spans = new java.util.ArrayList<>(); }
+  static Node[] nodes;
+  static Comment comment = new Comment();
+  public static void main(String[] words) {
+    nodes = new Node[Integer.parseInt(words[0])];
+    for (int at = 0; at < nodes.length; ++at) nodes[at] = new Node();
+    for (int at = 0; at < 5000; ++at) comment.spans.add(new Span());
+  }
+}
+"""
+JAVASCRIPT = """
+class Node {
+  constructor(at) {
+    this.kind = "name";
+    this.where = {start: {line: at, column: 1}, end: {line: at, column: 2}};
+  }
+}
+globalThis.nodes = Array.from({length: Number(process.argv[2])}, (_, at) => new Node(at));
+"""
+HOLDERS = {"native": "Node<Base>.where", "jvm": "Trees$Node.where", "v8": "Node.where"}
+
+
+def run(folder, *words):
+    words = [os.environ["LOCBENCH"] if word == "locbench" else str(word) for word in words]
+    done = subprocess.run(words, cwd=folder, text=True, capture_output=True, timeout=300)
+    assert done.returncode == 0, (words, done.stderr)
+    return done
+
+
+def program(folder, runtime):
+    """Builds it, and gives its command."""
+    if runtime == "v8":
+        (folder / "trees.js").write_text(JAVASCRIPT)
+        return ["node", "trees.js", NODES]
+    if runtime == "jvm":
+        (folder / "Trees.java").write_text(JAVA)
+        run(folder, "javac", "Trees.java")
+        return ["java", "-Xmx256m", "Trees", 5 * NODES]
+    (folder / "trees.cpp").write_text(NATIVE)
+    run(folder, os.environ["CXX"], "-g", "-w", "-fpermissive", *["-DSMALL"] * (runtime == "small"),
+        "trees.cpp", "-o", "trees")
+    return ["./trees", NODES]
+
+
+@pytest.fixture(scope="module")
+def heaps(tmp_path_factory, needs_programs):
+    """For a runtime: the folder with heap.json and its report, and what `heap` printed."""
+    made = {}
+
+    def heap(runtime):
+        if runtime not in made:
+            needs_programs(*{"jvm": ["javac"], "v8": ["node"]}.get(runtime, []))
+            folder = tmp_path_factory.mktemp(runtime)
+            done = run(folder, "locbench", "heap", "--at", "exit", "-o", "heap.json", "--tables",
+                       "--", *program(folder, runtime))
+            assert main([str(folder / "heap.json"), "-o", str(folder / "out")]) == 0
+            made[runtime] = folder, done
+        return made[runtime]
+
+    return heap
+
+
+def table(browser, title):
+    return browser.run(f"const own = titled({json.dumps(title)}); [rowsOf(own), barsOf(own)]")
+
+
+def marked(bars):
+    return sum(width for bar in bars for colour, width, _ in bar if "location" in colour)
+
+
+def test_stored_results_show_types_owners_and_savings(browser, tmp_path):
+    report(tmp_path, json.loads(STORED.read_text()))
+    browser.open(tmp_path / "out/index.html")
+    rows, bars = table(browser, "Which types take the heap?")
+    sizes = [float(own[2]) for own in rows[1:]]
+    assert sizes == sorted(sizes, reverse=True) and marked(bars) > 0
+    widths = [sum(width for _, width, _ in bar) for bar in bars]
+    assert [width / widths[0] for width in widths] == pytest.approx(
+        [size / sizes[0] for size in sizes], abs=0.01)
+    rows, bars = table(browser, "What would each change save?")
+    assert len(rows) > 3 and bars[0][0][1] > bars[-1][0][1] > 0
+    rows, _ = table(browser, "Who keeps the heap alive?")
+    assert rows[0] == ["Owner", "Size", "Share"] and 2 < len(rows) < 12
+    assert rows[1][0].startswith("global > parsed") and rows[1][2].endswith("%")
+    indents = browser.run('[...titled("Who keeps").tBodies[0].rows].map('
+                          '(row) => parseFloat(getComputedStyle(row.cells[0]).paddingLeft))')
+    assert indents[0] < indents[1] < indents[2]
+
+
+def test_the_tables_of_a_heap_have_only_what_applies(browser, tmp_path):
+    report(tmp_path, snapshot())
+    browser.open(tmp_path / "out/index.html")
+    assert "succinct" not in str(table(browser, "with each layout")[0])
+    browser.run('for (const part of document.querySelectorAll("details")) part.open = true')
+    tables = browser.run('shown("table.figures").map(rowsOf)')
+    assert all(all(map(all, rows)) and len(set(rows[0])) == len(rows[0]) for rows in tables)
+    assert any(own[0].startswith("succinct") and "no implementation" in own[1]
+               for rows in tables for own in rows)
+    assert "Corpora" not in browser.run('texts("h2")')
+
+
+@pytest.mark.parametrize("runtime", HOLDERS)
+def test_the_page_says_which_fields_hold_the_locations_and_marks_them(browser, heaps, runtime):
+    folder, _ = heaps(runtime)
+    browser.open(folder / "out/index.html", 390)
+    figures = json.loads((folder / "out/advice.json").read_text())["heap"]
+    assert sum(one["bytes"] for one in figures["held_by"]) == pytest.approx(
+        figures["location_bytes"], rel=0.001)
+    rows, _ = table(browser, "Which fields hold the locations?")
+    assert rows[1][:2] == [HOLDERS[runtime], f"{NODES * (5 if runtime == 'jvm' else 1):,}"]
+    assert runtime != "jvm" or rows[2][:2] == ["Trees$Comment.spans[]", "5,000"]
+    rows, bars = table(browser, "Which types take the heap?")
+    pixels_per_byte = sum(width for _, width, _ in bars[0]) / (1e6 * float(rows[1][2]))
+    assert marked(bars) / pixels_per_byte == pytest.approx(figures["location_bytes"], rel=0.03)
+    assert marked(table(browser, "Who keeps the heap alive?")[1]) > 0
+    assert browser.run(FAULTS) == [] == browser.run(BROKEN_WORDS)
+
+
+def test_a_native_type_is_drawn_as_the_compiler_lays_it_out_before_and_after(browser, heaps):
+    (folder, before), (_, after) = heaps("native"), heaps("small")
+    browser.open(folder / "out/index.html")
+    rows, bars = table(browser, "Node<Base>")
+    assert rows[0] == ["Fields", "Size", "Padding", "Size class"]
+    assert rows[1] == ["Today", before.stderr, "13", "64"]
+    assert [name for _, _, name in bars[0]] == [
+        "kind", "padding", "where", "next", "flags", "padding", "allocator"]
+    assert bars[0][2][1] == pytest.approx(4 * bars[0][3][1], abs=1)
+    # The real change has 12 bytes and the advised one may have 8, which padding makes the same.
+    assert rows[2][1::2] == [after.stderr, "48"]
+    assert [name for colour, _, name in bars[1] if "location" in colour] == ["where"]
+
+
+def test_a_class_is_drawn_with_its_header_and_its_bases_fields(browser, heaps):
+    browser.open(heaps("jvm")[0] / "out/index.html")
+    rows, bars = table(browser, "Trees$Node")
+    assert [[name for _, _, name in bar if name != "padding"] for bar in bars] == [
+        ["(header)", "kind", "where", "next"], ["(header)", "kind", "location", "next"]]
+    assert [own[1] for own in rows[1:]] == ["24", "32"]
+
+
+def test_two_results_show_what_grew_and_what_shrank(browser, heaps, tmp_path):
+    files = [str(heaps(name)[0] / "heap.json") for name in ("native", "small")]
+    assert main([*files, "-o", str(tmp_path)]) == 0
+    browser.open(tmp_path / "index.html", 390)
+    tables = browser.run('[...growth.parentElement.querySelectorAll("table")].map(rowsOf)')
+    changes = {own[0]: own[3] for rows in tables for own in rows}
+    assert (changes["Comment"], changes["Node<Base>"], changes["Node<Base>.where"]) == (
+        "+0.208", "−0.320", "−0.400")
+    assert browser.run(FAULTS) == []
+
+
+def test_a_class_that_only_one_list_has_gets_a_bound_and_not_a_zero(tmp_path):
+    for name, sizes in (("a", {"Old": 5e6, "Small": 1e6}), ("b", {"New": 4e6, "Old": 5e6})):
+        (tmp_path / name).write_text(json.dumps(results(*(
+            row("heap", metric, size, study="heap", corpus=name, variant=variant)
+            for metric, size, variant in [("retained_bytes", 2e7, {}), *(
+                ("shallow_bytes", size, {"class": own})
+                for own, size in (sizes | {"(other classes)": 9e6}).items())]))))
+    assert main([str(tmp_path / "a"), str(tmp_path / "b"), "-o", str(tmp_path / "out")]) == 0
+    text = (tmp_path / "out/report.md").read_text().partition("## Where the heap goes")[0]
+    assert "| New | 1.00<br><sub>or less</sub> | 4.00 | +3.00<br><sub>or more</sub> |" in text
+    assert "| Small |" not in text and "| Old |" not in text
+
+
+@pytest.mark.parametrize("runtime", HOLDERS)
+def test_the_terminal_gets_the_same_answer_from_stored_results_and_no_table(heaps, runtime):
+    folder, done = heaps(runtime)
+    printed = run(folder, "locbench", "report", "heap.json", "-o", "again", "--print").stdout
+    assert printed.startswith("Source locations take") and "by class" not in printed
+    assert done.stdout.startswith(printed)
+
+
+def test_the_terminals_tables_say_each_thing_once_and_have_the_present_layout(heaps):
+    folder, done = heaps("native")
+    rows = json.loads((folder / "heap.json").read_text())["measurements"]
+    wins = [one["change"] for one in rows if one["metric"] == "avoidable_bytes"]
+    assert wins and {" ".join(done.stdout.split()).count(win) for win in wins} == {1}
+    whole = next(one["value"] for one in rows if one["metric"] == "retained_bytes")
+    (present,) = (line for line in done.stdout.splitlines() if line.startswith("yours"))
+    assert present.endswith(f" {whole:,}")
+    owners = heaps("v8")[1].stdout.partition("by owner\n")[2].partition("\n\n")[0]
+    assert owners.count("global") == 1 and "global > nodes" in owners
+
+
+def test_long_names_full_of_markup_stay_text(browser, heaps, tmp_path):
+    long = NAME + "<std::vector<`x`>>" * 300
+    text = (heaps("native")[0] / "heap.json").read_text()
+    for name in "Node<Base>", "where", "Location":
+        text = text.replace(name, json.dumps(long + name)[1:-1])
+    report(tmp_path, json.loads(text))
+    browser.open(tmp_path / "out/index.html", 390)
+    assert browser.run("[document.images.length, document.title === 'hit']") == [0, False]
+    assert table(browser, "Which types take the heap?")[0][1][0].startswith(NAME)
+    assert browser.run(FAULTS) == []
