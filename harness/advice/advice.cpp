@@ -2,6 +2,7 @@
 #include "harness/advice/cases.hpp"
 #include "harness/advice/choice_json.hpp"
 #include "harness/advice/heap_json.hpp"
+#include "harness/advice/heap_parts.hpp"
 
 namespace locbench {
 namespace {
@@ -204,10 +205,8 @@ std::string advice_for(std::span<const Results> runs, Catalogue catalogue,
             {"menus", none},       {"what_ifs", nullptr},
             {"heap", nullptr},     {"structures", structures_json(runs, catalogue)}};
   for (const Results& run : runs)
-    json["runs"].push_back({{"name", run.file},
-                            {"renamed", run.renamed},
-                            {"paired", paired_json(run)},
-                            {"owners", owners_json(run)}});
+    json["runs"].push_back(
+        {{"name", run.file}, {"renamed", run.renamed}, {"paired", paired_json(run)}});
   for (const std::string_view name : runtime_names) {
     const RuntimeFacts& facts = facts_of(*managed_runtime(name));
     json["runtimes"][std::string(name)] = {facts.label, facts.header, facts.reference, facts.word};
@@ -223,9 +222,12 @@ std::string advice_for(std::span<const Results> runs, Catalogue catalogue,
     json["heap"] = {{"run", heap.run - runs.data()}, {"corpus", heap.corpus.name}};
   if (heap.run != nullptr && (!heap.whole || heap.whole->is_snapshot))
     json["heap"].update(snapshot_json(heap, cases.empty() ? nullptr : cases.data()));
+  if (heap.whole && !heap.whole->is_snapshot && !cases.empty())
+    json["heap"].update(session_json(heap, Choice(cases[0])));
   if (heap.run == nullptr) cases = first_cases(views, criteria, failure);
   if (heap.run == nullptr && !cases.empty()) add_choices(runs, views, cases, json);
   for (const Case& one : cases) json["choices"].push_back(choice_json(Choice(one)));
+  json["heaps"] = heaps_json(runs);
   json["failure"] = failure;
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }

@@ -95,7 +95,6 @@ Json layout_json(const Choice& choice, const Candidate& one) {
       {"trusted", layout.size->usable()},
       {"too_slow", choice.is_too_slow(one)},
       {"worthwhile", one.price && choice.is_worthwhile(one)},
-      {"fits_runtime", !compiler.managed || layout.runs_on(*compiler.managed)},
       {"location_bytes",
        layout.value("bytes_per_item") ? Json(view.per_unit(view.retained(layout))) : Json()}};
   if (&one == choice.best || &one == choice.present) shown["structure"] = structure_json(layout);

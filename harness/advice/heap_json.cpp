@@ -5,7 +5,7 @@
 
 #include "harness/advice/cases.hpp"
 #include "harness/advice/heap_answer.hpp"
-#include "harness/advice/owner_tree.hpp"
+#include "harness/advice/heap_parts.hpp"
 
 namespace locbench {
 namespace {
@@ -69,24 +69,47 @@ Json snapshot_json(const View& heap, const Case* asked) {
                      {"saves", step.saves},
                      {"share", step.share}});
   }
-  return {{"answer",
+  const HeapRows rows{*heap.run, heap.corpus.name};
+  Json types = Json::array();
+  if (asked != nullptr) {
+    const Choice choice(*asked);
+    if (choice.best != nullptr) types = changed_types_json(rows, choice.best->name());
+  }
+  return {{"types", types},
+          {"answer",
            {{"lead", answer.lead},
             {"findings", answer.findings},
             {"steps", steps},
             {"notes", answer.notes}}},
           {"text", to_text(answer)},
-          {"figures", figures_json({*heap.run, heap.corpus.name})}};
+          {"figures", figures_json(rows)}};
 }
 
-Json owners_json(const Results& run) {
-  Json all = Json::object();
-  for (const Row& row : run.rows) {
-    if (row.study != "heap" || all.contains(row.corpus)) continue;
-    Json& lines = all[row.corpus] = Json::array();
-    for (const auto& [depth, label, bytes, location_bytes] : owner_tree(run.rows, row.corpus))
-      lines.push_back({depth, label, bytes, location_bytes});
+Json session_json(const View& heap, const Choice& choice) {
+  const std::string_view layout = (choice.best != nullptr ? choice.best : choice.present)->name();
+  // By policy and metric.
+  std::map<std::string, std::map<std::string, int64_t>> measured;
+  for (const Row& row : heap.run->rows) {
+    if (row.study == "retention" && row.corpus == heap.corpus.name &&
+        row.runtime == heap.allocator && row.subject == layout && row.usable() &&
+        row.variant.size() == 1 && row.variant.contains("policy"))
+      measured[row.variant.at("policy")][row.metric] = std::llround(row.figure->value);
   }
-  return all;
+  std::multimap<int64_t, Json> by_size;
+  for (auto& [name, own] : measured) {
+    if (!own.contains("retained_bytes")) continue;
+    by_size.emplace(
+        own["retained_bytes"],
+        Json{{"name", name}, {"heap_bytes", own["retained_bytes"]}, {"rechecks", own["rechecks"]}});
+  }
+  Json policies = Json::array();
+  for (const auto& [bytes, policy] : by_size) policies.push_back(policy);
+  const double bytes = heap.whole->sizes.at(std::string(choice.present->name()));
+  return {{"figures",
+           {{"of", "retention"},
+            {"bytes", std::llround(bytes)},
+            {"location_bytes", std::llround(bytes - heap.whole->sizes.at("none"))},
+            {"policies", policies}}}};
 }
 
 }  // namespace locbench

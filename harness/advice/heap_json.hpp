@@ -1,14 +1,15 @@
-// What a report needs of a real heap besides its rows.
+// What a report needs of a whole heap besides its rows.
 #pragma once
 
 #include "harness/advice/choice_json.hpp"
 
 namespace locbench {
 
-/// The `answer` in words, its `text` for a terminal, and the `figures` that advice.json has.
+/// The `answer` in words, its `text` for a terminal, the `figures` that advice.json has, and the
+/// `types` that the advice changes.
 Json snapshot_json(const View& heap, const Case* asked);
 
-/// For each heap of the run, the lines of its `owner_tree`.
-Json owners_json(const Results& run);
+/// The same `figures` for the retention study's server, with the advised layout under each policy.
+Json session_json(const View& heap, const Choice& choice);
 
 }  // namespace locbench

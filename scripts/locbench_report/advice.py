@@ -205,9 +205,9 @@ def next_step(choice: Choice, one: Candidate) -> str:
     if not choice.present.trusted:
         return ("measure source files instead of a tape. Your layout runs the lexer again, and "
                 "locbench can't do that for another parser's tokens.")
-    options = ["--meters heap,time"] * (whole != "snapshot")
-    options += [f"--scenarios {workload}"] * (whole != "retention")
-    return f"repeat {command} with {code(' '.join(options))}."
+    options = ("--meters heap,time " * (whole != "snapshot")
+               + f"--scenarios {workload}" * (whole != "retention"))
+    return f"repeat {command} with {code(options.strip())}."
 
 
 def start_words(choice: Choice, one: Candidate) -> str:

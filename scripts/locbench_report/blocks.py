@@ -33,7 +33,7 @@ class Facts:
 @dataclass(frozen=True)
 class Slice:
     share: float
-    colour: str
+    colour: str = "var(--other)"
     label: str = ""
 
 

@@ -28,7 +28,6 @@ class Candidate:
     trusted: bool
     too_slow: bool
     worthwhile: bool
-    fits_runtime: bool
     location_bytes: float | None
     reason: str = ""
     added_ms: Json | None = None
@@ -84,5 +83,5 @@ def advice_text(choices: list[Choice], heap: Json) -> str:
     """advice.json. Of several presets, the first is also at the top."""
     answers = [without_shown(choice.data) for choice in choices]
     presets = {"presets": answers} if answers[0]["assumed"] else {}
-    more = {"heap": heap} if heap else presets
+    more: Json = {"heap": heap} if heap else presets
     return json.dumps({"advice": 1} | answers[0] | more, indent=1) + "\n"

@@ -88,8 +88,8 @@ class Browser:
 def require(*programs: str) -> None:
     for name in programs:
         if shutil.which(name) is None:
-            leave = pytest.fail if os.environ.get("LOCBENCH_SKIP") == "never" else pytest.skip
-            leave(f"{name} is missing; `make test-all` installs it")
+            assert os.environ.get("LOCBENCH_SKIP") != "never", f"{name} is missing"
+            pytest.skip(f"{name} is missing; `make test-all` installs it")
 
 
 @pytest.fixture(scope="session")

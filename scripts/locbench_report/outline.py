@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from .advice import work_words
 from .answer import answer, corpora_table, layouts_blocks
@@ -12,7 +13,7 @@ from .choice import Choice, advice_text
 from .claims import claim_tables, findings_of, tally
 from .diagrams import diagram, fields_table
 from .heap_answer import heap_answer
-from .heap_pictures import Snapshot
+from .heap_pictures import changed_types, growth, pictures
 from .menus import menus_json
 from .metrics import METRICS, NEEDS, study_of
 from .overview import Overview
@@ -82,7 +83,7 @@ class Outline:
     def __init__(self, runs: list[Results], advice: Json, baseline: str) -> None:
         self.runs, self.advice, self.baseline = runs, advice, baseline
         self.rows = [row for run in runs for row in run.rows if row.study != "heap"]
-        self.heaps = [Snapshot(run, name) for run in runs for name in run.owners]
+        self.heaps = advice["heaps"]
         self.styles = Styles()
         self.anchors, self.files = Slugs(), Slugs()
         # For page.js, by layout.
@@ -108,27 +109,17 @@ class Outline:
 
     def pictures(self) -> Iterator[Block]:
         for heap in self.heaps:
-            if len(self.heaps) > 1 or not self.advice["heap"]:
-                yield self.heading(heap.name + heap.run.source, "heap", heap.name)
-            yield from heap.pictures()
-
-    def growth(self) -> Iterator[Block]:
-        for one, later in zip(self.heaps, self.heaps[1:]):
-            yield Paragraph(f"Before is {one.name}{one.run.source}. After is {later.name}"
-                            f"{later.run.source}. Red grew, and green shrank.")
-            yield from one.growth(later)
+            yield self.heading(heap["label"], "heap", heap["name"])
+            yield from pictures(heap)
 
     def heap_sections(self, choice: Choice | None) -> Iterator[Section]:
-        yield from self.section("What grew and what shrank", "growth", self.growth(), False)
+        changes = chain(*map(growth, self.heaps, self.heaps[1:]))
+        yield from self.section("What grew and what shrank", "growth", changes, False)
         yield from self.section("Where the heap goes", "heap", self.pictures(), False)
-        if choice is None:
-            return
-        heap = Snapshot(self.runs[self.advice["heap"]["run"]], self.advice["heap"]["corpus"])
-        if choice.best and (types := list(heap.changed_types(choice.best.name))):
-            key = Paragraph("The types with the most bytes, to scale. Orange changes. Hatched is "
-                            "padding. Dotted is what the allocator adds, up to its size class.")
-            yield from self.section("Before and after the change", "change", [key, *types], False)
-        yield from self.section("Every layout", "layouts", layouts_blocks(choice), False)
+        if choice:
+            types = changed_types(self.advice["heap"]["types"], choice.data["candidate"])
+            yield from self.section("Before and after the change", "change", types, False)
+            yield from self.section("Every layout", "layouts", layouts_blocks(choice), False)
 
     def claims(self) -> Iterator[Block]:
         if findings := findings_of(self.runs):
@@ -137,7 +128,8 @@ class Outline:
 
     def corpora(self) -> Iterator[Block]:
         known = group(((run, corpus) for run in self.runs for corpus in run.corpora.values()
-                       if corpus.name not in run.owners), lambda pair: pair[1].name)
+                       if not self.heaps or any(corpus.name == row.corpus for row in self.rows)),
+                      lambda pair: pair[1].name)
         if not known:
             return
         lines, notes, profiles = [], [], []
@@ -226,10 +218,10 @@ class Outline:
 def outline(runs: list[Results], advice: Json, baseline: str) -> Report:
     """`baseline` is the layout that the retention study's charts start from."""
     parts, choices = Outline(runs, advice, baseline), list(map(Choice, advice["choices"]))
-    first, heap = next(iter(choices), None), advice["heap"]
-    top, figures = (heap_answer(runs, heap, first, parts.styles) if heap else
-                    (answer(choices, advice["failure"]), {}))
-    is_real = bool(heap and "answer" in heap)
+    first, heap = next(iter(choices), None), advice["heap"] or {}
+    top = (heap_answer(runs, advice, first, parts.styles) if heap else
+           answer(choices, advice["failure"]))
+    is_real = "answer" in heap
     sections = list(parts.heap_sections(first)) if is_real else []
     if advice["what_ifs"]:
         lines = Bullets(what_would_change(choices[0], advice["what_ifs"]))
@@ -254,4 +246,4 @@ def outline(runs: list[Results], advice: Json, baseline: str) -> Report:
     menus = menus_json(advice["menus"], first, corpora)
     return Report(top, list(failures(runs)), sections,
                   menus | {"diagrams": list(parts.diagrams.items())},
-                  advice_text(choices, figures) if choices else "")
+                  advice_text(choices, heap.get("figures", {})) if choices else "")

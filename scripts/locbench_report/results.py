@@ -50,8 +50,6 @@ class Row:
     owners: float
     # By subject: its ratio to each that has the same rounds.
     ratios: Json = field(compare=False)
-    # All its keys, of which docs/results.md has some that only few rows have.
-    notes: Json = field(compare=False)
 
     @property
     def managed(self) -> bool:
@@ -61,9 +59,6 @@ class Row:
     def trusted(self) -> Interval | None:
         """The figure, if it may be set beside others."""
         return self.estimate if self.status in ("ok", "sampled") else None
-
-    def count(self, key: str) -> int:
-        return value if isinstance(value := self.notes.get(key), int) else 0
 
     def paired(self, other: "Row") -> Interval | None:
         """The ratio of the two times, if they have the same rounds."""
@@ -120,8 +115,6 @@ class Results:
     rows: list[Row]
     # Of its file, where a report has several.
     name: str
-    # By heap: see `owner_tree` in harness/advice/.
-    owners: Json
 
     @property
     def source(self) -> str:
@@ -167,7 +160,7 @@ def row_of(data: Json, ratios: Json, renamed: dict[str, str]) -> Row:
         data.get("reason", ""), estimate_of(data.get("ratio")), data.get("ratio", {}).get("to", ""),
         estimate_of(without_nulls(data.get("control", {}))), frozenset(data.get("tied_with", ())),
         data.get("replay", False), data.get("confirmed", False), tuple(data.get("series", ())),
-        data.get("owners", 0), ratios, data)
+        data.get("owners", 0), ratios)
 
 
 def corpus_of(data: Json, name: str) -> Corpus:
@@ -191,5 +184,5 @@ def runs_in(given: Json) -> list[Results]:
             {(one.study, one.name): one for one in subjects},
             [row_of(without_nulls(one), ratios, renamed)
              for one, ratios in zip(data["measurements"], more["paired"])],
-            more["name"] * (len(given["results"]) > 1), more["owners"]))
+            more["name"] * (len(given["results"]) > 1)))
     return runs
