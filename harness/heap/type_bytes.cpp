@@ -12,12 +12,14 @@ std::optional<ChangedType> Heap::lay_out(TypeId /*type*/, const Change& /*change
 std::vector<ChangedType> changed_types(const Heap& heap, const Change& change) {
   constexpr size_t most_types = 3;
   const std::vector<bool> removed = change.removed_places(heap);
-  // By place: a value in it goes. A base's fields count as those of the class that derives from it.
+  // By place: it or a value in it changes. A base's fields count as those of the class that derives
+  // from it.
   std::vector<bool> is_concerned(removed.size());
   std::vector<uint64_t> bytes(heap.types.size());
   for (size_t at = removed.size() - 1; at > 0; --at) {
     const Place& place = heap.places[at];
-    if (removed[at] || is_concerned[at]) is_concerned[place.parent] = true;
+    if (change.types.contains(place.type)) is_concerned[at] = true;
+    if (is_concerned[at]) is_concerned[place.parent] = true;
     const Type& type = heap.types[place.type];
     const std::vector<HeapField>& beside = heap.types[heap.places[place.parent].type].fields;
     const bool is_base = place.field < beside.size() && beside[place.field].is_base;

@@ -29,6 +29,8 @@ struct Location { long line, column, end_line, end_column; };
 template <class T> struct Node : Base { Location where; T* next; short flags; };
 struct Word { std::string text = "a copy of a string that is too long to be inline"; };
 std::vector<Word> words(500);
+struct Token { int kind, line, column; };
+std::vector<Token> tokens(500);
 struct Comment { char text[200]; };
 std::vector<Node<Base>*> nodes;
 std::vector<Comment*> comments;
@@ -175,6 +177,9 @@ def test_a_native_type_is_drawn_as_the_compiler_lays_it_out_before_and_after(bro
     # The real change has 12 bytes and the advised one may have 8, which padding makes the same.
     assert rows[2][1::2] == [after.stderr, "48"]
     assert [name for colour, _, name in bars[1] if "location" in colour] == ["where"]
+    rows, bars = table(browser, "Token")
+    assert rows[:2] == [["Fields", "Size", "Padding"], ["Today", "12", "0"]]
+    assert [name for _, _, name in bars[1]] == ["kind", "location"]
 
 
 def test_a_class_is_drawn_with_its_header_and_its_bases_fields(browser, heaps):
