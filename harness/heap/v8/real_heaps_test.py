@@ -187,7 +187,8 @@ def test_three_commands_give_advice_from_the_heap_and_from_times_on_v8(take, loc
     assert advice["compiler"]["node"]["bytes"] == 32
     text = " ".join(done.stdout.split())
     assert f"{100 * found['locations', 'heap_share']:.0f}% of your heap" in text
-    assert "to `pos-end-source`" in text and "measured in Node" in text
+    assert "The advice is `pos-end-source`" in text
+    assert "measured in Node" in (folder / "out/summary.md").read_text()
 
 
 def test_two_snapshots_compare_and_one_more_field_fails(take, locbench):
