@@ -9,7 +9,8 @@ from .text import code, figure, megabytes, shortened, signed
 SHARE = Cell("Share", "of the heap")
 # A title, the headings of names and counts, and a note.
 PICTURES = {
-    "types": ("Which types take the heap?", ["Type", "Objects"], "Orange is source locations."),
+    "types": ("Which types take the heap?", ["Type", "Objects"],
+              "In a bar, orange is source locations."),
     "held": ("Which fields hold the locations?", ["Field", "Locations"],
              "Each has its locations and what only they keep alive. [] stands for elements."),
     "owners": ("Who keeps the heap alive?", ["Owner"], "An owner has all that would be freed with "
@@ -19,11 +20,17 @@ PICTURES = {
 }
 
 
+def small_print(line: Json, key: str) -> str:
+    share = line["marked"] / max(line["bytes"], 1)
+    return str(line.get("role", f"{share:.0%} locations" * (share > 0.005 and key != "held")))
+
+
 def pictures(heap: Json) -> Iterator[Block]:
+    yield Paragraph(f"{megabytes(heap['bytes'])} MB.", f"{heap['label']}:")
     whole = heap["bytes"] or 1
     for key, (title, names, note) in PICTURES.items():
         most = max([1, *(line["bytes"] for line in heap[key])])
-        rows = [[Cell(shortened(line["name"]), line.get("role", ""), [
+        rows = [[Cell(shortened(line["name"]), small_print(line, key), [
             Slice(line["marked"] / most, "var(--location)"),
             Slice((line["bytes"] - line["marked"]) / most)], line.get("depth", 0)),
             *cells(*[figure(line.get("count", 0))] * (len(names) - 1),

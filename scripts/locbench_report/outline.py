@@ -107,15 +107,11 @@ class Outline:
             yield Scope(overview.blocks(work_words(first), self.styles, self.files),
                         data["corpus"], page_only=place > 0)
 
-    def pictures(self) -> Iterator[Block]:
-        for heap in self.heaps:
-            yield self.heading(heap["label"], "heap", heap["name"])
-            yield from pictures(heap)
-
     def heap_sections(self, choice: Choice | None) -> Iterator[Section]:
         changes = chain(*map(growth, self.heaps, self.heaps[1:]))
         yield from self.section("What grew and what shrank", "growth", changes, False)
-        yield from self.section("Where the heap goes", "heap", self.pictures(), False)
+        yield from self.section("Where the heap goes", "heap", chain(*map(pictures, self.heaps)),
+                                False)
         if choice:
             types = changed_types(self.advice["heap"]["types"], choice.data["candidate"])
             yield from self.section("Before and after the change", "change", types, False)
