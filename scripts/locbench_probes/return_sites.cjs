@@ -21,7 +21,7 @@ const siteOf = (/** @type {string} */ scriptId, /** @type {number} */ place) => 
  */
 function returnSites(post, OwnRegExp) {
   const LINE_END = new OwnRegExp(String.raw`\r\n|[\n\r\u2028\u2029]`, "g");
-  const CAPTURE = new OwnRegExp(String.raw`=>|(?<![.\w$])(?:eval\(|arguments(?:\[|\.length))|[(,.=] ?arguments ?[,);]`, "g");
+  const WORD = new OwnRegExp(String.raw`=>|(?<![.\w$])(?:eval\(|finally\s*\{|arguments(?:\[|\.length))|[(,.=] ?arguments ?[,);]`, "g");
 
   /** It is fetched each time, since it would count in the heap. */
   function sourceOf(/** @type {string} */ scriptId) {
@@ -39,52 +39,58 @@ function returnSites(post, OwnRegExp) {
     };
   }
 
-  /** By script: each `eval`, and each `arguments` with the last arrow before it. @type {Map<string, number[][]>} */
-  const captures = new Map();
+  /** @type {Map<string, {evals: number[], captures: number[][], finallies: number[]}>} */
+  const scripts = new Map();
 
-  /**
-   * To evaluate a breakpoint's condition, V8 looks for `arguments` in a register even if a closure has
-   * captured it, and its collector then crashes on what it found. An arrow or a direct `eval` can capture it.
-   * @param {(from: number, to: number, isEval: boolean) => boolean} isInside
-   */
-  function mayCaptureArguments(/** @type {string} */ scriptId, isInside) {
-    let found = captures.get(scriptId);
-    if (!found) {
-      captures.set(scriptId, (found = []));
-      const source = sourceOf(scriptId);
-      let arrow = -1;
-      for (const { 0: word, index } of source.text.matchAll(CAPTURE)) {
-        const place = source.placeAt(index);
-        if (word === "=>") arrow = place;
-        else found.push([word === "eval(" ? place : arrow, place]);
-      }
+  /** The places of a script's words. A capture is an `arguments`, with the last arrow before it. */
+  function wordsOf(/** @type {string} */ scriptId) {
+    let words = scripts.get(scriptId);
+    if (words) return words;
+    scripts.set(scriptId, (words = { evals: [], captures: [], finallies: [] }));
+    const source = sourceOf(scriptId);
+    let arrow = -1;
+    for (const { 0: word, index } of source.text.matchAll(WORD)) {
+      const place = source.placeAt(index);
+      if (word === "=>") arrow = place;
+      else if (word === "eval(") words.evals.push(place);
+      else if (word.startsWith("finally")) words.finallies.push(place);
+      else words.captures.push([arrow, place]);
     }
-    return found.some(([from, to]) => isInside(from, to, from === to));
+    return words;
   }
 
   /** @returns {Site[]} of the innermost function around the place, from there on */
   const sitesFrom = (/** @type {string} */ scriptId, /** @type {number} */ place) =>
     post("Debugger.getPossibleBreakpoints", { start: siteOf(scriptId, place), restrictToFunction: true })?.locations ?? [];
 
-  const isReturn = (/** @type {Site} */ site) => site.type === "return";
+  /** A return through `finally` has no site of its own, so the start of that block stands for it. */
+  function returnsAmong(/** @type {Site[]} */ sites) {
+    const { finallies } = wordsOf(sites[0].scriptId);
+    /** @type {(site: Site, before: Site) => boolean} */
+    const startsFinally = (site, before) => finallies.some((place) => place > placeOf(before) && place < placeOf(site));
+    return sites.filter((site, at) => site.type === "return" || (at > 0 && startsFinally(site, sites[at - 1])));
+  }
 
+  // To evaluate a breakpoint's condition, V8 looks for `arguments` in a register even if a closure has captured
+  // it, and its collector then crashes on what it found. So code where an arrow or an `eval` may capture it has none.
   return {
-    /** None if they can't be watched safely. */
     ofFunction(/** @type {string} */ scriptId, /** @type {number} */ start) {
       const sites = sitesFrom(scriptId, start);
       const end = Math.max(...sites.map(placeOf));
-      return mayCaptureArguments(scriptId, (from, to) => from >= start && to <= end) ? [] : sites.filter(isReturn);
+      const { evals, captures } = wordsOf(scriptId);
+      const isUnsafe = evals.some((place) => place >= start && place <= end) || captures.some(([from, to]) => from >= start && to <= end);
+      return isUnsafe || sites.length === 0 ? [] : returnsAmong(sites);
     },
 
     /** A script's own code, which in CommonJS is a function too. */
     ofTopLevel(/** @type {string} */ scriptId, /** @type {boolean} */ isModule) {
-      if (!isModule && mayCaptureArguments(scriptId, (_from, _to, isEval) => isEval)) return [];
+      if (!isModule && wordsOf(scriptId).evals.length > 0) return [];
       const { text, offsetOf, placeAt } = sourceOf(scriptId);
       // The script may begin with functions, so this moves on until the sites reach its end.
       for (let offset = 0, tries = 0; tries < 100; tries++) {
         const sites = sitesFrom(scriptId, placeAt(offset));
         const last = sites.at(-1);
-        if (last && offsetOf(last) >= text.trimEnd().length - 1) return sites.filter(isReturn);
+        if (last && offsetOf(last) >= text.trimEnd().length - 1) return returnsAmong(sites);
         offset = text.indexOf("}", last ? offsetOf(last) : offset) + 1;
         if (offset === 0) break;
       }

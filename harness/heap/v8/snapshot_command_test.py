@@ -10,8 +10,10 @@ import pytest
 
 NODES = 12000
 PARSER = """class Held {}
-exports.parse = (nodes) => Array.from({length: nodes}, (_, i) => ({
-  held: new Held(), loc: {start: {line: i, column: 1}, end: {line: i, column: 4}}}));
+exports.parse = function (nodes) {
+  return Array.from({length: nodes}, (_, i) => ({
+    held: new Held(), loc: {start: {line: i, column: 1}, end: {line: i, column: 4}}}));
+};
 exports.scratch = (count) => Array.from({length: count}, (_, i) => [i, i, i]).length;
 """
 IMPORT = "const {parse, scratch} = require('./parser.cjs');\n"
@@ -74,6 +76,8 @@ def processes_in(folder):
     (IMPORT + TREES + "parse(100);", "exit"),
     (IMPORT + f"function main() {{ {BODY} process.exit(); }}\nmain();", "exit"),
     (MAIN + IMPORT + "main();", "peak"),
+    (IMPORT + f"function main() {{ try {{ {BODY} return 0; }} finally {{ Date(); }} }}\nmain();",
+     "peak"),
     (IMPORT + """async function main() {
        const trees = [];
        while (trees.length < 12) trees.push(await Promise.resolve(1000).then(parse));

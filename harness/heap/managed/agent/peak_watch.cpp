@@ -21,6 +21,8 @@ constexpr size_t most_eager_watches = 32;
 constexpr uint32_t most_looks_at_input = 32;
 /// Work that any program is granted, however little it allocates.
 constexpr uint64_t free_work = 256 * megabyte;
+/// The first may end a long call whose start was not seen.
+constexpr uint32_t most_short_returns = 4;
 constexpr size_t most_steps = 4;
 
 }  // namespace
@@ -90,6 +92,7 @@ void PeakWatch::on_return(Function function) {
   const bool is_long = span >= clock / 4 || highest_ > call.highest_then + call.highest_then / 2;
   const bool is_affordable = span >= last_live_ / 64 && can_afford(clock);
   if (is_over_ || !(is_long || is_affordable)) {
+    if (++call.short_returns < most_short_returns) return;
     heap_.unwatch(function);
     // One that allocates next to nothing is called often.
     call = {.rests_until = clock + (span < last_live_ / 64 ? clock : clock / 4)};

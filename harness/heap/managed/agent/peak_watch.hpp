@@ -59,11 +59,13 @@ class PeakWatch {
  private:
   struct Call {
     bool is_watched = false;
-    /// The clock and the highest heap when it was first watched, or last returned.
+    /// The clock and the highest heap when it was first watched, or last measured.
     uint64_t since = 0;
     uint64_t highest_then = 0;
     /// The clock before which it isn't watched again.
     uint64_t rests_until = 0;
+    /// In a row, too soon after `since` to be measured.
+    uint32_t short_returns = 0;
   };
 
   struct Copy {
