@@ -78,7 +78,8 @@ function returnSites(post, OwnRegExp) {
       const sites = sitesFrom(scriptId, start);
       const end = Math.max(...sites.map(placeOf));
       const { evals, captures } = wordsOf(scriptId);
-      const isUnsafe = evals.some((place) => place >= start && place <= end) || captures.some(([from, to]) => from >= start && to <= end);
+      const isUnsafe =
+        evals.some((place) => place >= start && place <= end) || captures.some(([from, to]) => from >= start && to <= end);
       return isUnsafe || sites.length === 0 ? [] : returnsAmong(sites);
     },
 

@@ -86,6 +86,7 @@ class Chooser {
 /// The largest first.
 std::vector<const HeapHistory*> heaps_by_size(const Journal& journal) {
   std::vector<const HeapHistory*> heaps;
+  heaps.reserve(journal.heaps.size());
   for (const auto& [number, heap] : journal.heaps) heaps.push_back(&heap);
   std::ranges::stable_sort(heaps, std::greater(), &HeapHistory::highest_bytes);
   return heaps;

@@ -120,6 +120,13 @@ def test_a_worker_is_measured_or_named(catch, folder):
     assert "was not seen" in catch(IMPORT + unseen).facts["warning"]
 
 
+def test_a_worker_that_is_terminated_is_measured(catch, folder):
+    (folder / "real.cjs").write_text(
+        IMPORT + TREES + "require('worker_threads').parentPort.postMessage(trees.length);")
+    assert catch("""const worker = new (require('worker_threads').Worker)('./real.cjs');
+      worker.on('message', () => worker.terminate());""").nodes == NODES
+
+
 def test_a_peak_between_returns_is_sampled_and_says_so(catch):
     caught = catch(IMPORT + """let trees = [];
       (function step() {

@@ -130,8 +130,10 @@ void PeakWatch::sample(uint64_t parts) {
   const uint64_t live = measure();
   const uint64_t kept = std::max(sample_.live, steps_.empty() ? 0 : steps_[0].height);
   if (!keeps_ || live <= above(kept, parts)) return;
+  const Copy copy = keep(Occasion::sample, live);
+  if (copy.number == 0) return;
   drop(sample_);
-  sample_ = keep(Occasion::sample, live);
+  sample_ = copy;
 }
 
 void PeakWatch::keep_step(Occasion occasion, uint64_t live) {
@@ -143,16 +145,16 @@ void PeakWatch::keep_step(Occasion occasion, uint64_t live) {
     const bool is_same = live <= last && live >= last - last / 1000 && live % (megabyte / 4) != 0;
     if (is_same || live < steps_[0].height - steps_[0].height / 8) return;
   }
+  Copy copy = keep(occasion, live);
+  if (copy.number == 0) return;
   // Of two heaps of nearly one size, the later has fewer temporary objects.
-  uint64_t height = live;
   while (!steps_.empty() && live >= steps_.back().height - steps_.back().height / 100) {
-    height = std::max(height, steps_.back().height);
+    copy.height = std::max(copy.height, steps_.back().height);
     drop(steps_.back());
     steps_.pop_back();
   }
   if (live >= sample_.live) drop(sample_);
-  steps_.push_back(keep(occasion, live));
-  steps_.back().height = height;
+  steps_.push_back(copy);
   if (steps_.size() <= most_steps) return;
   // Of those between the first and the last, the one that is most like its successor goes.
   const auto gap = [](auto step) { return step->height - (step + 1)->height; };
@@ -173,7 +175,7 @@ PeakWatch::Copy PeakWatch::keep(Occasion occasion, uint64_t live) {
   }
   work_ += copy_cost_ * live;
   note(Verb::kept, number_, copy, live, static_cast<char>(occasion) + std::to_string(process));
-  return {copy, process, live};
+  return {copy, process, live, live};
 }
 
 void PeakWatch::drop(Copy& copy) const {

@@ -36,7 +36,7 @@ class WatchedHeap {
   /// Has `PeakWatch::on_return` called before each return. False for the runtime's own functions.
   virtual bool watch(Function function) = 0;
   virtual void unwatch(Function function) = 0;
-  /// Gives the process that holds the copy, 0 if its file is written, or -1 after noting a failure.
+  /// Gives the process that holds the copy, 0 if its file is written, or -1 if no more can be kept.
   virtual int keep(uint32_t copy) = 0;
 };
 
@@ -84,6 +84,7 @@ class PeakWatch {
   /// Keeps a copy if the heap is so far above those that are kept.
   void sample(uint64_t parts);
   void keep_step(Occasion occasion, uint64_t live);
+  /// Its number is 0 if it could not be kept.
   Copy keep(Occasion occasion, uint64_t live);
   void drop(Copy& copy) const;
 

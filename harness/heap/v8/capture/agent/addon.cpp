@@ -1,10 +1,13 @@
 // The agent in Node: an addon that joins PeakWatch to scripts/locbench_probes/snapshot.cjs. Only
 // native code can interrupt a script that never pauses, and fork.
 #include <array>
+#include <csignal>
 #include <cstdlib>
 #include <mutex>
 #include <optional>
 #include <utility>
+
+#include <sys/wait.h>
 
 #include "harness/heap/managed/agent/link.hpp"
 #include "harness/heap/managed/agent/peak_watch.hpp"
@@ -75,6 +78,11 @@ class NodeHeap final : public WatchedHeap {
     if (process < 0) {
       note(Verb::failed, number_, 0, 0,
            "Node could not fork a copy of itself; free some memory, or give it less input");
+    } else if (ask("usedBytes") == nullptr) {
+      // This worker is being terminated, so its copy may be unable to run JavaScript too.
+      kill(process, SIGKILL);
+      waitpid(process, nullptr, 0);
+      return -1;
     }
     return process;
   }
