@@ -15,7 +15,7 @@ struct ProgramOptions {
     return {
         "--at", &moment,
         "When to record: peak, exit, a number of seconds, or signal, which waits for SIGUSR1 to "
-        "locbench. The default is peak; on Node, the exit if it has as many locations",
+        "locbench. The default is peak; on Node, the exit if it still has the trees",
         "WHEN"};
   }
 

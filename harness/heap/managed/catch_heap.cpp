@@ -142,20 +142,21 @@ void append_facts(const MemoryFile& file, const ManagedRuntime& runtime,
 CaughtHeap catch_heap(const ProgramRun& run, const ManagedRuntime& runtime,
                       const WeighFile& location_bytes) {
   const bool is_request = run.moment.is_request();
-  const Moment::Kind kind = run.moment.kind == Moment::Kind::usual && !runtime.prefers_exit
-                                ? Moment::Kind::peak
-                                : run.moment.kind;
+  const Moment::Kind kind = run.moment.kind;
   WatchedRun watched(run, runtime,
                      is_request                   ? agent::Mode::request
                      : kind == Moment::Kind::peak ? agent::Mode::peak
                                                   : agent::Mode::peak_and_later);
   const Journal journal = watched.wait();
-  const Choice choice = choose_copy(
-      journal, kind, [&](const HeapCopy& copy) { return location_bytes(watched.file_of(copy)); });
+  const Choice choice = choose_copy(journal, kind, runtime.prefers_exit, [&](const HeapCopy& copy) {
+    return location_bytes(watched.file_of(copy));
+  });
   CaughtHeap caught{
       std::make_unique<MemoryFile>(MemoryFile::Adopted{watched.file_of(*choice.copy)})};
 
-  const bool is_exit = kind != Moment::Kind::peak && choice.copy->occasion == agent::Occasion::exit;
+  const bool wants_exit =
+      kind == Moment::Kind::exit || (kind == Moment::Kind::usual && runtime.prefers_exit);
+  const bool is_exit = wants_exit && choice.copy->occasion == agent::Occasion::exit;
   const std::string_view moment = is_request ? "request" : is_exit ? "exit" : "peak";
   nlohmann::json facts{{"moment", moment}};
   if (const TextCounts input = journal.input_before(*choice.copy, runtime.settings_file);

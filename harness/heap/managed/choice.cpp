@@ -50,7 +50,8 @@ std::vector<const HeapCopy*> candidates_of(const HeapHistory& heap, Kind moment)
 
 class Chooser {
  public:
-  Chooser(Kind moment, const WeighCopy& weigh) : moment_(moment), weigh_(weigh) {}
+  Chooser(Kind moment, bool prefers_exit, const WeighCopy& weigh)
+      : moment_(moment), prefers_exit_(prefers_exit), weigh_(weigh) {}
 
   uint64_t locations(const HeapCopy& copy) {
     if (!weights_.contains(copy.number)) weights_[copy.number] = weigh_(copy);
@@ -60,9 +61,18 @@ class Chooser {
   /// Fewer may be strays, beside trees whose locations only `--shape` would find.
   bool has_trees(const HeapCopy& copy) { return locations(copy) >= copy.live_bytes / 50; }
 
-  /// The latest, unless a higher one has more locations.
   const HeapCopy& best_of(const HeapHistory& heap) {
-    const std::vector<const HeapCopy*> copies = candidates_of(heap, moment_);
+    if (moment_ != Kind::usual || prefers_exit_) return best_among(heap, moment_);
+    const HeapCopy& peak = best_among(heap, Kind::peak);
+    if (has_trees(peak)) return peak;
+    const HeapCopy& other = best_among(heap, Kind::usual);
+    return has_trees(other) ? other : peak;
+  }
+
+ private:
+  /// The latest, unless a higher one has more locations.
+  const HeapCopy& best_among(const HeapHistory& heap, Kind moment) {
+    const std::vector<const HeapCopy*> copies = candidates_of(heap, moment);
     const HeapCopy* best = copies[0];
     const HeapCopy* last_seen = best;
     for (const HeapCopy* copy : copies | std::views::drop(1)) {
@@ -77,8 +87,8 @@ class Chooser {
     return *best;
   }
 
- private:
   Kind moment_;
+  bool prefers_exit_;
   const WeighCopy& weigh_;
   std::map<uint32_t, uint64_t> weights_;
 };
@@ -151,8 +161,9 @@ void move_to_exit(Choice& choice, Kind moment, Chooser& chooser) {
 
 }  // namespace
 
-Choice choose_copy(const Journal& journal, Kind moment, const WeighCopy& location_bytes) {
-  Chooser chooser(moment, location_bytes);
+Choice choose_copy(const Journal& journal, Kind moment, bool prefers_exit,
+                   const WeighCopy& location_bytes) {
+  Chooser chooser(moment, prefers_exit, location_bytes);
   const std::vector<const HeapHistory*> heaps = heaps_by_size(journal);
   Choice choice = choose_between_heaps(heaps, chooser);
   if (choice.heap == nullptr) {
@@ -160,7 +171,8 @@ Choice choose_copy(const Journal& journal, Kind moment, const WeighCopy& locatio
         fmt::format("the heap of {} was not caught; record it with --at SECONDS", heaps[0]->owner));
   }
   const HeapCopy* const best = choice.copy;
-  if (moment != Kind::peak) move_to_exit(choice, moment, chooser);
+  if (moment == Kind::exit || (moment == Kind::usual && prefers_exit))
+    move_to_exit(choice, moment, chooser);
   if (choice.copy->occasion == Occasion::sample) {
     choice.warnings.emplace_back(
         "No function returned near the peak, so this heap is a sample: it may be a third below the "

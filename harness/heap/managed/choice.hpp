@@ -18,7 +18,9 @@ struct Choice {
 /// The bytes of locations in a copy. It takes a snapshot, so it is asked as seldom as can be.
 using WeighCopy = std::function<uint64_t(const HeapCopy&)>;
 
-/// `Kind::usual` prefers the exit to the peak. Throws if no copy would give an honest figure.
-Choice choose_copy(const Journal& journal, Moment::Kind moment, const WeighCopy& location_bytes);
+/// Without `--at`, a heap that has the trees goes before the peak. Throws if no copy would give an
+/// honest figure.
+Choice choose_copy(const Journal& journal, Moment::Kind moment, bool prefers_exit,
+                   const WeighCopy& location_bytes);
 
 }  // namespace locbench

@@ -17,7 +17,7 @@ struct ManagedRuntime {
   /// For the file of a heap.
   std::string_view noun;
   Holds holds;
-  /// Without `--at`: a lower and later heap is taken for the peak, if it has as many locations.
+  /// Without `--at`: the exit is taken for the peak, if it still has the trees.
   bool prefers_exit;
   bool (*is_program)(const std::filesystem::path& program);
   /// Whether a shell script with this word starts the runtime.

@@ -40,7 +40,13 @@ public class Main {
     return trees.size();
   }
 
+  static void load() {
+    List<byte[]> tables = new ArrayList<>();
+    while (tables.size() < 20000) tables.add(new byte[1000]);
+  }
+
   public static void main(String[] words) throws Exception {
+    if (words.length > 1) load();
     System.out.println(compile(words.length > 0 ? words[0] : ""));
   }
 }""" % NODES
@@ -113,6 +119,13 @@ def test_a_tool_of_the_jdk_is_caught_and_its_dump_may_be_replaced(snapshot, caug
     assert snapshot("--", "java", *JAR).returncode == 0
     _, facts = caught(snapshot("--", "javac", "-d", "out", classes / "Main.java"))
     assert (facts["files"], facts["source_bytes"]) == (1, len(PROGRAM))
+
+
+def test_a_peak_without_trees_is_taken_only_on_demand(snapshot, caught):
+    command = ["--", "java", *JAR, "", "load"]
+    nodes, facts = caught(snapshot(*command))
+    assert nodes == NODES and "--at peak" in facts["warning"]
+    assert caught(snapshot("--at", "peak", *command))[0] == 0
 
 
 def test_the_exit_is_refused_if_the_trees_are_gone(snapshot, caught):

@@ -19,11 +19,13 @@ constexpr uint64_t start_bytes = 16 * megabyte;
 constexpr size_t most_new_watches = 4;
 constexpr size_t most_eager_watches = 32;
 constexpr uint32_t most_looks_at_input = 32;
-/// Work that any program is granted, however little it allocates.
-constexpr uint64_t free_work = 256 * megabyte;
+constexpr uint64_t least_span = megabyte / 8;
 /// The first may end a long call whose start was not seen.
 constexpr uint32_t most_short_returns = 4;
 constexpr size_t most_steps = 4;
+
+/// Any program is granted some work, however little it allocates.
+bool can_afford(uint64_t work, uint64_t clock) { return work <= 256 * megabyte + clock / 8; }
 
 }  // namespace
 
@@ -56,14 +58,15 @@ void PeakWatch::on_idle() {
   if (is_over_) return;
   const uint64_t clock = heap_.allocated_bytes();
   const bool is_quiet = clock - std::exchange(clock_when_idle_, clock) < megabyte / 16;
-  if (is_quiet && can_afford(clock) && heap_.used_bytes() > above(highest_, 32)) sample(32);
+  if (!is_quiet || !can_afford(small_work_, clock) || heap_.used_bytes() <= above(highest_, 32))
+    return;
+  sample(32);
+  small_work_ += last_live_;
 }
 
 uint64_t PeakWatch::above(uint64_t bytes, uint64_t parts) const {
   return bytes + std::max(megabyte / 4, (bytes - std::min(bytes, first_)) / parts);
 }
-
-bool PeakWatch::can_afford(uint64_t clock) const { return work_ <= free_work + clock / 4; }
 
 void PeakWatch::look(bool is_eager) {
   const uint64_t clock = heap_.allocated_bytes();
@@ -72,13 +75,17 @@ void PeakWatch::look(bool is_eager) {
   std::vector<Function> sorted = stack;
   std::ranges::sort(sorted);
   size_t room = is_eager ? most_eager_watches : most_new_watches;
+  bool has_new_watch = false;
   for (const Function function : stack) {
     // An inner call of a recursive function would be taken for the outer one.
     if (std::ranges::equal_range(sorted, function).size() > 1) continue;
-    if (!is_eager && !std::ranges::binary_search(last_stack_, function)) continue;
+    // Of the calls that began since the last look, the outermost is the likeliest to last.
+    const bool is_new = !std::ranges::binary_search(last_stack_, function);
+    if (is_new && has_new_watch && !is_eager) continue;
     Call& call = calls_[function];
     if (call.is_watched || clock < call.rests_until) continue;
     call = heap_.watch(function) ? Call{true, clock, highest_} : Call{.rests_until = UINT64_MAX};
+    has_new_watch = has_new_watch || (is_new && call.is_watched);
     if (call.is_watched && --room == 0) break;
   }
   last_stack_ = std::move(sorted);
@@ -90,16 +97,23 @@ void PeakWatch::on_return(Function function) {
   const uint64_t clock = heap_.allocated_bytes();
   const uint64_t span = clock - call.since;
   const bool is_long = span >= clock / 4 || highest_ > call.highest_then + call.highest_then / 2;
-  const bool is_affordable = span >= last_live_ / 64 && can_afford(clock);
-  if (is_over_ || !(is_long || is_affordable)) {
+  const bool is_large = span >= last_live_ / 8;
+  // What the agent itself allocates at a return must not keep a function measured.
+  const bool is_notable = span >= std::max(last_live_ / 64, least_span) << call.small_measures;
+  uint64_t& work = is_large ? large_work_ : small_work_;
+  if (is_over_ || !(is_long || ((is_large || is_notable) && can_afford(work, clock)))) {
     if (++call.short_returns < most_short_returns) return;
     heap_.unwatch(function);
     // One that allocates next to nothing is called often.
-    call = {.rests_until = clock + (span < last_live_ / 64 ? clock : clock / 4)};
+    call = {.rests_until = clock + (is_notable ? clock / 4 : clock)};
     return;
   }
   keep_step(Occasion::returned, measure());
-  call = {true, heap_.allocated_bytes(), highest_};
+  if (!is_long) work += (1 + copy_cost_) * last_live_;
+  call = {.is_watched = true,
+          .since = heap_.allocated_bytes(),
+          .highest_then = highest_,
+          .small_measures = call.small_measures + (is_large || is_long ? 0 : 1)};
 }
 
 void PeakWatch::finish(Occasion occasion) {
@@ -111,7 +125,6 @@ void PeakWatch::finish(Occasion occasion) {
 uint64_t PeakWatch::measure() {
   heap_.collect();
   last_live_ = heap_.used_bytes();
-  work_ += last_live_;
   const uint64_t clock = heap_.allocated_bytes();
   next_sample_ = clock + clock / 4;
   if (last_live_ <= highest_) return last_live_;
@@ -138,12 +151,12 @@ void PeakWatch::sample(uint64_t parts) {
 
 void PeakWatch::keep_step(Occasion occasion, uint64_t live) {
   if (!keeps_) return;
-  if (mode_ == Mode::peak && !steps_.empty()) {
-    // The same heap as the last copy has, or one too low to stand for the peak. Some collectors
-    // count whole pages, and then equal sizes say nothing.
+  if (!steps_.empty()) {
+    // Some collectors count whole pages, and then equal sizes say nothing.
     const uint64_t last = steps_.back().live;
     const bool is_same = live <= last && live >= last - last / 1000 && live % (megabyte / 4) != 0;
-    if (is_same || live < steps_[0].height - steps_[0].height / 8) return;
+    if (is_same && copy_cost_ > 0 && occasion == Occasion::returned) return;
+    if (mode_ == Mode::peak && live < steps_[0].height - steps_[0].height / 8) return;
   }
   Copy copy = keep(occasion, live);
   if (copy.number == 0) return;
@@ -173,7 +186,6 @@ PeakWatch::Copy PeakWatch::keep(Occasion occasion, uint64_t live) {
     is_over_ = true;
     return {};
   }
-  work_ += copy_cost_ * live;
   note(Verb::kept, number_, copy, live, static_cast<char>(occasion) + std::to_string(process));
   return {copy, process, live, live};
 }

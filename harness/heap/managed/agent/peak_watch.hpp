@@ -66,6 +66,8 @@ class PeakWatch {
     uint64_t rests_until = 0;
     /// In a row, too soon after `since` to be measured.
     uint32_t short_returns = 0;
+    /// Each doubles what its next call must allocate to be measured.
+    uint32_t small_measures = 0;
   };
 
   struct Copy {
@@ -80,7 +82,6 @@ class PeakWatch {
   uint64_t measure();
   /// `bytes`, and one in `parts` of what the program has added to reach them.
   uint64_t above(uint64_t bytes, uint64_t parts) const;
-  bool can_afford(uint64_t clock) const;
   /// Keeps a copy if the heap is so far above those that are kept.
   void sample(uint64_t parts);
   void keep_step(Occasion occasion, uint64_t live);
@@ -101,8 +102,10 @@ class PeakWatch {
   uint64_t first_ = 0;
   uint64_t highest_ = 0;
   uint64_t last_live_ = 0;
-  /// Live bytes, summed over all collections and copies.
-  uint64_t work_ = 0;
+  /// Live bytes, summed over the collections and copies that the run's length doesn't bound. Calls
+  /// that allocate little have a budget of their own, so that they can't use up the others'.
+  uint64_t small_work_ = 0;
+  uint64_t large_work_ = 0;
   uint64_t next_look_ = 0;
   uint64_t next_sample_ = 0;
   uint64_t clock_when_idle_ = 0;
