@@ -158,7 +158,10 @@ class Scanner {
     LocationScan::Kind& kind = kind_of(node);
     // Embedded types are counted by their places, also where a block has many.
     kind.count += heap_.embeds() && finder_.parts_of(node) ? 0 : 1;
-    if (kind.role.empty() || (finder_.parts_of(node) && !kind.role.starts_with("a "))) {
+    // The first may be the runtime's template of a literal, which has no values.
+    const bool lacks_shape = !heap_.embeds() && kind.count <= 8 && kind.shape.empty();
+    if (kind.role.empty() ||
+        (finder_.parts_of(node) && (lacks_shape || !kind.role.starts_with("a ")))) {
       name_role(node, is_part, kind);
     }
     kind.bytes += bytes;
