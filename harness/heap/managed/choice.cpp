@@ -26,6 +26,8 @@ bool is_far_below_peak(const HeapHistory& heap, const HeapCopy& copy) {
          copy.live_bytes + least_gap < heap.highest_bytes;
 }
 
+bool is_brief(const HeapCopy& copy) { return copy.occasion == Occasion::brief_call; }
+
 /// The lowest first. A sample can't be repeated, so it counts only if it is well above the rest.
 std::vector<const HeapCopy*> candidates_of(const HeapHistory& heap, Kind moment) {
   std::vector<const HeapCopy*> copies;
@@ -37,6 +39,15 @@ std::vector<const HeapCopy*> candidates_of(const HeapHistory& heap, Kind moment)
       copies.push_back(&copy);
     }
   }
+  // Every run has the long calls, so they stand for brief ones that are a little lower.
+  std::erase_if(copies, [&](const HeapCopy* copy) {
+    return is_brief(*copy) && std::ranges::any_of(heap.copies, [&](const HeapCopy& other) {
+             const uint64_t growth = growth_of(heap, other);
+             return other.occasion == Occasion::long_call && other.live_bytes >= copy->live_bytes &&
+                    growth_of(heap, *copy) >= growth - growth / 10;
+           });
+  });
+  std::ranges::stable_sort(copies, {}, &HeapCopy::live_bytes);
   const uint64_t top = copies.empty() ? 0 : growth_of(heap, *copies.back());
   if (sample != nullptr && growth_of(heap, *sample) >= top + top / (moment == Kind::peak ? 4 : 10))
     copies.push_back(sample);
@@ -70,7 +81,7 @@ class Chooser {
   }
 
  private:
-  /// The latest, unless a higher one has more locations.
+  /// The lowest, unless a higher one has more locations.
   const HeapCopy& best_among(const HeapHistory& heap, Kind moment) {
     const std::vector<const HeapCopy*> copies = candidates_of(heap, moment);
     const HeapCopy* best = copies[0];
@@ -80,8 +91,9 @@ class Chooser {
       const bool is_near = gap < growth_of(heap, *copy) / 10;
       if (has_trees(*best) && gap < locations(*best) / (is_near ? 1 : 20)) continue;
       last_seen = copy;
+      const uint64_t parts = is_brief(*copy) && !is_brief(*best) && is_near ? 10 : 50;
       if ((!has_trees(*best) && !is_near) ||
-          locations(*copy) > locations(*best) + locations(*best) / 50)
+          locations(*copy) > locations(*best) + locations(*best) / parts)
         best = copy;
     }
     return *best;

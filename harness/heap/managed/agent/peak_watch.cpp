@@ -13,19 +13,16 @@ namespace locbench::agent {
 namespace {
 
 constexpr uint64_t megabyte = 1 << 20;
-/// Until this much is allocated, every function on the stack is watched at first sight.
+/// Until this much is allocated, looks are eager.
 constexpr uint64_t start_bytes = 16 * megabyte;
-/// A watched function runs unoptimised, so a later look adds only a few.
+/// A watched function runs unoptimised, so a look adds only the outermost few, unless it is eager.
 constexpr size_t most_new_watches = 4;
 constexpr size_t most_eager_watches = 32;
 constexpr uint32_t most_looks_at_input = 32;
 constexpr uint64_t least_span = megabyte / 8;
 /// The first may end a long call whose start was not seen.
 constexpr uint32_t most_short_returns = 4;
-constexpr size_t most_steps = 4;
-
-/// Any program is granted some work, however little it allocates.
-bool can_afford(uint64_t work, uint64_t clock) { return work <= 256 * megabyte + clock / 8; }
+constexpr size_t most_steps = 3;
 
 }  // namespace
 
@@ -58,10 +55,9 @@ void PeakWatch::on_idle() {
   if (is_over_) return;
   const uint64_t clock = heap_.allocated_bytes();
   const bool is_quiet = clock - std::exchange(clock_when_idle_, clock) < megabyte / 16;
-  if (!is_quiet || !can_afford(small_work_, clock) || heap_.used_bytes() <= above(highest_, 32))
-    return;
+  if (!is_quiet || !small_calls_.allows(clock) || heap_.used_bytes() <= above(highest_, 32)) return;
   sample(32);
-  small_work_ += last_live_;
+  small_calls_.work += last_live_;
 }
 
 uint64_t PeakWatch::above(uint64_t bytes, uint64_t parts) const {
@@ -70,25 +66,24 @@ uint64_t PeakWatch::above(uint64_t bytes, uint64_t parts) const {
 
 void PeakWatch::look(bool is_eager) {
   const uint64_t clock = heap_.allocated_bytes();
-  next_look_ = clock + std::min(clock / 32, std::max(highest_ / 4, clock / 256));
+  next_look_ = clock + std::min(clock / 32, std::max(highest_ / 8, clock / 256));
   const std::vector<Function> stack = heap_.stack();
   std::vector<Function> sorted = stack;
   std::ranges::sort(sorted);
+  for (auto& [function, call] : calls_) {
+    if (call.is_watched && !std::ranges::binary_search(sorted, function))
+      call.running_since = clock;
+  }
   size_t room = is_eager ? most_eager_watches : most_new_watches;
-  bool has_new_watch = false;
   for (const Function function : stack) {
     // An inner call of a recursive function would be taken for the outer one.
     if (std::ranges::equal_range(sorted, function).size() > 1) continue;
-    // Of the calls that began since the last look, the outermost is the likeliest to last.
-    const bool is_new = !std::ranges::binary_search(last_stack_, function);
-    if (is_new && has_new_watch && !is_eager) continue;
     Call& call = calls_[function];
     if (call.is_watched || clock < call.rests_until) continue;
-    call = heap_.watch(function) ? Call{true, clock, highest_} : Call{.rests_until = UINT64_MAX};
-    has_new_watch = has_new_watch || (is_new && call.is_watched);
+    call = heap_.watch(function) ? Call{true, clock, highest_, clock}
+                                 : Call{.rests_until = UINT64_MAX};
     if (call.is_watched && --room == 0) break;
   }
-  last_stack_ = std::move(sorted);
 }
 
 void PeakWatch::on_return(Function function) {
@@ -96,23 +91,25 @@ void PeakWatch::on_return(Function function) {
   if (!call.is_watched) return;
   const uint64_t clock = heap_.allocated_bytes();
   const uint64_t span = clock - call.since;
-  const bool is_long = span >= clock / 4 || highest_ > call.highest_then + call.highest_then / 2;
+  const bool is_long = clock - std::exchange(call.running_since, clock) >= clock / 4;
+  const bool has_leapt = highest_ > call.highest_then + call.highest_then / 2;
   const bool is_large = span >= last_live_ / 8;
   // What the agent itself allocates at a return must not keep a function measured.
   const bool is_notable = span >= std::max(last_live_ / 64, least_span) << call.small_measures;
-  uint64_t& work = is_large ? large_work_ : small_work_;
-  if (is_over_ || !(is_long || ((is_large || is_notable) && can_afford(work, clock)))) {
+  Budget& budget = is_large ? large_calls_ : small_calls_;
+  if (is_over_ || !(is_long || has_leapt || ((is_large || is_notable) && budget.allows(clock)))) {
     if (++call.short_returns < most_short_returns) return;
     heap_.unwatch(function);
     // One that allocates next to nothing is called often.
     call = {.rests_until = clock + (is_notable ? clock / 4 : clock)};
     return;
   }
-  keep_step(Occasion::returned, measure());
-  if (!is_long) work += (1 + copy_cost_) * last_live_;
+  const bool has_kept = keep_step(is_long ? Occasion::long_call : Occasion::brief_call, measure());
+  if (!is_long) budget.work += (1 + (has_kept ? copy_cost_ : 0)) * last_live_;
   call = {.is_watched = true,
           .since = heap_.allocated_bytes(),
           .highest_then = highest_,
+          .running_since = clock,
           .small_measures = call.small_measures + (is_large || is_long ? 0 : 1)};
 }
 
@@ -141,7 +138,7 @@ uint64_t PeakWatch::measure() {
 
 void PeakWatch::sample(uint64_t parts) {
   const uint64_t live = measure();
-  const uint64_t kept = std::max(sample_.live, steps_.empty() ? 0 : steps_[0].height);
+  const uint64_t kept = std::max(sample_.live, highest_step());
   if (!keeps_ || live <= above(kept, parts)) return;
   const Copy copy = keep(Occasion::sample, live);
   if (copy.number == 0) return;
@@ -149,34 +146,52 @@ void PeakWatch::sample(uint64_t parts) {
   sample_ = copy;
 }
 
-void PeakWatch::keep_step(Occasion occasion, uint64_t live) {
-  if (!keeps_) return;
-  if (!steps_.empty()) {
-    // Some collectors count whole pages, and then equal sizes say nothing.
-    const uint64_t last = steps_.back().live;
-    const bool is_same = live <= last && live >= last - last / 1000 && live % (megabyte / 4) != 0;
-    if (is_same && copy_cost_ > 0 && occasion == Occasion::returned) return;
-    if (mode_ == Mode::peak && live < steps_[0].height - steps_[0].height / 8) return;
-  }
-  Copy copy = keep(occasion, live);
-  if (copy.number == 0) return;
+uint64_t PeakWatch::highest_step() const {
+  return std::max(long_steps_.empty() ? 0 : long_steps_[0].height,
+                  brief_steps_.empty() ? 0 : brief_steps_[0].height);
+}
+
+bool PeakWatch::is_worth_keeping(Occasion occasion, uint64_t live) const {
+  if (!keeps_ || (mode_ == Mode::peak && live < highest_step() - highest_step() / 8)) return false;
+  if (copy_cost_ == 0 || (occasion != Occasion::brief_call && occasion != Occasion::long_call))
+    return true;
+  // Some collectors count whole pages, and then equal sizes say nothing.
+  if (live % (megabyte / 4) == 0) return true;
+  const auto ends_near = [&](const std::vector<Copy>& steps, uint64_t parts) {
+    return !steps.empty() && live <= steps.back().live &&
+           live >= steps.back().live - steps.back().live / parts;
+  };
+  return occasion == Occasion::long_call
+             ? !ends_near(long_steps_, 1000)
+             : !ends_near(brief_steps_, 1000) && !ends_near(long_steps_, 10);
+}
+
+bool PeakWatch::keep_step(Occasion occasion, uint64_t live) {
+  Copy copy = is_worth_keeping(occasion, live) ? keep(occasion, live) : Copy{};
+  if (copy.number == 0) return false;
   // Of two heaps of nearly one size, the later has fewer temporary objects.
-  while (!steps_.empty() && live >= steps_.back().height - steps_.back().height / 100) {
-    copy.height = std::max(copy.height, steps_.back().height);
-    drop(steps_.back());
-    steps_.pop_back();
-  }
+  const auto replace_in = [&](std::vector<Copy>& steps) {
+    uint64_t height = live;
+    for (; !steps.empty() && live >= steps.back().height - steps.back().height / 100;
+         steps.pop_back()) {
+      height = std::max(height, steps.back().height);
+      drop(steps.back());
+    }
+    return height;
+  };
+  std::vector<Copy>& steps = occasion == Occasion::brief_call ? brief_steps_ : long_steps_;
+  copy.height = replace_in(steps);
+  if (occasion != Occasion::brief_call) replace_in(brief_steps_);
   if (live >= sample_.live) drop(sample_);
-  steps_.push_back(copy);
-  if (steps_.size() <= most_steps) return;
-  // Of those between the first and the last, the one that is most like its successor goes.
-  const auto gap = [](auto step) { return step->height - (step + 1)->height; };
-  auto spare = steps_.begin() + 1;
-  for (auto step = spare; step + 1 != steps_.end(); ++step) {
-    if (gap(step) < gap(spare)) spare = step;
+  steps.push_back(copy);
+  if (steps.size() > most_steps) {
+    // Of the two between the first and the last, the one that is more like its successor goes.
+    const bool is_first = steps[1].height - steps[2].height < steps[2].height - steps[3].height;
+    const auto spare = steps.begin() + (is_first ? 1 : 2);
+    drop(*spare);
+    steps.erase(spare);
   }
-  drop(*spare);
-  steps_.erase(spare);
+  return true;
 }
 
 PeakWatch::Copy PeakWatch::keep(Occasion occasion, uint64_t live) {

@@ -62,6 +62,8 @@ class PeakWatch {
     /// The clock and the highest heap when it was first watched, or last measured.
     uint64_t since = 0;
     uint64_t highest_then = 0;
+    /// The clock since which it has been on the stack without a return.
+    uint64_t running_since = 0;
     /// The clock before which it isn't watched again.
     uint64_t rests_until = 0;
     /// In a row, too soon after `since` to be measured.
@@ -78,13 +80,23 @@ class PeakWatch {
     uint64_t height = 0;
   };
 
+  /// In live bytes, summed over collections and copies.
+  struct Budget {
+    bool allows(uint64_t clock) const { return work <= granted + clock / 8; }
+
+    uint64_t granted = 0;
+    uint64_t work = 0;
+  };
+
   void look(bool is_eager);
   uint64_t measure();
   /// `bytes`, and one in `parts` of what the program has added to reach them.
   uint64_t above(uint64_t bytes, uint64_t parts) const;
   /// Keeps a copy if the heap is so far above those that are kept.
   void sample(uint64_t parts);
-  void keep_step(Occasion occasion, uint64_t live);
+  uint64_t highest_step() const;
+  bool is_worth_keeping(Occasion occasion, uint64_t live) const;
+  bool keep_step(Occasion occasion, uint64_t live);
   /// Its number is 0 if it could not be kept.
   Copy keep(Occasion occasion, uint64_t live);
   void drop(Copy& copy) const;
@@ -102,19 +114,18 @@ class PeakWatch {
   uint64_t first_ = 0;
   uint64_t highest_ = 0;
   uint64_t last_live_ = 0;
-  /// Live bytes, summed over the collections and copies that the run's length doesn't bound. Calls
-  /// that allocate little have a budget of their own, so that they can't use up the others'.
-  uint64_t small_work_ = 0;
-  uint64_t large_work_ = 0;
+  /// For brief calls. Those that allocate little must not use up the budget of the others.
+  Budget small_calls_{256 << 20};
+  Budget large_calls_{768 << 20};
   uint64_t next_look_ = 0;
   uint64_t next_sample_ = 0;
   uint64_t clock_when_idle_ = 0;
   uint32_t inputs_ = 0;
 
-  std::vector<Function> last_stack_;
   std::map<Function, Call> calls_;
-  /// At returns and at the exit: each is later and lower than the one before it.
-  std::vector<Copy> steps_;
+  /// In each, a copy is later and lower than the one before it. The exit counts as a long call.
+  std::vector<Copy> long_steps_;
+  std::vector<Copy> brief_steps_;
   Copy sample_;
 };
 

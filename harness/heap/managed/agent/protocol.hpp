@@ -31,8 +31,17 @@ struct Control {
   std::atomic<uint64_t> highest_of_others;
 };
 
-/// Why a copy of a heap was kept. Only a sample may fall elsewhere in another run.
-enum class Occasion : char { sample = 's', returned = 'r', exit = 'e', request = 'q' };
+/// Why a copy of a heap was kept.
+enum class Occasion : char {
+  /// It falls elsewhere in each run.
+  sample = 's',
+  /// Another run may not watch this call.
+  brief_call = 'b',
+  /// The call has lasted a good part of the run, so every run watches it.
+  long_call = 'l',
+  exit = 'e',
+  request = 'q'
+};
 
 /// A record of the journal is "VERB HEAP FIRST SECOND TEXT", and ends with a zero byte.
 enum class Verb : char {
