@@ -59,11 +59,12 @@ function noteEnding(/** @type {Agent} */ agent) {
 
 /** A worker inherits this script, unless it is given options of its own. */
 function followWorkers(/** @type {Agent} */ agent) {
-  process.on("worker", agent.spawned);
   threads.Worker = new Proxy(threads.Worker, {
     construct(Worker, [file, options], subclass) {
-      const own = options?.execArgv ? { ...options, execArgv: ["--require", __filename, ...options.execArgv] } : options;
-      return Reflect.construct(Worker, [file, own], subclass);
+      const execArgv = options?.execArgv && ["--require", __filename, ...options.execArgv];
+      const worker = Reflect.construct(Worker, [file, execArgv ? { ...options, execArgv } : options], subclass);
+      agent.spawned();
+      return worker;
     },
   });
 }

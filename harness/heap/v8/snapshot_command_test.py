@@ -116,8 +116,9 @@ def test_a_worker_is_measured_or_named(catch, folder):
     assert (caught.nodes, caught.facts["thread"]) == (NODES, "worker 1")
     assert "warning" not in caught.facts
     assert "leaves out 1 more" in catch(start % "" * 2).facts["warning"]
-    unseen = "process.emit('worker');"
-    assert "was not seen" in catch(IMPORT + unseen).facts["warning"]
+    # Whether a worker with an `env` of its own inherits Node's options depends on the version.
+    caught = catch(IMPORT + start % "env: {}")
+    assert caught.nodes == NODES or "was not seen" in caught.facts["warning"]
 
 
 def test_a_worker_that_is_terminated_is_measured(catch, folder):
