@@ -11,7 +11,7 @@ from .figures import paired_ratio
 from .page import Cells, table, target
 from .snapshots import HERE, take_parse_snapshot, take_snapshot
 
-ROUNDS = 5
+ROUNDS = 6
 # A parser of parser_heap.mjs, and how many of its trees.
 SNAPSHOTS = [("graphql", 1), ("babel", 4), ("parse5", 6), ("acorn", 10), ("acorn", 100)]
 DUMPS = [("jsoup", 2), ("jsoup", 20), ("JavaParser", 1)]

@@ -9,7 +9,6 @@
 #include "corpora/corpus.hpp"
 #include "corpora/input/encoding.hpp"
 #include "harness/heap/managed/agent_folder.hpp"
-#include "harness/heap/managed/choice.hpp"
 
 namespace locbench {
 namespace {
@@ -140,7 +139,7 @@ void append_facts(const MemoryFile& file, const ManagedRuntime& runtime,
 }  // namespace
 
 CaughtHeap catch_heap(const ProgramRun& run, const ManagedRuntime& runtime,
-                      const WeighFile& location_bytes) {
+                      const WeighFile& weigh) {
   const bool is_request = run.moment.is_request();
   const Moment::Kind kind = run.moment.kind;
   WatchedRun watched(run, runtime,
@@ -149,7 +148,7 @@ CaughtHeap catch_heap(const ProgramRun& run, const ManagedRuntime& runtime,
                                                   : agent::Mode::peak_and_later);
   const Journal journal = watched.wait();
   const Choice choice = choose_copy(journal, kind, runtime.prefers_exit, [&](const HeapCopy& copy) {
-    return location_bytes(watched.file_of(copy));
+    return weigh(watched.file_of(copy));
   });
   CaughtHeap caught{
       std::make_unique<MemoryFile>(MemoryFile::Adopted{watched.file_of(*choice.copy)})};
@@ -157,7 +156,10 @@ CaughtHeap catch_heap(const ProgramRun& run, const ManagedRuntime& runtime,
   const bool wants_exit =
       kind == Moment::Kind::exit || (kind == Moment::Kind::usual && runtime.prefers_exit);
   const bool is_exit = wants_exit && choice.copy->occasion == agent::Occasion::exit;
-  const std::string_view moment = is_request ? "request" : is_exit ? "exit" : "peak";
+  const std::string_view moment = is_request                 ? "request"
+                                  : is_exit                  ? "exit"
+                                  : choice.copy->is_outgrown ? "return"
+                                                             : "peak";
   nlohmann::json facts{{"moment", moment}};
   if (const TextCounts input = journal.input_before(*choice.copy, runtime.settings_file);
       input.files > 0)

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "harness/heap/managed/choice.hpp"
 #include "harness/heap/managed/runtime.hpp"
 #include "harness/measure/processes/program_run.hpp"
 
@@ -16,11 +17,9 @@ struct CaughtHeap {
   std::string description;
 };
 
-/// Gives the bytes of locations in a heap's file.
-using WeighFile = std::function<uint64_t(const std::filesystem::path&)>;
+using WeighFile = std::function<Weight(const std::filesystem::path&)>;
 
 /// It leaves no process and no named file behind.
-CaughtHeap catch_heap(const ProgramRun& run, const ManagedRuntime& runtime,
-                      const WeighFile& location_bytes);
+CaughtHeap catch_heap(const ProgramRun& run, const ManagedRuntime& runtime, const WeighFile& weigh);
 
 }  // namespace locbench

@@ -35,7 +35,7 @@ std::vector<const HeapCopy*> candidates_of(const HeapHistory& heap, Kind moment)
   for (const HeapCopy& copy : heap.copies | std::views::reverse) {
     if (copy.occasion == Occasion::sample) {
       sample = &copy;
-    } else {
+    } else if (!copy.is_outgrown) {
       copies.push_back(&copy);
     }
   }
@@ -64,15 +64,30 @@ class Chooser {
   Chooser(Kind moment, bool prefers_exit, const WeighCopy& weigh)
       : moment_(moment), prefers_exit_(prefers_exit), weigh_(weigh) {}
 
-  uint64_t locations(const HeapCopy& copy) {
+  Weight weight(const HeapCopy& copy) {
     if (!weights_.contains(copy.number)) weights_[copy.number] = weigh_(copy);
     return weights_[copy.number];
   }
+  uint64_t locations(const HeapCopy& copy) { return weight(copy).bytes; }
 
   /// Fewer may be strays, beside trees whose locations only `--shape` would find.
   bool has_trees(const HeapCopy& copy) { return locations(copy) >= copy.live_bytes / 50; }
 
   const HeapCopy& best_of(const HeapHistory& heap) {
+    const HeapCopy& high = best_high_copy(heap);
+    if (moment_ != Kind::usual || has_trees(high)) return high;
+    const HeapCopy* best = &high;
+    for (const HeapCopy& copy : heap.copies | std::views::reverse) {
+      const uint64_t least = std::max(locations(*best), 2 * locations(high));
+      if (copy.is_outgrown && growth_of(heap, copy) > least && has_trees(copy) &&
+          locations(copy) > least)
+        best = &copy;
+    }
+    return *best;
+  }
+
+ private:
+  const HeapCopy& best_high_copy(const HeapHistory& heap) {
     if (moment_ != Kind::usual || prefers_exit_) return best_among(heap, moment_);
     const HeapCopy& peak = best_among(heap, Kind::peak);
     if (has_trees(peak)) return peak;
@@ -80,7 +95,6 @@ class Chooser {
     return has_trees(other) ? other : peak;
   }
 
- private:
   /// The lowest, unless a higher one has more locations.
   const HeapCopy& best_among(const HeapHistory& heap, Kind moment) {
     const std::vector<const HeapCopy*> copies = candidates_of(heap, moment);
@@ -102,7 +116,7 @@ class Chooser {
   Kind moment_;
   bool prefers_exit_;
   const WeighCopy& weigh_;
-  std::map<uint32_t, uint64_t> weights_;
+  std::map<uint32_t, Weight> weights_;
 };
 
 /// The largest first.
@@ -145,7 +159,8 @@ Choice choose_between_heaps(const std::vector<const HeapHistory*>& heaps, Choose
 }
 
 /// A program that keeps its trees to the end may have had tokens beside them for a while. So the
-/// exit stands for the run if it has half of the locations, or if the user asks for it.
+/// exit stands for the run if it has half of the locations' bytes or a third of their holders, or
+/// if the user asks for it.
 void move_to_exit(Choice& choice, Kind moment, Chooser& chooser) {
   const HeapHistory& heap = *choice.heap;
   const HeapCopy& last = heap.copies.back();
@@ -156,9 +171,11 @@ void move_to_exit(Choice& choice, Kind moment, Chooser& chooser) {
   if (last.occasion != Occasion::exit || choice.copy == &last) return;
   const uint64_t most = chooser.locations(*choice.copy);
   const uint64_t left = chooser.locations(last);
-  const bool has_half = chooser.has_trees(last) && left > most / 2;
-  if (!has_half && moment != Kind::exit) return;
-  if (!has_half && is_far_below_peak(heap, last)) {
+  const bool keeps_trees =
+      chooser.has_trees(last) &&
+      (left > most / 2 || chooser.weight(last).items > chooser.weight(*choice.copy).items / 3);
+  if (!keeps_trees && moment != Kind::exit) return;
+  if (!keeps_trees && is_far_below_peak(heap, last)) {
     throw std::runtime_error(fmt::format(
         "the heap has lost its trees by the exit: {} are live, of {} at the peak; use --at peak",
         in_megabytes(last.live_bytes), in_megabytes(heap.highest_bytes)));
@@ -173,9 +190,8 @@ void move_to_exit(Choice& choice, Kind moment, Chooser& chooser) {
 
 }  // namespace
 
-Choice choose_copy(const Journal& journal, Kind moment, bool prefers_exit,
-                   const WeighCopy& location_bytes) {
-  Chooser chooser(moment, prefers_exit, location_bytes);
+Choice choose_copy(const Journal& journal, Kind moment, bool prefers_exit, const WeighCopy& weigh) {
+  Chooser chooser(moment, prefers_exit, weigh);
   const std::vector<const HeapHistory*> heaps = heaps_by_size(journal);
   Choice choice = choose_between_heaps(heaps, chooser);
   if (choice.heap == nullptr) {
@@ -189,7 +205,7 @@ Choice choose_copy(const Journal& journal, Kind moment, bool prefers_exit,
     choice.warnings.emplace_back(
         "No function returned near the peak, so this heap is a sample: it may be a third below the "
         "peak, and differ from run to run.");
-  } else if (is_far_below_peak(*choice.heap, *choice.copy) && choice.copy == best) {
+  } else if (choice.copy == best && (best->is_outgrown || is_far_below_peak(*choice.heap, *best))) {
     choice.warnings.push_back(
         fmt::format("The live heap reached {} at another moment, with no more locations: --at peak "
                     "records that.",

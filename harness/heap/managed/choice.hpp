@@ -15,12 +15,19 @@ struct Choice {
   std::vector<std::string> warnings;
 };
 
-/// The bytes of locations in a copy. It takes a snapshot, so it is asked as seldom as can be.
-using WeighCopy = std::function<uint64_t(const HeapCopy&)>;
+/// Of a heap's locations.
+struct Weight {
+  uint64_t bytes = 0;
+  /// The tokens and nodes that hold them.
+  uint64_t items = 0;
+};
+
+/// It takes a snapshot, so it is asked as seldom as can be.
+using WeighCopy = std::function<Weight(const HeapCopy&)>;
 
 /// Without `--at`, a heap that has the trees goes before the peak. Throws if no copy would give an
 /// honest figure.
 Choice choose_copy(const Journal& journal, Moment::Kind moment, bool prefers_exit,
-                   const WeighCopy& location_bytes);
+                   const WeighCopy& weigh);
 
 }  // namespace locbench

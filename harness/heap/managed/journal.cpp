@@ -38,6 +38,9 @@ Journal::Journal(const std::filesystem::path& folder) {
       case Verb::dropped:
         std::erase_if(heaps[number].copies, is_first);
         break;
+      case Verb::outgrown:
+        for (HeapCopy& copy : heaps[number].copies) copy.is_outgrown |= is_first(copy);
+        break;
       case Verb::written:
         for (HeapCopy& copy : heaps[number].copies)
           copy.process = is_first(copy) ? 0 : copy.process;

@@ -20,6 +20,8 @@ struct HeapCopy {
   int process = 0;
   /// How many of the journal's `files` came before it.
   size_t files = 0;
+  /// A later copy is higher.
+  bool is_outgrown = false;
 };
 
 /// The heap of one process, or of one worker thread.

@@ -23,10 +23,11 @@ const ManagedRuntime* runtime_of(const ProgramRun& run) {
   return runtime_started_by(run.command, {&node::runtime(), &java::runtime()});
 }
 
-uint64_t location_bytes_in(const std::filesystem::path& path) {
+Weight weight_of_file(const std::filesystem::path& path) {
   const std::unique_ptr<Heap> heap = read_heap(path);
   const LocationScan scan = scan_locations(*heap, LocationFinder(*heap, {}));
-  return std::max(scan.bytes, scan.freed_bytes);
+  return {static_cast<uint64_t>(std::max(scan.bytes, scan.freed_bytes)),
+          static_cast<uint64_t>(scan.items)};
 }
 
 }  // namespace
@@ -56,7 +57,7 @@ std::unique_ptr<Heap> read_heap(const std::filesystem::path& path) {
 std::unique_ptr<Heap> heap_of(const ProgramRun& run) {
   const ManagedRuntime* runtime = runtime_of(run);
   if (runtime == nullptr) return std::make_unique<native::NativeHeap>(native::record(run));
-  return read_heap(catch_heap(run, *runtime, location_bytes_in).file->path());
+  return read_heap(catch_heap(run, *runtime, weight_of_file).file->path());
 }
 
 std::string write_heap(ProgramRun run, const std::string& path, Outputs& outputs) {
@@ -65,7 +66,7 @@ std::string write_heap(ProgramRun run, const std::string& path, Outputs& outputs
   outputs.add("-o", path, holds);
   run.diverts_output = outputs.has_standard_output();
   if (runtime != nullptr) {
-    const CaughtHeap caught = catch_heap(run, *runtime, location_bytes_in);
+    const CaughtHeap caught = catch_heap(run, *runtime, weight_of_file);
     outputs.write(holds, caught.file->view());
     return caught.description;
   }

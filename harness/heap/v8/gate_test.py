@@ -22,3 +22,10 @@ def test_lost_trees_fail_with_their_cause_unless_accepted(take, locbench, base, 
     done = locbench("compare", "base.json", "head.json")
     assert done.returncode == 3 and words in done.stdout, done.stdout
     assert locbench("compare", "base.json", "head.json", "--allow-vanished").returncode == 0
+
+
+def test_heaps_of_two_moments_are_unequal(take, locbench):
+    take(nodes(20000, AT), name="base")
+    assert locbench("heap", "--at", "peak", "-o", "head.json", "--", "node", "app.cjs").stdout
+    done = locbench("compare", "base.json", "head.json")
+    assert done.returncode == 3 and "exit in base.json, peak in head.json" in done.stdout

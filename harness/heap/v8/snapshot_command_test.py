@@ -140,10 +140,18 @@ def test_a_peak_between_returns_is_sampled_and_says_so(catch):
 
 def test_a_higher_heap_without_trees_is_passed_over(catch):
     assert catch(IMPORT + MAIN + "scratch(150000); main();").nodes == NODES
+    outgrown = catch(IMPORT + MAIN + "main(); const code = Array.from({length: 3e5}, () => [1]);")
+    assert (outgrown.nodes, outgrown.facts["moment"]) == (NODES, "return")
 
 
-@pytest.mark.parametrize("kept, passing, caught", [(16000, 8000, 16000), (8000, 16000, 24000)])
-def test_the_exit_needs_half_of_the_locations(catch, kept, passing, caught):
+def test_the_exit_stays_the_moment_when_its_locations_become_numbers(catch):
+    found = catch(IMPORT + MAIN + f"const flat = Array.from({{length: {NODES}}}, (_, i) => "
+                  "({type: 1, start: i, end: i})); main();")
+    assert found.facts["moment"] == "exit"
+
+
+@pytest.mark.parametrize("kept, passing, caught", [(16000, 8000, 16000), (6000, 18000, 24000)])
+def test_the_exit_needs_enough_of_the_locations(catch, kept, passing, caught):
     found = catch(IMPORT + f"const trees = parse({kept});"
                   f"(function () {{ const tokens = parse({passing}); }})();")
     assert found.nodes == caught and ("Earlier" in str(found.facts)) == (caught == kept)

@@ -29,6 +29,13 @@ Amount value_in(const Measurements& results, std::string_view subject, std::stri
   return row != results.rows.end() && row->figure ? row->figure->value : 0;
 }
 
+/// Empty if it is unknown.
+std::string moment_of(const Measurements& results) {
+  const auto row = std::ranges::find_if(
+      results.rows, [](const Row& one) { return one.notes.contains("moment"); });
+  return row != results.rows.end() ? row->words("moment") : "";
+}
+
 /// A change of layout may add a field, and is no regression if the tree is smaller for it.
 bool is_judged(const Row& row, const Measurements& old, const Measurements& now) {
   const auto has_shrunk = [&](std::string_view subject, std::string_view metric,
@@ -79,6 +86,12 @@ void add_doubts(const Measurements& old, const Measurements& now, SnapshotPair& 
   } else if (input_differs(0)) {
     pair.notes.push_back("The bytes of text that the program read differ a little: " +
                          both("input", "source_bytes"));
+  }
+  if (const std::string before = moment_of(old), after = moment_of(now);
+      !before.empty() && !after.empty() && before != after) {
+    doubt("the moment", fmt::format("the heaps are from different moments: {} in {}, {} in {}; "
+                                    "record both with the same --at, such as --at peak",
+                                    before, old.file, after, now.file));
   }
   const Amount items = value_in(now, "items", "retained_blocks");
   const Amount earlier = value_in(old, "items", "retained_blocks");

@@ -175,7 +175,7 @@ bool PeakWatch::keep_step(Occasion occasion, uint64_t live) {
     for (; !steps.empty() && live >= steps.back().height - steps.back().height / 100;
          steps.pop_back()) {
       height = std::max(height, steps.back().height);
-      drop(steps.back());
+      &steps == &long_steps_ ? retire(steps.back(), live) : drop(steps.back());
     }
     return height;
   };
@@ -203,6 +203,18 @@ PeakWatch::Copy PeakWatch::keep(Occasion occasion, uint64_t live) {
   }
   note(Verb::kept, number_, copy, live, static_cast<char>(occasion) + std::to_string(process));
   return {copy, process, live, live};
+}
+
+void PeakWatch::retire(Copy& copy, uint64_t live) {
+  constexpr size_t most_outgrown = 3;
+  if (mode_ != Mode::peak_and_later || copy.live < first_ + megabyte / 2 ||
+      live <= above(copy.live, 20))
+    return drop(copy);
+  note(Verb::outgrown, number_, copy.number);
+  outgrown_.push_back(copy);
+  if (outgrown_.size() <= most_outgrown) return;
+  drop(outgrown_.front());
+  outgrown_.erase(outgrown_.begin());
 }
 
 void PeakWatch::drop(Copy& copy) const {

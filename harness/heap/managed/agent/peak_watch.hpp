@@ -100,6 +100,8 @@ class PeakWatch {
   /// Its number is 0 if it could not be kept.
   Copy keep(Occasion occasion, uint64_t live);
   void drop(Copy& copy) const;
+  /// For a copy that a later one of `live` bytes replaces.
+  void retire(Copy& copy, uint64_t live);
 
   WatchedHeap& heap_;
   uint32_t number_;
@@ -126,6 +128,8 @@ class PeakWatch {
   /// In each, a copy is later and lower than the one before it. The exit counts as a long call.
   std::vector<Copy> long_steps_;
   std::vector<Copy> brief_steps_;
+  /// Of long calls, the earliest first. A back end may outgrow the front end that had the trees.
+  std::vector<Copy> outgrown_;
   Copy sample_;
 };
 

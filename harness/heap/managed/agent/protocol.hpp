@@ -54,6 +54,8 @@ enum class Verb : char {
   kept = 'K',
   /// FIRST is the copy.
   dropped = 'D',
+  /// FIRST is the copy. A later one is higher, but may have lost the trees.
+  outgrown = 'G',
   /// FIRST is the copy.
   written = 'W',
   /// The program has ended, or the request is answered.
