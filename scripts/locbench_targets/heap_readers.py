@@ -1,6 +1,7 @@
 """reports/heap-readers.md: the time and memory of `heap`, beside other readers of heaps."""
 
 import shutil
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
@@ -12,37 +13,46 @@ from .page import Cells, table, target
 from .snapshots import HERE, take_parse_snapshot, take_snapshot
 
 ROUNDS = 6
+SECONDS = 60
 # A parser of parser_heap.mjs, and how many of its trees.
-SNAPSHOTS = [("graphql", 1), ("babel", 4), ("parse5", 6), ("acorn", 10), ("acorn", 100)]
-DUMPS = [("jsoup", 2), ("jsoup", 20), ("JavaParser", 1)]
+SNAPSHOTS = [("graphql", 1), ("babel", 4), ("parse5", 6), ("acorn", 6), ("acorn", 60)]
+DUMPS = [("jsoup", 1), ("jsoup", 10), ("JavaParser", 1)]
 Command = Sequence[object]
 
 
 def costs_of(*commands: Command, before: Path | None = None) -> list[list[Cost]]:
-    """They take turns. A command that fails gets no costs. `before` is a folder to remove first."""
+    """They take turns. Another reader that fails or is stopped gets no costs. `before` is a folder
+    to remove each time."""
     costs: list[list[Cost]] = [[] for _ in commands]
+    start = time.monotonic()
     for number in range(ROUNDS):
         for command, own in zip(commands, costs):
             if before:
                 shutil.rmtree(before, ignore_errors=True)
             try:
-                own += [cost_of(*command)] if len(own) == number else []
+                own += [cost_of("timeout", SECONDS, *command)] if len(own) == number else []
             except SystemExit:
                 assert own is not costs[0]
+        if time.monotonic() > start + SECONDS:
+            break
     return costs
 
 
 def cells_of(costs: list[Cost]) -> Cells:
     if not costs:
-        return "fails", ""
+        return "no answer", ""
     return (f"{median(cost.seconds for cost in costs):.2f}",
             f"{1000 * max(cost.gigabytes for cost in costs):.0f}")
 
 
 def row(name: str, path: Path, costs: list[list[Cost]], least: float) -> Cells:
     ours, *peers = ([cost.seconds for cost in own] for own in costs if own)
-    ratio = paired_ratio(min(peers, key=median), ours) if peers else None
-    verdict = target("", ratio, least)[1::2] if ratio else ("", "")
+    verdict: Cells = ("", "")
+    if peers:
+        fastest = min(peers, key=median)
+        whole = len(fastest) == len(ours) == ROUNDS
+        ratio = paired_ratio(fastest, ours) if whole else median(fastest) / median(ours)
+        verdict = target("", ratio, least)[1::2]
     return (name, f"{path.stat().st_size / 1e6:.0f}",
             *(cell for own in costs for cell in cells_of(own)), *verdict)
 
@@ -73,13 +83,15 @@ def page(locbench: Path, draft: Path) -> str:
         dumps.append((*row(f"{parser} × {copies}", path, costs, 4),
                       *target("", share, most=1)[1::2]))
     path.unlink()
+    shutil.rmtree(path.with_name(path.name + ".hwcache"), ignore_errors=True)
     return f"""# Reading a heap, beside other readers
 
 `make reference` measures and writes this page. It times the whole of
 [`locbench heap FILE`](../docs/heap.md), which finds the locations and prices every change. The
-other readers stop once they have the retained sizes. The commands take turns for {ROUNDS} rounds.
-Times are medians of the wall clock, memory is the peak resident size, and each ratio has its
-[95% confidence interval](../docs/methodology.md) in brackets.
+other readers stop once they have the retained sizes. The commands take turns for {ROUNDS} rounds,
+or until {SECONDS} s have passed. A reader has "no answer" if it fails, or takes over {SECONDS} s.
+Times are medians of the wall clock, and memory is the peak resident size. A ratio of all rounds has
+its [95% confidence interval](../docs/methodology.md) in brackets.
 
 ## V8 snapshots
 

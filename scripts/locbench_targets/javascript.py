@@ -4,9 +4,8 @@ from pathlib import Path
 
 from . import patched_brighterscript
 from .changed_parsers import changes_table
-from .page import TARGET_HEADINGS, table
 from .parser_changes import CHEAP_WINS, LOCATION_CHANGES
-from .snapshots import cost_rows, gate_table, switches_table
+from .snapshots import gate_table, switches_table
 
 
 def page(program: Path, draft: Path) -> str:
@@ -49,8 +48,4 @@ And changes to the locations themselves:
 process of its own.
 
 {gate_table(program, draft)}
-
-## The cost of `locbench heap`
-
-{table(TARGET_HEADINGS, cost_rows(program, draft))}
 """

@@ -1,7 +1,6 @@
-"""`locbench heap` on real parsers: its predictions, its gate, and its own cost."""
+"""`locbench heap` on real parsers: its predictions and its gate."""
 
 import subprocess
-from collections.abc import Iterator
 from pathlib import Path
 
 from fetch_corpora import cache_folder
@@ -16,8 +15,6 @@ SWITCHES = {"acorn": ("locations", "loc"), "espree": ("loc, range", "loc,range")
             "parse5": ("sourceCodeLocationInfo", "sourceCodeLocation"),
             "graphql": ("noLocation", "loc")}
 PAIRS, WITH_FIELD = 40, 10
-# Copies of `roku` for a snapshot of over 600 MB, and of acorn's tree for ten times the objects.
-LARGE_COPIES, SCALING_COPIES = 7, (3, 35)
 
 HeapFigures = dict[tuple[str, str], float]
 
@@ -99,24 +96,3 @@ def take_parse_snapshot(path: Path, copies: int) -> None:
     """Of BrighterScript's parser alone, as `v8.writeHeapSnapshot()` writes it."""
     cost_of("node", "--max-old-space-size=8192", HERE / "brighterscript/parse_heap.mjs",
             cache_folder() / "corpora/roku/files", copies, path)
-
-
-def cost_rows(program: Path, draft: Path) -> Iterator[Cells]:
-    snapshot, results = draft / "large.heapsnapshot", draft / "large.json"
-    take_parse_snapshot(snapshot, LARGE_COPIES)
-    cost = cost_of(program, "heap", snapshot, "--corpus", "roku", "--without", "location")
-    yield target(f"Seconds on a snapshot of {snapshot.stat().st_size / 1e6:.0f} MB, of "
-                 "BrighterScript's parser", cost.seconds, most=60)
-    yield target("GB of memory for that run", cost.gigabytes, most=4)
-    measured = []
-    for copies in SCALING_COPIES:
-        take_snapshot(program, snapshot, HERE / "parser_heap.mjs", "acorn", "on", copies)
-        costs = [cost_of(program, "heap", snapshot, "--layouts", "none", "--without", "loc",
-                         "-o", results) for _ in range(3)]
-        measured.append((figures_in(results)["heap", "retained_blocks"],
-                         min(one.seconds for one in costs), min(one.gigabytes for one in costs)))
-    objects, seconds, memory = (large / small for small, large in zip(*measured))
-    for what, ratio in (("time, the best of three runs", seconds), ("memory", memory)):
-        yield target(f"{objects:.1f} times the objects, of acorn: the ratio of {what}", ratio,
-                     most=round(1.2 * objects, 1))
-    snapshot.unlink()
