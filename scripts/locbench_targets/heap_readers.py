@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
+from locbench_report.intervals import exactly
+
 from . import jvm
 from .costs import Cost, cost_of
 from .figures import paired_ratio
@@ -51,7 +53,7 @@ def row(name: str, path: Path, costs: list[list[Cost]], least: float) -> Cells:
     if peers:
         fastest = min(peers, key=median)
         whole = len(fastest) == len(ours) == ROUNDS
-        ratio = paired_ratio(fastest, ours) if whole else median(fastest) / median(ours)
+        ratio = paired_ratio(fastest, ours) if whole else exactly(median(fastest) / median(ours))
         verdict = target("", ratio, least)[1::2]
     return (name, f"{path.stat().st_size / 1e6:.0f}",
             *(cell for own in costs for cell in cells_of(own)), *verdict)

@@ -63,7 +63,7 @@ def record(tag, body, more=0):
 
 
 def small():
-    """Three nodes with a position each, one of them held softly, and a fourth that is held weakly."""
+    """Four nodes with a position each. One is held softly, and one weakly."""
     dump = Dump()
     dump.declare("java/lang/String", ("value", OBJECT))
     dump.declare("java/util/ArrayList", ("size", INT), ("elementData", OBJECT))

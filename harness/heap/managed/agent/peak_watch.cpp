@@ -104,7 +104,8 @@ void PeakWatch::on_return(Function function) {
     call = {.rests_until = clock + (is_notable ? clock / 4 : clock)};
     return;
   }
-  const bool has_kept = keep_step(is_long ? Occasion::long_call : Occasion::brief_call, measure());
+  const bool has_kept =
+      keep_step(is_long ? Occasion::long_call : Occasion::brief_call, measure(), function);
   if (!is_long) budget.work += (1 + (has_kept ? copy_cost_ : 0)) * last_live_;
   call = {.is_watched = true,
           .since = heap_.allocated_bytes(),
@@ -166,16 +167,17 @@ bool PeakWatch::is_worth_keeping(Occasion occasion, uint64_t live) const {
              : !ends_near(brief_steps_, 1000) && !ends_near(long_steps_, 10);
 }
 
-bool PeakWatch::keep_step(Occasion occasion, uint64_t live) {
+bool PeakWatch::keep_step(Occasion occasion, uint64_t live, Function function) {
   Copy copy = is_worth_keeping(occasion, live) ? keep(occasion, live) : Copy{};
   if (copy.number == 0) return false;
+  copy.function = function;
   // Of two heaps of nearly one size, the later has fewer temporary objects.
   const auto replace_in = [&](std::vector<Copy>& steps) {
     uint64_t height = live;
     for (; !steps.empty() && live >= steps.back().height - steps.back().height / 100;
          steps.pop_back()) {
       height = std::max(height, steps.back().height);
-      &steps == &long_steps_ ? retire(steps.back(), live) : drop(steps.back());
+      retire(steps.back(), copy);
     }
     return height;
   };
@@ -205,16 +207,23 @@ PeakWatch::Copy PeakWatch::keep(Occasion occasion, uint64_t live) {
   return {copy, process, live, live};
 }
 
-void PeakWatch::retire(Copy& copy, uint64_t live) {
+void PeakWatch::retire(Copy& copy, const Copy& later) {
   constexpr size_t most_outgrown = 3;
-  if (mode_ != Mode::peak_and_later || copy.live < first_ + megabyte / 2 ||
-      live <= above(copy.live, 20))
+  // A function that returns again is still in the same phase.
+  const bool ends_a_phase =
+      later.live > above(copy.live, 20) && (later.function != copy.function || later.function == 0);
+  if (mode_ != Mode::peak_and_later || copy.live < first_ + megabyte / 2 || !ends_a_phase)
     return drop(copy);
   note(Verb::outgrown, number_, copy.number);
-  outgrown_.push_back(copy);
+  outgrown_.insert(std::ranges::upper_bound(outgrown_, copy.live, {}, &Copy::live), copy);
   if (outgrown_.size() <= most_outgrown) return;
-  drop(outgrown_.front());
-  outgrown_.erase(outgrown_.begin());
+  // The one that is most like the next goes.
+  const auto likeness = [&](const Copy& one) {
+    return static_cast<double>(one.live - first_) / static_cast<double>((&one + 1)->live - first_);
+  };
+  const auto spare = std::ranges::max_element(outgrown_.begin(), outgrown_.end() - 1, {}, likeness);
+  drop(*spare);
+  outgrown_.erase(spare);
 }
 
 void PeakWatch::drop(Copy& copy) const {

@@ -78,6 +78,8 @@ class PeakWatch {
     uint64_t live = 0;
     /// The most live bytes of the copies that it has replaced, and its own.
     uint64_t height = 0;
+    /// That was about to return, or 0.
+    Function function = 0;
   };
 
   /// In live bytes, summed over collections and copies.
@@ -96,12 +98,12 @@ class PeakWatch {
   void sample(uint64_t parts);
   uint64_t highest_step() const;
   bool is_worth_keeping(Occasion occasion, uint64_t live) const;
-  bool keep_step(Occasion occasion, uint64_t live);
+  bool keep_step(Occasion occasion, uint64_t live, Function function = 0);
   /// Its number is 0 if it could not be kept.
   Copy keep(Occasion occasion, uint64_t live);
   void drop(Copy& copy) const;
-  /// For a copy that a later one of `live` bytes replaces.
-  void retire(Copy& copy, uint64_t live);
+  /// For a copy that a later one replaces.
+  void retire(Copy& copy, const Copy& later);
 
   WatchedHeap& heap_;
   uint32_t number_;
@@ -128,7 +130,7 @@ class PeakWatch {
   /// In each, a copy is later and lower than the one before it. The exit counts as a long call.
   std::vector<Copy> long_steps_;
   std::vector<Copy> brief_steps_;
-  /// Of long calls, the earliest first. A back end may outgrow the front end that had the trees.
+  /// The lowest first. A back end may outgrow the front end that had the trees.
   std::vector<Copy> outgrown_;
   Copy sample_;
 };
