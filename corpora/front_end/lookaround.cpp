@@ -83,7 +83,7 @@ bool ends_with_condition_operator(const Lexicon& lexicon, Text text) {
 /// For a slash that starts a line, after an operand that may have ended a statement such as an
 /// import. `/a/.test(b)` can't be a division, and `/a/g.test(b)` is one unless it would be absurd.
 bool starts_with_a_call_on_a_regex(const Lexicon& lexicon, Text before, Text rest) {
-  const Text regex(rest.data(), scan_regex(lexicon, rest.data(), rest.data() + rest.size()).end);
+  const Text regex(rest.begin(), scan_regex(lexicon, rest.begin(), rest.end()).end);
   rest.remove_prefix(std::min(regex.size(), rest.size()));
   if (rest.size() < 2 || rest[0] != '.' || !lexicon.name_start.has(rest[1])) return false;
   return regex.ends_with('/') || before.ends_with('"') || before.ends_with('\'') ||

@@ -150,8 +150,8 @@ CaughtHeap catch_heap(const ProgramRun& run, const ManagedRuntime& runtime,
   const Choice choice = choose_copy(journal, kind, runtime.prefers_exit, [&](const HeapCopy& copy) {
     return weigh(watched.file_of(copy));
   });
-  CaughtHeap caught{
-      std::make_unique<MemoryFile>(MemoryFile::Adopted{watched.file_of(*choice.copy)})};
+  CaughtHeap caught;
+  caught.file = std::make_unique<MemoryFile>(MemoryFile::Adopted{watched.file_of(*choice.copy)});
 
   const bool wants_exit =
       kind == Moment::Kind::exit || (kind == Moment::Kind::usual && runtime.prefers_exit);

@@ -33,8 +33,8 @@ bool is_another_thread_running() {
   if (threads == nullptr) return false;
   int running = 0;
   while (const dirent* entry = readdir(threads)) {
-    const std::string path = std::string(entry->d_name) + "/stat";
-    const int file = entry->d_name[0] != '.' ? openat(dirfd(threads), path.c_str(), O_RDONLY) : -1;
+    const std::string path = "/proc/self/task/" + std::string(entry->d_name) + "/stat";
+    const int file = entry->d_name[0] != '.' ? open(path.c_str(), O_RDONLY) : -1;
     std::string line(64, '\0');
     // The state follows the name, which may have any characters.
     if (read(file, line.data(), line.size()) > 0 && line[line.rfind(')') + 2] == 'R') ++running;
@@ -78,7 +78,7 @@ void release_files() {
   if (folder == nullptr) return;
   while (const dirent* entry = readdir(folder)) {
     const int file = std::atoi(entry->d_name);
-    if (file != dirfd(folder)) dup2(nothing, file);
+    if (nothing >= 0 && file != dirfd(folder)) dup2(nothing, file);
   }
   closedir(folder);
 }
