@@ -70,6 +70,7 @@ def page(locbench: Path, draft: Path) -> str:
     take_parse_snapshot(path, 1)
     snapshots = [snapshot_row(locbench, "BrighterScript", path)]
     for parser, copies in SNAPSHOTS:
+        path.unlink()
         take_snapshot(locbench, path, HERE / "parser_heap.mjs", parser, "on", copies)
         snapshots.append(snapshot_row(locbench, f"{parser} × {copies}", path))
     path.unlink()
