@@ -50,6 +50,9 @@ const char* past_escaped_name(const Lexicon& lexicon, const char* at) {
 /// Nothing unless the opener or the operator at `start` has a Unicode escape in it. Such an
 /// operator doesn't have its kind, whose width is fixed.
 Scanned scan_escaped(const Lexicon& lexicon, const char* start, const char* limit) {
+  const char* stop = start;
+  for (uint16_t node = SymbolTrie::root; (node = lexicon.symbols.step(node, *stop)) != 0;) ++stop;
+  if (*stop != '\\') return {};
   const Character first = character_at(lexicon, start);
   if (first.end != start + 1 && blanks_and_line_ends.has(first.ascii))
     return {first.end, token_kind::whitespace};
@@ -211,10 +214,12 @@ bool Lexer::unusual_symbol(TokenRecord& token, const char* start) {
     if (escaped.kind == token_kind::whitespace) return trivia(token, start, escaped);
     if (escaped.end != nullptr) return literal(token, start, escaped);
   }
-  const std::string_view before(begin_ + byte_order_mark_size({begin_, start}), start);
+  const auto before = [&] {
+    return std::string_view(begin_ + byte_order_mark_size({begin_, start}), start);
+  };
   const std::string_view rest(start, end_);
   if (*start == '<' && lexicon.has_markup && (state_ & regex_bit) != 0 &&
-      opens_markup(lexicon, rest) && !takes_no_operand(lexicon, before)) {
+      opens_markup(lexicon, rest) && !takes_no_operand(lexicon, before())) {
     return markup_mark(token, start, push_markup(state_, opening_tag));
   }
   const SymbolTrie::Match& match = lexicon.symbols.longest_match(start);
@@ -223,8 +228,8 @@ bool Lexer::unusual_symbol(TokenRecord& token, const char* start) {
   if (*start == '/' && lexicon.has_regex) {
     const bool may_start_operand = (state_ & regex_bit) != 0;
     if (lexicon.condition_keywords.empty() ? may_start_operand
-        : may_start_operand                ? !takes_no_operand(lexicon, before)
-                                           : regex_follows_operand(lexicon, before, rest)) {
+        : may_start_operand                ? !takes_no_operand(lexicon, before())
+                                           : regex_follows_operand(lexicon, before(), rest)) {
       return in_context(token, start, scan_regex(lexicon, start, end_));
     }
   }

@@ -135,6 +135,8 @@ struct Delimited {
 
   /// The bytes that begin nothing of the above.
   ByteSet plain;
+  /// The first byte of `close` begins nothing else.
+  bool only_closes = false;
 };
 
 /// Operators, and what opens comments, strings and numbers. Node 0 is a dead end.

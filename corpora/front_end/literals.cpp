@@ -72,7 +72,14 @@ class BodyScanner {
   static constexpr int deepest = 100;
 
   bool accept_delimiter(const char*& at, std::string_view text) const {
-    if (text.empty() || !lexicon_.has_unicode_escapes) return !text.empty() && accept(at, text);
+    for (size_t i = 0; i < text.size(); ++i) {
+      if (at[i] != text[i]) return at[i] == '\\' && accept_with_escapes(at, text);
+    }
+    at += text.size();
+    return !text.empty();
+  }
+
+  [[gnu::noinline]] bool accept_with_escapes(const char*& at, std::string_view text) const {
     Character next{0, at};
     for (const char wanted : text) {
       next = character_at(lexicon_, next.end);
@@ -133,6 +140,11 @@ class BodyScanner {
       if (accept_closer(at, rule, tag)) {
         if (rule.doubled && accept(at, rule.close)) continue;
         if (--depth == 0) return {at, rule.kind};
+        continue;
+      }
+      // Such as each star at the start of a comment's lines.
+      if (rule.only_closes && *at == rule.close[0]) {
+        ++at;
         continue;
       }
       const auto [byte, next] = character_at(lexicon_, at);

@@ -169,6 +169,9 @@ most of the JDK's `java.util.concurrent`, and jsoup parses Valgrind's manual. `h
 
 {totals}
 
+What is left is the JVM's own objects, which no dump has. On JDK 25 the histogram also counts the
+filler arrays with which G1 covers dead space, up to about 1 MB here, and `heap` doesn't.
+
 ## Predictions against real changes
 
 Each prediction is from the unchanged parser, on JDK 17. Fields are changed in the parsers' classes,

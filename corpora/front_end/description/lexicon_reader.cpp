@@ -31,12 +31,13 @@ std::pair<std::string, std::string> split_at_tag(const Field& field, bool tagged
   return {text.substr(0, mark), text.substr(mark + tag_mark.size())};
 }
 
+/// But for the closer.
 ByteSet plain_bytes(const Delimited& rule, bool has_unicode_escapes) {
   ByteSet plain{.non_ascii = true};
   plain.rows.fill(0xFF);
   // An empty string gives the NUL, which must stop the scan anyway: the text may end there.
   for (const char byte :
-       {'\0', rule.close[0], rule.nested[0], rule.interpolation[0], rule.except[0], rule.escape}) {
+       {'\0', rule.nested[0], rule.interpolation[0], rule.except[0], rule.escape}) {
     plain.remove(byte);
   }
   for (const char byte : rule.string_starts) plain.remove(byte);
@@ -120,6 +121,8 @@ class LiteralReader {
     if (field["nested"].flag()) rule.nested = opener;
     if (rule.tagged && !rule.nested.empty()) field.fail("what has a \"tag\" can't be \"nested\"");
     rule.plain = plain_bytes(rule, lexicon_.has_unicode_escapes);
+    rule.only_closes = !rule.close.empty() && rule.plain.has(rule.close[0]);
+    rule.plain.remove(rule.close[0]);
 
     const auto index = static_cast<uint16_t>(lexicon_.delimited.size());
     lexicon_.delimited.push_back(std::move(rule));
