@@ -93,6 +93,8 @@ def test_files_that_end_unclosed_get_one_warning_that_the_results_keep(locbench,
     assert run.results["corpora"][0]["unclosed"] == {"files": 2, "first": "b.cpp"}
     (line,) = (line for line in run.errors.splitlines() if "inside a comment" in line)
     assert "2 files" in line and "b.cpp" in line
+    assert locbench("report", "results.json", "-o", "out").returncode == 0
+    assert "2, starting with b.cpp" in (folder / "out/index.html").read_text()
 
 
 def test_inspect_and_agree_warn_of_an_unclosed_file_too(locbench, folder):

@@ -150,6 +150,9 @@ CorpusFacts read_corpus(const Field& field) {
                      count("lines"),
                      count("tokens"),
                      count("nodes")};
+  const Field unclosed = optional(field, "unclosed");
+  corpus.unclosed_files = count_in(optional(unclosed, "files"));
+  corpus.first_unclosed = optional(unclosed, "first").string();
   const Field changes = optional(field, "normalised");
   for (const std::string& key : changes.keys())
     corpus.normalised.emplace_back(key, count_in(changes[key]));

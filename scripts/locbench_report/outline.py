@@ -138,6 +138,10 @@ class Outline:
             changes = [f"{figure(count)} {kind.replace('_', ' ')}"
                        for kind, count in corpus.normalised.items() if count]
             notes += [f"{name} was normalised: {', '.join(changes)}."] if changes else []
+            if corpus.unclosed:
+                notes.append(f"{name} has files that end inside a string, a comment or JSX, so "
+                             "some of their code gives no tokens: "
+                             f"{corpus.unclosed[0]}, starting with {corpus.unclosed[1]}.")
             if corpus.profile:
                 profiles.append(Scope([self.heading(f"The shape of {label}", "profile", name),
                                        *profile(corpus, label, self.styles, self.files)],

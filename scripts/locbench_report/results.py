@@ -87,6 +87,8 @@ class Corpus:
     digest: str
     counts: dict[str, float | None]
     normalised: dict[str, float | None]
+    # How many files end inside a string or a comment, and the first of them.
+    unclosed: tuple[int, str] | None
     # A lone number is a list of one.
     profile: dict[str, tuple[float, ...]]
 
@@ -167,6 +169,7 @@ def corpus_of(data: Json, name: str) -> Corpus:
     return Corpus(name, data.get("description", ""), data.get("generated", False),
                   data.get("digest", ""), {key: data.get(key) for key in CORPUS_COUNTS},
                   data.get("normalised", {}),
+                  data.get("unclosed") and (data["unclosed"]["files"], data["unclosed"]["first"]),
                   {key: tuple(counts if isinstance(counts, list) else [counts])
                    for key, counts in data.get("profile", {}).items()})
 

@@ -211,6 +211,12 @@ Choice choose_copy(const Journal& journal, Kind moment, bool prefers_exit, const
                     "records that.",
                     in_megabytes(choice.heap->highest_bytes)));
   }
+  if (const uint64_t bytes = moment == Kind::usual ? chooser.locations(*choice.copy) : 0;
+      bytes > 0 && bytes < choice.copy->live_bytes / 200) {
+    choice.warnings.emplace_back(
+        "These locations may be strays. Small trees that one brief call makes and drops can be "
+        "missed: give the program more input, or keep its trees to the end.");
+  }
   const auto workers = static_cast<size_t>(std::ranges::count_if(heaps, &HeapHistory::is_worker));
   if (journal.spawned_workers > workers) {
     choice.warnings.emplace_back(

@@ -168,6 +168,10 @@ def test_each_moment_can_be_asked_for(catch, snapshot):
     assert "ended before" in snapshot("", "--at", "100").stderr
 
 
+def test_a_few_strays_are_not_passed_off_as_the_trees(catch):
+    assert "may be strays" in catch(IMPORT + "const few = parse(9);").facts["warning"]
+
+
 def test_garbage_is_no_peak(catch):
     caught = catch(IMPORT + TREES + "for (let i = 0; i < 500; i++) scratch(1000);", "--at", "exit")
     assert (caught.nodes, caught.facts) == (NODES, {"moment": "exit", "exit_status": 0})
