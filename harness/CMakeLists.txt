@@ -26,7 +26,8 @@ function(imports_report_packages result python)
     set(${result} FALSE PARENT_SCOPE)
   endif()
 endfunction()
-find_program(LOCBENCH_PYTHON python3 VALIDATOR imports_report_packages)
+# The system's own goes first, since set-up installs the tests' packages there.
+find_program(LOCBENCH_PYTHON python3 HINTS /usr/bin VALIDATOR imports_report_packages)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(JOIN " " all_flags -std=c++20 ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}

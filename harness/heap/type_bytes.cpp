@@ -11,6 +11,7 @@ std::optional<ChangedType> Heap::lay_out(TypeId /*type*/, const Change& /*change
 
 std::vector<ChangedType> changed_types(const Heap& heap, const Change& change) {
   constexpr size_t most_types = 3;
+  constexpr uint64_t least_heap_parts = 1000;
   const std::vector<bool> removed = change.removed_places(heap);
   // By place: it or a value in it changes. A base's fields count as those of the class that derives
   // from it.
@@ -30,7 +31,7 @@ std::vector<ChangedType> changed_types(const Heap& heap, const Change& change) {
   std::vector<ChangedType> found;
   while (found.size() < most_types) {
     const auto most = std::ranges::max_element(bytes);
-    if (std::exchange(*most, 0) == 0) break;
+    if (std::exchange(*most, 0) <= heap.bytes.sum() / least_heap_parts) break;
     const auto type = static_cast<TypeId>(most - bytes.begin());
     const auto is_same = [&](const ChangedType& one) {
       return one.before.name == heap.types[type].name;

@@ -218,9 +218,9 @@ def start_words(choice: Choice, one: Candidate) -> str:
                     if header.endswith("line_table.hpp") else "is a different design."))
         return (f"{code(header)} in locbench, which is C++17 and needs only the headers beside it. "
                 f"{code('docs/adopting.md')} shows how." + other * (source != header))
-    if source.endswith(".mjs"):
-        return (f"{code(source)} and the file that it imports, in locbench's checkout or under its "
-                f"installed {code('share/locbench')}.")
+    if source.endswith((".mjs", ".java")):
+        return (f"{code(source)}{' and the file that it imports' * source.endswith('.mjs')}, in "
+                f"locbench's checkout or under its installed {code('share/locbench')}.")
     return f"{code(source)} in locbench{', which is C++' * choice.managed}."
 
 

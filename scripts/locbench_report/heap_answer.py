@@ -47,7 +47,7 @@ def snapshot_premises(run: Results, name: str, choice: Choice, others: list[str]
     if choice.shown["nearest"]:
         yield (f"{code(choice.present.name)} is the built-in layout that is most like yours, and "
                f"stands for it in times. To name another, repeat {code('locbench report')} with "
-               f"an option such as {code(f'--baseline {choice.candidates[0].name}')}.")
+               f"its name in {code(f'--baseline {choice.present.name}')}.")
     if sources := [one for one in run.corpora if one != name]:
         use = "Side tables are sized as" if choice.managed else "Times are taken"
         yield f"{use} on {run.corpus_label(sources[0])}."

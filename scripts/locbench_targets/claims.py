@@ -18,4 +18,4 @@ def measure(program: Path, draft: Path) -> None:
             "-o", draft / "rbs.json")
     take_parse_snapshot(snapshot, 1)
     cost_of(program, "heap", snapshot, "--corpus", "roku", "--top", 8, "--layouts",
-            "four-ints,pos-end-source,succinct", "-o", draft / "snapshot.json")
+            "four-ints,pos-end-source", "-o", draft / "snapshot.json")
