@@ -90,6 +90,9 @@ def heap_answer(runs: list[Results], given: Json, choice: Choice | None, styles:
     if choice and "answer" not in heap:
         return session_answer(heap["figures"], choice)
     blocks = list(answer_blocks(heap["answer"], list(choice.by_name) if choice else [], styles))
+    if len(given["heaps"]) > 1:
+        blocks.insert(1, Paragraph(f"That is for {quoted(heap['corpus'])}"
+                                   f"{runs[heap['run']].source}, and so is the advice."))
     if choice:
         others = list({one["name"]: 0 for one in given["heaps"] if one["name"] != heap["corpus"]})
         blocks += verdict(choice)

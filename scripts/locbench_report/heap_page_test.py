@@ -11,6 +11,7 @@ from .heap_answer_test import snapshot
 from .page_test import BROKEN_WORDS, FAULTS, NAME
 from .report_test import report
 from .samples import main, results, row
+from .text import shortened
 
 STORED = Path(__file__).parents[2] / "reports/snapshot.json"
 NODES = 20_000
@@ -244,3 +245,8 @@ def test_long_names_full_of_markup_stay_text(browser, heaps, tmp_path):
     assert browser.run("[document.images.length, document.title === 'hit']") == [0, False]
     assert table(browser, "Which types take the heap?")[0][1][0].startswith(NAME)
     assert browser.run(FAULTS) == []
+
+
+def test_long_names_that_differ_only_in_the_middle_stay_apart():
+    names = [f"Node<{'B, ' * 200}{own}{', B' * 200}>" for own in ("Alpha", "Beta")]
+    assert ["Alpha" in shortened(name, names) for name in names] == [True, False]

@@ -30,7 +30,8 @@ def pictures(heap: Json) -> Iterator[Block]:
     whole = heap["bytes"] or 1
     for key, (title, names, note) in PICTURES.items():
         most = max([1, *(line["bytes"] for line in heap[key])])
-        rows = [[Cell(shortened(line["name"]), small_print(line, key), [
+        known = [line["name"] for line in heap[key]]
+        rows = [[Cell(shortened(line["name"], known), small_print(line, key), [
             Slice(line["marked"] / most, "var(--location)"),
             Slice((line["bytes"] - line["marked"]) / most)], line.get("depth", 0)),
             *cells(*[figure(line.get("count", 0))] * (len(names) - 1),
@@ -60,13 +61,14 @@ def changed_types(types: list[tuple[str, Json, Json]], layout: str) -> Iterator[
 
 
 def growth(earlier: Json, heap: Json) -> Iterator[Block]:
-    yield Paragraph(f"Before is {earlier['label']}. After is {heap['label']}.")
+    yield Paragraph(f"Before is {earlier['label']}. After is {heap['label']}. Orange has grown, "
+                    "and green has shrunk.")
     for title, lines in zip(("In all", "By type", "By field of locations"), heap["growth"]):
         most, rows = max([1, *(abs(after - before) for _, before, after, _ in lines)]), []
         for name, before, after, is_bound in lines:
             step = after - before
             bar = Slice(abs(step) / most, "#d55e00" if step > 0 else "#009e73")
-            rows.append([Cell(shortened(name), bar=[bar]),
+            rows.append([Cell(shortened(name, (line[0] for line in lines)), bar=[bar]),
                          Cell(megabytes(before), "or less" * (is_bound and step > 0)),
                          Cell(megabytes(after), "or less" * (is_bound and step < 0)),
                          Cell(signed(megabytes(abs(step)), step), "or more" * is_bound)])

@@ -84,7 +84,9 @@ class Outline:
         self.runs, self.advice, self.baseline = runs, advice, baseline
         self.rows = [row for run in runs for row in run.rows if row.study != "heap"]
         self.heaps = advice["heaps"]
-        self.styles = Styles()
+        # These keep their colours from report to report.
+        usual = "offset-pair pos-end-source four-ints object-tree file-start-end source-map"
+        self.styles = Styles(zip(usual.split(), range(6)))
         self.anchors, self.files = Slugs(), Slugs()
         # For page.js, by layout.
         self.diagrams: dict[str, str] = {}
@@ -141,7 +143,7 @@ class Outline:
             if corpus.unclosed:
                 notes.append(f"{name} has files that end inside a string, a comment or JSX, so "
                              "some of their code gives no tokens: "
-                             f"{corpus.unclosed[0]}, starting with {corpus.unclosed[1]}.")
+                             f"{corpus.unclosed['files']}, starting with {corpus.unclosed['first']}.")
             if corpus.profile:
                 profiles.append(Scope([self.heading(f"The shape of {label}", "profile", name),
                                        *profile(corpus, label, self.styles, self.files)],

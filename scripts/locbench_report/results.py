@@ -87,8 +87,7 @@ class Corpus:
     digest: str
     counts: dict[str, float | None]
     normalised: dict[str, float | None]
-    # How many files end inside a string or a comment, and the first of them.
-    unclosed: tuple[int, str] | None
+    unclosed: Json
     # A lone number is a list of one.
     profile: dict[str, tuple[float, ...]]
 
@@ -168,8 +167,7 @@ def row_of(data: Json, ratios: Json, renamed: dict[str, str]) -> Row:
 def corpus_of(data: Json, name: str) -> Corpus:
     return Corpus(name, data.get("description", ""), data.get("generated", False),
                   data.get("digest", ""), {key: data.get(key) for key in CORPUS_COUNTS},
-                  data.get("normalised", {}),
-                  data.get("unclosed") and (data["unclosed"]["files"], data["unclosed"]["first"]),
+                  data.get("normalised", {}), data.get("unclosed"),
                   {key: tuple(counts if isinstance(counts, list) else [counts])
                    for key, counts in data.get("profile", {}).items()})
 

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from os.path import commonprefix
 
 from .intervals import Interval
 
@@ -43,9 +44,11 @@ def visible(text: str) -> str:
     return UNSEEN.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
-def shortened(name: str) -> str:
-    """A type's name can have thousands of letters. The results have them all."""
-    return name if len(name) <= 160 else f"{name[:110]}…{name[-40:]}"
+def shortened(name: str, others: Iterable[str] = ()) -> str:
+    """A type's name can have thousands of letters. It keeps those that tell it from `others`."""
+    at = max([0, *(len(commonprefix([name, other])) for other in others if other != name)])
+    middle = f"…{name[at - 10:at + 30]}" * (110 <= at < len(name) - 40)
+    return name if len(name) <= 160 else f"{name[:110]}{middle}…{name[-40:]}"
 
 
 def markdown(text: str) -> str:
