@@ -142,8 +142,8 @@ class Outline:
             notes += [f"{name} was normalised: {', '.join(changes)}."] if changes else []
             if corpus.unclosed:
                 notes.append(f"{name} has files that end inside a string, a comment or JSX, so "
-                             "some of their code gives no tokens: "
-                             f"{corpus.unclosed['files']}, starting with {corpus.unclosed['first']}.")
+                             f"some of their code gives no tokens: {corpus.unclosed['files']}, "
+                             f"starting with {corpus.unclosed['first']}.")
             if corpus.profile:
                 profiles.append(Scope([self.heading(f"The shape of {label}", "profile", name),
                                        *profile(corpus, label, self.styles, self.files)],

@@ -167,7 +167,7 @@ def row_of(data: Json, ratios: Json, renamed: dict[str, str]) -> Row:
 def corpus_of(data: Json, name: str) -> Corpus:
     return Corpus(name, data.get("description", ""), data.get("generated", False),
                   data.get("digest", ""), {key: data.get(key) for key in CORPUS_COUNTS},
-                  data.get("normalised", {}), data.get("unclosed"),
+                  data.get("normalised", {}), data.get("unclosed", {}),
                   {key: tuple(counts if isinstance(counts, list) else [counts])
                    for key, counts in data.get("profile", {}).items()})
 
