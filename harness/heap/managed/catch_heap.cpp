@@ -147,9 +147,9 @@ CaughtHeap catch_heap(const ProgramRun& run, const ManagedRuntime& runtime,
                      : kind == Moment::Kind::peak ? agent::Mode::peak
                                                   : agent::Mode::peak_and_later);
   const Journal journal = watched.wait();
-  const Choice choice = choose_copy(journal, kind, runtime.prefers_exit, [&](const HeapCopy& copy) {
-    return weigh(watched.file_of(copy));
-  });
+  const ChosenCopy choice =
+      choose_copy(journal, kind, runtime.prefers_exit,
+                  [&](const HeapCopy& copy) { return weigh(watched.file_of(copy)); });
   CaughtHeap caught;
   caught.file = std::make_unique<MemoryFile>(MemoryFile::Adopted{watched.file_of(*choice.copy)});
 

@@ -129,8 +129,8 @@ std::vector<const HeapHistory*> heaps_by_size(const Journal& journal) {
 }
 
 /// Between the two largest heaps, since the larger may be a launcher's or only hold the input.
-Choice choose_between_heaps(const std::vector<const HeapHistory*>& heaps, Chooser& chooser) {
-  Choice choice;
+ChosenCopy choose_between_heaps(const std::vector<const HeapHistory*>& heaps, Chooser& chooser) {
+  ChosenCopy choice;
   size_t weighed = 0;
   std::vector<const HeapHistory*> others;
   for (const HeapHistory* heap : heaps) {
@@ -139,7 +139,7 @@ Choice choose_between_heaps(const std::vector<const HeapHistory*>& heaps, Choose
       others.push_back(heap);
       continue;
     }
-    Choice other{heap, &chooser.best_of(*heap)};
+    ChosenCopy other{heap, &chooser.best_of(*heap)};
     if (choice.heap == nullptr ||
         (chooser.has_trees(*other.copy) &&
          chooser.locations(*other.copy) > chooser.locations(*choice.copy)))
@@ -161,7 +161,7 @@ Choice choose_between_heaps(const std::vector<const HeapHistory*>& heaps, Choose
 /// A program that keeps its trees to the end may have had tokens beside them for a while. So the
 /// exit stands for the run if it has half of the locations' bytes or a third of their holders, or
 /// if the user asks for it.
-void move_to_exit(Choice& choice, Kind moment, Chooser& chooser) {
+void move_to_exit(ChosenCopy& choice, Kind moment, Chooser& chooser) {
   const HeapHistory& heap = *choice.heap;
   const HeapCopy& last = heap.copies.back();
   if (last.occasion != Occasion::exit && moment == Kind::exit) {
@@ -190,10 +190,11 @@ void move_to_exit(Choice& choice, Kind moment, Chooser& chooser) {
 
 }  // namespace
 
-Choice choose_copy(const Journal& journal, Kind moment, bool prefers_exit, const WeighCopy& weigh) {
+ChosenCopy choose_copy(const Journal& journal, Kind moment, bool prefers_exit,
+                       const WeighCopy& weigh) {
   Chooser chooser(moment, prefers_exit, weigh);
   const std::vector<const HeapHistory*> heaps = heaps_by_size(journal);
-  Choice choice = choose_between_heaps(heaps, chooser);
+  ChosenCopy choice = choose_between_heaps(heaps, chooser);
   if (choice.heap == nullptr) {
     throw std::runtime_error(
         fmt::format("the heap of {} was not caught; record it with --at SECONDS", heaps[0]->owner));

@@ -8,7 +8,7 @@
 
 namespace locbench {
 
-struct Choice {
+struct ChosenCopy {
   const HeapHistory* heap = nullptr;
   const HeapCopy* copy = nullptr;
   /// Sentences for the answer.
@@ -27,7 +27,7 @@ using WeighCopy = std::function<Weight(const HeapCopy&)>;
 
 /// Without `--at`, a heap that has the trees goes before the peak. Throws if no copy would give an
 /// honest figure.
-Choice choose_copy(const Journal& journal, Moment::Kind moment, bool prefers_exit,
-                   const WeighCopy& weigh);
+ChosenCopy choose_copy(const Journal& journal, Moment::Kind moment, bool prefers_exit,
+                       const WeighCopy& weigh);
 
 }  // namespace locbench
