@@ -16,7 +16,7 @@ class CompactLines {
       .name = "line-table",
       .summary = "16 bits of each line's start, found with one vector comparison; no text",
       .origin = "ours",
-      .limits = "Where 32 lines in a row exceed 32 KiB, the file keeps 32-bit starts instead",
+      .limits = "Slower on a line with multibyte characters, and from the first line of 16 KiB on",
   };
 
   CompactLines() = default;

@@ -9,6 +9,8 @@
 // offset or a line past the end means the end, and a column past a line's end means the line's end.
 // Text that is not UTF-8 gets right lines, and columns that are only approximate.
 //
+// A query pays for multibyte characters and stray line ends only if its own line has them.
+//
 // Any number of threads may call the const members at once. `edit` needs the table to itself.
 // It needs C++17 and the headers beside it, and neither exceptions nor RTTI.
 //
@@ -25,6 +27,7 @@
 #include <vector>
 
 #include "line_starts.hpp"
+#include "text_survey.hpp"
 #include "wide_characters.hpp"
 
 namespace locbench::standalone {
@@ -72,36 +75,41 @@ class LineTable {
   explicit LineTable(std::string_view text, Encoding encoding = Encoding::utf16)
       : encoding_(encoding) {
     if (text.size() > largest_text) std::abort();
-    bool has_cr = false;
-    starts_.scan(text, [&](uint32_t base, const ByteMasks& masks) {
-      has_cr |= masks.cr != 0;
-      if (masks.continuation != 0) unusual().wide.add(base, masks.continuation);
+    const auto size = static_cast<uint32_t>(text.size());
+    const TextSurvey survey(text, [&](uint32_t base, uint64_t marks) {
+      if (!unusual_) unusual().wide.reserve(size);
+      unusual_->wide.add(base, marks);
     });
-    if (has_cr) read_line_ends(text);
-    if (text.substr(0, 3) == "\xEF\xBB\xBF") unusual().mark_size = 3;
-    if (unusual_) unusual_->wide.finish(size());
-    find_plain_lines();
+    if (unusual_) {
+      unusual_->wide.finish(size);
+      unusual_->mark_size = text.substr(0, 3) == "\xEF\xBB\xBF" ? 3 : 0;
+    }
+    starts_ = LineStarts(text, survey);
+    if (survey.has_cr) set_usual_end(LineEnd::crlf);
+    if (survey.has_mixed_ends()) read_line_ends(text);
   }
 
   LineTable(LineTable&& other) noexcept { *this = std::move(other); }
   LineTable& operator=(LineTable&& other) noexcept {
     starts_ = std::exchange(other.starts_, {});
     unusual_ = std::exchange(other.unusual_, {});
-    plain_lines_ = std::exchange(other.plain_lines_, {});
-    plain_bytes_ = std::exchange(other.plain_bytes_, {});
     encoding_ = other.encoding_;
+    set_usual_end(other.usual_end_);
     return *this;
   }
 
   /// In bytes.
   uint32_t size() const { return starts_.size(); }
   /// At least 1. After a last line end comes an empty line.
-  uint32_t line_count() const { return starts_.lines(); }
+  uint32_t line_count() const { return starts_.last_line() + 1; }
 
   Position position(uint32_t offset) const {
-    if (LOCBENCH_EXPECT(!plain_bytes_.holds(offset), 0)) return unusual_position(offset);
-    const size_t line = starts_.compact_line_of(offset);
-    return {static_cast<uint32_t>(line), starts_.compact_distance(line, offset)};
+    if (LOCBENCH_EXPECT(offset >= starts_.near_size(), 0)) return far_position(offset);
+    // Looking ahead puts the LF of a CRLF before its line, and so on the longer path.
+    const uint32_t line = starts_.near_line_of(offset, usual_size_ - 1);
+    const uint32_t column = starts_.column(line, offset);
+    if (LOCBENCH_EXPECT(column >= LineStarts::long_line, 0)) return marked_position(offset, line);
+    return {line, column};
   }
 
   /// Two offsets in order, and neither past the end.
@@ -112,18 +120,17 @@ class LineTable {
   Range range(Extent bytes) const { return {position(bytes.start), position(bytes.end)}; }
 
   uint32_t offset(Position position) const {
-    if (LOCBENCH_EXPECT(!plain_lines_.holds(position.line), 0)) return unusual_offset(position);
-    const uint32_t start = starts_.compact_start(position.line);
-    const uint32_t length =
-        static_cast<uint16_t>(~starts_.compact_distance(position.line + 1, start));
-    return start + std::min(position.column, length);
+    const auto [line, column] = position;
+    if (LOCBENCH_EXPECT(line >= starts_.last_line() || !starts_.is_plain(line), 0)) {
+      return marked_offset(line, column);
+    }
+    return starts_.plain_start(line) + std::min(column, starts_.plain_length(line) - usual_size_);
   }
 
   /// A line's text, without its line end or a byte-order mark.
   Extent line_extent(uint32_t line) const {
     if (line >= line_count() || starts_.is_empty()) return {size(), size()};
-    return {line == 0 && unusual_ ? unusual_->mark_size : starts_.start(line),
-            starts_.start(line + 1) - (line_end(line) == LineEnd::crlf ? 2 : 1)};
+    return {first_column(line), starts_.start(line + 1) - size_of(line_end(line))};
   }
 
   /// Replaces the text between two positions, given in either order. Gives the bytes that were
@@ -132,12 +139,11 @@ class LineTable {
   Extent edit(Position start, Position end, std::string_view text) {
     const auto [from, to] = std::minmax({offset(start), offset(end)});
     if (text.size() > largest_text - (size() - (to - from))) std::abort();
-    if (starts_.is_empty()) starts_.scan({}, [](uint32_t, const ByteMasks&) {});
+    if (starts_.is_empty()) *this = LineTable({}, encoding_);
     const uint32_t new_size = size() - (to - from) + static_cast<uint32_t>(text.size());
     unusual().wide.edit(from, to, text, new_size);
     edit_lines(from, to, text, new_size);
     if (unusual_->is_empty()) unusual_.reset();
-    find_plain_lines();
     return {from, to};
   }
 
@@ -148,25 +154,24 @@ class LineTable {
   enum class LineEnd : uint8_t { lf, cr, crlf };
   using OtherEnd = std::pair<uint32_t, LineEnd>;
 
-  struct Run {
-    uint32_t first = 0;
-    uint32_t count = 0;
-
-    bool holds(uint32_t number) const { return number - first < count; }
-  };
-
-  /// What an ASCII file with LF doesn't have.
+  /// What an ASCII file with one kind of line end doesn't have. The lines that it concerns are
+  /// marked in `starts_`, and no query about another line reads it.
   struct Unusual {
     WideCharacters wide;
     /// By line, the ends that differ from the usual one.
     std::vector<OtherEnd> other_ends;
-    LineEnd usual_end;
     uint32_t mark_size;
 
     auto owned() const { return std::tie(wide, other_ends); }
-    bool has_cr() const { return usual_end != LineEnd::lf || !other_ends.empty(); }
-    bool is_empty() const { return wide.is_empty() && !has_cr(); }
+    bool is_empty() const { return wide.is_empty() && other_ends.empty(); }
   };
+
+  static uint32_t size_of(LineEnd end) { return end == LineEnd::crlf ? 2 : 1; }
+
+  void set_usual_end(LineEnd end) {
+    usual_end_ = end;
+    usual_size_ = size_of(end);
+  }
 
   /// Out of line, or GCC moves the caller's offsets through vector registers.
   LOCBENCH_ATTRIBUTE(noinline) static Extent reordered(uint32_t a, uint32_t b, uint32_t size) {
@@ -174,25 +179,14 @@ class LineTable {
   }
 
   Unusual& unusual() {
-    if (!unusual_) unusual_.reset(new Unusual{WideCharacters(encoding_), {}, LineEnd::lf, 0});
+    if (!unusual_) unusual_.reset(new Unusual{WideCharacters(encoding_), {}, 0});
     return *unusual_;
   }
 
   bool has_wide() const { return unusual_ && !unusual_->wide.is_empty(); }
 
-  void find_plain_lines() {
-    plain_lines_ = plain_bytes_ = {};
-    if (!starts_.is_compact() || (unusual_ && unusual_->has_cr())) return;
-    uint32_t first = 0;
-    uint32_t end = line_count();
-    if (has_wide()) {
-      const auto [from, to] = unusual_->wide.longest_gap(size());
-      if (from > 0) first = starts_.line_of(from - 1) + 1;
-      if (to < size()) end = starts_.line_of(to);
-      if (first >= end) return;
-    }
-    plain_lines_ = {first, end - first};
-    plain_bytes_ = {starts_.start(first), starts_.start(end) - starts_.start(first)};
+  uint32_t first_column(uint32_t line) const {
+    return line == 0 && unusual_ ? unusual_->mark_size : starts_.start(line);
   }
 
   std::vector<OtherEnd>::iterator other_ends_from(uint32_t line) const {
@@ -202,73 +196,64 @@ class LineTable {
 
   /// The last line has none, and counts as ending in one byte.
   LineEnd line_end(uint32_t line) const {
-    if (!unusual_ || line + 1 == line_count()) return LineEnd::lf;
+    if (line == starts_.last_line()) return LineEnd::lf;
+    if (!unusual_ || unusual_->other_ends.empty()) return usual_end_;
     const auto other = other_ends_from(line);
-    return other != unusual_->other_ends.end() && other->first == line ? other->second
-                                                                       : unusual_->usual_end;
+    return other != unusual_->other_ends.end() && other->first == line ? other->second : usual_end_;
   }
 
-  void read_line_ends(std::string_view text) {
+  LOCBENCH_ATTRIBUTE(noinline) void read_line_ends(std::string_view text) {
+    const uint32_t count = starts_.last_line();
     const auto end_of = [&](uint32_t line) {
       const uint32_t last = starts_.start(line + 1) - 1;
       if (text[last] == '\r') return LineEnd::cr;
       return last > 0 && text[last - 1] == '\r' ? LineEnd::crlf : LineEnd::lf;
     };
     // The middle line is as likely as any to have the commonest end.
-    unusual().usual_end = end_of((line_count() - 2) / 2);
-    for (uint32_t line = 0; line + 1 < line_count(); ++line) {
-      if (const LineEnd end = end_of(line); end != unusual_->usual_end) {
-        unusual_->other_ends.emplace_back(line, end);
+    set_usual_end(end_of((count - 1) / 2));
+    for (uint32_t line = 0; line < count; ++line) {
+      if (const LineEnd end = end_of(line); end != usual_end_) {
+        unusual().other_ends.emplace_back(line, end);
+        starts_.mark(line);
       }
     }
-    unusual_->other_ends.shrink_to_fit();
+    if (unusual_) unusual_->other_ends.shrink_to_fit();
   }
 
-  /// It leaves to `rare_position` the offsets that a token seldom has.
-  LOCBENCH_ATTRIBUTE(noinline) Position unusual_position(uint32_t offset) const {
-    if (offset >= size()) return rare_position(offset);
-    const uint32_t line = starts_.line_of(offset);
-    if (!unusual_) return {line, offset - starts_.start(line)};
-    const uint32_t start = std::max(starts_.start(line), unusual_->mark_size);
-    if (offset < start || (unusual_->has_cr() && offset + 1 == starts_.start(line + 1))) {
-      return rare_position(offset);
+  /// `offset` is on that line, or just before it.
+  LOCBENCH_ATTRIBUTE(noinline) Position marked_position(uint32_t offset, uint32_t line) const {
+    const uint32_t start = starts_.start(line);
+    if (offset < start) return any_position(offset);
+    if (!unusual_) return {line, offset - start};
+    if (start < unusual_->mark_size ||
+        (!unusual_->other_ends.empty() && offset + 1 == starts_.start(line + 1))) {
+      return any_position(offset);
     }
-    const WideCharacters& wide = unusual_->wide;
-    if (wide.is_empty()) return {line, offset - start};
-    const WideCharacters::Byte here = wide.byte_at(offset), first = wide.byte_at(start);
-    if (here.continues || first.continues) return rare_position(offset);
-    return {line, here.units_before - first.units_before};
+    return {line, has_wide() ? unusual_->wide.column(start, offset) : offset - start};
   }
 
-  LOCBENCH_ATTRIBUTE(noinline) Position rare_position(uint32_t offset) const {
+  LOCBENCH_ATTRIBUTE(noinline) Position far_position(uint32_t offset) const {
+    if (offset >= size()) return any_position(offset);
+    return marked_position(offset, starts_.line_of(offset + usual_size_ - 1));
+  }
+
+  /// Also for the offsets that a token seldom has.
+  LOCBENCH_ATTRIBUTE(noinline) Position any_position(uint32_t offset) const {
     if (starts_.is_empty()) return {};
-    offset = std::min(offset, size());
-    const uint32_t line = starts_.line_of(offset);
-    const Extent extent = line_extent(line);
-    offset = std::max(extent.start, std::min(offset, extent.end));
-    if (!has_wide()) return {line, offset - extent.start};
-    const uint32_t units = unusual_->wide.place_of(offset).units;
-    return {line, units - std::min(units, unusual_->wide.place_of(extent.start).units)};
+    const uint32_t line = starts_.line_of(std::min(offset, size()));
+    const auto [start, end] = line_extent(line);
+    offset = std::clamp(offset, start, end);
+    return {line, has_wide() ? unusual_->wide.column(start, offset) : offset - start};
   }
 
-  LOCBENCH_ATTRIBUTE(noinline) uint32_t unusual_offset(Position position) const {
-    const Extent extent = line_extent(position.line);
-    const uint32_t length = extent.end - extent.start;
-    if (position.column >= length) return extent.end;
-    if (!has_wide()) return extent.start + position.column;
-    const WideCharacters& wide = unusual_->wide;
-    const uint64_t wanted = uint64_t{wide.place_of(extent.start).units} + position.column;
-    // A unit takes one to four bytes. If those so far took one each, the first place is it.
-    uint32_t first = extent.start + position.column;
-    if (const auto place = wide.place_of(first); place.units == wanted) {
-      return std::max(place.offset, extent.start);
+  LOCBENCH_ATTRIBUTE(noinline) uint32_t marked_offset(uint32_t line, uint32_t column) const {
+    if (line >= line_count() || starts_.is_empty()) return size();
+    const uint32_t start = first_column(line), last = starts_.start(line + 1) - 1;
+    uint32_t offset = last;
+    if (column < last - start) {
+      offset = has_wide() ? unusual_->wide.offset(start, last, column) : start + column;
     }
-    const auto bytes =
-        static_cast<uint32_t>(std::min<uint64_t>(length, uint64_t{position.column} * 4));
-    for (uint32_t left = bytes - position.column + 1; left > 1; left -= left / 2) {
-      first = wide.place_of(first + left / 2).units > wanted ? first : first + left / 2;
-    }
-    return std::max(wide.place_of(first).offset, extent.start);
+    return offset == last && line_end(line) == LineEnd::crlf ? last - 1 : offset;
   }
 
   /// A CR just before the edit, or an LF just after it, may become half of a CRLF. So both are read
@@ -302,13 +287,18 @@ class LineTable {
     const uint32_t end = to_line + (before_lf ? 1 : 0);
     edit_line_ends(first, end, ends);
     starts_.replace(first + 1, end + 1, starts, from - (after_cr ? 1 : 0), to, new_size);
+    for (uint32_t line = first; line <= first + starts.size(); ++line) {
+      const bool is_wide =
+          has_wide() && unusual_->wide.has_any(starts_.start(line), line_extent(line).end);
+      if (is_wide || line_end(line) != usual_end_) starts_.mark(line);
+    }
   }
 
   /// The ends of the lines from `first` up to but not including `end` give way to `added`.
   void edit_line_ends(uint32_t first, uint32_t end, const std::vector<LineEnd>& added) {
     std::vector<OtherEnd> others;
     for (uint32_t i = 0; i < added.size(); ++i) {
-      if (added[i] != unusual_->usual_end) {
+      if (added[i] != usual_end_) {
         others.emplace_back(first + i, added[i]);
       }
     }
@@ -321,11 +311,10 @@ class LineTable {
 
   LineStarts starts_;
   std::unique_ptr<Unusual> unusual_;
-  /// The longest run of lines that are ASCII, in a file that has only LF and the 16-bit form. They
-  /// take the short path, and one comparison tests both that and a query's range.
-  Run plain_lines_;
-  Run plain_bytes_;
   Encoding encoding_ = Encoding::utf16;
+  LineEnd usual_end_ = LineEnd::lf;
+  /// Of `usual_end_`, in bytes.
+  uint32_t usual_size_ = 1;
 };
 
 }  // namespace LOCBENCH_TARGET

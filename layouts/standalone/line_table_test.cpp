@@ -56,12 +56,19 @@ void edit_at_random(LineTable& table, std::string& text, const std::string& adde
   text.replace(replaced.start, replaced.end - replaced.start, added);
 }
 
+std::string with_crlf(const std::string& text) {
+  std::string result;
+  for (const char byte : text) result += byte == '\n' ? "\r\n" : std::string(1, byte);
+  return result;
+}
+
 void check_edits(Encoding encoding) {
   const uint32_t style = below(16) % (seed % 8 == 0 ? 16 : 8);
   std::string text = (seed % 7 == 0 ? "\xEF\xBB\xBF" : "") + random_text(seed % 16 == 1 ? 9000
                                                                          : seed % 2     ? 12
                                                                                         : 400,
                                                                          style);
+  if (seed % 5 < 2) text = with_crlf(text);
   LineTable table(text, encoding);
   check_table(table, text, encoding);
   for (int left = text.size() > 20000 ? 3 : 12; left > 0; --left) {
@@ -83,6 +90,46 @@ void check_edits_at_page_edges(Encoding encoding) {
         table.edit(table.position(from), table.position(from + below(9)), added);
     check_table(table, text.replace(replaced.start, replaced.end - replaced.start, added),
                 encoding);
+  }
+}
+
+/// Lines and groups are about as long as 14 or 15 bits can tell.
+void check_long_lines(Encoding encoding) {
+  std::string text;
+  for (int part = 0; part < 2; ++part) {
+    text += random_text(below(2) == 0 ? 3 : 200, 2 * below(2));
+    text.append(16384 * (1 + below(2)) - below(below(2) == 0 ? 4 : 900), 'x') += '\n';
+  }
+  text += random_text(200, 0);
+  if (below(2) == 0) text = with_crlf(text);
+  LineTable table(text, encoding);
+  check_table(table, text, encoding);
+  edit_at_random(table, text, random_text(3, 0));
+  check_table(table, text, encoding);
+}
+
+/// Only a line that has a wide character, or another end than the rest, leaves the short path.
+void check_marks(const std::string& end, const std::string& other_end) {
+  const std::string plain(70, 'a'), dash = "\xE2\x80\x94";
+  std::vector<bool> is_marked;
+  std::string text;
+  for (uint32_t line = 0; line < 200; ++line) {
+    const uint32_t kind = line % 100 == 99 ? 9 : below(10);
+    text += plain + (kind == 0 ? dash : "") + (kind == 1 && seed % 16 == 0 ? other_end : end);
+    is_marked.push_back(kind == 0 || (kind == 1 && seed % 16 == 0));
+  }
+  LineTable table(text);
+  const auto check = [&] {
+    for (uint32_t line = 0; line < 200; ++line) {
+      expect(std::get<0>(table.owned()).is_plain(line) != is_marked[line], "mark", line);
+    }
+  };
+  check();
+  for (int left = 20; left > 0; --left) {
+    const uint32_t line = below(200);
+    is_marked[line] = below(2) == 0;
+    table.edit({line, 0}, {line + 1, 0}, plain + (is_marked[line] ? dash : "") + end);
+    check();
   }
 }
 
@@ -119,6 +166,10 @@ int main() {
     check_edits(encoding);
     check_other_bytes(encoding);
     if (seed % 4 == 0) check_edits_at_page_edges(encoding);
+    if (seed % 8 != 0) continue;
+    check_long_lines(encoding);
+    check_marks("\n", "\r\n");
+    check_marks("\r\n", "\n");
   }
   LineTable empty;
   check_table(empty, "", Encoding::utf16);

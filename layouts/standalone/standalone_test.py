@@ -46,6 +46,9 @@ def test_they_are_right(tmp_path, header, compiler, runner):
     ("vector", ("part(16), part(48)", "part(48), part(16)")),
     ("line_table", ("first += more_lines", "first -= more_lines")),
     ("line_table", ("blocks >> 63 != 0", "blocks >> 63 > 1")),
+    ("line_table", ("next - start >= long_line", "next - start >= marked")),
+    ("line_table", ("lows_[first - 1] = before", "lows_[first - 1] = before ^ 0x8000")),
+    ("line_table", ("near_line_of(offset, usual_size_ - 1)", "near_line_of(offset, 0)")),
     ("source_map", ("fetch_add(static_cast<uint32_t>(size) + 1", "fetch_add(1")),
     ("span_table", ("bits > UINT8_MAX", "bits > 300")),
 ])

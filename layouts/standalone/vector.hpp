@@ -26,8 +26,9 @@ struct ByteMasks {
   uint64_t cr;
   /// 10xxxxxx: a byte of a UTF-8 character other than its first.
   uint64_t continuation;
-  /// Whether `cr` or `continuation` may be other than 0, in fewer steps than they take.
-  bool unusual;
+  /// Whether any byte is a CR, and whether any is not ASCII, in fewer steps than a mask takes.
+  bool has_cr;
+  bool has_wide;
   /// How many bits `lf` has, which plain x86-64 counts faster in the bytes.
   uint32_t lf_count;
 };
@@ -55,15 +56,19 @@ inline const uint8_t* nibble_mask(uint32_t count) {
   return bytes + 32 - count;
 }
 
+/// Each byte of the result counts the set bits of that byte.
+inline uint64_t ones_in_bytes(uint64_t bits) {
+  bits -= (bits >> 1) & 0x5555555555555555;
+  bits = (bits & 0x3333333333333333) + ((bits >> 2) & 0x3333333333333333);
+  return (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F;
+}
+
 /// Without the instruction, the builtin is a call.
 inline uint32_t count_ones(uint64_t bits) {
 #if LOCBENCH_GNU && (defined(__POPCNT__) || defined(__aarch64__))
   return static_cast<uint32_t>(__builtin_popcountll(bits));
 #else
-  bits -= (bits >> 1) & 0x5555555555555555;
-  bits = (bits & 0x3333333333333333) + ((bits >> 2) & 0x3333333333333333);
-  return static_cast<uint32_t>(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >>
-                               56);
+  return static_cast<uint32_t>(ones_in_bytes(bits) * 0x0101010101010101 >> 56);
 #endif
 }
 
@@ -90,6 +95,29 @@ inline uint32_t lowest_one_if_any(uint64_t bits) {
 #endif
 }
 
+/// The place of the set bit that has `rank` set bits below it, or 64 if there is none.
+inline uint32_t nth_one(uint64_t bits, uint32_t rank) {
+  if (rank >= 64) return 64;
+#if LOCBENCH_GNU && defined(__BMI__) && defined(__BMI2__)
+  return static_cast<uint32_t>(_tzcnt_u64(_pdep_u64(uint64_t{1} << rank, bits)));
+#else
+  constexpr uint64_t ones = 0x0101010101010101, tops = ones << 7;
+  // Byte i of `counts` counts the set bits of part i. It gives the parts that lie wholly before the
+  // wanted bit, and takes their bits off the rank.
+  const auto parts_before = [&rank](uint64_t counts) {
+    const uint64_t sums = counts * ones;
+    const auto parts =
+        static_cast<uint32_t>((((rank * ones | tops) - sums) & tops) / 128 * ones >> 56);
+    rank -= static_cast<uint32_t>(sums << 8 >> parts % 8 * 8 & 0xFF);
+    return parts;
+  };
+  const uint32_t byte = parts_before(ones_in_bytes(bits));
+  if (byte == 8) return 64;
+  const uint64_t spread = (bits >> byte * 8 & 0xFF) * ones & 0x8040201008040201;
+  return byte * 8 + parts_before((spread + ~tops) / 128 & ones);
+#endif
+}
+
 namespace portable {
 
 inline ByteMasks classify(const char* bytes) {
@@ -100,16 +128,17 @@ inline ByteMasks classify(const char* bytes) {
     masks.cr |= uint64_t{byte == '\r'} << i;
     masks.continuation |= uint64_t{(byte & 0xC0) == 0x80} << i;
     masks.lf_count += byte == '\n';
-    masks.unusual |= byte == '\r' || byte >= 0x80;
+    masks.has_cr |= byte == '\r';
+    masks.has_wide |= byte >= 0x80;
   }
   return masks;
 }
 
-/// How many of 16 numbers come before the first that is after `point`. All are taken modulo 65,536,
-/// and "after" means by 1 to 32,768.
-inline size_t count_not_after(const uint16_t* numbers, uint16_t point) {
-  size_t count = 0;
-  while (count < 16 && static_cast<uint16_t>(point - numbers[count]) < 0x8000) ++count;
+/// How many of 16 numbers come before the first that is after `point`. All are taken modulo 32,768,
+/// and "after" means by 1 to 16,384.
+inline uint32_t count_not_after(const uint16_t* numbers, uint16_t point) {
+  uint32_t count = 0;
+  while (count < 16 && (uint32_t{point} - numbers[count]) % 32768 < 16384) ++count;
   return count;
 }
 
@@ -156,17 +185,21 @@ inline ByteMasks classify(const char* bytes) {
       _mm_add_epi8(_mm_add_epi8(is_lf(a), is_lf(b)), _mm_add_epi8(is_lf(c), is_lf(d)));
   // Each byte is at most 4 below 255, so its distance from 255 counts its LFs.
   const __m128i ones = _mm_set1_epi8(-1), lfs = _mm_sad_epu8(_mm_add_epi8(minus_lfs, ones), ones);
-  return {all(is_lf), all(is_cr),
+  return {all(is_lf),
+          all(is_cr),
           all([](__m128i v) { return _mm_cmplt_epi8(v, _mm_set1_epi8(-64)); }),
-          tops(a | b | c | d | is_cr(a) | is_cr(b) | is_cr(c) | is_cr(d)) != 0,
+          tops(is_cr(a) | is_cr(b) | is_cr(c) | is_cr(d)) != 0,
+          tops(a | b | c | d) != 0,
           static_cast<uint32_t>(lfs[0] + lfs[1])};
 }
 
-inline size_t count_not_after(const uint16_t* numbers, uint16_t point) {
+inline uint32_t count_not_after(const uint16_t* numbers, uint16_t point) {
   const __m128i points = _mm_set1_epi16(static_cast<int16_t>(point));
+  const auto after = [&](const uint16_t* eight) {
+    return _mm_slli_epi16(_mm_sub_epi16(points, load(eight)), 1);
+  };
   // Packing saturates, and so keeps each sign.
-  const __m128i signs = _mm_packs_epi16(_mm_sub_epi16(points, load(numbers)),
-                                        _mm_sub_epi16(points, load(numbers + 8)));
+  const __m128i signs = _mm_packs_epi16(after(numbers), after(numbers + 8));
   return tops(signs) == 0 ? 16 : lowest_one(tops(signs));
 }
 
@@ -215,18 +248,16 @@ inline ByteMasks classify(const char* bytes) {
   const auto all = [&](auto test) { return tops(test(low)) | tops(test(high)) << 32; };
   const auto is_cr = [](__m256i v) { return _mm256_cmpeq_epi8(v, _mm256_set1_epi8('\r')); };
   const uint64_t lf = all([](__m256i v) { return _mm256_cmpeq_epi8(v, _mm256_set1_epi8('\n')); });
-  return {lf, all(is_cr),
+  return {lf,
+          all(is_cr),
           all([](__m256i v) { return _mm256_cmpgt_epi8(_mm256_set1_epi8(-64), v); }),
-          tops(low | high | is_cr(low) | is_cr(high)) != 0, count_ones(lf)};
+          tops(is_cr(low) | is_cr(high)) != 0,
+          tops(low | high) != 0,
+          count_ones(lf)};
 }
 
-inline size_t count_not_after(const uint16_t* numbers, uint16_t point) {
-  const __m256i points = _mm256_set1_epi16(static_cast<int16_t>(point));
-  // Each number's sign is in its second byte.
-  const uint64_t signs = tops(_mm256_sub_epi16(points, load(numbers))) & 0xAAAAAAAA;
-  return signs == 0 ? 16 : lowest_one(signs) / 2;
-}
-
+// Half the width takes as many steps here, and they are quicker.
+using sse2::count_not_after;
 using sse2::full_nibbles;
 using sse2::sum_nibbles;
 
@@ -246,18 +277,23 @@ inline ByteMasks classify(const char* bytes) {
     return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
   };
   const auto is_cr = [](uint8x16_t v) { return vceqq_u8(v, vdupq_n_u8('\r')); };
-  uint8x16_t unusual = vdupq_n_u8(0);
-  for (const uint8x16_t part : parts.val) unusual = vorrq_u8(unusual, vorrq_u8(part, is_cr(part)));
+  const auto any = [&](auto test) {
+    const uint8x16_t* const v = parts.val;
+    return vmaxvq_u8(test(v[0]) | test(v[1]) | test(v[2]) | test(v[3])) >= 0x80;
+  };
   const uint64_t lf = all([](uint8x16_t v) { return vceqq_u8(v, vdupq_n_u8('\n')); });
-  return {lf, all(is_cr),
+  return {lf,
+          all(is_cr),
           all([](uint8x16_t v) { return vcltq_s8(vreinterpretq_s8_u8(v), vdupq_n_s8(-64)); }),
-          vmaxvq_u8(unusual) >= 0x80, count_ones(lf)};
+          any(is_cr),
+          any([](uint8x16_t v) { return v; }),
+          count_ones(lf)};
 }
 
-inline size_t count_not_after(const uint16_t* numbers, uint16_t point) {
+inline uint32_t count_not_after(const uint16_t* numbers, uint16_t point) {
   const auto after = [&](const uint16_t* eight) {
     return vmovn_u16(
-        vcltzq_s16(vreinterpretq_s16_u16(vsubq_u16(vdupq_n_u16(point), vld1q_u16(eight)))));
+        vtstq_u16(vsubq_u16(vdupq_n_u16(point), vld1q_u16(eight)), vdupq_n_u16(16384)));
   };
   // Four bits for each number.
   const uint8x8_t nibbles =
@@ -299,15 +335,21 @@ namespace fastest = neon;
 namespace fastest = portable;
 #endif
 
-/// Calls `visit(base, masks)` for each 64 bytes from `first` up to `end`, padded with zeros.
+/// The 64 bytes from `base`, which is in the text, padded with zeros.
+inline ByteMasks classify_at(std::string_view text, size_t base) {
+  if (LOCBENCH_EXPECT(base + 64 <= text.size(), 1)) return fastest::classify(&text[base]);
+  char tail[64] = {};
+  std::memcpy(tail, &text[base], text.size() - base);
+  return fastest::classify(tail);
+}
+
+/// Calls `visit(base, masks)` for each 64 bytes from `first` up to `end`. That is the text's end,
+/// or a multiple of 64 bytes after `first`.
 template <class Visit>
 LOCBENCH_ATTRIBUTE(always_inline) inline void for_each_block(std::string_view text, size_t first,
                                                              size_t end, Visit visit) {
   for (; first + 64 <= end; first += 64) visit(first, fastest::classify(&text[first]));
-  if (first == end) return;
-  char tail[64] = {};
-  std::memcpy(tail, &text[first], end - first);
-  visit(first, fastest::classify(tail));
+  if (first < end) visit(first, classify_at(text, first));
 }
 
 }  // namespace LOCBENCH_TARGET

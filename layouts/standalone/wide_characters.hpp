@@ -1,18 +1,19 @@
 // Where a file's multibyte characters are, without its text. It is a part of line_table.hpp.
 //
-//   page of 4 KiB       | which of its 64 blocks have any 64 | blocks before 32 |
-//   block that has any  | continuation bytes 64 | bytes before that are no unit 32 | run 8 |
+//   page of 4 KiB      | which of its 64 blocks have any 64 | blocks before 32 | surplus 32 |
+//   block that has any | continuation bytes 64 | the low 14 bits of its surplus | run 2 |
 //
-// So the code units before an offset take two population counts, however long its line is.
+// The surplus of an offset is how many more bytes than code units come before it. It takes two
+// population counts, however long the line is.
 //
 // Copyright (c) 2026 The locbench authors. SPDX-License-Identifier: MIT
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 #include <tuple>
-#include <utility>
 #include <vector>
 
 #include "vector.hpp"
@@ -29,6 +30,12 @@ class WideCharacters {
 
   bool is_empty() const { return pages_.empty(); }
 
+  /// Makes room for a small file's blocks, which would otherwise be copied several times.
+  void reserve(uint32_t file_size) {
+    pages_.reserve(file_size / 4096 + 1);
+    blocks_.reserve(std::min(file_size / 64 + 2, 512U));
+  }
+
   /// Marks continuation bytes among the 64 from `offset`. None that is marked already lies after.
   void add(uint32_t offset, uint64_t continuation) {
     const uint32_t shift = offset % 64;
@@ -38,32 +45,30 @@ class WideCharacters {
 
   /// Call it after the last `add`, and before any query.
   void finish(uint32_t file_size) {
-    count_from(0, file_size);
-    pages_.shrink_to_fit();
+    end_pages(file_size);
     blocks_.shrink_to_fit();
   }
 
   /// The bytes from `from` up to `to` give way to `text`. The pages before them stay as they are.
   void edit(uint32_t from, uint32_t to, std::string_view text, uint32_t new_size) {
-    const size_t first_page = is_empty() ? 0 : from / 4096;
-    const uint32_t kept = is_empty() ? 0 : pages_[first_page].blocks_before;
-    const std::vector<Page> pages(pages_.data() + first_page, pages_.data() + pages_.size());
-    const std::vector<Block> blocks(blocks_.data() + kept, blocks_.data() + blocks_.size());
+    const uint32_t first_page = is_empty() ? 0 : from / 4096;
+    const Page first = is_empty() ? Page{} : pages_[first_page];
+    const std::vector<Page> pages(pages_.begin() + first_page, pages_.end());
+    const std::vector<Block> blocks(blocks_.begin() + first.blocks_before, blocks_.end());
     pages_.resize(first_page);
-    blocks_.resize(kept);
+    blocks_.resize(first.blocks_before);
+    surplus_ = first.surplus;
     // Only whether the last block adjoins the next one matters.
     const bool adjoins = first_page > 0 && pages_.back().blocks >> 63 != 0;
-    last_block_ = adjoins ? static_cast<uint32_t>(first_page * 64 - 1) : no_block;
-    const auto add_again = [&](uint32_t first, uint32_t end, uint32_t growth) {
-      for (size_t page = first / 4096 - std::min<size_t>(first / 4096, first_page);
-           page < pages.size() && page + first_page <= end / 4096; ++page) {
-        const Block* block = &blocks[pages[page].blocks_before - kept];
+    last_block_ = adjoins ? first_page * 64 - 1 : no_block;
+    const auto add_again = [&](uint32_t start, uint32_t end, uint32_t growth) {
+      const Block* block = blocks.data();
+      for (uint32_t page = 0; page < pages.size() && first_page + page <= end / 4096; ++page) {
         for (uint64_t left = pages[page].blocks; left != 0; left &= left - 1, ++block) {
-          const auto base =
-              static_cast<uint32_t>((page + first_page) * 4096) + 64 * lowest_one(left);
-          const uint32_t at = std::max(base, first);
+          const uint32_t base = (first_page + page) * 4096 + 64 * lowest_one(left);
+          const uint32_t at = std::max(base, start);
           if (at >= end || at - base >= 64) continue;
-          const uint64_t marks = block->continuation >> (at - base);
+          const uint64_t marks = block->marks() >> (at - base);
           add(at + growth, end - at < 64 ? marks & below(end - at) : marks);
         }
       }
@@ -73,59 +78,39 @@ class WideCharacters {
       add(from + static_cast<uint32_t>(base), masks.continuation);
     });
     add_again(to, UINT32_MAX, from + static_cast<uint32_t>(text.size()) - to);
-    count_from(kept - (kept > 0), new_size);
+    end_pages(new_size);
   }
 
-  /// The first and the end of a long run of bytes that has none. It is the longest of those that
-  /// reach a page's edge, which takes one step for each page.
-  std::pair<uint32_t, uint32_t> longest_gap(uint32_t file_size) const {
-    std::pair<uint32_t, uint32_t> longest{0, 0};
-    uint32_t first = 0;
-    const auto end_gap = [&](uint32_t end) {
-      if (end - first > longest.second - longest.first) longest = {first, end};
-    };
-    for (uint32_t page = 0; page < pages_.size(); ++page) {
-      const uint64_t blocks = pages_[page].blocks;
-      if (blocks == 0) continue;
-      end_gap(page * 4096 + 64 * lowest_one(blocks));
-      first = std::min(page * 4096 + 64 * highest_one(blocks) + 64, file_size);
+  // The rest need a table that is not empty. `start` is that of a line.
+
+  bool has_any(uint32_t start, uint32_t end) const { return surplus(start) != surplus(end); }
+
+  /// The code units from `start` to the character that `offset` is in.
+  uint32_t column(uint32_t start, uint32_t offset) const {
+    Bytes bytes = bytes_at(offset);
+    if (LOCBENCH_EXPECT(bytes.continues(offset), 0))
+      bytes = bytes_at(offset = snapped(start, offset));
+    if (encoding_ == Encoding::utf8) return offset - start;
+    return offset - start - (bytes.surplus_at(offset) - surplus(start));
+  }
+
+  /// The start of the character that has that column, or else `end`. `column` is below
+  /// `end - start`.
+  uint32_t offset(uint32_t start, uint32_t end, uint32_t column) const {
+    if (encoding_ == Encoding::utf8) return snapped(start, start + column);
+    const uint32_t units = start - surplus(start) + column;
+    // A unit takes one to four bytes.
+    uint32_t block = (start + column) / 64;
+    const auto last = static_cast<uint32_t>(std::min<uint64_t>(end, start + uint64_t{column} * 4));
+    for (uint32_t left = last / 64 - block + 1; left > 1; left -= left / 2) {
+      const uint32_t middle = (block + left / 2) * 64;
+      block += middle - bytes_at(middle).surplus > units ? 0 : left / 2;
     }
-    end_gap(file_size);
-    return longest;
-  }
-
-  struct Byte {
-    uint32_t units_before;
-    /// Whether it is a continuation byte.
-    bool continues;
-  };
-
-  /// This and `place_of` need a table that is not empty.
-  LOCBENCH_ATTRIBUTE(always_inline) Byte byte_at(uint32_t offset) const {
-    const Page& page = pages_[offset / 4096];
-    const uint32_t number = offset / 64 % 64;
-    const Block& block = blocks_[page.blocks_before + count_ones(page.blocks & below(number))];
-    const uint64_t marks = block.continuation & (0 - (page.blocks >> number & 1));
-    return {
-        offset - block.no_unit_before - count_ones(no_unit(marks, block.run) & below(offset % 64)),
-        (marks >> offset % 64 & 1) != 0};
-  }
-
-  /// The start of a character, and the code units before it.
-  struct Place {
-    uint32_t offset;
-    uint32_t units;
-  };
-
-  /// Of the character that `offset` is in.
-  Place place_of(uint32_t offset) const {
-    for (uint32_t back = 0; back <= std::min(offset, 3U); ++back) {
-      if (const Byte byte = byte_at(offset - back); !byte.continues) {
-        return {offset - back, byte.units_before};
-      }
-    }
-    // In text that is not UTF-8, a run of continuation bytes may be of any length.
-    return {offset, byte_at(offset).units_before};
+    const Bytes bytes = bytes_at(block * 64);
+    const uint32_t found = nth_one(~bytes.no_unit, units - (block * 64 - bytes.surplus));
+    const uint32_t offset = block * 64 + found;
+    if (found == 64 || offset >= end) return end;
+    return bytes.continues(offset) ? snapped(start, offset) : offset;
   }
 
   auto owned() const { return std::tie(pages_, blocks_); }
@@ -134,12 +119,33 @@ class WideCharacters {
   struct Page {
     uint64_t blocks;
     uint32_t blocks_before;
+    uint32_t surplus;
   };
+
   struct Block {
+    /// As bytes, so that a block has no padding.
+    unsigned char continuation[8];
+    /// The run says which of the two bytes before the block are continuation bytes, the nearer in
+    /// bit 1.
+    uint16_t surplus_and_run;
+
+    uint64_t marks() const {
+      uint64_t marks = 0;
+      std::memcpy(&marks, continuation, 8);
+      return marks;
+    }
+  };
+
+  /// Any 64 bytes from a multiple of 64, and the surplus of the first.
+  struct Bytes {
     uint64_t continuation;
-    uint32_t no_unit_before;
-    /// Whether the last two bytes before the block are continuation bytes, the nearer in bit 1.
-    uint8_t run;
+    uint64_t no_unit;
+    uint32_t surplus;
+
+    bool continues(uint32_t offset) const { return (continuation >> offset % 64 & 1) != 0; }
+    uint32_t surplus_at(uint32_t offset) const {
+      return surplus + count_ones(no_unit & below(offset % 64));
+    }
   };
 
   /// No block has this number, or the next.
@@ -147,53 +153,73 @@ class WideCharacters {
 
   static uint64_t below(uint32_t count) { return (uint64_t{1} << count) - 1; }
 
-  /// In UTF-16, the third continuation byte of a character stands for its second unit.
-  uint64_t no_unit(uint64_t marks, uint8_t run) const {
-    if (all_are_no_unit_) return marks;
-    if (encoding_ == Encoding::utf8) return 0;
+  /// In UTF-16, the third continuation byte of a character stands for its second unit. UTF-8 is
+  /// counted as UTF-32, for `has_any`.
+  uint64_t no_unit(uint64_t marks, uint32_t run) const {
+    if (encoding_ != Encoding::utf16) return marks;
     return marks & ~((marks << 1 | run >> 1) & (marks << 2 | run));
   }
 
-  LOCBENCH_ATTRIBUTE(always_inline) void add_to_block(uint32_t number, uint64_t continuation) {
-    if (continuation == 0) return;
-    if (number == last_block_) {
-      blocks_.back().continuation |= continuation;
-      return;
-    }
-    if (pages_.size() <= number / 64)
-      pages_.resize(number / 64 + 1, {0, static_cast<uint32_t>(blocks_.size())});
-    pages_.back().blocks |= uint64_t{1} << number % 64;
-    const auto run =
-        static_cast<uint8_t>(number == last_block_ + 1 ? blocks_.back().continuation >> 62 : 0);
-    blocks_.emplace_back();
-    blocks_.back().continuation = continuation;
-    blocks_.back().run = run;
-    last_block_ = number;
+  /// Where the bytes have no block, the next block has their surplus.
+  LOCBENCH_ATTRIBUTE(always_inline) Bytes bytes_at(uint32_t offset) const {
+    const Page& page = pages_[offset / 4096];
+    const uint32_t number = offset / 64 % 64;
+    const Block& block = blocks_[page.blocks_before + count_ones(page.blocks & below(number))];
+    const uint64_t marks = block.marks() & (0 - (page.blocks >> number & 1));
+    return {marks, no_unit(marks, block.surplus_and_run % 4U),
+            page.surplus + (block.surplus_and_run / 4U - page.surplus) % 16384};
   }
 
-  /// The blocks up to and including `first` have their counts already.
-  void count_from(uint32_t first, uint32_t file_size) {
-    if (blocks_.empty()) return pages_.clear();
-    const auto count = static_cast<uint32_t>(blocks_.size());
-    pages_.resize(file_size / 4096 + 1, {0, count});
-    blocks_.emplace_back();
-    const bool all_before = first == 0 || all_are_no_unit_;
-    all_are_no_unit_ = encoding_ == Encoding::utf32;
-    uint64_t units = 0;
-    for (uint32_t i = first, sum = blocks_[first].no_unit_before; i < count; ++i) {
-      const uint64_t marks = no_unit(blocks_[i].continuation, blocks_[i].run);
-      units |= marks ^ blocks_[i].continuation;
-      blocks_[i + 1].no_unit_before = sum += count_ones(marks);
+  LOCBENCH_ATTRIBUTE(always_inline) uint32_t surplus(uint32_t offset) const {
+    return bytes_at(offset).surplus_at(offset);
+  }
+
+  /// In text that is not UTF-8, a run of continuation bytes may be of any length.
+  LOCBENCH_ATTRIBUTE(noinline) uint32_t snapped(uint32_t start, uint32_t offset) const {
+    const uint32_t first = offset - std::min(offset - start, 3U);
+    while (offset > first && bytes_at(offset).continues(offset)) --offset;
+    return offset;
+  }
+
+  LOCBENCH_ATTRIBUTE(always_inline) void add_to_block(uint32_t number, uint64_t marks) {
+    if (marks == 0) return;
+    uint32_t run = 0;
+    if (LOCBENCH_EXPECT(number == last_block_, 0)) {
+      run = blocks_.back().surplus_and_run % 4U;
+      surplus_ -= count_ones(no_unit(blocks_.back().marks(), run));
+      marks |= blocks_.back().marks();
+    } else {
+      if (pages_.size() <= number / 64) add_pages(number / 64 + 1);
+      pages_.back().blocks |= uint64_t{1} << number % 64;
+      const uint64_t before = blocks_.empty() ? 0 : blocks_.back().marks();
+      run = static_cast<uint32_t>(before >> 62) * (number == last_block_ + 1);
+      add_block(run);
+      last_block_ = number;
     }
-    all_are_no_unit_ = all_before && units == 0;
+    surplus_ += count_ones(no_unit(marks, run));
+    std::memcpy(blocks_.back().continuation, &marks, 8);
+  }
+
+  void add_pages(size_t count) {
+    pages_.resize(count, {0, static_cast<uint32_t>(blocks_.size()), surplus_});
+  }
+
+  void add_block(uint32_t run) {
+    blocks_.emplace_back().surplus_and_run = static_cast<uint16_t>(surplus_ * 4 + run);
+  }
+
+  void end_pages(uint32_t file_size) {
+    if (blocks_.empty()) return pages_.clear();
+    add_pages(file_size / 4096 + 1);
+    add_block(0);
   }
 
   std::vector<Page> pages_;
   std::vector<Block> blocks_;
+  /// These two are of the marks that have been added so far.
   uint32_t last_block_ = no_block;
+  uint32_t surplus_ = 0;
   Encoding encoding_;
-  /// Of the continuation bytes. It is so in UTF-32, and in UTF-16 without surrogate pairs.
-  bool all_are_no_unit_ = false;
 };
 
 }  // namespace LOCBENCH_TARGET
