@@ -26,6 +26,8 @@ fi
 for name in locbench locbench-native locbench-heap; do
   # shellcheck disable=SC2016  # The backquotes are Markdown's.
   workflow=$(sed -n "/^name: $name\$/"',/^```$/ { /^```/!p }' docs/ci.md)
+  # actionlint knows the inputs of these two only up to v6.
+  workflow=$(sed -E 's/(checkout|setup-node)@v7/\1@v6/' <<<"$workflow")
   actionlint - <<<"$workflow"
   if actionlint - <<<"${workflow/fetch-depth/fetch-dept}" >/dev/null; then
     echo "lint: actionlint passed a workflow with a planted fault" >&2

@@ -5,11 +5,12 @@ python3 -m locbench_targets BUILD REPORTS [PART...], from the root of the checko
 
 import shutil
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 
-from . import (claims, costs, heap_readers, javascript, jvm, large_inputs, native, ours, parsers,
-               retention, runtimes, standalone)
+from . import (claims, costs, heap_readers, javascript, jvm, large_inputs, line_table, native, ours,
+               parsers, predictions, retention, runtimes, standalone)
 from .reference import RESULTS, draw, keep
 
 Part = Callable[[Path, Path], object]
@@ -69,6 +70,7 @@ def writing(name: str, page: Callable[[Path, Path], str]) -> Part:
 
 PARTS: dict[str, Part] = {
     "runtimes": writing("runtimes.md", runtimes.page),
+    "predictions": writing("predictions.md", predictions.page),
     "native": writing("native.md", native.page),
     "javascript": writing("javascript.md", javascript.page),
     "jvm": writing("jvm.md", jvm.page),
@@ -79,6 +81,7 @@ PARTS: dict[str, Part] = {
     "claims": lambda build, draft: claims.measure(build / "locbench", draft),
     "targets": targets,
     "standalone": writing("standalone.md", standalone.page),
+    "line-table": writing("line-table.md", line_table.page),
     "large-inputs": writing("large-inputs.md", large_inputs.page),
     "cross-checks": writing("cross-checks.md", cross_checks),
     "calibration": calibration,
@@ -94,8 +97,10 @@ def main(build: Path, reports: Path, wanted: list[str]) -> None:
     shutil.copytree(reports, draft)
     for name, part in PARTS.items():
         if name in wanted or not wanted:
-            print(f"reference: {name}", flush=True)
+            start = time.monotonic()
             part(build, draft)
+            minutes = (time.monotonic() - start) / 60
+            print(f"reference: {name} took {minutes:.1f} minutes", flush=True)
     page = draw(build, draft)
     for path in *draft.glob("*.md"), *(draft / f"{name}.json" for name in RESULTS):
         shutil.copy(path, reports)

@@ -3,13 +3,13 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from .costs import cost_of
 from .figures import rows_in
-from .page import table, target
-from .parser_changes import Change, Edit
+from .parser_changes import CHEAP_WINS, LOCATION_CHANGES, Change, Edit
+from .prediction import OF_CHEAP_WINS, OF_LOCATIONS, Prediction
 from .snapshots import HERE, data_bytes, take_snapshot
 
 
@@ -54,14 +54,10 @@ def predicted_and_real(program: Path, folder: Path, change: Change) -> tuple[flo
     return predicted_in(before, change.prediction), data_bytes(before) - data_bytes(after)
 
 
-def changes_table(program: Path, changes: Iterable[Change], most_error: float) -> str:
-    rows = []
+def predictions(program: Path) -> Iterator[Prediction]:
     with tempfile.TemporaryDirectory() as folder:
-        for change in changes:
-            predicted, real = predicted_and_real(program, Path(folder), change)
-            subject = " ".join(change.options) or change.prediction[0]
-            rows.append((change.package, change.words, f"`{subject}`", f"{real / 1e3:,.0f}",
-                         f"{predicted / 1e3:,.0f}",
-                         *target("", 100 * abs(predicted / real - 1), most=most_error)[1:]))
-    return table(("Parser", "The change", "Predicted by", "Real saving, kB", "Predicted, kB",
-                  "Error, %", "Target", "Verdict"), rows)
+        for changes, allowed in (LOCATION_CHANGES, OF_LOCATIONS), (CHEAP_WINS, OF_CHEAP_WINS):
+            for change in changes:
+                yield Prediction(change.package, change.words,
+                                 " ".join(change.options) or change.prediction[0],
+                                 *predicted_and_real(program, Path(folder), change), allowed)

@@ -24,10 +24,11 @@ class Cost:
     gigabytes: float
 
 
-def cost_of(*command: object, output: Path = Path(os.devnull)) -> Cost:
+def cost_of(*command: object, output: Path = Path(os.devnull), quiet: bool = False) -> Cost:
     start = time.monotonic()
     with output.open("wb") as stream:
-        process = subprocess.Popen(list(map(str, command)), stdout=stream)
+        process = subprocess.Popen(list(map(str, command)), stdout=stream,
+                                   stderr=stream if quiet else None)
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         raise SystemExit(f"failed: {' '.join(map(str, command))}")

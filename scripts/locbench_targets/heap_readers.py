@@ -74,7 +74,7 @@ def page(locbench: Path, draft: Path) -> str:
         take_snapshot(locbench, path, HERE / "parser_heap.mjs", parser, "on", copies)
         snapshots.append(snapshot_row(locbench, f"{parser} × {copies}", path))
     path.unlink()
-    bench = jvm.Bench(locbench, locbench.parent.absolute() / "jvm")
+    bench = jvm.Bench(locbench)
     path, dumps = draft / "timed.hprof", []
     for parser, copies in DUMPS:
         bench.live_bytes(parser, path, copies=copies)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from .figures import values_of
 from .page import Cells, table, target
+from .prediction import OF_CHEAP_WINS, OF_LOCATIONS, Prediction
 
 DRIVERS = Path(__file__).parent / "jvm"
 JARS = {"JavaParser": "/usr/share/java/javaparser-core.jar", "jsoup": "/usr/share/java/jsoup.jar"}
@@ -85,7 +86,8 @@ def output_of(*command: object) -> str:
 
 
 class Bench:
-    def __init__(self, locbench: Path, folder: Path) -> None:
+    def __init__(self, locbench: Path) -> None:
+        folder = locbench.parent.absolute() / "jvm"
         self.locbench, self.folder = locbench, folder
         self.inputs = {"JavaParser": folder / "sources", "jsoup": folder / "pages"}
         for path in self.inputs.values():
@@ -121,7 +123,7 @@ class Bench:
         return (parser, str(jdk), options and f"`{options}`", f"{real:,}", f"{found:,}",
                 f"{error:+.2f}", target("", abs(error), most=1)[3])
 
-    def change_rows(self) -> Iterator[Cells]:
+    def predictions(self) -> Iterator[Prediction]:
         dumps = {parser: self.folder / f"{parser}.hprof" for parser in JARS}
         before = {parser: self.live_bytes(parser, dump) for parser, dump in dumps.items()}
         for number, change in enumerate(CHANGES):
@@ -138,10 +140,8 @@ class Bench:
                               *change.asked * is_named)
             predicted = found[(change.asked[0][2:], "freed_bytes") if is_named else
                               (change.asked[0], "avoidable_bytes", change.asked[1])]
-            error = 100 * (predicted / real - 1)
-            yield (change.parser, change.words, f"`{' '.join(change.asked)}`", f"{predicted:,}",
-                   f"{real:,}", f"{error:+.2f}",
-                   target("", abs(error), most=2 if is_named else 5)[3])
+            yield Prediction(change.parser, change.words, " ".join(change.asked), predicted, real,
+                             OF_LOCATIONS if is_named else OF_CHEAP_WINS)
 
     def javac_answer(self) -> str:
         (self.folder / "classes").mkdir(exist_ok=True)
@@ -152,18 +152,16 @@ class Bench:
 
 
 def page(locbench: Path, _draft: Path) -> str:
-    bench = Bench(locbench, locbench.parent.absolute() / "jvm")
+    bench = Bench(locbench)
     totals = table(("Parser", "JDK", "Options", "Histogram, B", "`heap`, B", "Error, %",
                     "Within 1%"),
                    (bench.total_row(parser, *setting) for parser in JARS for setting in SETTINGS))
-    changes = table(("Parser", "Real change", "Asked of `heap`", "Predicted, B", "Real, B",
-                     "Error, %", "Verdict"), bench.change_rows())
     return f"""# Compilers on the JVM
 
 `make reference` measures and writes this page. It tests what [`locbench heap`](../docs/heap.md)
 says of Debian's JavaParser and jsoup against the JVM's own `GC.class_histogram`. JavaParser parses
 most of the JDK's `java.util.concurrent`, and jsoup parses Valgrind's manual. `heap` is given no
-`--shape`.
+`--shape`. [Another page](predictions.md) tests the savings that it predicts.
 
 ## The heap's size
 
@@ -171,18 +169,6 @@ most of the JDK's `java.util.concurrent`, and jsoup parses Valgrind's manual. `h
 
 What is left is the JVM's own objects, which no dump has. On JDK 25 the histogram also counts the
 filler arrays with which G1 covers dead space, up to about 1 MB here, and `heap` doesn't.
-
-## Predictions against real changes
-
-Each prediction is from the unchanged parser, on JDK 17. Fields are changed in the parsers' classes,
-and values by reflection. `--replace` and `--without` are to be within 2% of the saving, and a cheap
-win within 5%.
-
-{changes}
-
-jsoup keeps a range among a node's attributes. Without ranges, it gives a text node and many an
-element no attributes at all. A dump doesn't show that those tables exist only for the ranges, so
-`heap` leaves them out, and says that its figure is a lower bound.
 
 ## javac
 

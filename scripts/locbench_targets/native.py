@@ -1,32 +1,25 @@
-"""reports/native.md: what `locbench heap` says of native parsers, beside the real change."""
+"""reports/native.md: what `locbench heap` says of native parsers, and what it costs."""
 
 import os
 import subprocess
-import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
+from .costs import cost_of
 from .figures import Values, paired_ratio, values_of
-from .native_changes import CHANGES, Change
+from .native_changes import CHANGES
 from .native_parsers import PARSERS, built, heap_in_use
 from .page import TARGET_HEADINGS, Cells, table, target, untargeted
+from .prediction import OF_CHEAP_WINS, OF_LOCATIONS, Prediction
 
 ROUNDS = 6
 
 
-def cost_of(*command: str | Path) -> tuple[float, int]:
-    """Its seconds, and the most bytes that it had resident."""
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command[:3]
-    return time.perf_counter() - start, usage.ru_maxrss * 1024
-
-
 class Bench:
-    def __init__(self, locbench: Path, folder: Path) -> None:
+    def __init__(self, locbench: Path) -> None:
+        folder = locbench.parent.absolute() / "native"
         self.locbench, self.folder = locbench, folder
         packages = folder / "packages"
         packages.mkdir(parents=True, exist_ok=True)
@@ -59,26 +52,26 @@ class Bench:
                    f"{found['heap', 'retained_blocks']:,}",
                    f"{100 * found['locations', 'heap_share']:.1f}", typed[1], typed[3])
 
-    def change_row(self, change: Change, changed: Path) -> Cells:
-        subject, what = change.asked[:2]
-        is_option = subject.startswith("--")
-        found = self.heap(change.parser, *change.asked * is_option)
-        predicted = (found[subject[2:], "freed_bytes"] if is_option
-                     else found[subject, "avoidable_bytes", what])
-        program, listed = self.command(change.parser)
-        real = heap_in_use(program, listed) - heap_in_use(changed, listed)
-        error, heap = predicted - real, found["heap", "retained_bytes"]
-        allowed = max(0.02 * abs(real), 0.002 * heap) if is_option else 0.05 * abs(real)
-        return (change.parser, f"`{' '.join(change.asked)}`", f"{predicted:,.0f}", f"{real:,}",
-                f"{100 * error / real:+.2f}" if abs(real) > 0.002 * heap else "",
-                f"{100 * error / heap:+.3f}", "met" if abs(error) <= allowed else "missed")
+    def predictions(self) -> Iterator[Prediction]:
+        for change, changed in zip(CHANGES, self.changed):
+            subject, what = change.asked[:2]
+            is_option = subject.startswith("--")
+            found = self.heap(change.parser, *change.asked * is_option)
+            predicted = (found[subject[2:], "freed_bytes"] if is_option
+                         else found[subject, "avoidable_bytes", what])
+            program, listed = self.command(change.parser)
+            yield Prediction(change.parser, change.words, " ".join(change.asked), predicted,
+                             heap_in_use(program, listed) - heap_in_use(changed, listed),
+                             OF_LOCATIONS if is_option else OF_CHEAP_WINS,
+                             0.002 * found["heap", "retained_bytes"] * is_option)
 
     def recording_row(self, name: str, copies: int) -> Cells:
         command, output = self.command(name, copies), self.folder / "timed"
         ways: list[Sequence[str | Path]] = [
             command, [self.locbench, "snapshot", "--force", "-o", output, "--", *command],
             ["heaptrack", "-o", output, *command]]
-        alone, ours, theirs = zip(*([cost_of(*way)[0] for way in ways] for _ in range(ROUNDS)))
+        alone, ours, theirs = zip(*([cost_of(*way, quiet=True).seconds for way in ways]
+                                    for _ in range(ROUNDS)))
         ratio = paired_ratio(*([max(1e-3, one - median(alone)) for one in times]
                                for times in (ours, theirs)))
         return (name + f", {copies} times the input" * (copies > 1),
@@ -90,11 +83,11 @@ class Bench:
         each = self.heap("cmark-gfm")["heap", "retained_blocks"]
         for blocks in (1e6, 1e7):
             cost_of(self.locbench, "snapshot", "-o", recording, "--",
-                    *self.command("cmark-gfm", round(blocks / each + 0.5)))
+                    *self.command("cmark-gfm", round(blocks / each + 0.5)), quiet=True)
             found = values_of(self.locbench, "heap", recording, "-o", "-")
-            seconds, resident = sorted(cost_of(self.locbench, "heap", recording)
-                                       for _ in range(3))[1]
-            costs.append((found["heap", "retained_blocks"], seconds, resident,
+            runs = [cost_of(self.locbench, "heap", recording) for _ in range(3)]
+            costs.append((found["heap", "retained_blocks"], median(run.seconds for run in runs),
+                          1e9 * median(run.gigabytes for run in runs),
                           found["heap", "retained_bytes"]))
         recording.unlink()
         (few, seconds, resident, heap), (many, more_seconds, more_resident, _) = costs
@@ -125,14 +118,11 @@ class Bench:
 
 
 def page(locbench: Path, _draft: Path) -> str:
-    bench = Bench(locbench, locbench.parent.absolute() / "native")
+    bench = Bench(locbench)
     parsers = table(("Parser", "Language", "Heap, MB", "Blocks and objects in arenas",
                      "Locations, %", "Known type, %", "At least 95%"), bench.parser_rows())
     answer = subprocess.run([locbench, "heap", "--", *bench.command("Jsonnet")], check=True,
                             capture_output=True, text=True).stdout
-    changes = table(("Parser", "Change", "Predicted, B", "Real, B", "Error, % of the saving",
-                     "Error, % of the heap", "Verdict"),
-                    map(bench.change_row, CHANGES, bench.changed))
     own = table(("Layout", "`heap`, B", "The meter, B", "Error, %", "Known type, %"),
                 bench.own_rows())
     timed = [*((name, 1) for name in PARSERS), ("cmark-gfm", 10), ("Jsonnet", 10), ("syn", 10)]
@@ -141,13 +131,10 @@ def page(locbench: Path, _draft: Path) -> str:
                       (bench.recording_row(*one) for one in timed))
     return f"""# Native compilers
 
-`make reference` measures and writes this page. It tests what [`locbench heap`](../docs/heap.md)
-predicts for real parsers in C, C++ and Rust against the real change. Their sources come from npm
-and Debian. Each is built with optimisation and `-g`, toml++ by Clang, and is driven by a few lines
-that parse files and keep the trees. `heap` is given no `--shape`.
-
-Gumbo and regex-syntax were held out until the others had been fitted. Their first figures were
-100.00% of the heap typed for both, and errors of +0.24% and -0.92% for `--replace`.
+`make reference` measures and writes this page. It runs [`locbench heap`](../docs/heap.md) on real
+parsers in C, C++ and Rust, and [another page](predictions.md) tests its predictions for them. Their
+sources come from npm and Debian. Each is built with optimisation and `-g`, toml++ by Clang, and is
+driven by a few lines that parse files and keep the trees. `heap` is given no `--shape`.
 
 {parsers}
 
@@ -157,19 +144,6 @@ This is all that `locbench heap --` prints for Jsonnet's parser.
 
 ```text
 {answer}```
-
-## Predictions against real changes
-
-Each prediction is from the unchanged build. The real saving is the difference in what glibc has in
-use, by `mallinfo2`, once the changed source is built and run. For the arena it leaves out the room
-that is still free there. `--replace` and `--without` are to be within 2% of the saving or 0.2% of
-the heap, and a cheap win within 5% of the saving.
-
-{changes}
-
-Where the rest of a free chunk is under 32 bytes, glibc gives the whole chunk away. The model leaves
-that out, since it depends on the order of all earlier calls. In Jsonnet's heap, which has many
-holes, it is about 1% of the whole, and any change moves it by more than 5% of so small a saving.
 
 ## locbench itself
 

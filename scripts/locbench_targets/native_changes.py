@@ -11,6 +11,7 @@ class Change:
     # Options of `heap` with their arguments, or a cheap win's subject with its property.
     asked: tuple[str, ...]
     substitutions: list[Substitution]
+    words: str
 
 
 def file_name_class(stored: str, store: str, fetch: str) -> str:
@@ -66,41 +67,53 @@ CMARK_PLACE = ("--replace", "cmark_node.start_line+start_column+end_line+end_col
 CMARK_SHORTS = [("cmark/node.h", r"int ((start|end)_(line|column));", r"uint16_t \1;")]
 
 CHANGES = [
-    Change("cmark-gfm", CMARK_PLACE, CMARK_SHORTS),
+    Change("cmark-gfm", CMARK_PLACE, CMARK_SHORTS,
+           "Four shorts for four ints"),
     Change("cmark-gfm", ("--without", "user_data,user_data_free_func"), [
         ("cmark/node.h", r"void \*user_data;\s*cmark_free_func user_data_free_func;", ""),
         ("cmark/node.c", r"\b(e|node)->user_data", "no_user_data"),
         ("cmark/node.c", '#include "node.h"',
-         r"\g<0>\nstatic void *no_user_data;\nstatic cmark_free_func no_user_data_free_func;")]),
-    Change("cmark-gfm in its arena", CMARK_PLACE, CMARK_SHORTS),
+         r"\g<0>\nstatic void *no_user_data;\nstatic cmark_free_func no_user_data_free_func;")],
+        "No user data"),
+    Change("cmark-gfm in its arena", CMARK_PLACE, CMARK_SHORTS,
+           "Four shorts for four ints"),
     Change("Gumbo", ("--replace", "GumboSourcePosition=8"), [
         ("src/gumbo.h", r"unsigned int line;\s*unsigned int column;",
-         "unsigned int line : 20, column : 12;")]),
+         "unsigned int line : 20, column : 12;")],
+        "A line and a column in 32 bits"),
     Change("Gumbo", ("field-order", "GumboInternalNode"), [
         ("src/gumbo.h", r"GumboNodeType type;(.*?)(GumboParseFlags parse_flags;)",
-         r"\1GumboNodeType type; \2")]),
+         r"\1GumboNodeType type; \2")],
+        "`type` beside `parse_flags`"),
     Change("Jsonnet", ("--replace", "LocationRange=12"), [
         *with_file_name("unsigned", "number_of(shared(name))", "numbered[own]"),
         ("core/static_error.h", r"unsigned long line;\s*unsigned long column;",
-         "unsigned line : 20, column : 12;")]),
+         "unsigned line : 20, column : 12;")],
+        "A file's number, and two positions of 32 bits"),
     Change("Jsonnet", ("shared-strings", "LocationRange.file"),
-           with_file_name("const std::string*", "shared(name)", "own")),
+           with_file_name("const std::string*", "shared(name)", "own"),
+           "A pointer to a shared name"),
     Change("Jsonnet", ("size-class", "Index"), [
         ("core/ast.h", r"    bool isSlice;\n", ""),
         ("core/ast.h", r"ASTType type;", r"\g<0> bool isSlice = false;"),
-        ("core/ast.h", r"isSlice\((\w+)\),\s*index\((\w+)\)", r"index((isSlice = \1, \2))")]),
+        ("core/ast.h", r"isSlice\((\w+)\),\s*index\((\w+)\)", r"index((isSlice = \1, \2))")],
+        "`isSlice` in its base's padding"),
     Change("toml++", ("--replace", "source_region=12"), [
         ("toml++/impl/source_region.h", r"using source_path_ptr = [^;]*;", TOML_PATH),
         ("toml++/impl/source_region.h", "#pragma once", r"\g<0>\n#include <vector>"),
         ("toml++/impl/source_region.h", "source_index line;", "source_index line : 20;"),
-        ("toml++/impl/source_region.h", "source_index column;", "source_index column : 12;")]),
+        ("toml++/impl/source_region.h", "source_index column;", "source_index column : 12;")],
+        "A file's number, and two positions of 32 bits"),
     Change("toml++", ("size-class", "value<string>"), [
-        ("toml++/impl/value.h", r"value_flags flags_ = value_flags::none;", TOML_FLAGS)]),
+        ("toml++/impl/value.h", r"value_flags flags_ = value_flags::none;", TOML_FLAGS)],
+        "No flags for a string"),
     # Without its switch, proc-macro2 also keeps no record of each file.
     Change("syn", ("--replace", "Span=0", "--replace", "FileInfo=0"),
-           [("proc-macro2*/src/*.rs", "span_locations", "never")]),
+           [("proc-macro2*/src/*.rs", "span_locations", "never")],
+           "Built without `span_locations`"),
     Change("syn", ("spare-capacity", "Block.stmts"), [
-        ("syn*/src/stmt.rs", r"Ok\(stmts\)", r"stmts.shrink_to_fit(); \g<0>")]),
+        ("syn*/src/stmt.rs", r"Ok\(stmts\)", r"stmts.shrink_to_fit(); \g<0>")],
+        "`shrink_to_fit`"),
     Change("syn", ("large-variant", "Expr::ForLoop"), [
         ("syn*/src/expr.rs", r"ForLoop\(ExprForLoop\)", "ForLoop(BoxedForLoop)"),
         ("syn*/src/expr.rs", r"\nimpl Expr \{", r"\ntype BoxedForLoop = Box<ExprForLoop>;\g<0>"),
@@ -108,10 +121,12 @@ CHANGES = [
         ("syn*/src/expr.rs", r"=> mem::replace\(attrs, new\),",
          r"\g<0> Expr::ForLoop(own) => mem::replace(&mut own.attrs, new),"),
         ("syn*/src/expr.rs", r"=> \*label = Some\(the_label\),",
-         r"\g<0> Expr::ForLoop(own) => own.label = Some(the_label),")]),
+         r"\g<0> Expr::ForLoop(own) => own.label = Some(the_label),")],
+        "A `Box` for the variant"),
     Change("regex-syntax", ("--replace", "Position.line+column=8"), [
         ("regex*/src/ast/mod.rs", r"pub (line|column): usize", r"pub \1: u32"),
         ("regex*/src/ast/mod.rs", r"line: usize, column: usize", "line: u32, column: u32"),
         ("regex*/src/ast/parse.rs", r"fn (line|column)\(&self\) -> usize", r"fn \1(&self) -> u32"),
-        ("regex*/src/error.rs", r"(span\.(start|end)\.(line|column))", r"(\1 as usize)")]),
+        ("regex*/src/error.rs", r"(span\.(start|end)\.(line|column))", r"(\1 as usize)")],
+        "`u32` for `usize`"),
 ]

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -10,10 +11,12 @@ from fetch_corpora import cache_folder
 
 from .costs import cost_of
 from .figures import Figures, paired_ratio
-from .page import Cells, shown, table
-from .snapshots import HERE, figures_in, take_snapshot
+from .page import shown, table
+from .prediction import OF_LOCATIONS, Prediction
+from .snapshots import HERE, data_bytes, figures_in, take_snapshot
 
 BUILD = HERE / "brighterscript/build.mjs"
+SOURCES = cache_folder() / "corpora/roku/files"
 PRESENT, *FLAT = LAYOUTS = ("object-tree", "four-ints", "pos-end-source")
 PHASES = ("validate", "transpile")
 ROUNDS = 18
@@ -41,27 +44,26 @@ def times(builds: Builds, layout: str, *phases: str) -> list[float]:
     return [sum(one["ms"][phase] for phase in phases) for one in builds[layout]]
 
 
-def heap_table(program: Path, draft: Path, folder: Path, tape: Path) -> str:
-    snapshot, found = draft / "validated.heapsnapshot", {}
-    for layout in LAYOUTS:
-        take_snapshot(program, snapshot, BUILD, layout, folder, "validate")
+def export_tape(program: Path, draft: Path) -> Path:
+    tape = draft / "roku.tape.jsonl"
+    cost_of(program, "export", "brighterscript", "roku", "--pinned", "-o", tape)
+    return tape
+
+
+def predictions(program: Path, draft: Path) -> Iterator[Prediction]:
+    """The heap is taken after validating."""
+    snapshot, tape = draft / "validated.heapsnapshot", export_tape(program, draft)
+    results = {layout: draft / f"validated-{layout}.json" for layout in LAYOUTS}
+    for layout, path in results.items():
+        take_snapshot(program, snapshot, BUILD, layout, SOURCES, "validate")
         cost_of(program, "heap", snapshot, "--corpus", tape, "--trivia", "--layouts",
-                ",".join(FLAT), "-o", draft / "validated.json")
-        found[layout] = figures_in(draft / "validated.json")
+                ",".join(FLAT), "-o", path)
     snapshot.unlink()
-    before = found[PRESENT]["heap", "retained_bytes"]
-    rows: list[Cells] = []
-    for layout, own in found.items():
-        cells: Cells = ("", "", "")
-        if layout != PRESENT:
-            real = before - own["heap", "retained_bytes"]
-            predicted = before - found[PRESENT][layout, "projected_bytes"]
-            cells = (f"{real / 1e6:.1f}", f"{predicted / 1e6:.1f}",
-                     f"{100 * (predicted / real - 1):+.1f}%")
-        rows.append((f"`{layout}`", f"{own['heap', 'retained_bytes'] / 1e6:.1f}",
-                     f"{100 * own['locations', 'heap_share']:.1f}%", *cells))
-    return table(("Layout", "Real heap, MB", "Locations found in it", "Real saving, MB",
-                  "Predicted by `heap`, MB", "Error"), rows)
+    before = figures_in(results[PRESENT])
+    for layout in FLAT:
+        yield Prediction("brighterscript", "That layout on tokens and nodes", layout,
+                         before["heap", "retained_bytes"] - before[layout, "projected_bytes"],
+                         data_bytes(results[PRESENT]) - data_bytes(results[layout]), OF_LOCATIONS)
 
 
 def time_table(builds: Builds, results: Path, corpus: str) -> str:
@@ -92,12 +94,10 @@ def open_question(builds: Builds) -> str:
 
 
 def section(program: Path, draft: Path) -> str:
-    folder = cache_folder() / "corpora/roku/files"
-    tape, results = draft / "roku.tape.jsonl", draft / "predicted.json"
-    cost_of(program, "export", "brighterscript", "roku", "--pinned", "-o", tape)
+    tape, results = export_tape(program, draft), draft / "predicted.json"
     cost_of(program, "run", tape, "--trivia", "--compiler", draft_description(draft), "--layouts",
             ",".join(LAYOUTS), "--rounds", 24, "-o", results)
-    builds = timed_builds(folder)
+    builds = timed_builds(SOURCES)
     output = builds[PRESENT][0]["output"]
     assert all(one["output"] == output for own in builds.values() for one in own), builds
     return f"""## BrighterScript, patched
@@ -108,10 +108,6 @@ then validates the corpus `roku` and transpiles it with source maps.
 In all {len(LAYOUTS) * ROUNDS} builds, the {output['diagnostics']['count']} diagnostics,
 the {output['code']['count']} transpiled files and their {output['maps']['count']} source maps were
 the same, byte for byte.
-
-The heap is taken after validating. The prediction is made from the unpatched heap alone.
-
-{heap_table(program, draft, folder, tape)}
 
 Each real time is of a fresh process, in {ROUNDS} paired rounds. Our scenario ran on a tape of the
 same files, with trivia. It has none of a compiler's other work, so the last column adds the

@@ -1,6 +1,7 @@
 """`locbench heap` on real parsers: its predictions and its gate."""
 
 import subprocess
+from collections.abc import Iterator
 from pathlib import Path
 
 from fetch_corpora import cache_folder
@@ -8,6 +9,7 @@ from fetch_corpora import cache_folder
 from .costs import cost_of
 from .figures import rows_in
 from .page import TARGET_HEADINGS, Cells, table, target, untargeted
+from .prediction import OF_LOCATIONS, Prediction
 
 HERE = Path(__file__).parent
 # Each parser's own switch, and the properties that it turns off.
@@ -53,17 +55,11 @@ def predicted_and_real(program: Path, folder: Path, parser: str) -> tuple[HeapFi
     return on, data_bytes(folder / "on.json") - data_bytes(folder / "off.json")
 
 
-def switches_table(program: Path, draft: Path) -> str:
-    rows = []
+def predictions(program: Path, draft: Path) -> Iterator[Prediction]:
     for parser, (switch, properties) in SWITCHES.items():
         on, real = predicted_and_real(program, draft, parser)
-        predicted = on["without", "freed_bytes"]
-        rows.append((parser, f"`{switch}`", f"`{properties}`",
-                     f"{100 * on['locations', 'heap_share']:.0f}%", f"{real / 1e6:.2f}",
-                     f"{predicted / 1e6:.2f}",
-                     *target("", 100 * abs(predicted / real - 1), most=2)[1:]))
-    return table(("Parser", "Its switch", "`--without`", "Locations found, of the heap",
-                  "Real saving, MB", "Predicted, MB", "Error, %", "Target", "Verdict"), rows)
+        yield Prediction(parser, f"Its own switch, `{switch}`", f"--without {properties}",
+                         on["without", "freed_bytes"], real, OF_LOCATIONS)
 
 
 def gate_table(program: Path, draft: Path) -> str:

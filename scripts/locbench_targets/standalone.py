@@ -8,18 +8,16 @@ from locbench_report.intervals import Interval
 
 from .costs import cost_of
 from .figures import Figures
-from .ours import CLANG, LARGE, LONG, MANY, ORDERED, RANDOM
+from .line_table import OURS, SEARCH
+from .ours import LARGE, LONG, MANY, ORDERED, RANDOM
 from .page import TARGET_HEADINGS, Cells, shown, table, target
 
-OURS, SEARCH, WIDE, MINIFIED = "line-table", "binary-search", "pinyin-pro", "jquery-min"
 ROUNDS = "40"
 RUNS = {
-    "indexes": [LARGE, MANY, WIDE, "--studies", "indexes", "--one-encoding",
+    "indexes": [LARGE, MANY, "--studies", "indexes", "--one-encoding",
                 "--indexes", f"{SEARCH},rank,{OURS},{OURS}-plain"],
-    "long": [LARGE, LONG, MINIFIED, "--studies", "indexes", "--one-encoding",
-             "--indexes", f"rank,{OURS}", "--meters", "heap,time,instructions"],
-    "clang": [LARGE, "--studies", "indexes", "--one-encoding", "--encoding", "utf-8",
-              "--indexes", f"{CLANG},{OURS}"],
+    "long": [LARGE, LONG, "--studies", "indexes", "--one-encoding",
+             "--indexes", f"rank,{OURS}"],
     "spans": [LARGE, MANY, "--scenarios", "compile",
               "--layouts", "offset-pair,rustc-span,succinct,source-map,span-table,"
               "source-map-plain,span-table-plain"],
@@ -29,8 +27,7 @@ RUNS = {
 def index_ratios(files: Figures) -> list[Interval | float]:
     return [files.value(OURS, "retained_bytes") / files.value(SEARCH, "retained_bytes"),
             files.ratio(OURS, "rank", RANDOM), files.ratio(OURS, "rank", ORDERED),
-            files.ratio(OURS, SEARCH, "resolve_ns"), files.ratio(OURS, SEARCH, "build_ns"),
-            files.ratio(OURS, SEARCH, RANDOM)]
+            files.ratio(OURS, SEARCH, "resolve_ns"), files.ratio(OURS, SEARCH, "build_ns")]
 
 
 def index_targets(runs: dict[str, Path]) -> Iterator[Cells]:
@@ -41,32 +38,12 @@ def index_targets(runs: dict[str, Path]) -> Iterator[Cells]:
         ratios = index_ratios(Figures(runs["indexes"], "indexes", corpus))
         for (what, rival, most), ratio in zip(bounds, ratios):
             yield target(f"{what}, on `{corpus}`: `{OURS}` / `{rival}`", ratio, most=most)
-    for run, rival, least in ("indexes", SEARCH, 8), ("clang", CLANG, 20):
-        yield target(f"Offset to position at random, on `{LARGE}`: `{rival}` / `{OURS}`",
-                     Figures(runs[run], "indexes", LARGE).ratio(rival, OURS, RANDOM), least)
     ordinary, long = (Figures(runs["long"], "indexes", corpus) for corpus in (LARGE, LONG))
     yield target(f"Offset to position at random: on `{LONG}` / on `{LARGE}`",
                  long.ratio_across(ordinary, OURS, RANDOM), most=2)
     for corpus, files in (LARGE, ordinary), (LONG, long):
         yield target(f"A keystroke, on `{corpus}`: `rank`, which is built again, / `{OURS}`",
                      files.ratio("rank", OURS, "edit_ns"), 5)
-
-
-def other_files(path: Path) -> Iterator[Cells]:
-    yield f"`{WIDE}`", *map(shown, index_ratios(Figures(path, "indexes", WIDE)))
-    for size in ("under 4 KiB", "4 to 64 KiB", "64 KiB to 1 MiB"):
-        yield (f"`{MANY}`, {size}",
-               *map(shown, index_ratios(Figures(path, "indexes", MANY, file_size=size))))
-
-
-def long_lines(path: Path) -> Iterator[Cells]:
-    for corpus in LARGE, MINIFIED, LONG:
-        files = Figures(path, "indexes", corpus)
-        for index in OURS, "rank":
-            yield (f"`{corpus}`", f"`{index}`", shown(files.value(index, RANDOM)),
-                   f"{files.value(index, 'convert_random_instructions'):.0f}",
-                   f"{files.value(index, 'resolve_instructions'):.0f}",
-                   f"{files.value(index, 'retained_bytes') / 1000:,.0f}")
 
 
 def layout_targets(path: Path, corpus: str) -> Iterator[Cells]:
@@ -110,11 +87,6 @@ def page(program: Path, draft: Path) -> str:
                 "-o", runs[name])
     commands = "\n".join(f"locbench-peers run {' '.join(arguments)} --rounds {ROUNDS}"
                          for arguments in RUNS.values())
-    files = ("Files", f"Bytes / `{SEARCH}`", "At random / `rank`", "In order / `rank`",
-             f"Position to offset / `{SEARCH}`", f"Building / `{SEARCH}`",
-             f"At random / `{SEARCH}`")
-    profile = ("Corpus", "Index", "Offset to position, ns", "Its instructions",
-               "Instructions from a position to an offset", "kB")
     steps = ("Step", "`source-map` / `offset-pair`", "`span-table` / `offset-pair`",
              "`span-table` / `succinct`")
     layouts = [row for corpus in (MANY, LARGE) for row in layout_targets(runs["spans"], corpus)]
@@ -135,35 +107,15 @@ and `{MANY}` is several hundred small ones. The figures come from these commands
 ## line_table.hpp
 
 The harness measures it as the line index `{OURS}`. `{SEARCH}` is a table of 32-bit line
-starts, and `rank` is our other index, which is about twice that size.
+starts, and `rank` is our other index, which is about twice that size. These are its targets on
+ASCII and on `{LONG}`, one line of 5 MB with wide characters all through it.
+[A page of its own](line-table.md) has it against other rivals, on each kind of text.
 
 {table(TARGET_HEADINGS, index_targets(runs))}
 
-From an offset to a position, `{OURS}` and `rank` take about as many instructions: see
-[the counts below](#long-lines). But `{OURS}` waits for three loads in a row, of a bucket, of the
-next 16 starts, and of its line's start, where `rank` reads one block. At random its smaller table
-makes up for that, and in order it doesn't. Smaller buckets, which make a second comparison rarer,
-don't close the gap and miss the target for size.
-
-### Small files, and files that are not ASCII
-
-Each figure is `{OURS}`'s time or size divided by the rival's, so above 1, `{OURS}` is worse.
-`{WIDE}` has CRLF line ends, and a quarter of its bytes are not ASCII.
-
-{table(files, other_files(runs["indexes"]))}
-
-### Long lines
-
-`{MINIFIED}` is one line of 87 kB. `{LONG}` is one line of 5 MB, with multibyte characters
-all through it. The instructions are counted by callgrind, for each query.
-
-{table(profile, long_lines(runs["long"]))}
-
-On a line with multibyte characters, `{OURS}` counts the code units before the offset and before
-the line's start. Each count reads a page and then a block. That work doesn't grow with the line,
-but it is several times that of a plain line. `rank` shows the most that one direct lookup could
-gain, since it reads a single block and nothing else. An edit must move the marks of all multibyte
-characters after it, which is why typing gains less on `{LONG}`.
+On a line with wide characters, `{OURS}` counts the code units before the offset and before the
+line's start. That work doesn't grow with the line, but it is several times that of a plain line. An
+edit must move the marks of all wide characters after it, which is why typing gains less there.
 
 ## source_map.hpp and span_table.hpp
 
