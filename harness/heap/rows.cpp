@@ -204,7 +204,9 @@ class RowWriter {
  private:
   Row& add_type(std::string_view subject, const TypeBytes& type) {
     return add(subject, "laid_out_bytes", type.bytes, {{"class", type.name}},
-               {{"fields", spelled_fields(type.fields)}, {"block_bytes", type.block_bytes}});
+               {{"fields", spelled_fields(type.fields)},
+                {"block_bytes", type.block_bytes},
+                {"largest_variant", utf8_name(type.largest_variant)}});
   }
 
   void add_class(const HeapSummary::Class& one) {

@@ -20,6 +20,8 @@ struct TypeBytes {
   int64_t bytes = 0;
   /// What the allocator spends on one, or 0 if they share their blocks.
   int64_t block_bytes = 0;
+  /// Of an enum or a union: the variant whose fields these are.
+  std::string largest_variant;
 };
 
 /// What a field of new data is called.

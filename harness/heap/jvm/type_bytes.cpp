@@ -9,6 +9,7 @@ namespace {
 TypeBytes instance_bytes(const Dump& heap, TypeId id, const Change& applied, const Change& marked) {
   const int64_t size = layout_of(heap, heap.mode, id, applied).bytes();
   TypeBytes own{heap.types[id].name, {{"(header)", 0, heap.mode.header}}, size, size};
+  const bool is_replaced = marked.types.contains(id) && marked.types.at(id).whole;
   while (id != 0) {
     const std::vector<HeapField>& declared = heap.types[id].fields;
     std::vector<ObjectLayout::Field> placed;
@@ -16,10 +17,12 @@ TypeBytes instance_bytes(const Dump& heap, TypeId id, const Change& applied, con
     const auto edit = marked.types.find(id);
     for (uint32_t at = 0; at < placed.size(); ++at) {
       const bool is_new = at >= declared.size();
-      own.fields.push_back({is_new ? new_field_name : declared[at].name, placed[at].offset,
-                            placed[at].bytes,
-                            is_new || (edit != marked.types.end() && edit->second.removes(at))});
+      own.fields.push_back(
+          {is_new ? new_field_name : declared[at].name, placed[at].offset, placed[at].bytes,
+           is_new || is_replaced || (edit != marked.types.end() && edit->second.removes(at))});
     }
+    // Plain data keeps no field of its bases.
+    if (applied.types.contains(id) && applied.types.at(id).whole) break;
     id = !declared.empty() && declared[0].is_base ? declared[0].type : 0;
   }
   return own;

@@ -101,6 +101,7 @@ TypeSize with_tag(const std::vector<std::vector<TypeSize>>& cases) {
   tag_bytes = tag_bytes > 8 ? least : std::max(tag_bytes, least);
   whole.used = whole.bytes = rounded_up(whole.bytes, whole.align);
   whole.niche = {(tag_bytes == 8 ? 0 : uint64_t{1} << 8 * tag_bytes) - cases.size(), 0, tag_bytes};
+  whole.tag_bytes = tag_bytes;
   return whole;
 }
 
@@ -141,6 +142,13 @@ Relayout::Members Relayout::members_of(TypeId id) {
   return members;
 }
 
+bool Relayout::hides_vptr(TypeId id) const {
+  const Type& type = recording_.types[id];
+  return !type.fields.empty() && !recording_.facts[id].is_reordered &&
+         type.align >= sizeof(void*) &&
+         std::ranges::min_element(type.fields, {}, &HeapField::offset)->offset == sizeof(void*);
+}
+
 TypeSize Relayout::in_order(TypeId id, Members& members) {
   const Type& type = recording_.types[id];
   uint32_t natural = 1;
@@ -148,7 +156,9 @@ TypeSize Relayout::in_order(TypeId id, Members& members) {
     natural = std::max({natural, field.align, recording_.types[field.type].align});
   const uint64_t packing = type.align < natural ? type.align : UINT64_MAX;
   TypeSize whole{.align = type.align > natural ? type.align : 1};
-  uint64_t bit = 0;
+  if (hides_vptr(id))
+    whole = {.align = std::max(whole.align, sizeof(void*)), .used = sizeof(void*)};
+  uint64_t bit = 8 * whole.used;
   for (auto& [extent, field, start, bytes] : members) {
     const uint64_t align = std::min(extent.align, packing);
     whole.align = std::max(whole.align, align);
@@ -218,15 +228,15 @@ uint64_t Relayout::bytes_of_case(TypeId variant, uint32_t field) {
   return recording_.facts[variant].is_reordered ? model(own, false).bytes : of(own).bytes;
 }
 
-Relayout::Members Relayout::placed_members(TypeId id) {
+Relayout::Members Relayout::placed_members(TypeId id, uint64_t tag_bytes) {
   Members members = members_of(id);
-  if (known(id).keeps_order) return in_order(id, members), members;
+  if (known(id).keeps_order && tag_bytes == 0) return in_order(id, members), members;
   std::vector<TypeSize> fields;
   for (const Member& member : members) fields.push_back(member.extent);
   std::vector<uint64_t> offsets(fields.size());
   const bool niche_at_end =
-      as_struct(fields).niche.offset != reordered(fields, 0, false).niche.offset;
-  reordered(fields, 0, niche_at_end, &offsets);
+      tag_bytes == 0 && as_struct(fields).niche.offset != reordered(fields, 0, false).niche.offset;
+  reordered(fields, tag_bytes, niche_at_end, &offsets);
   for (size_t at = 0; at < members.size(); ++at)
     std::tie(members[at].offset, members[at].bytes) = std::pair(offsets[at], fields[at].bytes);
   return members;

@@ -19,10 +19,12 @@ struct TypeSize {
   /// Without the padding at its end. 0 for an empty class.
   uint64_t used = 0;
   Niche niche;
+  /// Of a Rust enum whose tag has bytes of its own.
+  uint64_t tag_bytes = 0;
 };
 
 /// A changed type's size is its real one, plus the difference that the rules give. So what they
-/// don't explain, such as a virtual base, stays as it is.
+/// don't explain, such as a base without debug information, stays as it is.
 class Relayout {
  public:
   struct Member {
@@ -46,8 +48,10 @@ class Relayout {
   }
   /// What one case of a variant would take in a block of its own.
   uint64_t bytes_of_case(TypeId variant, uint32_t field);
-  /// Of a record.
-  Members placed_members(TypeId type);
+  /// Of a record or a union. A case of a Rust enum may start with a tag.
+  Members placed_members(TypeId type, uint64_t tag_bytes = 0);
+  /// A class that shares its vtable's pointer with a virtual base has no field for that pointer.
+  bool hides_vptr(TypeId type) const;
   bool is_changed(TypeId type) { return known(type).is_changed; }
   bool is_replaced(TypeId type) const { return edit_of(type) != nullptr && edit_of(type)->whole; }
   /// The rules give its real size.

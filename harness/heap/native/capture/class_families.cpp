@@ -118,6 +118,8 @@ void TypeReader::add_virtual_bases() {
     facts_[own] = facts_[id];
     return parts[id] = own;
   };
+  // Each has a vtable's pointer, even where no field says so.
+  for (const auto& [id, own] : bases) types_[id].align = std::max<uint32_t>(types_[id].align, word);
   for (const auto& [id, own] : bases) as_base(id);
   for (const auto& [id, own] : bases) {
     const auto declared = std::ssize(types_[id].fields);
