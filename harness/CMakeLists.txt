@@ -36,7 +36,7 @@ configure_file(measure/build_facts.hpp.in ${PROJECT_BINARY_DIR}/generated/harnes
 
 locbench_library(results results LINKS input)
 locbench_library(gate results/gate LINKS results)
-locbench_library(advice advice LINKS results)
+locbench_library(advice advice LINKS gate)
 locbench_library(subjects measure/subjects LINKS front_end)
 locbench_library(oracles measure/oracles LINKS subjects tape)
 locbench_library(processes measure/processes LINKS input)

@@ -55,6 +55,18 @@ Json what_ifs_json(const Choice& choice) {
   return json;
 }
 
+/// Whether `other` is no larger, is no more lossy, and relies on nothing unpaid that `one` doesn't.
+bool costs_no_more(const View& view, const MeasuredLayout& other, const MeasuredLayout& one) {
+  const auto adds = [&](bool Needs::* need) {
+    return other.about.needs.*need && !(one.about.needs.*need);
+  };
+  // Items that are allocated one by one store their ordinals, which their bytes include.
+  const bool pays_for_ordinals = view.run->setting("host") == "objects";
+  return view.retained(other) <= view.retained(one) && (one.about.lossy || !other.about.lossy) &&
+         !adds(&Needs::text) && !adds(&Needs::file) &&
+         (pays_for_ordinals || !adds(&Needs::ordinal));
+}
+
 /// The layouts in locbench's own host, whatever the compiler.
 Json overview_json(const View& view, const Work& work, size_t run) {
   Json layouts = Json::array();
@@ -72,11 +84,14 @@ Json overview_json(const View& view, const Work& work, size_t run) {
              {"retained", view.retained(*layout)},
              {"size", view.per_unit(view.retained(*layout))},
              {"footprint", footprint ? Json(view.per_unit(*footprint)) : Json()},
+             {"beaten", false},
              {"ratios", Json::object()},
              {"added", Json::object()}});
     for (const MeasuredLayout* other : trusted) {
       const auto time = timing(view, view.times, work, name, other->about.name);
       if (time) json["ratios"][std::string(other->about.name)] = interval_json(time->ratio);
+      if (time && time->ratio.low > 1 && costs_no_more(view, *other, *layout))
+        json["beaten"] = true;
       if (time && other == layout)
         json.update({{"ns", time->other_ns}, {"replayed", time->row->notes.contains("replay")}});
     }

@@ -46,7 +46,8 @@ std::vector<std::string> cautions(const Choice& choice) {
     add(share > 0 &&
             std::abs(share - per(choice.saved(*other), choice.whole_bytes)) > near_smallest,
         "Padding and rounding make savings depend on the exact size of a node. If yours are not "
-        "all {} bytes, expect `{}` to save about {:.0f}%, which is the mean over nearby sizes.",
+        "all "
+        "of size {}, expect `{}` to save about {:.0f}%, which is the mean over nearby sizes.",
         compiler.node.bytes, other->name(), 100 * share);
   }
   add(!asked.unmeasured.empty(),
@@ -54,13 +55,17 @@ std::vector<std::string> cautions(const Choice& choice) {
       compiler.name, asked.unmeasured, compiler.present);
   const bool counts_tokens = compiler.token && !compiler.token->count;
   add(counts_tokens && compiler.trivia != (view.run->setting("trivia") == "true"),
-      "The run counted tokens {} trivia, unlike your compiler. Measure again with `--compiler`.",
+      "The run counted tokens {} trivia, unlike your compiler. To count as it does, repeat "
+      "`locbench run` with `--compiler mine.json`, which is your description.",
       compiler.trivia ? "without" : "with");
   for (const auto& [change, count] : view.corpus.normalised) {
     add(counts_tokens && change == "trivia_left_out" && count > 0,
-        "The tape's {} tokens of trivia were left out. If your compiler keeps them, its savings "
-        "are larger: measure again with `--trivia`, or with “trivia” set in the description.",
-        count);
+        "The tape's trivia were left out ({} in all). If your compiler keeps them, its savings are "
+        "larger. {}",
+        count,
+        asked.assumed ? "To count them, repeat `locbench run` with `--trivia`."
+                      : "To count them, set “trivia” in your description, and repeat `locbench "
+                        "run` with `--compiler mine.json`.");
   }
   add(compiler.heap_bytes && *compiler.heap_bytes < choice.present->tree_bytes(),
       "Your heap_bytes is less than the tree alone, so shares are of the tree. It should be the "
@@ -77,16 +82,17 @@ std::vector<std::string> cautions(const Choice& choice) {
       "The results are from an earlier version, so they leave out the cost of byte offsets.");
   const bool is_timed = !compiler.managed && choice.present->time && !asked.assumed;
   add(is_timed && asked.criteria.mix.empty() && !is_timed_whole(asked.times(), asked.work()),
-      "Times are added up from single steps, since the run didn't time the whole workload. Measure "
-      "again with this description for a truer time.");
+      "Times are added up from single steps, since the run didn't time the whole workload. For a "
+      "truer time, repeat `locbench run` with `--scenarios {}`.",
+      scenario_names[raw(compiler.workload)]);
   add(is_timed && compiler.location,
-      "Times are compared with the built-in `{}`, and not with your own location of {} bytes.",
+      "Times are compared with the built-in `{}`, and not with your own {}-byte location.",
       compiler.present, compiler.location.value_or(DescribedSize{}).bytes);
   add(is_timed && (view.keeps_tokens() != compiler.token.has_value() ||
                    (view.run->setting("host") == "objects") != compiler.has_objects),
       "The times were taken with another way of storing tokens and nodes than yours. Only the "
-      "memory figures are adjusted for that. For times that match, give the description to "
-      "`locbench run`, and not only to the report.");
+      "memory figures are adjusted for that. For times that match, repeat `locbench run` with "
+      "`--compiler mine.json`, which is your description.");
   return all;
 }
 

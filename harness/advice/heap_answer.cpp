@@ -116,12 +116,12 @@ class AnswerWriter {
       const std::string number = grouped(count != nullptr ? std::llround(count->figure->value) : 0);
       const std::string name = name_of(*kind);
       const std::string size = kind->notes.contains("bytes_each")
-                                   ? fmt::format(" of {} bytes", kind->number("bytes_each"))
+                                   ? " of " + counted(kind->number("bytes_each"), "byte")
                                    : "";
-      kinds.push_back(name.starts_with("fields: ")
-                          ? fmt::format("the fields `{}` of {} objects",
-                                        name.substr(name.find(' ') + 1), number)
-                          : fmt::format("{} `{}`{}", number, name, size));
+      kinds.push_back(name.starts_with("fields: ") ? fmt::format("the fields `{}` of {} object{}",
+                                                                 name.substr(name.find(' ') + 1),
+                                                                 number, number == "1" ? "" : "s")
+                                                   : fmt::format("{} `{}`{}", number, name, size));
     }
     std::string words = fmt::format("They are {}{}", fmt::join(kinds, ", "),
                                     all.size() > kinds.size() ? " and others" : "");
@@ -296,7 +296,8 @@ class AnswerWriter {
     } else if (is_on_the_jvm()) {
       words += "Time was not measured. ";
     } else {
-      words += "Time was not measured: add `--scenarios compile`. ";
+      words += fmt::format("Time was not measured: add `--scenarios {}`. ",
+                           scenario_names[raw(choice_->asked.compiler.workload)]);
     }
     const std::string start = start_of(*best->layout, choice_->asked.compiler);
     return start.empty() ? words : words + fmt::format("Start from `{}`.", start);

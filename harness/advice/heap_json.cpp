@@ -57,6 +57,23 @@ Json figures_json(const HeapRows& rows) {
           {"replace", named_change_json(rows, "replace", ' ')}};
 }
 
+/// Of the policies that keep less than the usual one: the smallest that checks no more files, and
+/// the smallest of all. `policies` start with the smallest.
+Json better_policies_json(const Json& policies) {
+  const auto usual = std::ranges::find_if(
+      policies, [](const Json& policy) { return policy["name"] == "keep-all"; });
+  Json better = Json::array();
+  if (usual == policies.end()) return better;
+  for (const Json& policy : policies) {
+    if (policy["heap_bytes"] >= (*usual)["heap_bytes"]) break;
+    const bool is_free = policy["rechecks"] <= (*usual)["rechecks"];
+    if (is_free || better.empty())
+      better.insert(better.begin(), Json{{"usual", *usual}, {"policy", policy}, {"free", is_free}});
+    if (is_free) break;
+  }
+  return better;
+}
+
 }  // namespace
 
 Json snapshot_json(const View& heap, const Case* asked) {
@@ -105,7 +122,8 @@ Json session_json(const View& heap, const Choice& choice) {
   Json policies = Json::array();
   for (const auto& [bytes, policy] : by_size) policies.push_back(policy);
   const double bytes = heap.whole->sizes.at(std::string(choice.present->name()));
-  return {{"figures",
+  return {{"better_policies", better_policies_json(policies)},
+          {"figures",
            {{"of", "retention"},
             {"bytes", std::llround(bytes)},
             {"location_bytes", std::llround(bytes - heap.whole->sizes.at("none"))},

@@ -4,7 +4,9 @@
 #include <set>
 #include <sstream>
 
+#include "corpora/corpus.hpp"
 #include "harness/advice/owner_tree.hpp"
+#include "harness/results/gate/comparability.hpp"
 
 namespace locbench {
 namespace {
@@ -111,6 +113,30 @@ Json growth_json(const HeapRows& before, const HeapRows& after) {
        parts("heap", "shallow_bytes"), parts("locations", "held_bytes")});
 }
 
+/// Why `compare` would refuse the pair. Each of its messages has a cause, and after a semicolon a
+/// remedy that only its own reader can use.
+Json doubts_json(const HeapRows& before, const HeapRows& after) {
+  const auto alone = [](const HeapRows& rows, const char* label) {
+    Results own{.context = rows.run.context, .file = label};
+    std::ranges::copy_if(rows.run.rows, std::back_inserter(own.rows),
+                         [&](const Row& row) { return row.corpus == rows.name; });
+    return gate::Measurements(std::move(own));
+  };
+  const auto cause = [](const std::string& message) {
+    return message.substr(0, message.find(';'));
+  };
+  Json all = Json::array();
+  try {
+    if (const auto pair =
+            gate::snapshots_in(alone(before, "the run before"), alone(after, "the run after"))) {
+      for (const gate::Finding& doubt : pair->doubts) all.push_back(cause(doubt.detail));
+    }
+  } catch (const InputError& refusal) {
+    all.push_back(cause(refusal.what()));
+  }
+  return all;
+}
+
 /// Each of its `parts` has its bytes, its kind and its name. They add up to the block.
 Json laid_out_json(const Row& row) {
   Json parts = Json::array();
@@ -132,7 +158,9 @@ Json laid_out_json(const Row& row) {
   }
   reach(whole_figure(&row), "padding", "padding");
   reach(row.number("block_bytes"), "rounding", "allocator");
-  return {{"parts", parts}, {"sizes", {whole_figure(&row), padding, row.number("block_bytes")}}};
+  return {{"parts", parts},
+          {"variant", row.words("largest_variant")},
+          {"sizes", {whole_figure(&row), padding, row.number("block_bytes")}}};
 }
 
 }  // namespace
@@ -149,7 +177,8 @@ Json heaps_json(std::span<const Results> runs) {
           .update({{"name", rows.name},
                    {"label", runs.size() > 1 ? rows.name + ", from " + run.file : rows.name},
                    {"bytes", rows.value("heap", "retained_bytes")},
-                   {"growth", earlier ? growth_json(*earlier, rows) : Json()}});
+                   {"growth", earlier ? growth_json(*earlier, rows) : Json()},
+                   {"doubts", earlier ? doubts_json(*earlier, rows) : Json()}});
       earlier.emplace(rows);
     }
   }

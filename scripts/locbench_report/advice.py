@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from .choice import Candidate, Choice
 from .intervals import Interval
 from .labels import QUERIES, WORKLOADS
-from .text import code, decimal, figure, listed, megabytes, sentence, signed, times_as
+from .text import code, counted, decimal, figure, listed, megabytes, sentence, signed, times_as
 
 
 def share_text(share: float) -> str:
@@ -105,7 +105,7 @@ def memory_words(choice: Choice, one: Candidate) -> str:
     now, then = choice.present.tree_bytes or 1, one.tree_bytes or 0
     if choice.shown["whole"]:
         return f"it {saving_words(choice, one)}."
-    sizes = [f"a {item} goes from {figure(size)} to {figure(one.item_bytes[item])} bytes"
+    sizes = [f"a {item} goes from {figure(size)} to {counted(one.item_bytes[item], 'byte')}"
              for item, size in choice.present.item_bytes.items() if size != one.item_bytes[item]]
     for words, parts in (("tables and objects outside the nodes go", ("outside", "recovery")),
                          ("copies of locations go", ("copies",)),
@@ -131,8 +131,8 @@ def change_words(choice: Choice, one: Candidate) -> str:
         first = "a node's location " + (f"becomes ({then})." if one.structure["node"] else
                                         "is removed.")
     if choice.shown["whole"] == "snapshot":
-        first = (f"each token and node gets the fields ({then}) in its constructor, in place of "
-                 "its present location.")
+        first = (f"each token and node gets the fields ({then}){' in its constructor,' * choice.on_v8}"
+                 " in place of its present location.")
     return " ".join([first, *map(sentence, one.changes)])
 
 
@@ -199,9 +199,9 @@ def next_step(choice: Choice, one: Candidate) -> str:
         return (f"a mix is not timed on V8. Without it, repeat {code('locbench report')} with "
                 f"{code(f'--scenario {workload}')}.")
     if choice.on_v8:
-        options = "--corpus src" if whole else f"--runtimes {choice.data['runtime']}"
+        options = f"--runtimes {choice.data['runtime']} " * (not whole)
         return (f"with {'Node' if choice.data['runtime'] == 'v8' else 'Chromium'} installed, "
-                f"repeat {command} with {code(f'{options} --scenarios {workload}')}.")
+                f"repeat {command} with {code(f'{options}--scenarios {workload}')}.")
     if not choice.present.trusted:
         return ("measure source files instead of a tape. Your layout runs the lexer again, and "
                 "locbench can't do that for another parser's tokens.")
@@ -247,7 +247,7 @@ def facts(choice: Choice) -> Iterator[tuple[str, str]]:
     if choice.best:
         yield from facts_of_the_best(choice, choice.best)
     elif not choice.shown["whole"]:
-        sizes = [f"a {item} takes {figure(size)} bytes"
+        sizes = [f"a {item} takes {counted(size, 'byte')}"
                  for item, size in choice.present.item_bytes.items()]
         if choice.data["counted"]:
             sizes.append(f"your tree takes {megabytes(choice.present.tree_bytes or 0)} MB on "

@@ -11,7 +11,11 @@ from .text import code, figure, marked, megabytes, signed
 NO_ADVICE = ("There is no advice on a layout, because these results don't have the bytes of one "
              "that can stand as the present layout. To get advice, run "
              f"{code('make bench CORPUS=src COMPILER=mine.json')}.")
-OURS = "“(ours)” marks a design of locbench's own."
+
+
+def ours_note(rows: list[list[Cell]]) -> list[str]:
+    is_marked = any(row[0].text.endswith(" (ours)") for row in rows)
+    return ["“(ours)” marks a design of locbench's own."] * is_marked
 
 
 def saving_cell(choice: Choice, one: Candidate) -> Cell:
@@ -49,8 +53,9 @@ def layouts_tables(choice: Choice) -> list[Table]:
         "objects, copies, and text that must be kept.",
         "Some layouts find a location by its item's place in an array. Where items move, or are "
         "allocated one by one, their sizes here include 4 bytes in each item for that place."
-    ] * (not whole) + [OURS] * any(one.ours for one in choice.candidates)),
-        Table(f"Layouts that can't be used, and why: {len(rows[False])}", header, rows[False], 2)]
+    ] * (not whole) + ours_note(rows[True])),
+        Table(f"Layouts that can't be used, and why: {len(rows[False])}", header, rows[False], 2,
+              ours_note(rows[False]))]
 
 
 def layouts_blocks(choice: Choice) -> list[Block]:
@@ -84,7 +89,7 @@ def presets_table(choices: list[Choice]) -> Table:
     title = "Each layout in locbench's own C++ tree, and in each assumed compiler"
     return Table(title, header, rows, notes=[
         "An item is a token or a node. A compiler's padding can cancel a difference in bytes per "
-        f"item. {OURS}",
+        "item.", *ours_note(rows),
         "index.html describes each layout, and says what a switch must change and why a compiler "
         "can't use a layout."])
 

@@ -1,11 +1,14 @@
 """The advice, from figures whose right answer is plain."""
 
 import json
+import re
 
 import pytest
 
-from .report_test import labels, report
+from .heap_answer_test import snapshot
+from .report_test import labels, pages, report
 from .samples import main, results, row
+from .svg import MUTED
 
 TOKENS, NODES, TEXT = 600_000, 400_000, 5_000_000
 # The bytes in an item and their alignment, the side tables, the needs, and the time.
@@ -253,6 +256,56 @@ def test_the_report_adds_what_would_change_the_advice_and_the_frontier(tmp_path)
     assert "succinct (ours) + file + ordinal" in labels(files["charts/frontier-demo.svg"])
 
 
+@pytest.mark.parametrize("rival, lossy, host, beaten", [
+    ((8, 4, 0, ["file"], 0.5), False, "arrays", True),
+    ((8, 4, 0, ["file"], 1), False, "arrays", False),
+    ((8, 4, 4, ["file"], 0.5), False, "arrays", False),
+    ((8, 4, 0, ["text"], 0.5), False, "arrays", False),
+    ((8, 4, 0, [], 0.5), True, "arrays", False),
+    ((8, 4, 0, ["ordinal"], 0.5), False, "arrays", False),
+    ((8, 4, 0, ["ordinal"], 0.5), False, "objects", True)])
+def test_a_layout_is_beaten_only_by_a_faster_one_that_costs_no_more(tmp_path, rival, lossy, host,
+                                                                    beaten):
+    content = measured(layouts={"file-start-end": (8, 4, 0, ["file"], 1), "rival": rival})
+    content["subjects"][1]["lossy"], content["context"]["host"] = lossy, host
+    chart = report(tmp_path, content)["charts/frontier-demo.svg"]
+    assert bool(re.search(f'fill="{MUTED}"[^>]*>file-start-end', chart)) == beaten
+
+
+@pytest.mark.parametrize("compiler, layouts, marked", [
+    (MINE, LAYOUTS, [False, True]), (MINE | {"tree": "fixed"}, LAYOUTS, [True]),
+    (None, LAYOUTS, [True]), (None, {"four-ints": LAYOUTS["four-ints"]}, [False])])
+def test_the_note_on_ours_stands_under_the_tables_that_have_the_mark(tmp_path, compiler, layouts,
+                                                                     marked):
+    tables = advise(tmp_path, measured(compiler, layouts=layouts))[1].split("| Layout |")[1:]
+    assert [" (ours)" in one for one in tables] == marked
+    assert ["“(ours)” marks" in one for one in tables] == marked
+
+
+def test_one_of_anything_is_singular(tmp_path):
+    one = {"bytes": 1, "align": 1, "count": 1}
+    content = measured(MINE | {"node": one, "token": one, "location": {"bytes": 1, "align": 1}})
+    content["corpora"][0] |= dict.fromkeys(("files", "lines", "tokens", "nodes"), 1) | {
+        "normalised": {"trivia_left_out": 1, "added_tokens": 1}, "profile": {"deepest": 1}}
+    heap = snapshot()
+    heap["measurements"] += [
+        row("locations", metric, 1, study="heap", corpus="app.heapsnapshot", runtime="v8",
+            variant={"class": name}, **notes) for metric in ("shallow_bytes", "retained_blocks")
+        for name, notes in (("fields: line", {"role": "numbers"}),
+                            ("Span", {"role": "a span", "bytes_each": 1}))]
+    text = pages(report(tmp_path / "run", content)) + pages(report(tmp_path / "heap", heap))
+    assert all(words in text for words in ("1 node of 1 byte", "1 token and", "of 1 object"))
+    assert re.findall(r"(?<![\d.,])\b1 (?!is|has|as)[a-z]+s\b", text) == []
+
+
+def test_the_terminal_gets_the_answer_first_and_a_table_only_on_request(tmp_path, capsys):
+    report(tmp_path, measured(), "--print")
+    printed = capsys.readouterr().out
+    assert printed.lstrip().startswith("Switch from") and "succinct" not in printed
+    assert main([str(tmp_path / "results.json"), "-o", printed.rpartition("`-o ")[2][0]]) == 0
+    assert "| succinct" in capsys.readouterr().out
+
+
 @pytest.mark.parametrize("options", [
     ["--baseline", "mine"], ["--corpus", "other"], ["--runtime", "cruby"],
     ["--slowdown", "1", "--budget", "1"], ["--mix", "fly=1"],
@@ -296,4 +349,4 @@ def test_only_a_location_that_has_its_file_can_lose_it(tmp_path, has_file):
     advice, summary = advise(tmp_path, measured(mine))
     changes = " ".join(advice["by_name"]["offset-pair"]["changes"])
     assert ("no longer says which file" in changes) == has_file != ("know the file" in changes)
-    assert "not with your own location of 16 bytes" in summary
+    assert "not with your own 16-byte location" in summary

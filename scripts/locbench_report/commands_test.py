@@ -2,6 +2,7 @@
 
 import ast
 import json
+import os
 import re
 import shutil
 from pathlib import Path
@@ -9,95 +10,189 @@ from pathlib import Path
 import pytest
 
 from .answer_test import MINE, NOISY, measured, timed
-from .heap_page_test import program, run
+from .heap_answer_test import retention
+from .heap_page_test import STORED, partial_lists, program, run
 from .report_test import report
+from .samples import main, results
+from .terminal import TABLES
 
-ROOT = Path(__file__).parents[2]
-# A reader's own command has options of its own. These keep it short.
-BRIEF = ["--layouts", "offset-pair", "--rounds", "6"]
-RUN = ["locbench", "run", "src", "--studies", "spans", "--compiler", "mine.json"]
+HERE = Path(__file__).parent
+ROOT = HERE.parents[1]
 ON_NODE = MINE | {"runtime": "v8", "present": "four-ints"}
-COMMAND = r"(?:locbench|make) [^`]+"
+# How the reader last used each command. These options keep a run short.
+BRIEF = {"--layouts": "four-ints", "--rounds": "6"}
+USUAL = {"run": (["src"], {"--studies": "spans"} | BRIEF),
+         "report": (["results.json"], {"-o": "again"}),
+         "heap": (["app"], BRIEF),
+         "snapshot": ([], {"-o": "again.heap"}),
+         "compare": (["results.json", "results.json"], {})}
+# What a reader gives an option that is named without a value.
+VALUES = {"--baseline": "object-tree", "--compiler": "mine.json", "--corpus": "src",
+          "--shape": "line,column", "--scenarios": "compile", "--at": "peak"}
+OPTION = r"(?<![(\w!-])--[a-z][a-z-]*"
+TOLD = re.compile(rf"`((?:locbench |make |--?[a-z])[^`]*)`|({OPTION})")
 
 
-def untimed(compiler):
+def told(text, command):
+    """Each command as its words. Options belong to the last command that their line names, or else
+    to `command`."""
+    for line in text.splitlines():
+        last, is_bare = command, False
+        for words in ("".join(found).replace("{}", "").split() for found in TOLD.findall(line)):
+            if words[0].startswith("-"):
+                is_bare = False
+                yield "locbench", last, *words
+            elif words[0] == "locbench" and len(words) == 2:
+                last, is_bare = words[1], True
+            else:
+                yield tuple(words)
+        if is_bare:
+            yield "locbench", last
+
+
+def follow(folder, words, recorded=(), described=False):
+    """`recorded` is the command whose heap is in the file `app`. `described` says whether the
+    reader's last run had a description."""
+    if words[0] == "make":
+        # The program is built already, so the target `all` is left as it is.
+        (folder / "build").mkdir()
+        (folder / "build/locbench").symlink_to(os.environ["LOCBENCH"])
+        run(folder, *words, "-f", ROOT / "Makefile", "-o", "all",
+            "ARGS=" + " ".join(map(" ".join, BRIEF.items())))
+        assert (folder / "build/report/index.html").exists()
+        return
+    inputs, *given = re.split(" (?=--?[a-z])", " ".join(words))
+    usual, options = USUAL[words[1]]
+    if described and words[1] == "run":
+        given.append("--compiler")
+    for name, _, value in (one.partition(" ") for one in given):
+        # A module alone would be measured beside every built-in layout.
+        value += f",{BRIEF[name]}" if name == "--layouts" else ""
+        options = options | {name: value or VALUES.get(name, "")}
+    inputs = inputs.split()[2:] or usual
+    if "--at" in options or words[1] == "snapshot":
+        inputs = ["--", *recorded]
+    run(folder, *words[:2], *(word for pair in options.items() for word in pair if word), *inputs)
+
+
+def worded_in_cpp(*patterns):
+    """The sentences of these sources. An error's message, which no page has, starts otherwise."""
+    paths = [path for pattern in patterns for path in ROOT.glob(pattern)
+             if not path.stem.endswith("_test") and "samples" not in path.parts]
+    literal = r'"(?:[^"\\\n]|\\.)*"'
+    found = (joined for path in paths for joined in re.findall(
+        rf"//.*|'\\?.'|((?:{literal}\s*)+)", path.read_text()))
+    texts = ("".join(part[1:-1] for part in re.findall(literal, joined)) for joined in found)
+    return "\n".join(text for text in texts if re.match(r" ?[A-Z]|.*\.\s*$", text))
+
+
+def worded_in_python():
+    """The pieces of text that name a command or an option, but for docstrings and errors."""
+    def pieces(node):
+        if isinstance(node, ast.Constant):
+            yield str(node.value)
+        elif not (isinstance(node, ast.Raise)
+                  or isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
+            for child in ast.iter_child_nodes(node):
+                yield from pieces(child)
+
+    texts = [piece for path in HERE.glob("*.py") if not re.search("test|samples", path.name)
+             for piece in pieces(ast.parse(path.read_text()))]
+    texts += [line for path in HERE.glob("templates/*.j*") for line in re.sub(
+        r'style="[^"]*"', "", path.read_text()).splitlines()]
+    return {text.strip() for text in texts
+            if re.search(rf"{OPTION}|(^|`)(locbench|make) [a-z]", text)}
+
+
+def untimed(compiler, *times):
     content = measured(compiler)
-    content["measurements"] = [one for one in content["measurements"] if one["unit"] != "ns"]
+    content["measurements"] = [
+        *(one for one in content["measurements"] if one["unit"] != "ns"), *times]
     return content
+
+
+# Results, and the options of their report. Between them, their pages have each command.
+RUNS = {
+    "presets": [measured(None)],
+    "empty": [results()],
+    "noisy": [measured(times=[timed("offset-pair", 1.25, NOISY)]), "--require", "exact"],
+    "untimed": [untimed(MINE)],
+    "node": [untimed(ON_NODE)],
+    "chromium": [untimed(ON_NODE | {"runtime": "v8-compressed"})],
+    "module": [untimed(ON_NODE, timed("offset-pair", 1, runtime="v8"))],
+    "mix": [untimed(ON_NODE), "--mix", "random=1"],
+    "retention": [retention()],
+}
 
 
 @pytest.fixture
 def folder(tmp_path):
     (tmp_path / "src").mkdir()
     (tmp_path / "src/a.js").write_text("function f(a) { return a + 1; }\n" * 20)
+    shutil.copy(ROOT / "docs/examples/start_length.mjs", tmp_path / "mine.mjs")
     return tmp_path
 
 
-def told(text):
-    """Each command with the options to add to it, which are none for a whole one."""
-    repeats = re.findall(rf"repeat `({COMMAND})`[^`]*`(--[^`]+)`", text)
-    return {*repeats, *((command, "") for command in re.findall(rf"(?<!repeat )`({COMMAND})`", text)
-                        if command.count(" ") > 1)}
+def page_of_two(folder):
+    assert main([str(folder / "results.json"), str(folder / "other.json"), "-o",
+                 str(folder / "out")]) == 0
+    return (folder / "out/report.md").read_text().partition("## Machine and settings")[0]
 
 
-def follow(folder, text, earlier):
-    """`earlier` has the reader's last use of each command. Gives the options that were run."""
-    for command, options in sorted(told(text)):
-        if command.startswith("make"):
-            # The program is built already, so the target `all` is left as it is.
-            (folder / "build").mkdir()
-            (folder / "build/locbench").symlink_to(run(folder, "printenv", "LOCBENCH").stdout[:-1])
-            run(folder, *command.split(), "-f", ROOT / "Makefile", "-o", "all",
-                f"ARGS={' '.join(BRIEF)}")
-            assert (folder / "build/report/index.html").exists()
-            continue
-        words = list(earlier[command]) if options else command.split()
-        at = words.index("--") if "--" in words else len(words)
-        own = options.split()
-        for name, value in zip(BRIEF[::2], BRIEF[1::2]):
-            own += [name, value] * (name not in own and command != "locbench report")
-        run(folder, *words[:at], *own, *words[at:])
-    return {word for command, options in told(text)
-            for word in (options or command).split() if word.startswith(("--", "bench"))}
+@pytest.mark.parametrize("case", RUNS)
+def test_the_commands_for_a_run(folder, needs_programs, case):
+    compiler = RUNS[case][0].get("compiler") or MINE | {"present": "object-tree"}
+    needs_programs("make", *{"v8": ["node"], "v8-compressed": ["chromium"]}.get(
+        compiler.get("runtime"), []))
+    (folder / "mine.json").write_text(json.dumps(compiler))
+    commands = set(told(report(folder, *RUNS[case])["report.md"], "report"))
+    assert commands
+    for words in commands:
+        follow(folder, words, described=True)
 
 
-@pytest.mark.parametrize("content, options, expected", [
-    (measured(None), [], {"bench", "--compiler"}),
-    (measured(times=[timed("offset-pair", 1.25, NOISY)]), [],
-     {"--rounds", "--layouts", "--slowdown"}),
-    (untimed(MINE), [], {"--meters", "--scenarios"}),
-    (untimed(ON_NODE), [], {"--runtimes", "--scenarios"}),
-    (untimed(ON_NODE), ["--mix", "random=1"], {"--scenario"}),
-])
-def test_the_commands_for_a_run(folder, needs_programs, content, options, expected):
-    needs_programs("make", *["node"] * ("--runtimes" in expected))
-    (folder / "mine.json").write_text(json.dumps(content["compiler"] or MINE))
-    text = report(folder, content, *options)["report.md"]
-    assert expected == follow(folder, text, {
-        "locbench run": RUN, "locbench report": ["locbench", "report", "results.json", "-o", "-"]})
+def test_the_commands_in_the_cautions_and_in_the_terminal(folder):
+    (folder / "mine.json").write_text(json.dumps(MINE))
+    report(folder, measured())
+    commands = set(told(worded_in_cpp("harness/advice/cautions.cpp") + TABLES, "report"))
+    assert ("locbench", "run", "--trivia") in commands
+    for words in commands:
+        follow(folder, words)
 
 
-@pytest.mark.parametrize("runtime, expected", [
-    ("native", {"--scenarios", "--tables", "--corpus"}),
-    ("v8", {"--scenarios", "--tables", "--corpus", "--baseline"})])
-def test_the_commands_for_a_heap(folder, needs_programs, runtime, expected):
+@pytest.mark.parametrize("runtime", ["native", "v8"])
+def test_the_commands_for_a_heap(folder, needs_programs, runtime):
     needs_programs(*["node"] * (runtime == "v8"))
-    run(folder, "locbench", "snapshot", "-o", "one", "--at", "exit", "--",
-        *program(folder, runtime))
-    shutil.copy(folder / "one", folder / "two")
-    for name in "one", "two":
-        run(folder, "locbench", "heap", name, "-o", f"{name}.json")
-    drawing = ["locbench", "report", "one.json", "two.json", "-o", "out"]
-    run(folder, *drawing)
-    text = (folder / "out/report.md").read_text()
-    heap = ["locbench", "heap", "one", "-o", "again.json"]
-    assert expected == follow(folder, text, {"locbench heap": heap, "locbench report": drawing})
+    recorded = program(folder, runtime)
+    run(folder, "locbench", "snapshot", "-o", "app", "--at", "exit", "--", *recorded)
+    answer = run(folder, "locbench", "heap", "app", "-o", "results.json").stdout
+    text = report(folder, json.loads((folder / "results.json").read_text()))["report.md"]
+    commands = set(told(text.partition("## Machine and settings")[0], "heap"))
+    # The terminal and the page name the same way to time the layouts.
+    (timing,) = told(" ".join(answer.partition("Time was not")[2].split()), "heap")
+    assert timing in commands
+    if runtime == "native":
+        commands |= set(told(worded_in_cpp("harness/advice/heap_*.cpp", "harness/heap/**/*.cpp"),
+                             "heap"))
+        assert {("locbench", "heap", "--shape"), ("locbench", "heap", "--at")} <= commands
+        commands.remove(("locbench", "heap", "--scenarios"))
+        partial_lists(folder / "two")
+        commands |= {words for words in told(page_of_two(folder / "two"), "heap")
+                     if words[1] != "report"}
+    for words in commands:
+        follow(folder, words, recorded)
 
 
-def test_every_option_that_the_pages_can_name_is_one_that_a_command_has(tmp_path):
-    named = {option for path in Path(__file__).parent.glob("*.py") if "test" not in path.name
-             for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.Constant)
-             for option in re.findall(r"(?<![(\w!-])--[a-z]+", json.dumps(str(node.value)))}
-    helps = "".join(run(tmp_path, "locbench", command, "--help").stdout
-                    for command in ("run", "heap", "report"))
-    assert "--slowdown" in named and named <= set(re.findall("--[a-z]+", helps))
+def test_the_pages_above_have_every_command_that_the_report_can_name(folder):
+    pages = [report(folder / case, *given)["report.md"] for case, given in RUNS.items()]
+    stored = json.loads(STORED.read_text())
+    pages.append(report(folder / "heap", stored)["report.md"])
+    partial_lists(folder / "two")
+    text = "".join([*pages, page_of_two(folder / "two"), TABLES])
+    pieces = worded_in_python()
+    assert "--layouts ./mine.mjs" in pieces
+    assert [piece for piece in pieces if piece not in text] == []
+    # Of harness/advice/, only the files that the tests above read may word a command.
+    others = (f"harness/advice/{path.name}" for path in ROOT.glob("harness/advice/*.cpp")
+              if not path.name.startswith(("heap_", "cautions")))
+    assert list(told(worded_in_cpp(*others), "report")) == []

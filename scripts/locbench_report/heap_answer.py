@@ -8,9 +8,8 @@ from .blocks import Block, Cell, Facts, Paragraph, Slice, Table, cells
 from .choice import Choice
 from .heap_pictures import SHARE
 from .results import Json, Results
-from .retention import KEEP_ALL
 from .svg import Styles
-from .text import code, figure, listed, marked, megabytes, quoted
+from .text import code, counted, figure, listed, marked, megabytes, quoted
 
 
 def finding(choice: Choice, location_bytes: float) -> Paragraph:
@@ -55,14 +54,11 @@ def snapshot_premises(run: Results, name: str, choice: Choice, others: list[str]
     yield premises.rule_words(choice)
 
 
-def policy_facts(choice: Choice, policies: list[Json]) -> Iterator[tuple[str, str]]:
-    """The smallest that checks no more files, and the smallest of all."""
-    usual = next(policy for policy in policies if policy["name"] == KEEP_ALL)
-    smaller = [policy for policy in policies if policy["heap_bytes"] < usual["heap_bytes"]]
-    free = [policy for policy in smaller if policy["rechecks"] <= usual["rechecks"]][:1]
-    for policy in free + [policy for policy in smaller[:1] if policy not in free]:
-        cost = ("checks no more files" if policy in free else
-                f"checks files again {figure(policy['rechecks'])} times instead of "
+def policy_facts(choice: Choice, better: list[Json]) -> Iterator[tuple[str, str]]:
+    for one in better:
+        usual, policy = one["usual"], one["policy"]
+        cost = ("checks no more files" if one["free"] else
+                f"checks files again {counted(policy['rechecks'], 'time')} instead of "
                 f"{figure(usual['rechecks'])}")
         yield (f"With the policy {code(policy['name'])},",
                f"the heap with {code((choice.best or choice.present).name)} goes from "
@@ -70,13 +66,14 @@ def policy_facts(choice: Choice, policies: list[Json]) -> Iterator[tuple[str, st
                f"server {cost}.")
 
 
-def session_answer(figures: Json, choice: Choice) -> list[Block]:
-    blocks = [finding(choice, figures["location_bytes"]), *verdict(choice)]
-    if facts := list(policy_facts(choice, figures["policies"])):
+def session_answer(heap: Json, choice: Choice) -> list[Block]:
+    blocks = [finding(choice, heap["figures"]["location_bytes"]), *verdict(choice)]
+    if facts := list(policy_facts(choice, heap["better_policies"])):
         blocks += [Paragraph(f"{code('docs/studies.md')} describes each policy.",
                              "Caching less saves more."), Facts(facts)]
     assumed = [f"Your present layout is assumed to be {code(choice.present.name)}, in a tree "
-               f"that is rewritten. {code('--baseline')} or {code('--compiler')} changes that."]
+               f"that is rewritten. To change that, repeat {code('locbench report')} with "
+               f"{code('--baseline')} or {code('--compiler')}."]
     lines = [f"The heap is that of locbench's own language server in C++, after an editor session "
              f"on {choice.corpus_label}, with every result cached. Source text is not counted.",
              *assumed * choice.data["assumed"], *premises.option_words(choice),
@@ -88,7 +85,7 @@ def heap_answer(runs: list[Results], given: Json, choice: Choice | None, styles:
                 ) -> list[Block]:
     heap = given["heap"]
     if choice and "answer" not in heap:
-        return session_answer(heap["figures"], choice)
+        return session_answer(heap, choice)
     blocks = list(answer_blocks(heap["answer"], list(choice.by_name) if choice else [], styles))
     if len(given["heaps"]) > 1:
         blocks.insert(1, Paragraph(f"That is for {quoted(heap['corpus'])}"

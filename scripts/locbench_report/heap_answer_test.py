@@ -55,16 +55,22 @@ def test_no_verdict_depends_on_the_files_name(tmp_path, name, token, tested):
     assert ("A location is 4 objects" in text) == tested
 
 
-def test_a_retention_run_gives_the_layout_and_the_policies(tmp_path):
+def retention():
     def own(subject, metric, value, policy="keep-all"):
         return row(subject, metric, value, study="retention", variant={"policy": policy})
 
     sizes = {"none": 2e6, "object-tree": 8e6, "pos-end-source": 4e6, "ignores-options": 1e6}
     rows = [own(name, "retained_bytes", size) for name, size in sizes.items()]
-    for policy, size, rechecks in (("no-uses", 3.5e6, 0), ("bounded-entries", 1e6, 300)):
+    for policy, size, rechecks in (("no-uses", 3.5e6, 0), ("bounded-entries", 1e6, 300),
+                                   ("bounded-bytes", 2e6, 9), ("lean", 3.8e6, 0), ("fat", 5e6, 0)):
         rows += [own("pos-end-source", "retained_bytes", size, policy),
                  own("pos-end-source", "rechecks", rechecks, policy)]
-    summary = report(tmp_path, results(*rows))["summary.md"]
+    return results(*rows)
+
+
+def test_a_retention_run_gives_the_layout_and_the_policies(tmp_path):
+    summary = report(tmp_path, retention())["summary.md"]
+    assert re.findall("With the policy `(.*?)`", summary) == ["no-uses", "bounded-entries"]
     assert "75% of the server's heap; `pos-end-source` takes it from 8.00 to 4.00 MB" in summary
     assert "to 3.50 MB, and the server checks no more files" in summary
     assert "to 1.00 MB, and the server checks files again 300 times instead of 0" in summary

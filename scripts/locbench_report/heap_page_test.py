@@ -10,7 +10,7 @@ import pytest
 from .heap_answer_test import snapshot
 from .page_test import BROKEN_WORDS, FAULTS, NAME
 from .report_test import report
-from .samples import main, results, row
+from .samples import main, row
 from .text import shortened
 
 STORED = Path(__file__).parents[2] / "reports/snapshot.json"
@@ -67,6 +67,50 @@ class Node {
 }
 globalThis.nodes = Array.from({length: Number(process.argv[2])}, (_, at) => new Node(at));
 """
+# With the smaller location, `Value` and `Tagged` have another largest variant.
+SHAPES = """
+#ifdef SMALL
+struct Location { int start, end; };
+#else
+struct Location { long line, column, end_line, end_column; };
+#endif
+struct Located { Location where; int id; };
+struct Visitable { virtual ~Visitable() = default; };
+struct Leaf : virtual Located, virtual Visitable { int depth; };
+union Value { struct { char arity; Location open; } call; struct { long low, high, base; } number; };
+struct Cell { enum { CALL, NUMBER } kind; Value as; };
+Leaf* leaves[3000];
+Cell* cells[3000];
+int main() {
+  for (Leaf*& leaf : leaves) leaf = new Leaf{};
+  for (Cell*& cell : cells) cell = new Cell{Cell::CALL, {{1, {2, 3}}}};
+}
+"""
+ENUMS = """
+#![allow(dead_code)]
+#[cfg(small)]
+#[derive(Default)]
+struct Span { lo: u32, hi: u32 }
+#[cfg(not(small))]
+#[derive(Default)]
+struct Span { lo: u64, hi: u64 }
+enum Tagged { Name { id: u16, span: Span }, Number { value: u32, base: u32, digits: u32 } }
+enum Hidden { Nothing, Call { callee: Box<u64>, span: Span } }
+static mut TAGGED: Vec<Tagged> = Vec::new();
+static mut HIDDEN: Vec<Hidden> = Vec::new();
+fn main() {
+    let span = Span::default;
+    unsafe {
+        TAGGED = (0..3000).map(|id| Tagged::Name { id, span: span() }).collect();
+        HIDDEN = (0..3000).map(|id| Hidden::Call { callee: Box::new(id), span: span() }).collect();
+    }
+}
+"""
+# The largest variant today and after the change, and today's parts.
+VARIANTS = {"Leaf": ("", "", "_vptr depth where id allocator"),
+            "Value": ("call", "number", "arity open"),
+            "shapes::Tagged": ("Name", "Number", "(tag) id span"),
+            "shapes::Hidden": ("Call", "Call", "callee span")}
 HOLDERS = {"native": "Node<Base>.where", "jvm": "Trees$Node.where", "v8": "Node.where"}
 
 
@@ -163,6 +207,7 @@ def test_the_page_says_which_fields_hold_the_locations_and_marks_them(browser, h
     pixels_per_byte = sum(width for _, width, _ in bars[0]) / (1e6 * float(rows[1][2]))
     assert marked(bars) / pixels_per_byte == pytest.approx(figures["location_bytes"], rel=0.03)
     assert marked(table(browser, "Who keeps the heap alive?")[1]) > 0
+    assert ("constructor" in browser.run("the_answer.textContent")) == (runtime == "v8")
     assert browser.run(FAULTS) == [] == browser.run(BROKEN_WORDS)
 
 
@@ -189,6 +234,47 @@ def test_a_class_is_drawn_with_its_header_and_its_bases_fields(browser, heaps):
     assert [[name for _, _, name in bar if name != "padding"] for bar in bars] == [
         ["(header)", "kind", "where", "next"], ["(header)", "kind", "location", "next"]]
     assert [own[1] for own in rows[1:]] == ["24", "32"]
+    # Only those in the list stay objects.
+    rows, bars = table(browser, "Trees$Span")
+    assert [[name for _, _, name in bar if name != "padding"] for bar in bars] == [
+        ["(header)", "line", "column", "endLine", "endColumn"], ["(header)", "location"]]
+    assert [own[1] for own in rows[1:]] == ["32", "24"]
+
+
+def drawn(folder, *build):
+    """By type and subject: its size, its largest variant, and the offset of each field."""
+    run(folder, *build, "-g", "-o", "shapes")
+    run(folder, "locbench", "heap", "--at", "exit", "-o", "heap.json", "--", "./shapes")
+    return {(one["variant"]["class"], one["subject"]): (
+        one["value"], one.get("largest_variant"),
+        {line.split()[3]: int(line.split()[0]) for line in one["fields"].splitlines()})
+        for one in json.loads((folder / "heap.json").read_text())["measurements"]
+        if one["metric"] == "laid_out_bytes"}
+
+
+@pytest.mark.parametrize("name, source, small", [("shapes.cpp", SHAPES, "-DSMALL"),
+                                                 ("shapes.rs", ENUMS, "--cfg=small")],
+                         ids=["c++", "rust"])
+def test_variants_and_virtual_bases_are_drawn_as_the_compiler_lays_them_out(
+        browser, tmp_path, needs_programs, name, source, small):
+    compiler = os.environ["CXX"] if name.endswith("cpp") else "rustc"
+    needs_programs(compiler)
+    (tmp_path / name).write_text(source)
+    real, modelled = drawn(tmp_path, compiler, name, small), drawn(tmp_path, compiler, name)
+    types = {own for own, _ in modelled}
+    assert types == ({"shapes::Tagged", "shapes::Hidden"} if compiler == "rustc" else
+                     {"Leaf", "Value", "Cell"})
+    for own in types:
+        assert modelled[own, "offset-pair"] == real[own, "heap"] != modelled[own, "heap"]
+    assert main([str(tmp_path / "heap.json"), "-o", str(tmp_path / "out")]) == 0
+    browser.open(tmp_path / "out/index.html", 390)
+    assert browser.run(FAULTS) == []
+    for own, (today, after, fields) in VARIANTS.items():
+        if own in types:
+            rows, bars = table(browser, own)
+            assert [line[0].partition("largest variant, ")[2] for line in rows[1:]] == [
+                today, after]
+            assert [name for _, _, name in bars[0] if name != "padding"] == fields.split()
 
 
 def test_two_results_show_what_grew_and_what_shrank(browser, heaps, tmp_path):
@@ -202,16 +288,47 @@ def test_two_results_show_what_grew_and_what_shrank(browser, heaps, tmp_path):
     assert browser.run(FAULTS) == []
 
 
+@pytest.mark.parametrize("key, change, words", [
+    (("input", "source_bytes"), {"value": 999}, ""),
+    (("items", "retained_blocks"), {"value": 100}, "Far fewer objects hold a location"),
+    (("input", "source_bytes"), {"value": 500}, "1000 in the run before, 500 in the run after."),
+    (("heap", "retained_bytes"), {"moment": "peak"}, "The heaps are from different moments"),
+    (None, {"runtime": "jemalloc"}, "is of glibc in the run before, and of jemalloc in")])
+def test_the_page_refuses_the_pairs_that_the_gate_refuses(heaps, tmp_path, key, change, words):
+    content = json.loads((heaps("native")[0] / "heap.json").read_text())
+    rows = [one for one in content["measurements"] if one["subject"] != "input"]
+    rows.append(row("input", "source_bytes", 1000, study="heap", corpus=rows[0]["corpus"]))
+    changed = [one | change if key in (None, (one["subject"], one["metric"])) else one
+               for one in rows]
+    files = [str(tmp_path / name) for name in ("a;.json", "b.json")]
+    for name, own in zip(files, (rows, changed)):
+        Path(name).write_text(json.dumps(content | {"measurements": own}))
+    gate = subprocess.run([os.environ["LOCBENCH"], "compare", *files], capture_output=True)
+    assert main([*files, "-o", str(tmp_path / "out")]) == 0
+    growth = (tmp_path / "out/report.md").read_text().partition("what shrank\n\n")[2]
+    assert growth.startswith("**UNEQUAL") == (gate.returncode != 0) == bool(words)
+    assert words in growth.partition("\n")[0] and "The whole heap" in growth
+
+
+def partial_lists(folder):
+    """Writes the results of two heaps, each with a class that the other doesn't list."""
+    folder.mkdir(exist_ok=True)
+    for name, sizes in (("results", {"Old": 5e6, "Small": 1e6}),
+                        ("other", {"New": 4e6, "Old": 5e6})):
+        content = snapshot(name)
+        content["measurements"] += [
+            row("heap", "shallow_bytes", size, study="heap", corpus=name, runtime="v8",
+                variant={"class": own}) for own, size in (sizes | {"(other classes)": 9e6}).items()]
+        del content["measurements"][1]
+        (folder / f"{name}.json").write_text(json.dumps(content))
+    return [str(folder / "results.json"), str(folder / "other.json")]
+
+
 def test_a_class_that_only_one_list_has_gets_a_bound_and_not_a_zero(tmp_path):
-    for name, sizes in (("a", {"Old": 5e6, "Small": 1e6}), ("b", {"New": 4e6, "Old": 5e6})):
-        (tmp_path / name).write_text(json.dumps(results(*(
-            row("heap", metric, size, study="heap", corpus=name, variant=variant)
-            for metric, size, variant in [("retained_bytes", 2e7, {}), *(
-                ("shallow_bytes", size, {"class": own})
-                for own, size in (sizes | {"(other classes)": 9e6}).items())]))))
-    assert main([str(tmp_path / "a"), str(tmp_path / "b"), "-o", str(tmp_path / "out")]) == 0
+    assert main([*partial_lists(tmp_path), "-o", str(tmp_path / "out")]) == 0
     text = (tmp_path / "out/report.md").read_text().partition("## Where the heap goes")[0]
-    assert "| New | 1.00<br><sub>or less</sub> | 4.00 | +3.00<br><sub>or more</sub> |" in text
+    assert "| New | 1.00<br><sub>at most</sub> | 4.00 | +3.00<br><sub>at least</sub> |" in text
+    assert "grew or shrank by at least the amount shown" in text
     assert "| Small |" not in text and "| Old |" not in text
 
 

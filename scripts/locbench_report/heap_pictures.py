@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from .blocks import Block, Cell, Paragraph, Slice, Table, cells
 from .results import Json
-from .text import code, figure, megabytes, shortened, signed
+from .text import code, figure, megabytes, sentence, shortened, signed
 
 SHARE = Cell("Share", "of the heap")
 # A title, the headings of names and counts, and a note.
@@ -18,6 +18,9 @@ PICTURES = {
     "kinds": ("What was taken for a location?", ["Type"], "To see how to correct that, repeat "
               f"{code('locbench heap')} with {code('--tables')}."),
 }
+UNLISTED = ("“At most”: that run's results list only its largest parts, and this is not one. So it "
+            "grew or shrank by at least the amount shown. To list more, repeat "
+            f"{code('locbench heap')} with {code('--top 100')}.")
 
 
 def small_print(line: Json, key: str) -> str:
@@ -48,10 +51,13 @@ def changed_types(types: list[tuple[str, Json, Json]], layout: str) -> Iterator[
     if types:
         yield Paragraph("The types with the most bytes, to scale. Orange changes, and hatched is "
                         "padding. Dotted is what the allocator adds to fill a size class; values "
-                        "in arrays, arenas or other objects have none.")
+                        "in arrays, arenas or other objects have none. What a field points to is "
+                        "not drawn, so a change can save more than it shows here.")
     for name, before, after in types:
         most, columns = max(1, *before["sizes"], *after["sizes"]), 2 + bool(before["sizes"][2])
-        rows = [[Cell(label, ", ".join(f"{shortened(own)} {size}" for size, _, own in one["parts"]),
+        rows = [[Cell(label + f": its largest variant, {shortened(one['variant'])}"
+                      * bool(one["variant"]),
+                      ", ".join(f"{shortened(own)} {size}" for size, _, own in one["parts"]),
                       [Slice(size / most, f"var(--{kind})", shortened(own))
                        for size, kind, own in one["parts"]]),
                  *cells(*map(figure, one["sizes"][:columns]))]
@@ -61,6 +67,10 @@ def changed_types(types: list[tuple[str, Json, Json]], layout: str) -> Iterator[
 
 
 def growth(earlier: Json, heap: Json) -> Iterator[Block]:
+    if doubts := " ".join(map(sentence, heap["doubts"])):
+        yield Paragraph(f"{doubts} So what shrank below may be no saving, and "
+                        f"{code('locbench compare')} refuses this pair.",
+                        "UNEQUAL: the two runs may not have done the same work.")
     yield Paragraph(f"Before is {earlier['label']}. After is {heap['label']}. Orange has grown, "
                     "and green has shrunk.")
     for title, lines in zip(("In all", "By type", "By field of locations"), heap["growth"]):
@@ -69,9 +79,9 @@ def growth(earlier: Json, heap: Json) -> Iterator[Block]:
             step = after - before
             bar = Slice(abs(step) / most, "#d55e00" if step > 0 else "#009e73")
             rows.append([Cell(shortened(name, (line[0] for line in lines)), bar=[bar]),
-                         Cell(megabytes(before), "or less" * (is_bound and step > 0)),
-                         Cell(megabytes(after), "or less" * (is_bound and step < 0)),
-                         Cell(signed(megabytes(abs(step)), step), "or more" * is_bound)])
+                         Cell(megabytes(before), "at most" * (is_bound and step > 0)),
+                         Cell(megabytes(after), "at most" * (is_bound and step < 0)),
+                         Cell(signed(megabytes(abs(step)), step), "at least" * is_bound)])
         if rows:
             yield Table(title, [Cell("Part"), *(Cell(name, "MB") for name in (
-                "Before", "After", "Change"))], rows)
+                "Before", "After", "Change"))], rows, notes=[UNLISTED] * any(one[3] for one in lines))

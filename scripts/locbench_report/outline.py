@@ -137,7 +137,7 @@ class Outline:
             counts = ("" if count is None else figure(count) for count in corpus.counts.values())
             lines.append(cells(label, *counts, corpus.digest))
             notes += [f"{name}: {corpus.description}"] if corpus.description else []
-            changes = [f"{figure(count)} {kind.replace('_', ' ')}"
+            changes = [f"{kind.replace('_', ' ')} ({figure(count)})"
                        for kind, count in corpus.normalised.items() if count]
             notes += [f"{name} was normalised: {', '.join(changes)}."] if changes else []
             if corpus.unclosed:

@@ -35,12 +35,10 @@ class Overview:
     def subject(self, layout: Json) -> Subject:
         return self.run.subjects.get(("spans", layout["name"])) or Subject("spans", layout["name"])
 
-    def caveats(self, layout: Json) -> list[str]:
-        return self.run.uncounted("spans", layout["name"], managed=False)
-
     def label(self, layout: Json) -> str:
         subject = self.subject(layout)
-        return " + ".join([subject.label + " (lossy)" * subject.lossy, *self.caveats(layout)])
+        return " + ".join([subject.label + " (lossy)" * subject.lossy,
+                           *self.run.uncounted("spans", subject.name, managed=False)])
 
     def sizes_table(self) -> Table:
         header = [Cell("Layout"), Cell("Retained", f"B per {self.unit}"),
@@ -55,21 +53,13 @@ class Overview:
             "The last columns scale the bytes in proportion, without the allocator's overhead. “+” "
             "marks what a layout needs and isn't charged for here."])
 
-    def is_beaten(self, layout: Json) -> bool:
-        """By one that is no larger, clearly faster, and has no caveat that this one lacks."""
-        return any(other["size"] <= layout["size"]
-                   and self.subject(other).lossy <= self.subject(layout).lossy
-                   and set(self.caveats(other)) <= set(self.caveats(layout))
-                   and layout["ratios"].get(other["name"], {"low": 0})["low"] > 1
-                   for other in self.layouts)
-
     def frontier(self, work: str, styles: Styles, slugs: Slugs) -> Iterator[Gallery]:
         timed = [one for one in self.layouts if "ns" in one]
         if len(timed) < 2:
             return
         fastest = min(timed, key=lambda one: float(one["ns"]))
         ranks = [Rank(self.label(one), styles.colour(one["name"]), [exactly(one["size"]), time],
-                      [brief(one["size"]), brief(time.value)], self.is_beaten(one))
+                      [brief(one["size"]), brief(time.value)], one["beaten"])
                  for one in timed if (ratio := one["ratios"].get(fastest["name"]))
                  for time in [Interval(**ratio).times(fastest["ns"])]]
         slug = slugs.take("frontier", self.data["corpus"],

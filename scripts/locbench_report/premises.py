@@ -6,7 +6,7 @@ from .advice import limit_words, whole_words, work_words
 from .choice import Choice
 from .labels import QUERIES, WORKLOADS
 from .results import Json
-from .text import code, figure, listed, marked, megabytes, rough
+from .text import code, counted, listed, marked, megabytes, rough
 
 REQUIREMENTS = {"exact": "answers must be exact", "no-text": "the source text is not kept",
                 "no-file": "an item must know its own file"}
@@ -21,8 +21,8 @@ def compiler_words(choice: Choice) -> str:
     parts = [choice.shown["runtime"] if choice.managed else "native code"]
     for item in "node", "token", "location":
         if size := own.get(item):
-            parts.append(f"{size['count']:,} {item}s of {size['bytes']} bytes" if "count" in size
-                         else f"{size['bytes']}-byte {item}s")
+            parts.append(f"{counted(size['count'], item)} of {counted(size['bytes'], 'byte')}"
+                         if "count" in size else f"{size['bytes']}-byte {item}s")
     parts += ["tokens dropped after parsing"] * (not own["token"])
     parts.append(f"a tree that {'is rewritten' if own['tree'] == 'rewritten' else 'never changes'}")
     if not choice.managed:
@@ -50,10 +50,10 @@ def cautions(choice: Choice) -> list[str]:
 
 def corpus_words(choice: Choice) -> str:
     corpus = choice.data["corpus"]
-    return (f"The corpus is {choice.corpus_label}: {figure(corpus['files'])} "
-            f"file{'s' * (corpus['files'] != 1)}, {megabytes(corpus['bytes'])} MB, and by "
+    return (f"The corpus is {choice.corpus_label}: {counted(corpus['files'], 'file')}, "
+            f"{megabytes(corpus['bytes'])} MB, and by "
             f"{'the tape' if choice.shown['replayed'] else 'our parser'} "
-            f"{figure(corpus['tokens'])} tokens and {figure(corpus['nodes'])} nodes.")
+            f"{counted(corpus['tokens'], 'token')} and {counted(corpus['nodes'], 'node')}.")
 
 
 def rule_words(choice: Choice) -> str:

@@ -8,7 +8,7 @@ from .charts import draw_curves
 from .intervals import exactly
 from .results import Corpus
 from .svg import Styles
-from .text import Slugs, figure, percent
+from .text import Slugs, counted, figure, percent
 
 Histogram = tuple[float, ...]
 QUANTILES = {"Median": 0.5, "90%": 0.9, "99%": 0.99}
@@ -44,7 +44,8 @@ def reasons(corpus: Corpus, shapes: dict[str, Histogram]) -> Iterator[str]:
     if items and lines and files:
         yield (f"There are {figure(items / lines)} items to a line, so line starts of 4 bytes cost "
                f"{figure(4 * lines / items)} B an item, and a search of them takes about "
-               f"{max(1, int(lines / files).bit_length())} steps in a file of the mean size.")
+               f"{counted(max(1, int(lines / files).bit_length()), 'step')} in a file of the "
+               "mean size.")
         yield (f"There are {figure(size / items)} bytes of source to an item. That is the price of "
                f"keeping the text, and a table of 8 bytes for every 64 costs "
                f"{figure(size / items / 8)} B an item.")

@@ -134,7 +134,8 @@ def rarity_note(question: Question, rows: list[Row]) -> str:
     rare = {row.variant[0][1]: row.trusted.value for row in rows
             if row.metric == "nodes" and [key for key, _ in row.variant] == [question.by]
             and row.trusted and row.trusted.value < FEW_NODES}
-    counts = ", ".join(f"{figure(nodes)} with {key} {question.by}" for key, nodes in rare.items())
+    counts = ", ".join(f"{figure(nodes)} with {key} {'child' if key == '1' else question.by}"
+                       for key, nodes in rare.items())
     return f" Shared tables dominate the mean where nodes are few: {counts}." if rare else ""
 
 

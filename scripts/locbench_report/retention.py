@@ -11,7 +11,7 @@ from .questions import ask, chart
 from .results import Results, Row, group
 from .svg import Styles
 from .tables import Tables, value_cell
-from .text import Slugs, figure, listed, percent, quoted
+from .text import Slugs, counted, figure, listed, percent, quoted
 
 KEEP_ALL = "keep-all"
 # In the open. The rest is folded away.
@@ -96,7 +96,7 @@ class Retention:
             "stale", "What do old diagnostics keep alive?", self.focus, stale, "Reparses", 100)
 
     def words(self) -> Iterator[str]:
-        sizes = [f"{figure(row.trusted.value)} {row.metric}" for row in self.having()
+        sizes = [counted(row.trusted.value, row.metric[:-1]) for row in self.having()
                  if row.trusted and row.metric in ("files", "items", "requests")]
         if sizes:
             yield f"The session has {listed(sizes)}."

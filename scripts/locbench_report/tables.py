@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from .blocks import Cell, Folded, Table
 from .metrics import METRICS, TOPICS, metric_of, study_of, unit_of, variant_order
 from .results import Results, Row, group
-from .text import factor, figure, interval, listed, percent
+from .text import counted, factor, figure, interval, listed, percent
 
 METRIC_ORDER = {name: place for place, name in enumerate(METRICS)}
 
@@ -83,7 +83,8 @@ def control_notes(rows: Sequence[Row]) -> list[str]:
     apart = sum(not control.holds(1) for control in controls if control.ends)
     return [
         f"Control: one of a subject's two workers took {min(values):.3f} to {max(values):.3f} "
-        f"times as long as the other. They clearly differed in {apart} of {len(controls)} cases."
+        f"times as long as the other. They clearly differed in {apart} of "
+        f"{counted(len(controls), 'case')}."
     ]
 
 

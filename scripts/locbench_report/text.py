@@ -89,6 +89,10 @@ def figure(value: float) -> str:
     return f"{value:#.3g}"
 
 
+def counted(count: float, noun: str) -> str:
+    return f"{figure(count)} {noun}{'s' * (figure(count) != '1')}"
+
+
 def brief(value: float) -> str:
     """About five characters, for a chart."""
     for size, suffix in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):

@@ -105,10 +105,10 @@ function tableOf(/** @type {number[]} */ [words, header, ...rows], /** @type {nu
   table.className = "figures";
   table.append(element("thead", rowOf(header, true)), element("tbody", ...rows.map((one) => rowOf(one, false))));
   prepare(table);
-  const scroll = Object.assign(element("div", table), { className: "scroll" });
-  if (isFolded) return rows.length ? [element("details", element("summary", title), scroll)] : [];
-  return [Object.assign(element("p", title), { className: "title" }), scroll,
+  const parts = [Object.assign(element("div", table), { className: "scroll" }),
     Object.assign(element("ul", ...notes.map((note) => element("li", note))), { className: "notes" })];
+  if (isFolded) return rows.length ? [element("details", element("summary", title), ...parts)] : [];
+  return [Object.assign(element("p", title), { className: "title" }), ...parts];
 }
 
 function fill(/** @type {Answer} */ [headline, facts, tables, settings]) {
