@@ -131,8 +131,8 @@ def change_words(choice: Choice, one: Candidate) -> str:
         first = "a node's location " + (f"becomes ({then})." if one.structure["node"] else
                                         "is removed.")
     if choice.shown["whole"] == "snapshot":
-        first = (f"each token and node gets the fields ({then}){' in its constructor,' * choice.on_v8}"
-                 " in place of its present location.")
+        first = (f"each token and node gets the fields ({then})"
+                 f"{' in its constructor,' * choice.on_v8} in place of its present location.")
     return " ".join([first, *map(sentence, one.changes)])
 
 

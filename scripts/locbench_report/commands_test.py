@@ -70,6 +70,8 @@ def follow(folder, words, recorded=(), described=False):
         value += f",{BRIEF[name]}" if name == "--layouts" else ""
         options = options | {name: value or VALUES.get(name, "")}
     inputs = inputs.split()[2:] or usual
+    if words[1] == "report" and "--corpus" in options:
+        inputs = [*inputs, "other.json"]
     if "--at" in options or words[1] == "snapshot":
         inputs = ["--", *recorded]
     run(folder, *words[:2], *(word for pair in options.items() for word in pair if word), *inputs)
@@ -133,10 +135,14 @@ def folder(tmp_path):
     return tmp_path
 
 
-def page_of_two(folder):
-    assert main([str(folder / "results.json"), str(folder / "other.json"), "-o",
-                 str(folder / "out")]) == 0
+def page_of(folder, *files):
+    """Without the compiler's flags, which are no command of ours."""
+    assert main([*map(str, files), "-o", str(folder / "out")]) == 0
     return (folder / "out/report.md").read_text().partition("## Machine and settings")[0]
+
+
+def heap_pages(folder):
+    return page_of(folder, *partial_lists(folder)) + page_of(folder, STORED)
 
 
 @pytest.mark.parametrize("case", RUNS)
@@ -166,8 +172,7 @@ def test_the_commands_for_a_heap(folder, needs_programs, runtime):
     recorded = program(folder, runtime)
     run(folder, "locbench", "snapshot", "-o", "app", "--at", "exit", "--", *recorded)
     answer = run(folder, "locbench", "heap", "app", "-o", "results.json").stdout
-    text = report(folder, json.loads((folder / "results.json").read_text()))["report.md"]
-    commands = set(told(text.partition("## Machine and settings")[0], "heap"))
+    commands = set(told(page_of(folder, folder / "results.json"), "heap"))
     # The terminal and the page name the same way to time the layouts.
     (timing,) = told(" ".join(answer.partition("Time was not")[2].split()), "heap")
     assert timing in commands
@@ -176,19 +181,16 @@ def test_the_commands_for_a_heap(folder, needs_programs, runtime):
                              "heap"))
         assert {("locbench", "heap", "--shape"), ("locbench", "heap", "--at")} <= commands
         commands.remove(("locbench", "heap", "--scenarios"))
-        partial_lists(folder / "two")
-        commands |= {words for words in told(page_of_two(folder / "two"), "heap")
-                     if words[1] != "report"}
+    else:
+        commands |= set(told(heap_pages(folder / "more"), "heap"))
+        shutil.copy(folder / "more/other.json", folder)
     for words in commands:
         follow(folder, words, recorded)
 
 
 def test_the_pages_above_have_every_command_that_the_report_can_name(folder):
     pages = [report(folder / case, *given)["report.md"] for case, given in RUNS.items()]
-    stored = json.loads(STORED.read_text())
-    pages.append(report(folder / "heap", stored)["report.md"])
-    partial_lists(folder / "two")
-    text = "".join([*pages, page_of_two(folder / "two"), TABLES])
+    text = "".join([*pages, heap_pages(folder / "heaps"), TABLES])
     pieces = worded_in_python()
     assert "--layouts ./mine.mjs" in pieces
     assert [piece for piece in pieces if piece not in text] == []

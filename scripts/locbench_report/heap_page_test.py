@@ -77,7 +77,10 @@ struct Location { long line, column, end_line, end_column; };
 struct Located { Location where; int id; };
 struct Visitable { virtual ~Visitable() = default; };
 struct Leaf : virtual Located, virtual Visitable { int depth; };
-union Value { struct { char arity; Location open; } call; struct { long low, high, base; } number; };
+union Value {
+  struct { char arity; Location open; } call;
+  struct { long low, high, base; } number;
+};
 struct Cell { enum { CALL, NUMBER } kind; Value as; };
 Leaf* leaves[3000];
 Cell* cells[3000];

@@ -83,5 +83,5 @@ def growth(earlier: Json, heap: Json) -> Iterator[Block]:
                          Cell(megabytes(after), "at most" * (is_bound and step < 0)),
                          Cell(signed(megabytes(abs(step)), step), "at least" * is_bound)])
         if rows:
-            yield Table(title, [Cell("Part"), *(Cell(name, "MB") for name in (
-                "Before", "After", "Change"))], rows, notes=[UNLISTED] * any(one[3] for one in lines))
+            header = [Cell("Part"), *(Cell(name, "MB") for name in ("Before", "After", "Change"))]
+            yield Table(title, header, rows, notes=[UNLISTED] * any(one[3] for one in lines))
