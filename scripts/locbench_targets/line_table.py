@@ -15,7 +15,7 @@ from .page import Cells, shown, table, target
 from .text_kinds import KINDS, ascii_texts, write_kinds
 
 OURS, PLAIN, SEARCH, CACHE = "line-table", "line-table-plain", "binary-search", "last-hit"
-ROUNDS = 30
+ROUNDS = 20
 CXX_HEADERS = Path("/usr/include/c++/12/bits")
 OTHER_TEXTS = {"jquery-min": "Minified ASCII, in one line of 87 kB",
                LONG: "One line of 5 MB, with wide characters all through it",
@@ -77,7 +77,8 @@ def page(program: Path, draft: Path) -> str:
     def run(corpora: Iterable[Path | str], study: str, *options: str) -> list[Figures]:
         results = draft / "line-table.json"
         cost_of(program.with_name("locbench-peers"), "run", *corpora, "--studies", study,
-                "--one-encoding", *options, "--rounds", ROUNDS, "-o", results)
+                "--one-encoding", "--meters", "heap,time", *options, "--rounds", ROUNDS,
+                "-o", results)
         return [Figures(results, study, Path(corpus).name) for corpus in corpora]
 
     def indexes(corpora: Iterable[Path | str]) -> list[Figures]:
@@ -90,7 +91,7 @@ def page(program: Path, draft: Path) -> str:
     many_headers = write_kinds(draft / "texts", "headers", headers, ".hpp")
     on_python, others = indexes(one_python), indexes(list(OTHER_TEXTS))
     clang = run(one_python, "indexes", "--encoding", "utf-8", "--indexes", f"{CLANG},{OURS}")
-    spans = run(many_headers, "spans", "--meters", "time", "--layouts",
+    spans = run(many_headers, "spans", "--layouts",
                 "offset-pair,rustc-span,source-map,source-map-plain")
     other_rows = [(measure.words, *(shown(measure.ratio(figures, OURS)) for figures in others))
                   for measure in MEASURES]

@@ -59,7 +59,7 @@ def page(locbench: Path, draft: Path) -> str:
     return f"""# Predictions against real changes
 
 `make reference` measures and writes this page. [`locbench heap`](../docs/heap.md) reads an
-unchanged parser, with no `--shape`, and predicts what a change saves. Then the change is really made.
+unchanged parser, with no `--shape`, and predicts what a change saves. Then the change is made.
 
 A change to the locations is to be predicted within 2% of its saving, and a
 [cheap win](../docs/heap.md#cheap-wins) within 5%. On a native heap, `--replace` and `--without` may
