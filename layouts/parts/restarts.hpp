@@ -15,7 +15,7 @@
 namespace locbench {
 
 /// An offset whose line and column are known.
-struct Place {
+struct Anchor {
   uint32_t offset = 0;
   Position position;
 };
@@ -33,15 +33,15 @@ class RestartableText {
       : text_(source.text), language_(source.language), encoding_(source.encoding) {}
 
   std::string_view view() const { return text_; }
-  Place origin() const { return {byte_order_mark_size(text_), {}}; }
+  Anchor origin() const { return {byte_order_mark_size(text_), {}}; }
 
-  Place advanced(Place from, uint32_t offset) const {
+  Anchor advanced(Anchor from, uint32_t offset) const {
     if (offset <= from.offset) return from;
     return {offset, advance(text_, from.offset, offset, from.position, encoding_)};
   }
 
   /// `from` is not after `wanted`.
-  uint32_t offset_of(Position wanted, Place from) const {
+  uint32_t offset_of(Position wanted, Anchor from) const {
     return seek(text_, from.offset, from.position, wanted, encoding_);
   }
 

@@ -54,7 +54,7 @@ class ChunkTable {
   MarkCursor cursor(Position wanted) const {
     const uint32_t index = last_not_after<Chunk>(
         chunks_, [wanted](const Chunk& chunk) { return chunk.position() > wanted; });
-    const Place from = chunks_[index].position() > wanted ? text_.origin() : anchor(index);
+    const Anchor from = chunks_[index].position() > wanted ? text_.origin() : anchor(index);
     const uint32_t offset = text_.offset_of(wanted, from);
     const std::optional<Span> token = token_around(offset);
     return {offset, offset + 1, token ? raw(token->start) : offset + 1};
@@ -63,11 +63,11 @@ class ChunkTable {
   auto owned() const { return std::tie(text_, chunks_); }
 
  private:
-  Place anchor(uint32_t index) const {
+  Anchor anchor(uint32_t index) const {
     return {index * Size + chunks_[index].first, chunks_[index].position()};
   }
 
-  Place anchor_before(uint32_t offset) const {
+  Anchor anchor_before(uint32_t offset) const {
     const uint32_t index = offset / Size;
     if (anchor(index).offset <= offset) return anchor(index);
     return index == 0 ? text_.origin() : anchor(index - 1);
@@ -153,7 +153,7 @@ class ChunkTable<Lexer, Size>::Reader {
 
  private:
   Position position(uint32_t offset) {
-    const Place anchor = table_.anchor_before(offset);
+    const Anchor anchor = table_.anchor_before(offset);
     if (known_.offset <= anchor.offset || known_.offset > offset) known_ = anchor;
     known_ = table_.text_.advanced(known_, offset);
     return known_.position;
@@ -171,7 +171,7 @@ class ChunkTable<Lexer, Size>::Reader {
   }
 
   const ChunkTable& table_;
-  Place known_;
+  Anchor known_;
   std::optional<Lexer> lexer_;
   TokenRecord token_;  ///< The last that `lexer_` gave.
 };

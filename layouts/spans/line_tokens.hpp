@@ -70,13 +70,13 @@ class LineTokenTable {
     return first;
   }
 
-  Place place(uint32_t index) const {
+  Anchor place(uint32_t index) const {
     const uint32_t line = records_.line(index);
     const uint32_t offset = records_[index].offset;
     const auto* noted = columns_.floor(index);
-    const Place from = noted != nullptr && records_.line(noted->key) == line
-                           ? Place{records_[noted->key].offset, {Line{line}, noted->value}}
-                           : Place{line_start(offset), {Line{line}, Column{}}};
+    const Anchor from = noted != nullptr && records_.line(noted->key) == line
+                            ? Anchor{records_[noted->key].offset, {Line{line}, noted->value}}
+                            : Anchor{line_start(offset), {Line{line}, Column{}}};
     return text_.advanced(from, offset);
   }
 
@@ -165,7 +165,7 @@ class LineTokenTable<Lexer, PerRecord, Records>::Writer {
   uint32_t next_line_ = 0;  ///< Where the first without one starts.
   uint32_t record_start_ = 0;
   uint32_t next_ = 0;  ///< The next token's value, if it joins the record.
-  Place noted_;        ///< The last place on this line whose column a query can know.
+  Anchor noted_;       ///< The last place on this line whose column a query can know.
 };
 
 /// One record at a time, lexed as far as has been asked.
@@ -211,8 +211,8 @@ class LineTokenTable<Lexer, PerRecord, Records>::Scan {
   const LineTokenTable& table_;
   uint32_t index_ = UINT32_MAX;
   uint32_t lexed_ = 0;
-  Place record_;
-  Place known_;
+  Anchor record_;
+  Anchor known_;
   std::optional<Lexer> lexer_;
   std::array<Span, PerRecord> spans_;
 };
