@@ -93,7 +93,8 @@ int heap(const HeapOptions& options) {
   HeapFindings found;
   {
     const auto heap =
-        runs ? heap_of(options.program.run(outputs.has_standard_output())) : read_heap(words[0]);
+        runs ? heap_of(options.program.run(outputs.has_standard_output()), asked.shapes)
+             : read_heap(words[0]);
     layouts.add_to(asked, heap->runtime);
     found = analyse(*heap, asked);
   }

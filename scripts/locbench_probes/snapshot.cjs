@@ -69,6 +69,23 @@ function followWorkers(/** @type {Agent} */ agent) {
   });
 }
 
+const { getHeapSpaceStatistics } = v8;
+/** It is stored, so that no compiler can leave the garbage out. @type {unknown[]} */
+const filler = [null];
+
+/** The free bytes of the young generation, once garbage has filled all but about `most` of them. */
+function youngRoom(most = Infinity) {
+  // An array of so many slots takes 1 KiB. The question itself allocates up to half of the margin.
+  const [SLOTS, BYTES, MARGIN] = [122, 1024, 16384];
+  for (let tries = 0; ; tries++) {
+    const room = getHeapSpaceStatistics().find((space) => space.space_name === "new_space")?.space_available_size ?? 0;
+    if (room <= most + MARGIN || tries === 8) return room;
+    // Not all at once, since the ends of pages are wasted and too much would cause a collection.
+    for (let left = 0.9 * (room - most - MARGIN / 2); left > 0; left -= BYTES) filler[0] = new Array(SLOTS);
+    filler[0] = null;
+  }
+}
+
 function start() {
   const agent = loadAgent();
   const context = privateContext();
@@ -78,6 +95,7 @@ function start() {
   const probes = {
     ...watchReturns(context, agent, (script && /** @type {any} */ (Module)._findPath(script, null, true)) || ""),
     usedBytes: () => getHeapStatistics().used_heap_size,
+    youngRoom,
     collect: () => context.gc(),
     writeSnapshot(/** @type {string} */ path) {
       // A context keeps the text of its last match, which here is a copy of a script's source.

@@ -90,8 +90,7 @@ class WatchedRun {
     }
     throw std::runtime_error(
         fmt::format("{} did not give its heap within {} s, as it can't while it blocks in a system "
-                    "call; choose "
-                    "another moment, or raise --time-limit",
+                    "call; choose another moment, or raise --time-limit",
                     runtime_.name, run_.time_limit.count()));
   }
 
@@ -123,10 +122,8 @@ class WatchedRun {
   ProcessTree tree_;
 };
 
-void append_facts(const MemoryFile& file, const ManagedRuntime& runtime,
-                  const nlohmann::json& facts) {
+void append_facts(const MemoryFile& file, const ManagedRuntime& runtime, std::string text) {
   // A reader may find the end of a snapshot's last array by its bracket.
-  std::string text = facts.dump();
   for (size_t at = 0; (at = text.find(']', at)) != text.npos;) text.replace(at, 1, "\\u005d");
   const std::string_view bytes = file.view();
   const Ending ending =
@@ -151,16 +148,10 @@ CaughtHeap catch_heap(const ProgramRun& run, const ManagedRuntime& runtime,
       choose_copy(journal, kind, runtime.prefers_exit,
                   [&](const HeapCopy& copy) { return weigh(watched.file_of(copy)); });
   CaughtHeap caught;
-  caught.file = std::make_unique<MemoryFile>(MemoryFile::Adopted{watched.file_of(*choice.copy)});
+  caught.weighed_as = watched.file_of(*choice.copy);
+  caught.file = std::make_unique<MemoryFile>(MemoryFile::Adopted{caught.weighed_as});
 
-  const bool wants_exit =
-      kind == Moment::Kind::exit || (kind == Moment::Kind::usual && runtime.prefers_exit);
-  const bool is_exit = wants_exit && choice.copy->occasion == agent::Occasion::exit;
-  const std::string_view moment = is_request                 ? "request"
-                                  : is_exit                  ? "exit"
-                                  : choice.copy->is_outgrown ? "return"
-                                                             : "peak";
-  nlohmann::json facts{{"moment", moment}};
+  nlohmann::json facts{{"moment", choice.moment}};
   if (const TextCounts input = journal.input_before(*choice.copy, runtime.settings_file);
       input.files > 0)
     facts.update({{"files", input.files}, {"source_bytes", input.bytes}, {"lines", input.lines}});
@@ -168,11 +159,12 @@ CaughtHeap catch_heap(const ProgramRun& run, const ManagedRuntime& runtime,
   if (choice.heap->is_worker) facts["thread"] = choice.heap->owner;
   const std::string warning = fmt::format("{}", fmt::join(choice.warnings, " "));
   if (!warning.empty()) facts["warning"] = warning;
-  append_facts(*caught.file, runtime, facts);
+  caught.facts = facts.dump();
+  append_facts(*caught.file, runtime, caught.facts);
 
   caught.description = fmt::format("a {} of {:.1f} MB, of {} at the {}", runtime.noun,
                                    static_cast<double>(caught.file->view().size()) / 1e6,
-                                   printable(choice.heap->owner), moment);
+                                   printable(choice.heap->owner), choice.moment);
   if (!is_request && watched.status() != 0)
     caught.description += fmt::format("; the command ended with status {}", watched.status());
   if (!warning.empty()) caught.description += ". " + printable(warning);

@@ -13,6 +13,10 @@ namespace locbench {
 struct CaughtHeap {
   /// In the runtime's own format, with the facts of the run at its end.
   std::unique_ptr<MemoryFile> file;
+  /// Those facts, as JSON.
+  std::string facts;
+  /// The path by which it may have been weighed, before it had them.
+  std::filesystem::path weighed_as;
   /// Such as "a snapshot of 9.1 MB, at the peak".
   std::string description;
 };

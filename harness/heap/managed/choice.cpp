@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "corpora/input/encoding.hpp"
+
 namespace locbench {
 namespace {
 
@@ -17,13 +19,20 @@ std::string in_megabytes(uint64_t bytes) {
 
 /// What the program has added to the runtime's own heap.
 uint64_t growth_of(const HeapHistory& heap, const HeapCopy& copy) {
-  return copy.live_bytes - std::min(copy.live_bytes, heap.first_bytes);
+  return copy.live_bytes - std::min(copy.live_bytes, heap.lowest_bytes);
 }
 
 bool is_far_below_peak(const HeapHistory& heap, const HeapCopy& copy) {
   constexpr uint64_t least_gap = 1'000'000;
   return growth_of(heap, copy) < heap.growth() / 3 &&
          copy.live_bytes + least_gap < heap.highest_bytes;
+}
+
+bool is_before_peak(const HeapHistory& heap, const HeapCopy& copy) {
+  // The runtime itself lets go of up to so much as it starts.
+  constexpr uint64_t least_gap = 250'000;
+  return copy.is_outgrown &&
+         copy.live_bytes + std::max(least_gap, heap.growth() / 25) < heap.highest_bytes;
 }
 
 bool is_brief(const HeapCopy& copy) { return copy.occasion == Occasion::brief_call; }
@@ -75,11 +84,15 @@ class Chooser {
 
   const HeapCopy& best_of(const HeapHistory& heap) {
     const HeapCopy& high = best_high_copy(heap);
-    if (moment_ != Kind::usual || has_trees(high)) return high;
+    // Beside less than this, even a brief call's trees may be the program's main ones.
+    constexpr uint64_t plenty = 1'000'000;
+    constexpr uint64_t most_strays = 4'000;
+    if (moment_ != Kind::usual || (has_trees(high) && locations(high) >= plenty)) return high;
     const HeapCopy* best = &high;
     for (const HeapCopy& copy : heap.copies | std::views::reverse) {
-      const uint64_t least = std::max(locations(*best), 2 * locations(high));
-      if (copy.is_outgrown && growth_of(heap, copy) > least && has_trees(copy) &&
+      const uint64_t least =
+          std::max({locations(*best), (has_trees(high) ? 4 : 2) * locations(high), most_strays});
+      if (copy.occasion != Occasion::sample && growth_of(heap, copy) > least &&
           locations(copy) > least)
         best = &copy;
     }
@@ -188,6 +201,24 @@ void move_to_exit(ChosenCopy& choice, Kind moment, Chooser& chooser) {
   choice.copy = &last;
 }
 
+/// A heap with less in trees than could have passed between two looks is no answer.
+void refuse_strays(const ChosenCopy& choice, Chooser& chooser) {
+  // The runtime's own start allocates nearly so much.
+  constexpr uint64_t least_run = 2 << 20;
+  const HeapHistory& heap = *choice.heap;
+  const uint64_t unseen = 2 * agent::gap_between_looks(heap.allocated_bytes, heap.highest_bytes);
+  const Weight found = chooser.weight(*choice.copy);
+  if (heap.allocated_bytes < least_run || chooser.has_trees(*choice.copy) ||
+      found.bytes + found.tree_bytes >= std::min(unseen, choice.copy->live_bytes / 200))
+    return;
+  throw std::runtime_error(fmt::format(
+      "{} has no trees in any heap that was caught, and {} bytes of locations, but a brief call "
+      "may "
+      "have made and dropped about {} unseen; give it more input, or keep its trees to the end, or "
+      "take the heap as it is with --at peak or --at exit",
+      printable(heap.owner), found.bytes, in_megabytes(unseen)));
+}
+
 }  // namespace
 
 ChosenCopy choose_copy(const Journal& journal, Kind moment, bool prefers_exit,
@@ -200,23 +231,24 @@ ChosenCopy choose_copy(const Journal& journal, Kind moment, bool prefers_exit,
         fmt::format("the heap of {} was not caught; record it with --at SECONDS", heaps[0]->owner));
   }
   const HeapCopy* const best = choice.copy;
-  if (moment == Kind::exit || (moment == Kind::usual && prefers_exit))
-    move_to_exit(choice, moment, chooser);
-  if (choice.copy->occasion == Occasion::sample) {
+  const bool wants_exit = moment == Kind::exit || (moment == Kind::usual && prefers_exit);
+  if (wants_exit) move_to_exit(choice, moment, chooser);
+  if (moment == Kind::usual) refuse_strays(choice, chooser);
+  const Occasion occasion = choice.copy->occasion;
+  const bool is_early = is_before_peak(*choice.heap, *choice.copy);
+  choice.moment = occasion == Occasion::request              ? "request"
+                  : wants_exit && occasion == Occasion::exit ? "exit"
+                  : is_early                                 ? "return"
+                                                             : "peak";
+  if (occasion == Occasion::sample) {
     choice.warnings.emplace_back(
         "No function returned near the peak, so this heap is a sample: it may be a third below the "
         "peak, and differ from run to run.");
-  } else if (choice.copy == best && (best->is_outgrown || is_far_below_peak(*choice.heap, *best))) {
+  } else if (choice.copy == best && (is_early || is_far_below_peak(*choice.heap, *best))) {
     choice.warnings.push_back(
         fmt::format("The live heap reached {} at another moment, with no more locations: --at peak "
                     "records that.",
                     in_megabytes(choice.heap->highest_bytes)));
-  }
-  if (const uint64_t bytes = moment == Kind::usual ? chooser.locations(*choice.copy) : 0;
-      bytes > 0 && bytes < choice.copy->live_bytes / 200) {
-    choice.warnings.emplace_back(
-        "These locations may be strays. Small trees that one brief call makes and drops can be "
-        "missed: give the program more input, or keep its trees to the end.");
   }
   const auto workers = static_cast<size_t>(std::ranges::count_if(heaps, &HeapHistory::is_worker));
   if (journal.spawned_workers > workers) {

@@ -11,6 +11,8 @@ namespace locbench {
 struct ChosenCopy {
   const HeapHistory* heap = nullptr;
   const HeapCopy* copy = nullptr;
+  /// As `RunFacts` names it.
+  std::string_view moment;
   /// Sentences for the answer.
   std::vector<std::string> warnings;
 };
@@ -20,6 +22,8 @@ struct Weight {
   uint64_t bytes = 0;
   /// The tokens and nodes that hold them.
   uint64_t items = 0;
+  /// Of all objects that seem to be tokens or nodes, with or without a location.
+  uint64_t tree_bytes = 0;
 };
 
 /// It takes a snapshot, so it is asked as seldom as can be.

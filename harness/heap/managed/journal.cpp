@@ -26,9 +26,9 @@ Journal::Journal(const std::filesystem::path& folder) {
       case Verb::started:
         heaps[number] = {number, utf8_name(text), first != 0};
         break;
-      case Verb::rose:
-        if (heaps[number].first_bytes == 0) heaps[number].first_bytes = first;
-        heaps[number].highest_bytes = first;
+      case Verb::ranged:
+        heaps[number].lowest_bytes = first;
+        heaps[number].highest_bytes = second;
         break;
       case Verb::kept:
         heaps[number].copies.push_back({static_cast<uint32_t>(first),
@@ -47,6 +47,7 @@ Journal::Journal(const std::filesystem::path& folder) {
         break;
       case Verb::ended:
         heaps[number].has_ended = true;
+        heaps[number].allocated_bytes = first;
         break;
       case Verb::threw:
         heaps[number].has_thrown = true;

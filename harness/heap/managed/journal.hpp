@@ -20,22 +20,24 @@ struct HeapCopy {
   int process = 0;
   /// How many of the journal's `files` came before it.
   size_t files = 0;
-  /// A later copy is higher.
+  /// A later copy has replaced it.
   bool is_outgrown = false;
 };
 
 /// The heap of one process, or of one worker thread.
 struct HeapHistory {
-  uint64_t growth() const { return highest_bytes - first_bytes; }
+  uint64_t growth() const { return highest_bytes - lowest_bytes; }
 
   uint32_t number = 0;
   std::string owner;
   bool is_worker = false;
   bool has_ended = false;
   bool has_thrown = false;
-  /// Live, before the program ran and at the most.
-  uint64_t first_bytes = 0;
+  /// Live. The lowest is little more than the runtime's own.
+  uint64_t lowest_bytes = 0;
   uint64_t highest_bytes = 0;
+  /// In all, once it has ended.
+  uint64_t allocated_bytes = 0;
   /// The earliest first.
   std::vector<HeapCopy> copies;
 };

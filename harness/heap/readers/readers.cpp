@@ -23,12 +23,36 @@ const ManagedRuntime* runtime_of(const ProgramRun& run) {
   return runtime_started_by(run.command, {&node::runtime(), &java::runtime()});
 }
 
-Weight weight_of_file(const std::filesystem::path& path) {
-  const std::unique_ptr<Heap> heap = read_heap(path);
-  const LocationScan scan = scan_locations(*heap, LocationFinder(*heap, {}));
-  return {static_cast<uint64_t>(std::max(scan.bytes, scan.freed_bytes)),
-          static_cast<uint64_t>(scan.items)};
+/// Of the program's own objects that have a kind, or that another of their type keeps alive.
+uint64_t bytes_like_nodes(const Heap& heap, const LocationFinder& finder) {
+  uint64_t bytes = 0;
+  // By type, where the last subtree of one of its objects ends in the preorder.
+  std::vector<uint32_t> ends(heap.types.size());
+  for (uint32_t place = 0; place < heap.tree.preorder.size(); ++place) {
+    const uint32_t node = heap.tree.preorder[place];
+    const TypeId type = heap.node_types[node];
+    if (!heap.is(node, Type::Kind::record) || heap.types[type].is_library) continue;
+    if (finder.rules(type).has_kind || place < ends[type]) bytes += heap.bytes[node];
+    ends[type] = std::max(ends[type], place + heap.tree.extent[node]);
+  }
+  return bytes;
 }
+
+/// Keeps the last heap that it has read, which is usually the one that is chosen.
+struct Scales {
+  Weight operator()(const std::filesystem::path& file) {
+    heap.reset();
+    heap = read_heap(path = file);
+    const LocationFinder finder(*heap, shapes);
+    const LocationScan scan = scan_locations(*heap, finder);
+    return {static_cast<uint64_t>(std::max(scan.bytes, scan.freed_bytes)),
+            static_cast<uint64_t>(scan.items), bytes_like_nodes(*heap, finder)};
+  }
+
+  LocationShapes shapes;
+  std::filesystem::path path;
+  std::unique_ptr<Heap> heap;
+};
 
 }  // namespace
 
@@ -54,10 +78,17 @@ std::unique_ptr<Heap> read_heap(const std::filesystem::path& path) {
       native::read_recording(file, file.name(), file.size().value_or(UINT64_MAX)));
 }
 
-std::unique_ptr<Heap> heap_of(const ProgramRun& run) {
+std::unique_ptr<Heap> heap_of(const ProgramRun& run, const LocationShapes& shapes) {
   const ManagedRuntime* runtime = runtime_of(run);
   if (runtime == nullptr) return std::make_unique<native::NativeHeap>(native::record(run));
-  return read_heap(catch_heap(run, *runtime, weight_of_file).file->path());
+  Scales scales{shapes};
+  const CaughtHeap caught = catch_heap(run, *runtime, std::ref(scales));
+  if (scales.path != caught.weighed_as) {
+    scales.heap.reset();
+    return read_heap(caught.file->path());
+  }
+  scales.heap->run = RunFacts::from_json(caught.facts);
+  return std::move(scales.heap);
 }
 
 std::string write_heap(ProgramRun run, const std::string& path, Outputs& outputs) {
@@ -66,7 +97,8 @@ std::string write_heap(ProgramRun run, const std::string& path, Outputs& outputs
   outputs.add("-o", path, holds);
   run.diverts_output = outputs.has_standard_output();
   if (runtime != nullptr) {
-    const CaughtHeap caught = catch_heap(run, *runtime, weight_of_file);
+    Scales scales;
+    const CaughtHeap caught = catch_heap(run, *runtime, std::ref(scales));
     outputs.write(holds, caught.file->view());
     return caught.description;
   }

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "harness/heap/heap.hpp"
+#include "harness/heap/location_rules.hpp"
 #include "harness/measure/processes/program_run.hpp"
 #include "harness/results/output_file.hpp"
 
@@ -13,7 +14,7 @@ namespace locbench {
 std::unique_ptr<Heap> read_heap(const std::filesystem::path& path);
 
 /// Runs the command, and reads its heap.
-std::unique_ptr<Heap> heap_of(const ProgramRun& run);
+std::unique_ptr<Heap> heap_of(const ProgramRun& run, const LocationShapes& shapes);
 
 /// Runs the command, and writes its heap to `path`. Gives a sentence about what it wrote.
 std::string write_heap(ProgramRun run, const std::string& path, Outputs& outputs);

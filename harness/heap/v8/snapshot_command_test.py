@@ -168,8 +168,34 @@ def test_each_moment_can_be_asked_for(catch, snapshot):
     assert "ended before" in snapshot("", "--at", "100").stderr
 
 
-def test_a_few_strays_are_not_passed_off_as_the_trees(catch):
-    assert "may be strays" in catch(IMPORT + "const few = parse(9);").facts["warning"]
+BRIEF = "function front(nodes) { return parse(nodes).length; }\n"
+CHURN = "for (let i = 0; i < 300; i++) scratch(1000);\n"
+
+
+@pytest.mark.parametrize("nodes, before, after", [
+    (500, "", ""),
+    (3000, CHURN, ""),
+    # What follows is as large as the trees were, or far larger.
+    (NODES, "", f"const code = Array.from({{length: {3 * NODES}}}, (_, i) => [i]);"),
+    (2000, "", "const code = Array.from({length: 1e5}, () => [1]);"),
+])
+def test_the_trees_of_a_brief_call_are_caught_beside_strays(catch, nodes, before, after):
+    caught = catch(IMPORT + BRIEF + f"const few = parse(9); {before} front({nodes}); {after}")
+    assert caught.nodes == nodes + 9
+
+
+def test_strays_are_refused_if_trees_could_have_passed_unseen(snapshot, catch):
+    few = IMPORT + "const few = parse(9);"
+    assert catch(few).nodes == 9
+    refused = snapshot(few + CHURN)
+    assert refused.returncode == 1 and "unseen" in refused.stderr and "--at exit" in refused.stderr
+    assert catch(few + CHURN, "--at", "exit").nodes == 9
+
+
+@pytest.mark.parametrize("grow", ["(tree.push({kind: i}), tree)", "{left: tree}"])
+def test_trees_without_locations_are_no_strays(catch, grow):
+    script = f"let tree = []; for (let i = 0; i < 3000; i++) tree = {grow};"
+    assert catch(IMPORT + "const few = parse(9);" + script + CHURN).nodes == 9
 
 
 def test_garbage_is_no_peak(catch):

@@ -5,9 +5,11 @@ import os
 import shutil
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 
+CURRENT = Path(os.environ["LOCBENCH"]).with_name("runtimes") / "bin/java"
 NODES = 50000
 PROGRAM = """package app;
 import java.nio.file.*;
@@ -126,6 +128,58 @@ def test_a_peak_without_trees_is_taken_only_on_demand(snapshot, caught):
     nodes, facts = caught(snapshot(*command))
     assert nodes == NODES and "--at peak" in facts["warning"]
     assert caught(snapshot("--at", "peak", *command))[0] == 0
+
+
+BRIEF = """import java.util.*;
+public class App {
+  record Position(int line, int column) {}
+  record Node(int kind, Position start) {}
+  static Object few, code;
+
+  static List<Node> parse(int count) {
+    List<Node> nodes = new ArrayList<>();
+    while (nodes.size() < count) nodes.add(new Node(1, new Position(nodes.size(), 1)));
+    return nodes;
+  }
+
+  static List<int[]> emit(int count) {
+    List<int[]> words = new ArrayList<>();
+    while (words.size() < count) words.add(new int[8]);
+    return words;
+  }
+
+  public static void main(String[] words) {
+    few = parse(9);
+    parse(Integer.parseInt(words[0]));
+    code = emit(Integer.parseInt(words[1]));
+  }
+}"""
+
+
+@pytest.mark.parametrize("nodes, after", [(2000, 0), (NODES, NODES), (2000, 200000)])
+def test_the_trees_of_a_brief_call_are_caught(snapshot, caught, folder, nodes, after):
+    (folder / "App.java").write_text(BRIEF)
+    subprocess.run(["javac", "App.java"], cwd=folder, check=True)
+    assert caught(snapshot("--", "java", "App", nodes, after))[0] == nodes + 9
+
+
+@pytest.mark.parametrize("java", ["java", CURRENT])
+def test_a_source_file_is_measured_and_not_its_launcher(snapshot, caught, needs, folder, java):
+    needs(java)
+    (folder / "App.java").write_text(BRIEF)
+    done = snapshot("--", java, "App.java", NODES, 0)
+    nodes, facts = caught(done)
+    # The launcher keeps a node or two of javac's.
+    assert nodes == pytest.approx(NODES + 9, abs=9) and "files" not in facts
+    assert "of java App.java at the peak" in done.stderr
+
+
+def test_strays_are_refused_if_trees_could_have_passed_unseen(snapshot, caught, folder):
+    (folder / "App.java").write_text(BRIEF)
+    command = ["--", "java", "App.java", 0, 200000]
+    refused = snapshot(*command)
+    assert refused.returncode == 1 and "unseen" in refused.stderr
+    assert caught(snapshot("--at", "peak", *command))[0] == pytest.approx(9, abs=9)
 
 
 def test_the_exit_is_refused_if_the_trees_are_gone(snapshot, caught):

@@ -20,6 +20,8 @@ constexpr size_t most_new_watches = 4;
 constexpr size_t most_eager_watches = 32;
 constexpr uint32_t most_looks_at_input = 32;
 constexpr uint64_t least_span = megabyte / 8;
+/// The runtime's own heap varies by less than this.
+constexpr uint64_t least_fall = 16 << 10;
 /// The first may end a long call whose start was not seen.
 constexpr uint32_t most_short_returns = 4;
 constexpr size_t most_steps = 3;
@@ -32,19 +34,23 @@ PeakWatch::PeakWatch(WatchedHeap& heap, uint32_t number, uint32_t copy_cost)
       copy_cost_(copy_cost),
       mode_(control().mode),
       keeps_(number == 1) {
-  if (mode_ != Mode::request) first_ = measure();
+  if (mode_ == Mode::request) return;
+  measure();
+  heap_.wake_after(least_fall);
 }
 
 void PeakWatch::on_allocation(bool has_collected) {
   if (is_over_) return;
   const uint64_t clock = heap_.allocated_bytes();
   const uint64_t earlier = highest_;
+  if (awaits_fall_) small_calls_.work += measure();
   // Either gap grows with the run or with the heap, which bounds the number of samples.
   if (clock >= next_sample_ || has_collected) {
     if (heap_.used_bytes() > above(highest_, clock >= next_sample_ ? 4 : 2)) sample(4);
   }
   const bool has_leapt = highest_ > earlier + earlier / 4;
   if (clock >= next_look_ || has_leapt) look(clock < start_bytes || has_leapt);
+  heap_.wake_after(next_look_ - clock);
 }
 
 void PeakWatch::on_input() {
@@ -61,12 +67,12 @@ void PeakWatch::on_idle() {
 }
 
 uint64_t PeakWatch::above(uint64_t bytes, uint64_t parts) const {
-  return bytes + std::max(megabyte / 4, (bytes - std::min(bytes, first_)) / parts);
+  return bytes + std::max(megabyte / 4, (bytes - std::min(bytes, lowest_)) / parts);
 }
 
 void PeakWatch::look(bool is_eager) {
   const uint64_t clock = heap_.allocated_bytes();
-  next_look_ = clock + std::min(clock / 32, std::max(highest_ / 8, clock / 256));
+  next_look_ = clock + gap_between_looks(clock, highest_);
   const std::vector<Function> stack = heap_.stack();
   std::vector<Function> sorted = stack;
   std::ranges::sort(sorted);
@@ -95,7 +101,8 @@ void PeakWatch::on_return(Function function) {
   const bool has_leapt = highest_ > call.highest_then + call.highest_then / 2;
   const bool is_large = span >= last_live_ / 8;
   // What the agent itself allocates at a return must not keep a function measured.
-  const bool is_notable = span >= std::max(last_live_ / 64, least_span) << call.small_measures;
+  const uint64_t least = std::min(std::max(last_live_ / 64, least_span), least_fall + clock / 64);
+  const bool is_notable = span >= least << call.small_measures;
   Budget& budget = is_large ? large_calls_ : small_calls_;
   if (is_over_ || !(is_long || has_leapt || ((is_large || is_notable) && budget.allows(clock)))) {
     if (++call.short_returns < most_short_returns) return;
@@ -104,8 +111,13 @@ void PeakWatch::on_return(Function function) {
     call = {.rests_until = clock + (is_notable ? clock / 4 : clock)};
     return;
   }
-  const bool has_kept =
-      keep_step(is_long ? Occasion::long_call : Occasion::brief_call, measure(), function);
+  const uint64_t earlier = last_live_;
+  const bool awaited_fall = awaits_fall_;
+  const bool has_risen = measure() > earlier + least_fall;
+  const Occasion occasion = is_long ? Occasion::long_call : Occasion::brief_call;
+  const bool has_kept = keep_step(occasion, has_risen, function);
+  awaits_fall_ = (awaited_fall || (has_kept && has_risen)) && small_calls_.allows(clock);
+  if (awaits_fall_) heap_.wake_after(least_fall);
   if (!is_long) budget.work += (1 + (has_kept ? copy_cost_ : 0)) * last_live_;
   call = {.is_watched = true,
           .since = heap_.allocated_bytes(),
@@ -116,18 +128,25 @@ void PeakWatch::on_return(Function function) {
 
 void PeakWatch::finish(Occasion occasion) {
   if (std::exchange(is_over_, true)) return;
-  keep_step(occasion, measure());
-  note(Verb::ended, number_);
+  measure();
+  keep_step(occasion, true);
+  note(Verb::ended, number_, heap_.allocated_bytes());
 }
 
 uint64_t PeakWatch::measure() {
   heap_.collect();
   last_live_ = heap_.used_bytes();
+  awaits_fall_ = false;
+  for (std::vector<Copy>* steps : {&long_steps_, &brief_steps_}) {
+    for (Copy& copy : *steps)
+      copy.fall = std::max(copy.fall, copy.live - std::min(copy.live, last_live_));
+  }
   const uint64_t clock = heap_.allocated_bytes();
   next_sample_ = clock + clock / 4;
-  if (last_live_ <= highest_) return last_live_;
-  highest_ = last_live_;
-  note(Verb::rose, number_, highest_);
+  if (last_live_ >= lowest_ && last_live_ <= highest_) return last_live_;
+  lowest_ = std::min(lowest_, last_live_);
+  highest_ = std::max(highest_, last_live_);
+  note(Verb::ranged, number_, lowest_, highest_);
   if (number_ != 1) {
     std::atomic<uint64_t>& others = control().highest_of_others;
     uint64_t known = others;
@@ -139,7 +158,7 @@ uint64_t PeakWatch::measure() {
 
 void PeakWatch::sample(uint64_t parts) {
   const uint64_t live = measure();
-  const uint64_t kept = std::max(sample_.live, highest_step());
+  const uint64_t kept = std::max({lowest_, sample_.live, highest_step()});
   if (!keeps_ || live <= above(kept, parts)) return;
   const Copy copy = keep(Occasion::sample, live);
   if (copy.number == 0) return;
@@ -152,10 +171,10 @@ uint64_t PeakWatch::highest_step() const {
                   brief_steps_.empty() ? 0 : brief_steps_[0].height);
 }
 
-bool PeakWatch::is_worth_keeping(Occasion occasion, uint64_t live) const {
+bool PeakWatch::is_worth_keeping(Occasion occasion, bool has_risen) const {
+  const uint64_t live = last_live_;
   if (!keeps_ || (mode_ == Mode::peak && live < highest_step() - highest_step() / 8)) return false;
-  if (copy_cost_ == 0 || (occasion != Occasion::brief_call && occasion != Occasion::long_call))
-    return true;
+  if (copy_cost_ == 0 || has_risen) return true;
   // Some collectors count whole pages, and then equal sizes say nothing.
   if (live % (megabyte / 4) == 0) return true;
   const auto ends_near = [&](const std::vector<Copy>& steps, uint64_t parts) {
@@ -167,8 +186,9 @@ bool PeakWatch::is_worth_keeping(Occasion occasion, uint64_t live) const {
              : !ends_near(brief_steps_, 1000) && !ends_near(long_steps_, 10);
 }
 
-bool PeakWatch::keep_step(Occasion occasion, uint64_t live, Function function) {
-  Copy copy = is_worth_keeping(occasion, live) ? keep(occasion, live) : Copy{};
+bool PeakWatch::keep_step(Occasion occasion, bool has_risen, Function function) {
+  const uint64_t live = last_live_;
+  Copy copy = is_worth_keeping(occasion, has_risen) ? keep(occasion, live) : Copy{};
   if (copy.number == 0) return false;
   copy.function = function;
   // Of two heaps of nearly one size, the later has fewer temporary objects.
@@ -190,7 +210,7 @@ bool PeakWatch::keep_step(Occasion occasion, uint64_t live, Function function) {
     // Of the two between the first and the last, the one that is more like its successor goes.
     const bool is_first = steps[1].height - steps[2].height < steps[2].height - steps[3].height;
     const auto spare = steps.begin() + (is_first ? 1 : 2);
-    drop(*spare);
+    set_aside(*spare);
     steps.erase(spare);
   }
   return true;
@@ -212,18 +232,33 @@ void PeakWatch::retire(Copy& copy, const Copy& later) {
   // A function that returns again is still in the same phase.
   const bool ends_a_phase =
       later.live > above(copy.live, 20) && (later.function != copy.function || later.function == 0);
-  if (mode_ != Mode::peak_and_later || copy.live < first_ + megabyte / 2 || !ends_a_phase)
-    return drop(copy);
+  if (mode_ != Mode::peak_and_later || copy.live < lowest_ + megabyte / 2 || !ends_a_phase)
+    return set_aside(copy);
   note(Verb::outgrown, number_, copy.number);
   outgrown_.insert(std::ranges::upper_bound(outgrown_, copy.live, {}, &Copy::live), copy);
   if (outgrown_.size() <= most_outgrown) return;
   // The one that is most like the next goes.
   const auto likeness = [&](const Copy& one) {
-    return static_cast<double>(one.live - first_) / static_cast<double>((&one + 1)->live - first_);
+    return static_cast<double>(one.live - lowest_) /
+           static_cast<double>((&one + 1)->live - lowest_);
   };
   const auto spare = std::ranges::max_element(outgrown_.begin(), outgrown_.end() - 1, {}, likeness);
-  drop(*spare);
+  set_aside(*spare);
   outgrown_.erase(spare);
+}
+
+void PeakWatch::set_aside(Copy& copy) {
+  constexpr size_t most_fallen = 3;
+  if (mode_ != Mode::peak_and_later || copy.fall < least_fall) return drop(copy);
+  note(Verb::outgrown, number_, copy.number);
+  fallen_.insert(std::ranges::upper_bound(fallen_, copy.fall, std::greater(), &Copy::fall), copy);
+  // One copy of each function is enough.
+  const auto is_its = [&](const Copy& one) { return one.function == copy.function; };
+  auto spare = std::find_if(std::ranges::find_if(fallen_, is_its) + 1, fallen_.end(), is_its);
+  if (spare == fallen_.end() && fallen_.size() <= most_fallen) return;
+  if (spare == fallen_.end()) --spare;
+  drop(*spare);
+  fallen_.erase(spare);
 }
 
 void PeakWatch::drop(Copy& copy) const {

@@ -31,6 +31,8 @@ class WatchedHeap {
   /// With garbage.
   virtual uint64_t used_bytes() = 0;
   virtual void collect() = 0;
+  /// Has `PeakWatch::on_allocation` called after about so many bytes, or sooner.
+  virtual void wake_after(uint64_t bytes) = 0;
   /// The functions that are running, the outermost first.
   virtual std::vector<Function> stack() = 0;
   /// Has `PeakWatch::on_return` called before each return. False for the runtime's own functions.
@@ -46,7 +48,7 @@ class PeakWatch {
   /// `copy_cost` is the time of `keep`, in collections.
   PeakWatch(WatchedHeap& heap, uint32_t number, uint32_t copy_cost);
 
-  /// About once a megabyte, or more often. `has_collected`: the runtime has, since the last call.
+  /// `has_collected`: the runtime has, since the last call.
   void on_allocation(bool has_collected);
   /// The program has opened a file, so its driver is probably on the stack.
   void on_input();
@@ -80,6 +82,8 @@ class PeakWatch {
     uint64_t height = 0;
     /// That was about to return, or 0.
     Function function = 0;
+    /// The most that the heap has fallen below it since. No later copy has those bytes.
+    uint64_t fall = 0;
   };
 
   /// In live bytes, summed over collections and copies.
@@ -97,13 +101,16 @@ class PeakWatch {
   /// Keeps a copy if the heap is so far above those that are kept.
   void sample(uint64_t parts);
   uint64_t highest_step() const;
-  bool is_worth_keeping(Occasion occasion, uint64_t live) const;
-  bool keep_step(Occasion occasion, uint64_t live, Function function = 0);
+  /// Both are for the heap that was just measured. `has_risen`: since the measure before.
+  bool is_worth_keeping(Occasion occasion, bool has_risen) const;
+  bool keep_step(Occasion occasion, bool has_risen, Function function = 0);
   /// Its number is 0 if it could not be kept.
   Copy keep(Occasion occasion, uint64_t live);
   void drop(Copy& copy) const;
   /// For a copy that a later one replaces.
   void retire(Copy& copy, const Copy& later);
+  /// Keeps the copy only if it is among those with the largest falls.
+  void set_aside(Copy& copy);
 
   WatchedHeap& heap_;
   uint32_t number_;
@@ -115,9 +122,11 @@ class PeakWatch {
   bool keeps_;
 
   /// Live bytes.
-  uint64_t first_ = 0;
+  uint64_t lowest_ = UINT64_MAX;
   uint64_t highest_ = 0;
   uint64_t last_live_ = 0;
+  /// The last measure was at a return, before which the heap had risen.
+  bool awaits_fall_ = false;
   /// For brief calls. Those that allocate little must not use up the budget of the others.
   Budget small_calls_{256 << 20};
   Budget large_calls_{768 << 20};
@@ -132,6 +141,8 @@ class PeakWatch {
   std::vector<Copy> brief_steps_;
   /// The lowest first. A back end may outgrow the front end that had the trees.
   std::vector<Copy> outgrown_;
+  /// The largest fall first. Trees that one call makes and drops need not be the peak.
+  std::vector<Copy> fallen_;
   Copy sample_;
 };
 

@@ -1,6 +1,7 @@
 // What locbench and its agents share: a private folder with a control block, a journal and heaps.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 
@@ -17,6 +18,12 @@ enum class Mode : uint8_t {
   /// Does nothing until it is asked.
   request
 };
+
+/// While the program has allocated `clock` bytes in all, the agent looks at its stack again after
+/// so many more. A call that allocates less may come and go unseen.
+constexpr uint64_t gap_between_looks(uint64_t clock, uint64_t highest) {
+  return std::max<uint64_t>(8 << 10, std::min(clock / 32, std::max(highest / 8, clock / 256)));
+}
 
 /// Mapped by every process. It starts as zeros.
 struct Control {
@@ -47,18 +54,18 @@ enum class Occasion : char {
 enum class Verb : char {
   /// FIRST is 1 for a worker thread. TEXT names the heap's owner.
   started = 'S',
-  /// FIRST is the most live bytes so far.
-  rose = 'H',
+  /// FIRST and SECOND are the fewest and the most live bytes so far.
+  ranged = 'H',
   /// FIRST is the copy's number, which is its file's name, and SECOND its live bytes. TEXT is the
   /// occasion, and then the process that writes the file on SIGUSR2, or 0 if the file is written.
   kept = 'K',
   /// FIRST is the copy.
   dropped = 'D',
-  /// FIRST is the copy. A later one is higher, but may have lost the trees.
+  /// FIRST is the copy. A later one has replaced it, but may have lost the trees.
   outgrown = 'G',
   /// FIRST is the copy.
   written = 'W',
-  /// The program has ended, or the request is answered.
+  /// The program has ended, or the request is answered. FIRST is all that it allocated.
   ended = 'E',
   /// The program is ending with an exception that nothing caught.
   threw = 'T',

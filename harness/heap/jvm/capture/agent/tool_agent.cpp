@@ -1,8 +1,8 @@
 // The agent in HotSpot: it joins PeakWatch to JVMTI. It has no Java code, so it adds next to
 // nothing to the heap.
+#include <algorithm>
 #include <array>
 #include <mutex>
-#include <optional>
 #include <utility>
 
 #include <dlfcn.h>
@@ -22,8 +22,9 @@ namespace {
 
 using namespace jvm_api;
 
-/// The mean number of bytes between two events.
-constexpr int32_t sampling_interval = 64 << 10;
+/// The mean number of bytes between two events lies between these.
+constexpr int32_t least_interval = 2 << 10;
+constexpr int32_t most_interval = 64 << 10;
 /// In collections.
 constexpr uint32_t dump_cost = 3;
 constexpr int32_t deepest_stack = 2048;
@@ -31,6 +32,7 @@ constexpr int32_t deepest_stack = 2048;
 JavaVm* vm = nullptr;
 ToolEnv* tool = nullptr;
 std::atomic<uint64_t> allocated = 0;
+std::atomic<int32_t> sampling_interval = least_interval;
 std::atomic<bool> has_collected = false;
 /// Set while this thread is inside the agent, whose own allocations are events too.
 thread_local JniEnv* jni = nullptr;
@@ -66,6 +68,13 @@ class JavaHeap final : public WatchedHeap {
   void collect() override {
     tool->call(Ti::force_collection);
     has_collected = false;
+  }
+
+  /// The gaps are random, so their mean is well below `bytes`.
+  void wake_after(uint64_t bytes) override {
+    sampling_interval =
+        static_cast<int32_t>(std::clamp<uint64_t>(bytes / 4, least_interval, most_interval));
+    tool->call(Ti::set_sampling_interval, sampling_interval.load());
   }
 
   /// Of all threads, since the one that holds the trees may wait for those that make them.
@@ -168,31 +177,71 @@ void answer_request() {
   vm->call(Vm::detach_thread);
 }
 
+void start_watch(const std::string& program) {
+  heap_number = start_heap(false, "java " + program);
+  note(Verb::loaded, heap_number, 0, 0, property("java.home") + "/");
+  static auto* const heap = new JavaHeap(heap_number);
+  if (!heap->is_usable) {
+    return note(Verb::failed, heap_number, 0, 0,
+                "this Java can't dump its heap; use HotSpot with the module jdk.management");
+  }
+  allocated = 0;
+  peak_watch = new PeakWatch(*heap, heap_number, dump_cost);
+  if (control().mode == Mode::request) return on_request(answer_request);
+  run_hooks = break_at_entry("java/lang/Shutdown", Jni::get_static_method, "runHooks", "()V");
+  halt = break_at_entry("java/lang/Shutdown", Jni::get_static_method, "halt", "(I)V");
+  dispatch_uncaught = break_at_entry("java/lang/Thread", Jni::get_method,
+                                     "dispatchUncaughtException", "(Ljava/lang/Throwable;)V");
+  enable(collection_finish);
+}
+
+/// The main class and its first argument.
+std::array<std::string, 2> command_words() {
+  const std::string command = property("sun.java.command") + "  ";
+  const size_t second = command.find(' ') + 1;
+  return {command.substr(0, second - 1),
+          command.substr(second, command.find(' ', second) - second)};
+}
+
+/// `java App.java` first compiles the program, and javac's trees are not the program's. False for
+/// any other main class.
+bool break_after_compiling(std::string main_class) {
+  if (!main_class.starts_with("jdk.compiler/com.sun.tools.javac.launcher.")) return false;
+  main_class.erase(0, main_class.find('/') + 1);
+  std::ranges::replace(main_class, '.', '/');
+  auto* launcher = jni->call<Object>(Jni::find_class, main_class.c_str());
+  jni->call<void>(Jni::exception_clear);
+  int32_t count = 0;
+  Method* methods = nullptr;
+  if (tool->call(Ti::get_class_methods, launcher, &count, &methods) != 0) return false;
+  bool is_set = false;
+  // Its parameters differ between releases.
+  for (Method method : std::span(methods, count)) {
+    char* name = nullptr;
+    char** const unwanted = nullptr;
+    if (tool->call(Ti::get_method_name, method, &name, unwanted, unwanted) != 0) continue;
+    if (std::string_view(name) == "execute")
+      is_set |= tool->call(Ti::set_breakpoint, method, int64_t{0}) == 0;
+    tool->call(Ti::deallocate, name);
+  }
+  tool->call(Ti::deallocate, methods);
+  return is_set;
+}
+
 void on_start(ToolEnv*, JniEnv* env, Object) {
   is_main_thread = true;
-  const std::string command = property("sun.java.command");
-  heap_number = start_heap(false, "java " + command.substr(0, command.find(' ')));
-  note(Verb::loaded, heap_number, 0, 0, property("java.home") + "/");
   enter(env, [] {
-    static auto* const heap = new JavaHeap(heap_number);
-    if (!heap->is_usable) {
-      return note(Verb::failed, heap_number, 0, 0,
-                  "this Java can't dump its heap; use HotSpot with the module jdk.management");
-    }
-    peak_watch = new PeakWatch(*heap, heap_number, dump_cost);
-    if (control().mode == Mode::request) return on_request(answer_request);
-    run_hooks = break_at_entry("java/lang/Shutdown", Jni::get_static_method, "runHooks", "()V");
-    halt = break_at_entry("java/lang/Shutdown", Jni::get_static_method, "halt", "(I)V");
-    dispatch_uncaught = break_at_entry("java/lang/Thread", Jni::get_method,
-                                       "dispatchUncaughtException", "(Ljava/lang/Throwable;)V");
+    const std::string main_class = command_words()[0];
+    if (!break_after_compiling(main_class)) start_watch(main_class);
     enable(breakpoint);
-    enable(collection_finish);
   });
 }
 
 void on_breakpoint(ToolEnv*, JniEnv* env, Object, Method method, int64_t) {
   enter(env, [&] {
-    if (method == run_hooks || method == halt) {
+    if (peak_watch == nullptr) {
+      start_watch(command_words()[1]);
+    } else if (method == run_hooks || method == halt) {
       peak_watch->finish(Occasion::exit);
     } else if (method != dispatch_uncaught) {
       peak_watch->on_return(reinterpret_cast<Function>(method));
@@ -244,7 +293,7 @@ extern "C" [[gnu::visibility("default")]] int32_t Agent_OnLoad(JavaVm* loading, 
   tool->call(Ti::set_event_callbacks, callbacks.data(), int32_t{sizeof callbacks});
   enable(vm_init);
   if (control().mode == Mode::request) return 0;
-  tool->call(Ti::set_sampling_interval, sampling_interval);
+  tool->call(Ti::set_sampling_interval, least_interval);
   enable(sampled_allocation);
   return 0;
 }

@@ -28,6 +28,7 @@ class NodeHeap final : public WatchedHeap {
     napi_create_reference(env, probes, 1, &probes_);
     napi_add_env_cleanup_hook(env, [](void* self) { of(self).close(); }, this);
     watch_.emplace(*this, number, 0);
+    resume();
     if (control().mode == Mode::request) {
       on_request([this] { interrupt(); });
     } else {
@@ -35,17 +36,10 @@ class NodeHeap final : public WatchedHeap {
     }
   }
 
-  uint64_t allocated_bytes() override {
-    const uint64_t used = used_bytes();
-    return allocated_ + (used > used_after_collection_ ? used - used_after_collection_ : 0);
-  }
+  uint64_t allocated_bytes() override { return allocated_; }
   uint64_t used_bytes() override { return number_in(env_, ask("usedBytes")); }
-
-  void collect() override {
-    allocated_ = allocated_bytes();
-    ask("collect");
-    used_after_collection_ = used_bytes();
-  }
+  void collect() override { ask("collect"); }
+  void wake_after(uint64_t bytes) override { wake_at_ = allocated_ + bytes; }
 
   std::vector<Function> stack() override {
     Value list = ask("stack");
@@ -92,7 +86,10 @@ class NodeHeap final : public WatchedHeap {
     if (!is_open_ || std::exchange(is_busy_, true)) return;
     Scope scope = nullptr;
     napi_open_handle_scope(env_, &scope);
+    advance_clock();
     event(*watch_);
+    if (wake_at_ <= allocated_) watch_->on_allocation(false);
+    resume();
     napi_close_handle_scope(env_, scope);
     is_busy_ = false;
   }
@@ -119,6 +116,22 @@ class NodeHeap final : public WatchedHeap {
  private:
   static NodeHeap& of(void* self) { return *static_cast<NodeHeap*>(self); }
 
+  void advance_clock() {
+    constexpr uint64_t young_bytes = uint64_t{node::young_megabytes} << 20;
+    const uint64_t room = number_in(env_, ask("youngRoom"));
+    const uint32_t collections = std::exchange(collections_, 0);
+    has_collected_ |= collections > 0;
+    allocated_ +=
+        collections > 0 ? room_ + (collections - 1) * young_bytes : room_ - std::min(room_, room);
+  }
+
+  /// Only a collection gives the agent its turn, so garbage fills all of the young generation that
+  /// the program isn't to use. What the agent allocates is not on the clock.
+  void resume() {
+    const uint64_t most = wake_at_ > allocated_ ? wake_at_ - allocated_ : UINT32_MAX;
+    room_ = number_in(env_, ask("youngRoom", most));
+  }
+
   /// No JavaScript may run here.
   static void after_collection(v8::Isolate*, v8::GCType, v8::GCCallbackFlags, void* self) {
     if (of(self).is_busy_) return;
@@ -136,11 +149,7 @@ class NodeHeap final : public WatchedHeap {
     enter([&](PeakWatch& watch) {
       if (control().is_requested) return watch.finish(Occasion::request);
       for (const Function function : std::exchange(unwatched_, {})) ask("unwatch", function);
-      if (collections_ > 0) {
-        allocated_ += std::exchange(collections_, 0) * (uint64_t{node::young_megabytes} << 20);
-        used_after_collection_ = used_bytes();
-        watch.on_allocation(true);
-      }
+      if (std::exchange(has_collected_, false)) watch.on_allocation(true);
       if (std::exchange(has_input_, false)) watch.on_input();
     });
   }
@@ -165,9 +174,9 @@ class NodeHeap final : public WatchedHeap {
     return nullptr;
   }
 
-  Value ask(const char* name, Function function) {
+  Value ask(const char* name, uint64_t number) {
     Value argument = nullptr;
-    napi_create_double(env_, static_cast<double>(function), &argument);
+    napi_create_double(env_, static_cast<double>(number), &argument);
     return ask(name, argument);
   }
 
@@ -179,10 +188,12 @@ class NodeHeap final : public WatchedHeap {
   bool is_open_ = true;
   bool is_busy_ = false;
   bool has_input_ = false;
-  /// Since the last interrupt.
+  bool has_collected_ = false;
+  /// Since the program was last resumed, with so many bytes free in the young generation.
   uint32_t collections_ = 0;
+  uint64_t room_ = 0;
   uint64_t allocated_ = 0;
-  uint64_t used_after_collection_ = 0;
+  uint64_t wake_at_ = UINT64_MAX;
   std::vector<Function> unwatched_;
   std::optional<PeakWatch> watch_;
 };
