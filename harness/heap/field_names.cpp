@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -60,6 +61,20 @@ Coordinates coordinates_of(const std::vector<std::string>& words) {
   return found;
 }
 
+void read_part(std::span<const std::string> words, FieldName& name) {
+  constexpr std::string_view of_offsets = " source src pos position offset ";
+  for (; !words.empty(); words = words.first(words.size() - 1)) {
+    if (is_among(words.back(), of_offsets)) {
+      name.names_offset_of_part = true;
+    } else if (name.of_part.is_empty() && is_among(words.back(), " start begin end ")) {
+      name.of_part = coordinates_of({words.back()});
+    } else {
+      break;
+    }
+  }
+  for (const std::string& word : words) name.part += word;
+}
+
 }  // namespace
 
 std::vector<std::string> words_of(std::string_view name) {
@@ -108,6 +123,10 @@ FieldName::FieldName(std::string_view name) {
     words.erase(words.begin());
   if (words.empty()) return;
   coordinates = coordinates_of(words);
+  if (coordinates.is_empty()) read_part(words, *this);
+  if (words.size() == 1 ? is_among(words[0], " start begin end stop ")
+                        : words.size() == 2 && is_among(words[1], " token tok "))
+    token_end = coordinates_of({words[0]}).bits & (Coordinates::start | Coordinates::end);
   names_location =
       is_among(words.back(), " loc location range span pos position offsets extent region ");
   std::string whole;

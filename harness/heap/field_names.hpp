@@ -43,6 +43,13 @@ struct FieldName {
   Coordinates coordinates;
   /// What a number under a name such as `span` gives, on a token or a node.
   Coordinates packed;
+  /// Of a name such as `bodyStart` or `nameEndPos`: the words before its end, and that end.
+  std::string part;
+  Coordinates of_part;
+  /// Such a name that also says `source`, `pos` or `offset`.
+  bool names_offset_of_part = false;
+  /// Such as `start`, `endToken` or `firstToken`: the end that a token under it marks, or 0.
+  uint8_t token_end = 0;
   /// Such as `loc`, `range` or `nameSpan`.
   bool names_location = false;
   /// Such a name alone, which is the location of its object and not of a part.

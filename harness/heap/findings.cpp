@@ -18,8 +18,8 @@ bool is_only_fields(const About& layout) {
 }
 
 bool fits(const About& layout, const Heap& heap) {
-  if (heap.runtime >= Runtime::glibc) return is_only_fields(layout);
-  return layout.adoption.plain && (!heap.embeds() || is_only_fields(layout));
+  if (!heap.embeds()) return layout.adoption.plain;
+  return is_only_fields(layout) && (layout.adoption.plain || !is_jvm(heap.runtime));
 }
 
 /// Each layout with offsets gets the same plain table, which is built as each file is read.
@@ -46,32 +46,39 @@ LayoutPrice fields_of(const Heap& heap, const About& layout) {
           data(bytes - end_bytes)};
 }
 
+/// Where types are embedded. A layout with the same sizes among `earlier` has the same price.
+LayoutPrice price_in_types(const Heap& heap, const LocationFinder& finder, const About& layout,
+                           std::span<const LayoutPrice> earlier) {
+  LayoutPrice price = fields_of(heap, layout);
+  const auto same = std::ranges::find_if(earlier, [&](const LayoutPrice& one) {
+    return one.span.bytes == price.span.bytes && one.position.bytes == price.position.bytes;
+  });
+  if (same != earlier.end()) {
+    price.saved_bytes = same->saved_bytes + same->table_bytes;
+    price.types = same->types;
+  } else {
+    const Change change = change_of_locations(heap, finder, price.span, price.position);
+    price.saved_bytes = saving_of(heap, change).bytes();
+    price.types = changed_types(heap, change);
+  }
+  return price;
+}
+
+LayoutPrice price_in_slots(const Heap& heap, const LocationScan& scan, const About& layout) {
+  LayoutPrice price{layout.name, mean_bytes(layout, heap.runtime, Trap::none)};
+  const int64_t slots = std::ssize(type_of(managed_shape(layout, true).embedded));
+  price.saved_bytes = scan.freed_bytes - overhead_of_slots(heap, scan, slots) -
+                      std::llround(price.bytes_each * scan.holders);
+  return price;
+}
+
 std::vector<LayoutPrice> price_layouts(const Heap& heap, const LocationFinder& finder,
                                        const HeapQuestions& asked, const HeapFindings& found) {
   std::vector<LayoutPrice> prices;
-  std::map<std::pair<uint64_t, uint64_t>, int64_t> by_sizes;
-  std::map<std::pair<uint64_t, uint64_t>, std::vector<ChangedType>> types;
   for (const About& layout : asked.layouts) {
     if (!fits(layout, heap)) continue;
-    LayoutPrice price{layout.name};
-    if (heap.embeds()) {
-      price = fields_of(heap, layout);
-      const auto [known, fresh] = by_sizes.try_emplace({price.span.bytes, price.position.bytes});
-      if (fresh) {
-        const Change change = change_of_locations(heap, finder, price.span, price.position);
-        known->second = saving_of(heap, change).bytes();
-        types[known->first] = changed_types(heap, change);
-      }
-      price.saved_bytes = known->second;
-      price.types = types[known->first];
-    } else {
-      price.bytes_each = mean_bytes(layout, heap.runtime, Trap::none);
-      const int64_t slots = std::ssize(type_of(managed_shape(layout, true).embedded));
-      const auto [known, fresh] = by_sizes.try_emplace({slots, 0});
-      if (fresh) known->second = overhead_of_slots(heap, found.locations, slots);
-      price.saved_bytes = found.locations.freed_bytes - known->second -
-                          std::llround(price.bytes_each * found.locations.holders);
-    }
+    LayoutPrice price = heap.embeds() ? price_in_types(heap, finder, layout, prices)
+                                      : price_in_slots(heap, found.locations, layout);
     price.table_bytes = table_bytes(heap, layout, found);
     price.saved_bytes -= price.table_bytes;
     prices.push_back(price);

@@ -57,10 +57,11 @@ class HoldingsFinder {
   }
 
   void add_flat(TypeId type, const LocationFields& found, TypeId object, int64_t count) {
-    int64_t bytes = 0;
-    for (const uint32_t field : found.flat)
-      bytes += heap_.bytes_of(heap_.types[type].fields[field]);
-    if (bytes > 0) add_inside(holding(heap_.types[type], found.flat), object, count, bytes);
+    for (const std::vector<uint32_t>* fields : {&found.flat, &found.further}) {
+      int64_t bytes = 0;
+      for (const uint32_t field : *fields) bytes += heap_.bytes_of(heap_.types[type].fields[field]);
+      if (bytes > 0) add_inside(holding(heap_.types[type], *fields), object, count, bytes);
+    }
   }
 
   void add_forms() {

@@ -35,7 +35,9 @@ void LocationFinder::read_held(uint32_t object, LocationFields& found) const {
     const FieldName& name = names[field];
     Held& held = found.held[field] = {parts_[value]};
     if (held.location && !name.names_file) continue;
-    if (name.coordinates.is_empty() && !name.names_file && !given_.are_given()) continue;
+    if (name.coordinates.is_empty() && name.of_part.is_empty() && !name.names_file &&
+        !given_.are_given())
+      continue;
     held.is_number = could_be_a_place(heap_, value);
     // A file is not `undefined` or `null`.
     held.may_be_file = value == 0 || heap_.is_object(value) ||
@@ -68,7 +70,40 @@ bool LocationFinder::add_item_fields(TypeId type, LocationFields& found,
       found.flat_parts.has_file = true;
     }
   }
-  return !found.flat.empty() || !found.pointers.empty();
+  found.further.clear();
+  for (const uint32_t field : rules_[type].further_offsets) {
+    if (found.held[field].is_number && has_span_of_offsets(type, found))
+      found.further.push_back(field);
+  }
+  return !found.flat.empty() || !found.pointers.empty() || !found.further.empty();
+}
+
+bool LocationFinder::has_span_of_offsets(TypeId type, const LocationFields& found) const {
+  if (found.flat_parts.ends == 2 && found.flat_parts.has_offsets) return true;
+  return std::ranges::any_of(heap_.types[type].fields, [&](const HeapField& field) {
+    if (!field.is_base) return false;
+    LocationFields of_base;
+    read_item_type(field.type, of_base);
+    return has_span_of_offsets(field.type, of_base);
+  });
+}
+
+/// For an object with no other location. Beside one, `start` and `end` may be children, as those
+/// of a slice are.
+bool LocationFinder::add_tokens(TypeId type, LocationFields& found) const {
+  static thread_local LocationFields token;
+  for (uint32_t field = 0; rules_[type].may_span_tokens && field < found.held.size(); ++field) {
+    const uint32_t value = found.fields.values[field];
+    if (rules_[type].fields[field].token_end == 0 ||
+        !rules_[heap_.node_types[value]].may_have_numbers)
+      continue;
+    read_numbers(value, token);
+    if (!token.flat_parts) continue;
+    found.held[field].location = token.flat_parts;
+    found.held[field].location.ends = 1;
+    found.pointers.push_back(field);
+  }
+  return !found.pointers.empty();
 }
 
 bool LocationFinder::read_item(uint32_t object, LocationFields& found) const {
@@ -77,6 +112,7 @@ bool LocationFinder::read_item(uint32_t object, LocationFields& found) const {
   found.flat = form.flat;
   found.flat_parts = form.flat_parts;
   found.numbers = form.numbers;
+  found.further = form.further;
   found.pointers = form.pointers;
   found.held = form.held;
   heap_.read(object, found.fields);
@@ -86,14 +122,16 @@ bool LocationFinder::read_item(uint32_t object, LocationFields& found) const {
 bool LocationFinder::judge_item(uint32_t object, LocationFields& found) const {
   const TypeId type = heap_.node_types[object];
   if (rules_[type].fields.empty() || parts_[object] ||
-      (!rules_[type].may_have_numbers && !points_to_a_location(object))) {
+      (!rules_[type].may_have_numbers && !rules_[type].may_span_tokens &&
+       !points_to_a_location(object))) {
     return false;
   }
   read_numbers(object, found);
-  return add_item_fields(type, found, [&](uint32_t field) {
+  const auto may_be_file = [&](uint32_t field) {
     const uint32_t value = found.fields.values[field];
     return value == 0 || heap_.is(value, Type::Kind::number) || is_shared(value);
-  });
+  };
+  return add_item_fields(type, found, may_be_file) || add_tokens(type, found);
 }
 
 bool LocationFinder::read_item_type(TypeId type, LocationFields& found) const {
@@ -258,8 +296,9 @@ void LocationFinder::find_items() {
     const TypeId type = heap_.node_types[node];
     const uint32_t store = scratch_.fields.store;
     key = {type, store != 0 ? heap_.bytes_of(store) : 0, std::ssize(scratch_.flat),
-           scratch_.flat_parts.ends};
+           scratch_.flat_parts.ends, std::ssize(scratch_.further)};
     key.insert(key.end(), scratch_.flat.begin(), scratch_.flat.end());
+    key.insert(key.end(), scratch_.further.begin(), scratch_.further.end());
     for (const uint32_t field : scratch_.pointers) {
       const LocationParts parts = scratch_.held[field].location;
       key.insert(key.end(), {field, parts.ends, parts.has_lines, parts.has_offsets, parts.has_file,

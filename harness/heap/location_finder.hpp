@@ -13,7 +13,9 @@ struct LocationFields {
   LocationParts flat_parts;
   /// How many of `flat` are numbers. They come first.
   size_t numbers = 0;
-  /// Those that point to a location's object.
+  /// The offsets of its parts, such as `bodyStart`. A layout leaves them as they are.
+  std::vector<uint32_t> further;
+  /// Those that point to a location's object, or to a token that serves as one.
   std::vector<uint32_t> pointers;
   /// For each field.
   std::vector<Held> held;
@@ -63,6 +65,9 @@ class LocationFinder {
   void add_numbers(TypeId type, bool is_vouched_for, LocationFields& found) const;
   /// `may_be_file` says it of a field that is named as one.
   bool add_item_fields(TypeId type, LocationFields& found, const auto& may_be_file) const;
+  /// Itself, or in a base class.
+  bool has_span_of_offsets(TypeId type, const LocationFields& found) const;
+  bool add_tokens(TypeId type, LocationFields& found) const;
   bool points_to_a_location(uint32_t object) const;
   LocationParts parts_in(uint32_t object, bool whatever_else);
   LocationParts parts_in_array(uint32_t array, const FieldName& holder) const;

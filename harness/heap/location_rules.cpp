@@ -26,6 +26,15 @@ std::string_view prefix_of(const Type& type) {
              : "";
 }
 
+/// A lone `isEnd` or `loopStart` may be anything.
+bool is_further_offset(const FieldName& name, std::span<const FieldName> all) {
+  if (name.of_part.is_empty()) return false;
+  return name.names_offset_of_part || std::ranges::any_of(all, [&](const FieldName& other) {
+           return other.part == name.part && !other.of_part.is_empty() &&
+                  other.of_part.bits != name.of_part.bits;
+         });
+}
+
 }  // namespace
 
 LocationParts& LocationParts::operator+=(const LocationParts& other) {
@@ -66,6 +75,13 @@ LocationRules::LocationRules(const Type& type, const LocationShapes& given) {
       if (std::ranges::count(given_, place) == 0) given_.push_back(place);
     }
   }
+  uint8_t token_ends = 0;
+  for (uint32_t field = 0; field < fields.size(); ++field) {
+    token_ends |= fields[field].token_end;
+    if (!given.are_given() && is_further_offset(fields[field], fields))
+      further_offsets.push_back(field);
+  }
+  may_span_tokens = token_ends == (Coordinates::start | Coordinates::end);
   may_have_numbers =
       given.are_given() ? !given_.empty() : all.is_location() || (has_kind && all.is_enough_alone);
   const auto parts = std::ranges::count(fields, false, &FieldName::names_file);

@@ -58,6 +58,10 @@ class LocationRules {
   LocationParts parts_in(std::span<const Held> held, bool is_vouched_for, bool whatever_else) const;
 
   std::vector<FieldName> fields;
+  /// Such as `bodyStart` and `bodyEnd`. They count only on an item that has a span of offsets.
+  std::vector<uint32_t> further_offsets;
+  /// It has a field for a first token, and one for a last.
+  bool may_span_tokens = false;
   bool has_kind = false;
   /// `--shape` names the type itself.
   bool is_given_whole = false;

@@ -29,6 +29,7 @@ int64_t declared_fields(const Heap& heap, const Type& type) {
 
 Edit removal_of(const ItemForm& form) {
   std::vector<uint32_t> dropped = form.found.flat;
+  dropped.insert(dropped.end(), form.found.further.begin(), form.found.further.end());
   dropped.insert(dropped.end(), form.found.pointers.begin(), form.found.pointers.end());
   return {{{std::move(dropped)}}};
 }
@@ -118,11 +119,21 @@ class Scanner {
     return parts.ends == 1 ? "a position" : "a span";
   }
 
+  bool is_a_token_at_an_end(uint32_t node) const {
+    return finder_.form_of(node) != 0 &&
+           std::ranges::any_of(finder_.forms(), [&](const ItemForm& form) {
+             return std::ranges::any_of(form.found.pointers, [&](uint32_t field) {
+               return heap_.node_types[form.found.fields.values[field]] == heap_.node_types[node];
+             });
+           });
+  }
+
   void name_role(uint32_t node, bool is_part, LocationScan::Kind& kind) {
     kind.role = is_part || heap_.is_box(node) ? "their elements, boxes or late fields"
                                               : "kept alive only by locations";
     const LocationParts parts = finder_.parts_of(node);
     if (parts) kind.role = role_of(parts);
+    if (!parts && is_a_token_at_an_end(node)) kind.role = "a token that serves as a position";
     if (!parts || heap_.embeds()) return;
     finder_.read_numbers(node, found_);
     kind.shape = names_at(heap_.type_of(node), found_.flat, ",");
@@ -173,21 +184,27 @@ class Scanner {
     scan_.holders += is_further_span(node) ? 1 : 0;
   }
 
-  void add_flat_fields(const Type& type, int64_t count) {
+  /// The first `numbers` of the fields are numbers.
+  LocationScan::Kind& add_fields(const Type& type, std::span<const uint32_t> fields, size_t numbers,
+                                 int64_t count) {
     const std::string of = heap_.embeds() ? " of " + type.name : "";
-    LocationScan::Kind& kind = kinds_["fields: " + names_at(type, found_.flat, ", ") + of];
+    LocationScan::Kind& kind = kinds_["fields: " + names_at(type, fields, ", ") + of];
     if (kind.count == 0) {
       kind.role = "numbers on the item itself";
-      kind.shape = names_at(type, std::span(found_.flat).first(found_.numbers), ",");
-      if (heap_.embeds())
-        kind.what = short_name(type.name) + "." + names_at(type, found_.flat, "+");
-      for (const uint32_t field : found_.flat)
-        kind.bytes_each += heap_.bytes_of(type.fields[field]);
-      kind.is_span = found_.flat_parts.ends == 2;
+      kind.shape = names_at(type, fields.first(numbers), ",");
+      if (heap_.embeds()) kind.what = short_name(type.name) + "." + names_at(type, fields, "+");
+      for (const uint32_t field : fields) kind.bytes_each += heap_.bytes_of(type.fields[field]);
     }
     kind.count += count;
     kind.bytes += count * kind.bytes_each;
     scan_.bytes += count * kind.bytes_each;
+    return kind;
+  }
+
+  void add_flat_fields(const Type& type, int64_t count) {
+    if (!found_.further.empty()) add_fields(type, found_.further, found_.further.size(), count);
+    if (found_.flat.empty()) return;
+    add_fields(type, found_.flat, found_.numbers, count).is_span = found_.flat_parts.ends == 2;
     one_number_ += found_.flat.size() == 1 ? count : 0;
     flat_offsets_ += found_.flat_parts.has_offsets ? count : 0;
   }
@@ -208,19 +225,20 @@ class Scanner {
     std::array<int64_t, 3> ends{};
     for (const uint32_t field : found_.pointers) {
       const uint32_t value = found_.fields.values[field];
-      const LocationParts parts = finder_.parts_of(value);
+      const LocationParts parts = found_.held[field].location;
       const bool is_array = heap_.is(value, Type::Kind::array);
       ends.at(is_array ? 0 : parts.has_lines ? 1 : 2) += parts.ends;
       all += parts;
       if (is_array) arrays_[heap_.type_of(value).name][type.fields[field].name] += count;
     }
-    if (!found_.flat.empty()) add_flat_fields(type, count);
+    add_flat_fields(type, count);
     const int64_t spans = std::max<int64_t>(1, (std::ranges::max(ends) + 1) / 2);
-    scan_.groups.push_back({{form.example, count, removal_of(form)}, spans});
+    scan_.groups.push_back(
+        {{form.example, count, removal_of(form)}, spans, std::ssize(found_.further)});
     scan_.holders += count * spans;
     scan_.items += count;
-    scan_.item_fields +=
-        count * (std::ssize(type.fields) - std::ssize(found_.flat) - std::ssize(found_.pointers));
+    scan_.item_fields += count * (std::ssize(type.fields) - std::ssize(found_.flat) -
+                                  std::ssize(found_.further) - std::ssize(found_.pointers));
     if (const uint32_t store = found_.fields.store)
       scan_.tree_bytes += count * heap_.bytes_of(store);
     vote(all, count);
@@ -260,7 +278,8 @@ class Scanner {
       scan_.bytes += embedded * kind.bytes_each;
     } else if (!finder_.read_item_type(place.type, found_)) {
       return false;
-    } else if (parts = found_.flat_parts; parts) {
+    } else {
+      parts = found_.flat_parts;
       add_flat_fields(type, count);
     }
     if (parts && !is_part) {
@@ -352,7 +371,7 @@ int64_t overhead_of_slots(const Heap& heap, const LocationScan& scan, int64_t sl
   int64_t overhead = heap.shrinkage(edits);
   for (size_t at = 0; at < edits.size(); ++at) {
     const int64_t bytes = scan.groups[at].spans_each * slots * heap.slot_bytes;
-    edits[at].edit.swaps[0].data.bytes = bytes;
+    edits[at].edit.swaps[0].data.bytes = bytes + scan.groups[at].kept_each * heap.slot_bytes;
     overhead -= edits[at].objects * bytes;
   }
   return overhead - heap.shrinkage(edits);
@@ -369,6 +388,7 @@ Change change_of_locations(const Heap& heap, const LocationFinder& finder, Plain
     } else if (finder.read_item_type(type, found)) {
       std::vector<Edit::Swap> swaps;
       if (found.flat_parts) swaps.push_back({found.flat, data_for(found.flat_parts)});
+      if (span.bytes == 0 && !found.further.empty()) swaps.push_back({found.further});
       for (const uint32_t field : found.pointers) {
         if (finder.parts_of_type(heap.types[type].fields[field].type)) continue;
         swaps.push_back({{field}, data_for(found.held[field].location)});

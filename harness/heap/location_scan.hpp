@@ -34,6 +34,8 @@ struct LocationScan {
   struct Group {
     GroupEdit removal;
     int64_t spans_each = 0;
+    /// The slots of `LocationFields::further`.
+    int64_t kept_each = 0;
   };
 
   /// The most bytes first.

@@ -56,6 +56,24 @@ def test_a_small_dump_comes_out_as_by_hand(locbench, folder):
     assert locbench("report", "heap.json", "-o", "out").returncode == 0
 
 
+def test_the_offsets_of_a_subclass_count_and_stay_under_a_layout(locbench, folder):
+    def numbers(*names):
+        return [(name, handmade.INT) for name in names]
+
+    dump = handmade.Dump()
+    dump.declare("Node", *numbers("bits", "sourceStart", "sourceEnd"))
+    dump.declare("Body", base="Node")
+    dump.declare("Method", *numbers("bodyStart", "bodyEnd", "modifiersSourceStart", "loopEnd"),
+                 base="Body")
+    dump.declare("Timer", *numbers("runStart", "runEnd"))
+    dump.root(dump.array(dump.new("Method", *range(7)), dump.new("Timer", 1, 2)))
+    (folder / "a.hprof").write_bytes(dump.file())
+    found = scan(locbench, "a.hprof")
+    assert (found["locations", "retained_bytes"], found["locations", "holders"]) == (5 * 4, 1)
+    assert found["locations", "freed_bytes"] == 40 - 24
+    assert found["offset-pair", "projected_bytes"] == found["heap", "retained_bytes"]
+
+
 @pytest.mark.parametrize("program, options", [
     ("java", ""), ("java", "-XX:-UseCompressedOops -XX:ObjectAlignmentInBytes=16"), (CURRENT, ""),
     (CURRENT, "-XX:-UseCompressedOops"), (CURRENT, "-XX:+UseCompactObjectHeaders")])

@@ -32,26 +32,6 @@ std::vector<uint32_t> program_roots(const Snapshot& snapshot) {
   return roots;
 }
 
-/// By node. It goes through the nodes in order, as they lie in memory, and turns back only for an
-/// edge that leads to an earlier one.
-std::vector<uint8_t> reached_from(const Graph& graph, std::span<const uint32_t> roots) {
-  std::vector<uint8_t> reached(graph.size());
-  for (const uint32_t root : roots) reached[root] = 1;
-  std::vector<uint32_t> pending;
-  for (uint32_t next = 0; next < graph.size(); ++next) {
-    if (reached[next] != 0) pending.push_back(next);
-    while (!pending.empty()) {
-      const uint32_t node = pending.back();
-      pending.pop_back();
-      for (const uint32_t target : graph.from(node)) {
-        if (target < next && reached[target] == 0) pending.push_back(target);
-        reached[target] = 1;
-      }
-    }
-  }
-  return reached;
-}
-
 }  // namespace
 
 /// The edges that DevTools calls essential (`computeIsEssentialEdge` in its HeapSnapshot.ts). A
@@ -59,18 +39,18 @@ std::vector<uint8_t> reached_from(const Graph& graph, std::span<const uint32_t> 
 /// The root takes the program's roots, and every node that is left without a holder.
 Graph Snapshot::owning_edges() const {
   std::vector<uint32_t> taken = program_roots(*this);
-  const std::vector<uint8_t> of_program = reached_from(graph, taken);
+  std::vector<bool> of_program(graph.size());
+  for (const uint32_t root : taken) graph.mark_from(root, of_program);
   std::vector<uint8_t> held(graph.size());
   for (const uint32_t root : taken) held[root] = 1;
   Graph owning;
   owning.firsts.reserve(graph.firsts.size());
   owning.targets.reserve(graph.targets.size() + graph.size());
   for (uint32_t node = 0; node < graph.size(); ++node) {
-    const bool owns_all = node == 0 || of_program[node] != 0;
+    const bool owns_all = node == 0 || of_program[node];
     for (const uint32_t edge : edges(node)) {
       const uint32_t target = graph.targets[edge];
-      if (links[edge] == Link::from_table || target == node ||
-          (!owns_all && of_program[target] != 0)) {
+      if (links[edge] == Link::from_table || target == node || (!owns_all && of_program[target])) {
         continue;
       }
       held[target] = 1;

@@ -55,6 +55,32 @@ def test_locations_are_found_and_the_printed_shapes_agree(take, locbench, fields
     assert size * COUNT <= selected <= (size + 1.1) * COUNT
 
 
+def test_the_offsets_of_parts_count_and_stay_under_a_layout(take):
+    others = "loopStart: i, timer: {kind: 1, runStart: i, runEnd: i}"
+    parts = "bodyStart: i, bodyEnd: i, nameSourceStart: i"
+    found = take(tokens(f"start: i, end: i, {parts}, {others}"))
+    assert found["locations", "retained_bytes"] == pytest.approx(5 * 8 * COUNT, rel=0.001)
+    for predicted, fields in (
+            (found["locations", "freed_bytes"], others),
+            (found["heap", "retained_bytes"] - found["four-ints", "projected_bytes"],
+             f"uri: 'a', a: i, b: i, c: i, d: i, {parts}, {others}")):
+        assert predicted == pytest.approx(heap_of(found) - heap_of(take(tokens(fields))), rel=0.01)
+
+
+def test_tokens_may_serve_as_a_start_and_an_end(take):
+    token = "{type: 'name', value: 'a', line: i, col: i, pos: i}"
+    found = take(tokens(f"start: {token}, end: {token}"))
+    assert found["locations", "holders"] == pytest.approx(COUNT, abs=4)
+    assert found["locations", "retained_bytes"] == pytest.approx(2 * 64 * COUNT, rel=0.001)
+    assert re.search(r"They are 40,00\d `{col, line, pos, type, value}`", found.words)
+    saved = found["heap", "retained_bytes"] - found["four-ints", "projected_bytes"]
+    flat = take(tokens("uri: 'a', a: i, b: i, c: i, d: i"))
+    assert saved == pytest.approx(heap_of(found) - heap_of(flat), rel=0.01)
+    # A slice has a location of its own, and two children.
+    slices = take(tokens(f"line: i, col: i, start: {token}, end: {token}"))
+    assert slices["locations", "retained_bytes"] == pytest.approx(8 * 8 * COUNT, rel=0.001)
+
+
 def test_shape_names_what_has_no_telling_names(take):
     script = tokens("a: i, b: i, cell: {row: i, col: i}")
     assert take(script, "--shape", "a,b")["locations", "retained_bytes"] == 16 * COUNT

@@ -232,6 +232,8 @@ void PeakWatch::retire(Copy& copy, const Copy& later) {
   // A function that returns again is still in the same phase.
   const bool ends_a_phase =
       later.live > above(copy.live, 20) && (later.function != copy.function || later.function == 0);
+  // The next phase may have grown too fast for a fall to be seen.
+  if (ends_a_phase && copy.live > lowest_ + least_span) copy.fall = std::max(copy.fall, least_fall);
   if (mode_ != Mode::peak_and_later || copy.live < lowest_ + megabyte / 2 || !ends_a_phase)
     return set_aside(copy);
   note(Verb::outgrown, number_, copy.number);
@@ -251,7 +253,7 @@ void PeakWatch::set_aside(Copy& copy) {
   constexpr size_t most_fallen = 3;
   if (mode_ != Mode::peak_and_later || copy.fall < least_fall) return drop(copy);
   note(Verb::outgrown, number_, copy.number);
-  fallen_.insert(std::ranges::upper_bound(fallen_, copy.fall, std::greater(), &Copy::fall), copy);
+  fallen_.insert(std::ranges::lower_bound(fallen_, copy.fall, std::greater(), &Copy::fall), copy);
   // One copy of each function is enough.
   const auto is_its = [&](const Copy& one) { return one.function == copy.function; };
   auto spare = std::find_if(std::ranges::find_if(fallen_, is_its) + 1, fallen_.end(), is_its);
