@@ -60,6 +60,10 @@ def test_threads_that_free_at_once_and_an_exec_lose_no_peak(build, heap):
     assert heap("--", build(C), "exec")["locations", "holders"] == 20000
 
 
+def test_a_worker_that_is_killed_once_it_has_answered_is_recorded(build, heap):
+    assert heap("--", build(C), "worker")["locations", "holders"] == 20000
+
+
 def test_jemalloc_stays_in_charge_and_rounds(build, heap):
     found = heap("--", "env", "-i", "LD_PRELOAD=libjemalloc.so.2", build(C))
     assert '"runtime":"jemalloc"' in found.results and "in use: 0" in found.errors

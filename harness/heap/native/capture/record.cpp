@@ -121,8 +121,7 @@ pid_t frozen_copy(const Control& control) {
       (has_missed || !control.has_ended.at(control.highest_process))) {
     throw std::runtime_error(
         fmt::format("{} had the largest heap, but it crashed, was killed, was still running or had "
-                    "no memory for "
-                    "a copy; {}",
+                    "no memory for a copy; {}",
                     printable(control.highest_name.data()), remedy_for_crash));
   }
   return static_cast<pid_t>(control.frozen % (1 << recorder::process_bits));

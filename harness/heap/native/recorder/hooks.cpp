@@ -1,6 +1,7 @@
 // The functions that the recorder stands in for. Each calls the definition that the program would
 // have had without it.
 #include <algorithm>
+#include <csignal>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
@@ -173,6 +174,10 @@ HOOK(void, exit, int status) { ending(); NEXT(exit)(status); }
 HOOK(void, _exit, int status) { ending(); NEXT(_exit)(status); }
 HOOK(void, _Exit, int status) { ending(); NEXT(_Exit)(status); }
 HOOK(void, quick_exit, int status) { ending(); NEXT(quick_exit)(status); }
+HOOK(int, kill, pid_t id, int signal) {
+  if (signal == SIGKILL && Inside().is_outermost()) await_ending(id);
+  return NEXT(kill)(id, signal);
+}
 HOOK(int, execve, const char* path, char** words, char** settings) {
   ending();
   return with_recorder(settings, [=](char** own) { return NEXT(execve)(path, words, own); });

@@ -373,10 +373,17 @@ void finish() {
       (control->has_ended[own_process] && control->moment == Moment::exit)) {
     return;
   }
-  control->has_ended[own_process] = true;
   const Lock lock;
   recount_mappings();
   if (ledger.live > frozen_bytes() || control->frozen == 0) freeze();
+  shared(control->has_ended[own_process]).store(true);
+}
+
+void await_ending(int32_t process) {
+  if (control == nullptr || process == own_process || process != control->highest_process) return;
+  constexpr timespec millisecond{0, 1'000'000};
+  for (int left = 2000; left > 0 && !shared(control->has_ended[process]).load(); --left)
+    syscall(SYS_nanosleep, &millisecond, nullptr);
 }
 
 }  // namespace locbench::recorder

@@ -57,4 +57,8 @@ void add_file(int descriptor);
 /// The program is about to end, or to become another.
 void finish();
 
+/// Before the program kills a process. A worker that has just given its result would end by itself
+/// in a moment, and only then leaves a copy of its heap.
+void await_ending(int32_t process);
+
 }  // namespace locbench::recorder

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "report.h"
@@ -101,6 +102,9 @@ int main(int count, char** words) {
   const char* mode = count > 1 ? words[1] : "";
   FILE* input = count > 2 ? fopen(words[2], "r") : NULL;
   if (input != NULL) fclose(input);
+  int ends[2];
+  const pid_t worker = strcmp(mode, "worker") == 0 && pipe(ends) == 0 ? fork() : 0;
+  if (worker != 0) return read(ends[0], ends, 1) != 1 || kill(worker, SIGKILL) != 0 || wait(NULL) < 0;
   if (strcmp(mode, "arena") == 0)
     arena = arena_end = mmap(NULL, 1L << 30, PROT_READ | PROT_WRITE,
                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -118,6 +122,7 @@ int main(int count, char** words) {
   if (arena == NULL) report_heap();
   for (int at = 0; at < COUNT && strcmp(mode, "frees") == 0; ++at) free(opaque[at]);
   if (strcmp(mode, "crash") == 0) raise(SIGSEGV);
+  if (strcmp(mode, "worker") == 0 && write(ends[1], "", 1) == 1) usleep(200000);
   while (strcmp(mode, "serve") == 0) pause();
   if (strcmp(mode, "exec") == 0) execlp("true", "true", NULL);
   if (strcmp(mode, "fails") == 0) _exit(1);
