@@ -16,7 +16,8 @@
 #   make deb         packs a Debian package; make install puts the same under PREFIX=/usr/local
 #   make test-install  uses the last commit from outside: fetched, installed and packed
 #   make toolchains  a short bench built with Clang and conda-forge's current libraries
-#   make reference   refreshes reports/, or only some PARTS of it; PARTS=report measures nothing
+#   make reference   refreshes reports/, or only some PARTS of it; PARTS=report measures nothing,
+#                    and PARTS=harness measures locbench's own commands
 #   make reference-page  draws every chart and table of the results in reports/
 #   make lint, make sanitize, make clean
 #

@@ -3,6 +3,7 @@
 python3 -m locbench_targets BUILD REPORTS [PART...], from the root of the checkout
 """
 
+import os
 import shutil
 import sys
 import time
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from . import (claims, costs, heap_readers, javascript, jvm, large_inputs, line_table, native, ours,
                parsers, predictions, retention, runtimes, standalone)
+from .page import TARGET_HEADINGS, table, target, untargeted
 from .reference import RESULTS, draw, keep
 
 Part = Callable[[Path, Path], object]
@@ -40,15 +42,18 @@ def targets(build: Path, draft: Path) -> None:
     (draft / "targets.md").write_text(f"""# Targets
 
 `make reference` measures and writes this page, on the machine that [the report](report.md) names.
-It compares locbench's own designs, and the cost of running locbench, with the targets set for them.
-A target is `met` or `missed` only if the figure's whole interval lies on one side of it. Otherwise
-the figure and the target are `indistinguishable`.
+It compares locbench's own designs with the targets set for them. A target is `met` or `missed` only
+if the figure's whole interval lies on one side of it. Otherwise the figure and the target are
+`indistinguishable`.
 
-{ours.section(peers)}
-{costs.section(build, draft)}""", encoding="utf-8")
-    (draft / "all-layouts.md").write_text(
-        "# All layouts\n\nWhat `make bench-all` prints, on the default corpora.\n"
-        + printed(draft / "all-layouts.txt"), encoding="utf-8")
+{ours.section(peers)}""", encoding="utf-8")
+
+
+def all_layouts(program: Path, draft: Path) -> str:
+    output = draft / "all-layouts.txt"
+    costs.cost_of("make", f"BUILD={program.parent}", "bench-all", "ARGS=--quick", output=output)
+    return ("# All layouts\n\nWhat `make bench-all ARGS=--quick` prints, on the default corpora.\n"
+            + printed(output))
 
 
 def cross_checks(program: Path, draft: Path) -> str:
@@ -80,27 +85,49 @@ PARTS: dict[str, Part] = {
     "retention": writing("retention-and-types.md", retention.page),
     "claims": lambda build, draft: claims.measure(build / "locbench", draft),
     "targets": targets,
+    "all-layouts": writing("all-layouts.md", all_layouts),
     "standalone": writing("standalone.md", standalone.page),
     "line-table": writing("line-table.md", line_table.page),
-    "large-inputs": writing("large-inputs.md", large_inputs.page),
     "cross-checks": writing("cross-checks.md", cross_checks),
+}
+# These measure locbench's own commands and gate, and no layout or heap. They take over an hour.
+HARNESS: dict[str, Part] = {
+    "harness-costs": writing("harness-costs.md", costs.page),
+    "large-inputs": writing("large-inputs.md", large_inputs.page),
     "calibration": calibration,
     "fresh-clone": writing("fresh-clone.md", costs.fresh_page),
 }
 
 
+def duration_page(minutes: dict[str, float]) -> str:
+    rows = [target("The whole run", sum(minutes.values()), most=45),
+            *(untargeted(f"`{name}`", own) for name, own in minutes.items())]
+    return f"""# The reference run
+
+`make reference` writes this page: how many minutes of wall time each of its parts took, on
+{os.cpu_count()} cores. It leaves out building locbench, and any parser that an earlier run has built.
+
+{table(TARGET_HEADINGS, rows)}
+"""
+
+
 def main(build: Path, reports: Path, wanted: list[str]) -> None:
-    if unknown := set(wanted) - {*PARTS, "report"}:
-        raise SystemExit(f"unknown part {unknown.pop()}; use report, {', '.join(PARTS)}")
+    names = [*PARTS, *HARNESS]
+    if unknown := set(wanted) - {*names, "harness", "report"}:
+        raise SystemExit(f"unknown part {unknown.pop()}; use report, harness, {', '.join(names)}")
+    chosen = {*(wanted or PARTS), *(HARNESS if "harness" in wanted else ())}
     draft = build / "reference"
     shutil.rmtree(draft, ignore_errors=True)
     shutil.copytree(reports, draft)
-    for name, part in PARTS.items():
-        if name in wanted or not wanted:
+    minutes = {}
+    for name, part in (PARTS | HARNESS).items():
+        if name in chosen:
             start = time.monotonic()
             part(build, draft)
-            minutes = (time.monotonic() - start) / 60
-            print(f"reference: {name} took {minutes:.1f} minutes", flush=True)
+            minutes[name] = (time.monotonic() - start) / 60
+            print(f"reference: {name} took {minutes[name]:.1f} minutes", flush=True)
+    if not wanted:
+        (draft / "reference-run.md").write_text(duration_page(minutes), encoding="utf-8")
     page = draw(build, draft)
     for path in *draft.glob("*.md"), *(draft / f"{name}.json" for name in RESULTS):
         shutil.copy(path, reports)

@@ -35,9 +35,9 @@ def cost_of(*command: object, output: Path = Path(os.devnull), quiet: bool = Fal
     return Cost(time.monotonic() - start, usage.ru_maxrss * 1024 / 1e9)
 
 
-def whole_runs(build: Path, draft: Path) -> Iterator[Cells]:
+def whole_runs(build: Path) -> Iterator[Cells]:
     make = ("make", f"BUILD={build}")
-    everything = cost_of(*make, "bench-all", output=draft / "all-layouts.txt")
+    everything = cost_of(*make, "bench-all")
     yield target("Minutes for `make bench-all`", everything.seconds / 60, most=20)
     Path("layouts/spans/succinct.hpp").touch()
     yield target("Seconds for `make` after touching `succinct.hpp`", cost_of(*make).seconds,
@@ -81,17 +81,18 @@ def isolation(build: Path, draft: Path) -> Iterator[Cells]:
             yield f"`{metric}`", f"`{layout}` / `{base}`", shown(before), shown(after), moved
 
 
-def section(build: Path, draft: Path) -> str:
-    costs = table(TARGET_HEADINGS, [*whole_runs(build, draft), *scaling(build, draft)])
+def page(program: Path, draft: Path) -> str:
+    build = program.parent
+    costs = table(TARGET_HEADINGS, [*whole_runs(build), *scaling(build, draft)])
     headings = ("Metric", "Ratio", "Without `object-tree`", "With `object-tree`", "Verdict")
-    return f"""## What the harness costs
+    return f"""# What the harness costs
 
-Each figure is from one run. Times are wall time, after the project is built. Memory is the peak
-resident memory of the largest process.
+`make reference PARTS=harness` measures and writes this page. Each figure is from one run. Times are
+wall time, after the project is built. Memory is the peak resident memory of the largest process.
 
 {costs}
 
-### Does one layout disturb the times of another?
+## Does one layout disturb the times of another?
 
 Adding a layout to a run should not change the ratios between the others. These ratios of times are
 from two runs on `{CORPUS}`, one without `object-tree` and one with it. A ratio has `moved` if
@@ -117,8 +118,8 @@ def fresh_page(*_: Path) -> str:
             for command, most in (("make bench", 4.5), ("make test", 8), (".ci/run", 25)))
     return f"""# From a fresh clone
 
-`make reference` measures and writes this page. Each command runs once on {os.cpu_count()} cores, in
-a clone of its own. The system's packages are installed, and the downloads are cached.
+`make reference PARTS=harness` measures and writes this page. Each command runs once, in a clone of
+its own, on {os.cpu_count()} cores. The system's packages are installed, and the downloads are cached.
 
 {table(TARGET_HEADINGS, rows)}
 """

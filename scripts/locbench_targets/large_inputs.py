@@ -66,7 +66,7 @@ def rows(program: Path, draft: Path) -> Iterator[Cells]:
 def page(program: Path, draft: Path) -> str:
     return f"""# Large inputs
 
-`make reference` measures and writes this page, on the machine that [the report](report.md) names.
+`make reference PARTS=harness` measures and writes this page.
 Each figure is from one run. Times are wall time. Memory is the highest sum of the proportional set
 sizes of all the run's processes, which is read every 2 seconds in the first run and more often in
 the others. [The manual](../docs/commands.md#memory) says how a run is made to fit.

@@ -125,7 +125,7 @@ def page(locbench: Path, _draft: Path) -> str:
                             capture_output=True, text=True).stdout
     own = table(("Layout", "`heap`, B", "The meter, B", "Error, %", "Known type, %"),
                 bench.own_rows())
-    timed = [*((name, 1) for name in PARSERS), ("cmark-gfm", 10), ("Jsonnet", 10), ("syn", 10)]
+    timed = [*((name, 1) for name in PARSERS), ("cmark-gfm", 10), ("Jsonnet", 10)]
     recording = table(("Parser", "Alone, s", "`snapshot`, s", "heaptrack, s",
                        "Time added, as a ratio to heaptrack's", "At most 0.5"),
                       (bench.recording_row(*one) for one in timed))

@@ -19,7 +19,7 @@ BUILD = HERE / "brighterscript/build.mjs"
 SOURCES = cache_folder() / "corpora/roku/files"
 PRESENT, *FLAT = LAYOUTS = ("object-tree", "four-ints", "pos-end-source")
 PHASES = ("validate", "transpile")
-ROUNDS = 18
+ROUNDS = 12
 
 # By layout, what build.mjs printed in each round.
 Builds = dict[str, list[dict[str, Any]]]
