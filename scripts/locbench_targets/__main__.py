@@ -105,7 +105,7 @@ def duration_page(minutes: dict[str, float]) -> str:
     return f"""# The reference run
 
 `make reference` writes this page: how many minutes of wall time each of its parts took, on
-{os.cpu_count()} cores. It leaves out building locbench, and any parser that an earlier run has built.
+{os.cpu_count()} cores. It leaves out building locbench, and the parsers that are built already.
 
 {table(TARGET_HEADINGS, rows)}
 """

@@ -119,7 +119,8 @@ def fresh_page(*_: Path) -> str:
     return f"""# From a fresh clone
 
 `make reference PARTS=harness` measures and writes this page. Each command runs once, in a clone of
-its own, on {os.cpu_count()} cores. The system's packages are installed, and the downloads are cached.
+its own, on {os.cpu_count()} cores. The system's packages are installed, and the downloads are
+cached.
 
 {table(TARGET_HEADINGS, rows)}
 """

@@ -92,9 +92,9 @@ def page(locbench: Path, draft: Path) -> str:
 `make reference` measures and writes this page. It times the whole of
 [`locbench heap FILE`](../docs/heap.md), which finds the locations and prices every change. The
 other readers stop once they have the retained sizes. The commands take turns for {ROUNDS} rounds,
-or until {SECONDS // 2} s have passed. A reader has "no answer" if it fails, or takes over {SECONDS} s.
-Times are medians of the wall clock, and memory is the peak resident size. A ratio of all rounds has
-its [95% confidence interval](../docs/methodology.md) in brackets.
+or until {SECONDS // 2} s have passed. A reader has "no answer" if it fails, or takes over
+{SECONDS} s. Times are medians of the wall clock, and memory is the peak resident size. A ratio of
+all rounds has its [95% confidence interval](../docs/methodology.md) in brackets.
 
 ## V8 snapshots
 
