@@ -23,6 +23,21 @@ CAUSES = {
         "for the ranges, so `heap` leaves them out, and says that its figure is a lower bound.",
 }
 
+# Measured once, on glibc: the change, the real and the predicted MB, and what was left out.
+DESCRIBED = [
+    ("Jsonnet", "64 to 12 B", "4.28", "−0.02",
+     "Copies of file names that the locations own were over half of the saving"),
+    ("toml++", "32 to 12 B", "1.47", "4.02",
+     "Many locations are in `std::map` nodes, and derived classes reuse a base's padding"),
+    ("cmark", "Four `int`s to two", "−0.46", "7.24",
+     "A smaller node stays in a block of the same size, so the new line table is a loss"),
+    ("An arena parser in C++", "8 to 4 B", "4.71", "8.44",
+     "Nodes differ in their padding, and some have two or three locations"),
+    ("A C compiler", "36 to 12 B", "25.65", "1.48",
+     "The saving is in its tokens, which are aligned to 16 bytes and never freed"),
+    ("syn, in Rust", "8 to 0 B", "20.50", "None",
+     "An enum shrinks with its largest variant, and spare `Vec` capacity shrinks too")]
+
 
 def summary(runtime: str, predictions: list[Prediction]) -> Cells:
     errors = [abs(one.error) for one in predictions if one.error is not None]
@@ -95,4 +110,14 @@ Fields are changed in the classes of [Debian's JavaParser and jsoup](jvm.md), an
 reflection. The real saving is the difference in `GC.class_histogram`, on JDK 17.
 
 {rows(found["JVM"])}
+
+## Descriptions
+
+These predictions are not from a heap, but from a [description](../docs/compiler.md) with the true
+size of a node and the nearest built-in layout, and without `count` or `location`. They were
+measured once, with release 384674e, and `make reference` doesn't repeat them. Five missed the
+saving by 79% or more, and the sixth could not be priced.
+
+{table(("Parser", "Change to its location", "Real saving, MB", "Predicted, MB",
+        "What the description left out"), DESCRIBED)}
 """
