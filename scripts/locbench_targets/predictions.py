@@ -1,6 +1,7 @@
 """reports/predictions.md: what `locbench heap` predicted, beside the real change."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
@@ -64,10 +65,16 @@ def rows(predictions: list[Prediction]) -> str:
 
 
 def page(locbench: Path, draft: Path) -> str:
-    found = {"Native": list(native.Bench(locbench).predictions()),
-             "V8": [*snapshots.predictions(locbench, draft), *changed_parsers.predictions(locbench),
-                    *patched_brighterscript.predictions(locbench, draft)],
-             "JVM": list(jvm.Bench(locbench).predictions())}
+    sources = [("Native", native.Bench(locbench).predictions()),
+               ("V8", snapshots.predictions(locbench, draft)),
+               ("V8", changed_parsers.predictions(locbench)),
+               ("V8", patched_brighterscript.predictions(locbench, draft)),
+               ("JVM", jvm.Bench(locbench).predictions())]
+    found: dict[str, list[Prediction]] = {}
+    # Nothing here is timed.
+    with ThreadPoolExecutor(2) as pool:
+        for runtime, own in pool.map(lambda source: (source[0], list(source[1])), sources):
+            found.setdefault(runtime, []).extend(own)
     overview = table(("Runtime", "Parsers", "Changes", "Misses", "Median error, %",
                       "Largest error, %"), (summary(*item) for item in found.items()))
     missed = "\n".join(line for own in found.values() for line in misses(own))
