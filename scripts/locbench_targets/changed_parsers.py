@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from statistics import median
 
 from .costs import cost_of
 from .figures import rows_in
@@ -46,12 +47,19 @@ def predicted_in(results: Path, prediction: tuple[str, ...]) -> float:
 
 def predicted_and_real(program: Path, folder: Path, change: Change) -> tuple[float, float]:
     """Changes to one parser share the results of its unchanged run, which stay in `folder`."""
-    before = folder / "-".join(("unchanged", change.parser, change.mode, *change.options[:1]))
-    after = folder / "changed.json"
-    if not before.exists():
-        scan_copy(program, before, change, is_made=False)
-    scan_copy(program, after, change, is_made=True)
-    return predicted_in(before, change.prediction), data_bytes(before) - data_bytes(after)
+    def unchanged(run: int) -> Path:
+        path = folder / "-".join((str(run), change.parser, change.mode, *change.options[:1]))
+        if not path.exists():
+            scan_copy(program, path, change, is_made=False)
+        return path
+
+    def saving(run: int) -> float:
+        scan_copy(program, folder / "changed.json", change, is_made=True)
+        return data_bytes(unchanged(run)) - data_bytes(folder / "changed.json")
+
+    predicted = predicted_in(unchanged(0), change.prediction)
+    # Node's own objects differ by up to some tens of kB between runs.
+    return predicted, median(map(saving, range(3 if predicted < 1e6 else 1)))
 
 
 def predictions(program: Path) -> Iterator[Prediction]:

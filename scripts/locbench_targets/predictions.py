@@ -107,7 +107,8 @@ were held out until the model had been fitted to the others.
 The first four parsers have a switch for their locations. The rest are
 [edited](../scripts/locbench_targets/parser_changes.py) in a copy of the pinned package, and
 [BrighterScript](javascript.md) is patched as it loads. The real saving is the difference between
-two snapshots on Node, without compiled code, whose size varies from run to run.
+two snapshots on Node, without compiled code, whose size varies from run to run. The rest varies
+by some kB, so an edit that is to save under 1 MB has the median of three such pairs.
 
 {rows(found["V8"])}
 
