@@ -33,8 +33,12 @@ function loadAgent() {
 /** A context with a `gc`, whose `Error` and `RegExp` share no state with the program's. */
 function privateContext() {
   const isExposed = typeof globalThis.gc === "function";
-  v8.setFlagsFromString("--expose-gc");
-  const context = vm.runInNewContext("({ gc: globalThis.gc, Error, RegExp })");
+  let context;
+  // The flag is the whole process's, so another worker may clear it meanwhile.
+  while (!context?.gc) {
+    v8.setFlagsFromString("--expose-gc");
+    context = vm.runInNewContext("({ gc: globalThis.gc, Error, RegExp })");
+  }
   if (!isExposed) v8.setFlagsFromString("--no-expose-gc");
   return context;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -12,6 +13,9 @@ namespace {
 
 using agent::Occasion;
 using Kind = Moment::Kind;
+
+/// A runtime and its libraries have up to so many bytes that look like locations.
+constexpr uint64_t most_strays = 4'000;
 
 std::string in_megabytes(uint64_t bytes) {
   return fmt::format("{:.1f} MB", static_cast<double>(bytes) / 1e6);
@@ -86,7 +90,6 @@ class Chooser {
     const HeapCopy& high = best_high_copy(heap);
     // Beside less than this, even a brief call's trees may be the program's main ones.
     constexpr uint64_t plenty = 1'000'000;
-    constexpr uint64_t most_strays = 4'000;
     if (moment_ != Kind::usual || (has_trees(high) && locations(high) >= plenty)) return high;
     const HeapCopy* best = &high;
     for (const HeapCopy& copy : heap.copies | std::views::reverse) {
@@ -154,8 +157,8 @@ ChosenCopy choose_between_heaps(const std::vector<const HeapHistory*>& heaps, Ch
     }
     ChosenCopy other{heap, &chooser.best_of(*heap)};
     if (choice.heap == nullptr ||
-        (chooser.has_trees(*other.copy) &&
-         chooser.locations(*other.copy) > chooser.locations(*choice.copy)))
+        ((chooser.has_trees(*other.copy) || !chooser.has_trees(*choice.copy)) &&
+         chooser.locations(*other.copy) > chooser.locations(*choice.copy) + most_strays))
       std::swap(choice, other);
     if (other.heap != nullptr && chooser.has_trees(*other.copy)) others.push_back(other.heap);
   }
@@ -201,16 +204,23 @@ void move_to_exit(ChosenCopy& choice, Kind moment, Chooser& chooser) {
   choice.copy = &last;
 }
 
+constexpr const char* unseen_worker =
+    "heap was not seen, since it had its own `env` or ended at once: if it has trees, start it "
+    "without that option";
+
 /// A heap with less in trees than could have passed between two looks is no answer.
-void refuse_strays(const ChosenCopy& choice, Chooser& chooser) {
+void refuse_strays(const ChosenCopy& choice, Weight found, bool lacks_a_worker) {
   // The runtime's own start allocates nearly so much.
   constexpr uint64_t least_run = 2 << 20;
   const HeapHistory& heap = *choice.heap;
   const uint64_t unseen = 2 * agent::gap_between_looks(heap.allocated_bytes, heap.highest_bytes);
-  const Weight found = chooser.weight(*choice.copy);
-  if (heap.allocated_bytes < least_run || chooser.has_trees(*choice.copy) ||
-      found.bytes + found.tree_bytes >= std::min(unseen, choice.copy->live_bytes / 200))
-    return;
+  if (found.tree_bytes >= choice.copy->live_bytes / 100) return;
+  if (lacks_a_worker) {
+    throw std::runtime_error(
+        fmt::format("{} has no trees, and a worker's {}, or else give --at peak",
+                    printable(heap.owner), unseen_worker));
+  }
+  if (heap.allocated_bytes < least_run || found.tree_bytes >= unseen) return;
   throw std::runtime_error(fmt::format(
       "{} has no trees in any heap that was caught, and {} bytes of locations, but a brief call "
       "may "
@@ -233,7 +243,9 @@ ChosenCopy choose_copy(const Journal& journal, Kind moment, bool prefers_exit,
   const HeapCopy* const best = choice.copy;
   const bool wants_exit = moment == Kind::exit || (moment == Kind::usual && prefers_exit);
   if (wants_exit) move_to_exit(choice, moment, chooser);
-  if (moment == Kind::usual) refuse_strays(choice, chooser);
+  const bool lacks_a_worker = std::cmp_greater(
+      journal.spawned_workers, std::ranges::count_if(heaps, &HeapHistory::is_worker));
+  if (moment == Kind::usual) refuse_strays(choice, chooser.weight(*choice.copy), lacks_a_worker);
   const Occasion occasion = choice.copy->occasion;
   const bool is_early = is_before_peak(*choice.heap, *choice.copy);
   choice.moment = occasion == Occasion::request              ? "request"
@@ -250,12 +262,7 @@ ChosenCopy choose_copy(const Journal& journal, Kind moment, bool prefers_exit,
                     "records that.",
                     in_megabytes(choice.heap->highest_bytes)));
   }
-  const auto workers = static_cast<size_t>(std::ranges::count_if(heaps, &HeapHistory::is_worker));
-  if (journal.spawned_workers > workers) {
-    choice.warnings.emplace_back(
-        "A worker's heap was not seen, since it had its own `env` or ended at once: if it has "
-        "trees, start it without that option.");
-  }
+  if (lacks_a_worker) choice.warnings.push_back(fmt::format("A worker's {}.", unseen_worker));
   return choice;
 }
 

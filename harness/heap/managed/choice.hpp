@@ -22,7 +22,7 @@ struct Weight {
   uint64_t bytes = 0;
   /// The tokens and nodes that hold them.
   uint64_t items = 0;
-  /// Of all objects that seem to be tokens or nodes, with or without a location.
+  /// With all objects that seem to be tokens or nodes, whether they have a location or not.
   uint64_t tree_bytes = 0;
 };
 

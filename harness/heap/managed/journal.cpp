@@ -24,7 +24,7 @@ Journal::Journal(const std::filesystem::path& folder) {
     const auto is_first = [&](const HeapCopy& copy) { return copy.number == first; };
     switch (const auto verb = static_cast<Verb>(letter)) {
       case Verb::started:
-        heaps[number] = {number, utf8_name(text), first != 0};
+        heaps[number] = {utf8_name(text), first != 0};
         break;
       case Verb::ranged:
         heaps[number].lowest_bytes = first;

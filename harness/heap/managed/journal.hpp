@@ -28,7 +28,6 @@ struct HeapCopy {
 struct HeapHistory {
   uint64_t growth() const { return highest_bytes - lowest_bytes; }
 
-  uint32_t number = 0;
   std::string owner;
   bool is_worker = false;
   bool has_ended = false;

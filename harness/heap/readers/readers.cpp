@@ -39,14 +39,15 @@ uint64_t bytes_like_nodes(const Heap& heap, const LocationFinder& finder) {
 }
 
 /// Keeps the last heap that it has read, which is usually the one that is chosen.
-struct Scales {
+struct Weigher {
   Weight operator()(const std::filesystem::path& file) {
     heap.reset();
     heap = read_heap(path = file);
     const LocationFinder finder(*heap, shapes);
     const LocationScan scan = scan_locations(*heap, finder);
-    return {static_cast<uint64_t>(std::max(scan.bytes, scan.freed_bytes)),
-            static_cast<uint64_t>(scan.items), bytes_like_nodes(*heap, finder)};
+    const auto bytes = static_cast<uint64_t>(std::max(scan.bytes, scan.freed_bytes));
+    return {bytes, static_cast<uint64_t>(scan.items),
+            std::max<uint64_t>(scan.tree_bytes, bytes + bytes_like_nodes(*heap, finder))};
   }
 
   LocationShapes shapes;
@@ -81,14 +82,14 @@ std::unique_ptr<Heap> read_heap(const std::filesystem::path& path) {
 std::unique_ptr<Heap> heap_of(const ProgramRun& run, const LocationShapes& shapes) {
   const ManagedRuntime* runtime = runtime_of(run);
   if (runtime == nullptr) return std::make_unique<native::NativeHeap>(native::record(run));
-  Scales scales{shapes};
-  const CaughtHeap caught = catch_heap(run, *runtime, std::ref(scales));
-  if (scales.path != caught.weighed_as) {
-    scales.heap.reset();
+  Weigher weigher{shapes};
+  const CaughtHeap caught = catch_heap(run, *runtime, std::ref(weigher));
+  if (weigher.path != caught.weighed_as) {
+    weigher.heap.reset();
     return read_heap(caught.file->path());
   }
-  scales.heap->run = RunFacts::from_json(caught.facts);
-  return std::move(scales.heap);
+  weigher.heap->run = RunFacts::from_json(caught.facts);
+  return std::move(weigher.heap);
 }
 
 std::string write_heap(ProgramRun run, const std::string& path, Outputs& outputs) {
@@ -97,8 +98,8 @@ std::string write_heap(ProgramRun run, const std::string& path, Outputs& outputs
   outputs.add("-o", path, holds);
   run.diverts_output = outputs.has_standard_output();
   if (runtime != nullptr) {
-    Scales scales;
-    const CaughtHeap caught = catch_heap(run, *runtime, std::ref(scales));
+    Weigher weigher;
+    const CaughtHeap caught = catch_heap(run, *runtime, std::ref(weigher));
     outputs.write(holds, caught.file->view());
     return caught.description;
   }

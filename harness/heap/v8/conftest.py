@@ -22,12 +22,14 @@ class Scan(dict):
 
 @pytest.fixture
 def take(locbench, needs, folder):
-    """Scans the heap that a script leaves. `plain` takes it without the values of numbers."""
-    def scanned(script, *arguments, plain=False, name="heap"):
+    """Scans the heap that a script leaves. `plain` takes it without the values of numbers, and
+    a script without trees needs a moment."""
+    def scanned(script, *arguments, plain=False, name="heap", at=None):
         needs("node")
         ending = "\n;require('v8').writeHeapSnapshot('plain.heapsnapshot')" * plain
         (folder / "app.cjs").write_text(script + ending)
-        done = locbench("snapshot", "-o", f"{name}.heapsnapshot", "--", "node", "app.cjs")
+        done = locbench("snapshot", "-o", f"{name}.heapsnapshot", *(["--at", at] if at else []),
+                        "--", "node", "app.cjs")
         assert done.returncode == 0, done.stderr
         done = locbench("heap", f"{'plain' if plain else name}.heapsnapshot", "--corpus", "a.js",
                         "--layouts", "four-ints,pos-end-source,offset-pair", "-o", f"{name}.json",

@@ -96,8 +96,8 @@ GETTERS = """let own = i;
        for empty in ("Object.create(null)", "{}"))),
 ], ids=["own getters", "no prototype"])
 def test_leaving_dictionary_mode_comes_true(take, name, wasteful, mended):
-    before = take(wasteful)
-    real = real_saving(before, take(mended))
+    before = take(wasteful, at="exit")
+    real = real_saving(before, take(mended, at="exit"))
     assert wins_of(before, "dictionary-mode") == {name: pytest.approx(real, rel=0.02)}
 
 

@@ -171,7 +171,7 @@ def test_a_weak_maps_values_belong_to_the_keys_and_go_with_either(take):
       globalThis.state = {keys: Array.from({length: 1000}, () => new Key()), cache: new WeakMap()};
       for (const key of state.keys) state.cache.set(key, new Array(1000).fill(0));"""
     for name in ("keys", "cache"):
-        found = take(script, "--without", name, "--top", 100)
+        found = take(script, "--without", name, "--top", 100, at="exit")
         assert found["heap", "retained_bytes", "Key"] > 8e6 < found["without", "freed_bytes"]
 
 

@@ -109,7 +109,7 @@ def test_the_trees_are_caught_behind_a_wrapper(catch, folder, wrapper, command):
     assert catch(wrapper, command=command).nodes == NODES
 
 
-def test_a_worker_is_measured_or_named(catch, folder):
+def test_a_worker_is_measured_or_named(catch, snapshot, folder):
     (folder / "real.cjs").write_text(IMPORT + MAIN + "main();")
     start = "new (require('worker_threads').Worker)('./real.cjs', {%s});"
     caught = catch(start % "execArgv: []")
@@ -117,8 +117,18 @@ def test_a_worker_is_measured_or_named(catch, folder):
     assert "warning" not in caught.facts
     assert "leaves out 1 more" in catch(start % "" * 2).facts["warning"]
     # Whether a worker with an `env` of its own inherits Node's options depends on the version.
-    caught = catch(IMPORT + start % "env: {}")
-    assert caught.nodes == NODES or "was not seen" in caught.facts["warning"]
+    done = snapshot(IMPORT + start % "env: {}")
+    if done.returncode == 0:
+        assert Caught(done, folder / "a.heapsnapshot").nodes == NODES
+    else:
+        assert done.returncode == 1 and "was not seen" in done.stderr
+
+
+def test_a_worker_that_is_not_seen_is_refused_or_named(catch, snapshot):
+    start = "new (require('worker_threads').Worker)('', {eval: true}).terminate();"
+    refused = snapshot(start)
+    assert refused.returncode == 1 and "was not seen" in refused.stderr
+    assert "was not seen" in catch(IMPORT + TREES + start).facts["warning"]
 
 
 def test_a_worker_that_is_terminated_is_measured(catch, folder):
@@ -194,7 +204,7 @@ def test_strays_are_refused_if_trees_could_have_passed_unseen(snapshot, catch):
 
 @pytest.mark.parametrize("grow", ["(tree.push({kind: i}), tree)", "{left: tree}"])
 def test_trees_without_locations_are_no_strays(catch, grow):
-    script = f"let tree = []; for (let i = 0; i < 3000; i++) tree = {grow};"
+    script = f"let tree = []; for (let i = 0; i < 10000; i++) tree = {grow};"
     assert catch(IMPORT + "const few = parse(9);" + script + CHURN).nodes == 9
 
 

@@ -119,7 +119,7 @@ def test_the_trees_of_a_short_run_are_caught(snapshot, caught, folder, command, 
 
 def test_a_tool_of_the_jdk_is_caught_and_its_dump_may_be_replaced(snapshot, caught, classes):
     assert snapshot("--", "java", *JAR).returncode == 0
-    _, facts = caught(snapshot("--", "javac", "-d", "out", classes / "Main.java"))
+    _, facts = caught(snapshot("--at", "peak", "--", "javac", "-d", "out", classes / "Main.java"))
     assert (facts["files"], facts["source_bytes"]) == (1, len(PROGRAM))
 
 
