@@ -39,6 +39,11 @@ bool is_before_peak(const HeapHistory& heap, const HeapCopy& copy) {
          copy.live_bytes + std::max(least_gap, heap.growth() / 25) < heap.highest_bytes;
 }
 
+/// Whether they have locations or not.
+bool has_nodes(const HeapCopy& copy, Weight weight) {
+  return weight.tree_bytes >= copy.live_bytes / 100;
+}
+
 bool is_brief(const HeapCopy& copy) { return copy.occasion == Occasion::brief_call; }
 
 /// The lowest first. A sample can't be repeated, so it counts only if it is well above the rest.
@@ -191,7 +196,7 @@ void move_to_exit(ChosenCopy& choice, Kind moment, Chooser& chooser) {
       chooser.has_trees(last) &&
       (left > most / 2 || chooser.weight(last).items > chooser.weight(*choice.copy).items / 3);
   if (!keeps_trees && moment != Kind::exit) return;
-  if (!keeps_trees && is_far_below_peak(heap, last)) {
+  if (!has_nodes(last, chooser.weight(last)) && is_far_below_peak(heap, last)) {
     throw std::runtime_error(fmt::format(
         "the heap has lost its trees by the exit: {} are live, of {} at the peak; use --at peak",
         in_megabytes(last.live_bytes), in_megabytes(heap.highest_bytes)));
@@ -214,7 +219,7 @@ void refuse_strays(const ChosenCopy& choice, Weight found, bool lacks_a_worker) 
   constexpr uint64_t least_run = 2 << 20;
   const HeapHistory& heap = *choice.heap;
   const uint64_t unseen = 2 * agent::gap_between_looks(heap.allocated_bytes, heap.highest_bytes);
-  if (found.tree_bytes >= choice.copy->live_bytes / 100) return;
+  if (has_nodes(*choice.copy, found)) return;
   if (lacks_a_worker) {
     throw std::runtime_error(
         fmt::format("{} has no trees, and a worker's {}, or else give --at peak",

@@ -208,6 +208,12 @@ def test_trees_without_locations_are_no_strays(catch, grow):
     assert catch(IMPORT + "const few = parse(9);" + script + CHURN).nodes == 9
 
 
+def test_the_exit_may_have_trees_whose_locations_were_taken_off(catch):
+    caught = catch(IMPORT + f"const trees = parse({3 * NODES}).slice(0, {NODES})"
+                   ".map((node) => ({kind: node.held}));", "--at", "exit")
+    assert caught.nodes == NODES and "Earlier" in caught.facts["warning"]
+
+
 def test_garbage_is_no_peak(catch):
     caught = catch(IMPORT + TREES + "for (let i = 0; i < 500; i++) scratch(1000);", "--at", "exit")
     assert (caught.nodes, caught.facts) == (NODES, {"moment": "exit", "exit_status": 0})

@@ -104,7 +104,8 @@ int main(int count, char** words) {
   if (input != NULL) fclose(input);
   int ends[2];
   const pid_t worker = strcmp(mode, "worker") == 0 && pipe(ends) == 0 ? fork() : 0;
-  if (worker != 0) return read(ends[0], ends, 1) != 1 || kill(worker, SIGKILL) != 0 || wait(NULL) < 0;
+  if (worker != 0)
+    return read(ends[0], ends, 1) != 1 || kill(worker, SIGKILL) != 0 || wait(NULL) < 0;
   if (strcmp(mode, "arena") == 0)
     arena = arena_end = mmap(NULL, 1L << 30, PROT_READ | PROT_WRITE,
                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
