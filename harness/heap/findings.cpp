@@ -90,7 +90,8 @@ void add_run(const RunFacts& run, HeapFindings& found) {
   found.notes.insert({{"moment", run.moment},
                       {"exit_status", run.exit_status},
                       {"thread", run.thread},
-                      {"warning", run.warning}});
+                      {"warning", run.warning},
+                      {"partial", run.partial}});
   if (!found.text) found.text = run.text.value_or(TextCounts());
 }
 

@@ -16,7 +16,7 @@ RunFacts RunFacts::from_json(std::string_view text) {
                : 0;
   };
   RunFacts facts{words("moment"), static_cast<int64_t>(count("exit_status")), words("thread"),
-                 words("warning")};
+                 words("warning"), words("partial")};
   if (json.contains("files"))
     facts.text = {count("files"), count("source_bytes"), count("lines"), count("gone_files")};
   return facts;

@@ -19,6 +19,8 @@ struct RunFacts {
   std::string thread;
   /// A sentence for the answer.
   std::string warning;
+  /// `sample` if the heap may be well below its peak, or `threads` if it is one of several.
+  std::string partial;
   /// What the program read as its input.
   std::optional<TextCounts> text;
 };

@@ -296,6 +296,9 @@ def test_two_results_show_what_grew_and_what_shrank(browser, heaps, tmp_path):
     (("items", "retained_blocks"), {"value": 100}, "Far fewer objects hold a location"),
     (("input", "source_bytes"), {"value": 500}, "1000 in the run before, 500 in the run after."),
     (("heap", "retained_bytes"), {"moment": "peak"}, "The heaps are from different moments"),
+    (("heap", "retained_bytes"), {"exit_status": 1}, "different statuses: 0 in the run before"),
+    (("heap", "retained_bytes"), {"partial": "sample"}, "run after has only a sample"),
+    (("heap", "retained_bytes"), {"partial": "threads"}, "run after has one heap of several"),
     (None, {"runtime": "jemalloc"}, "is of glibc in the run before, and of jemalloc in")])
 def test_the_page_refuses_the_pairs_that_the_gate_refuses(heaps, tmp_path, key, change, words):
     content = json.loads((heaps("native")[0] / "heap.json").read_text())

@@ -159,6 +159,7 @@ CaughtHeap catch_heap(const ProgramRun& run, const ManagedRuntime& runtime,
   if (choice.heap->is_worker) facts["thread"] = choice.heap->owner;
   const std::string warning = fmt::format("{}", fmt::join(choice.warnings, " "));
   if (!warning.empty()) facts["warning"] = warning;
+  if (!choice.partial.empty()) facts["partial"] = choice.partial;
   caught.facts = facts.dump();
   append_facts(*caught.file, runtime, caught.facts);
 

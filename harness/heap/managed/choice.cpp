@@ -171,6 +171,7 @@ ChosenCopy choose_between_heaps(const std::vector<const HeapHistory*>& heaps, Ch
   std::erase_if(
       others, [&](const HeapHistory* heap) { return heap->growth() < choice.heap->growth() / 4; });
   if (!others.empty()) {
+    choice.partial = "threads";
     choice.warnings.push_back(fmt::format(
         "This is one heap of several, and leaves out {} more, such as that of {} with {}: run the "
         "compiler on one thread to measure all its trees.",
@@ -258,6 +259,7 @@ ChosenCopy choose_copy(const Journal& journal, Kind moment, bool prefers_exit,
                   : is_early                                 ? "return"
                                                              : "peak";
   if (occasion == Occasion::sample) {
+    choice.partial = "sample";
     choice.warnings.emplace_back(
         "No function returned near the peak, so this heap is a sample: it may be a third below the "
         "peak, and differ from run to run.");

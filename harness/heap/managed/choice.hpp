@@ -11,8 +11,9 @@ namespace locbench {
 struct ChosenCopy {
   const HeapHistory* heap = nullptr;
   const HeapCopy* copy = nullptr;
-  /// As `RunFacts` names it.
+  /// As `RunFacts` names these two.
   std::string_view moment;
+  std::string_view partial;
   /// Sentences for the answer.
   std::vector<std::string> warnings;
 };

@@ -115,7 +115,8 @@ def test_a_worker_is_measured_or_named(catch, snapshot, folder):
     caught = catch(start % "execArgv: []")
     assert (caught.nodes, caught.facts["thread"]) == (NODES, "worker 1")
     assert "warning" not in caught.facts
-    assert "leaves out 1 more" in catch(start % "" * 2).facts["warning"]
+    facts = catch(start % "" * 2).facts
+    assert "leaves out 1 more" in facts["warning"] and facts["partial"] == "threads"
     # Whether a worker with an `env` of its own inherits Node's options depends on the version.
     done = snapshot(IMPORT + start % "env: {}")
     if done.returncode == 0:
@@ -146,6 +147,7 @@ def test_a_peak_between_returns_is_sampled_and_says_so(catch):
         setImmediate(step);
       })();""")
     assert caught.nodes > 0.8 * NODES and "is a sample" in caught.facts["warning"]
+    assert caught.facts["partial"] == "sample"
 
 
 def test_a_higher_heap_without_trees_is_passed_over(catch):

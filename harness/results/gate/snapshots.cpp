@@ -29,11 +29,11 @@ Amount value_in(const Measurements& results, std::string_view subject, std::stri
   return row != results.rows.end() && row->figure ? row->figure->value : 0;
 }
 
-/// Empty if it is unknown.
-std::string moment_of(const Measurements& results) {
+/// The row whose notes tell how the heap was recorded. It has none for a heap from elsewhere.
+Row run_of(const Measurements& results) {
   const auto row = std::ranges::find_if(
       results.rows, [](const Row& one) { return one.notes.contains("moment"); });
-  return row != results.rows.end() ? row->words("moment") : "";
+  return row != results.rows.end() ? *row : Row();
 }
 
 /// A change of layout may add a field, and is no regression if the tree is smaller for it.
@@ -63,6 +63,48 @@ std::optional<Measurements> snapshot_in(const Measurements& results, const auto&
   return names.size() == 1 ? std::optional(Measurements(std::move(snapshot))) : std::nullopt;
 }
 
+void add_doubt(SnapshotPair& pair, const char* title, std::string detail) {
+  pair.doubts.push_back({Outcome::failed, "UNEQUAL", title, std::move(detail)});
+}
+
+/// What `heap` said of one side's run must not be lost behind a green gate.
+void add_doubts_of_run(const Row& run, const std::string& file, SnapshotPair& pair) {
+  if (const std::string partial = run.words("partial"); !partial.empty()) {
+    add_doubt(
+        pair, "the heap",
+        file + (partial == "sample"
+                    ? " has only a sample, which differs from run to run; let a call return, or "
+                      "the program end, while it holds its trees"
+                    : " has one heap of several; run the compiler in one process, on one thread"));
+  } else if (const std::string warning = run.words("warning"); !warning.empty()) {
+    pair.notes.push_back(fmt::format("Of {}: {}", file, warning));
+  }
+  if (const int64_t threads = run.number("allocating_threads")) {
+    pair.notes.push_back(fmt::format(
+        "In {}, {} threads allocated, so the heap may vary from run to run.", file, threads));
+  }
+}
+
+void add_doubts_of_runs(const Measurements& old, const Measurements& now, SnapshotPair& pair) {
+  const Row before = run_of(old), after = run_of(now);
+  add_doubts_of_run(before, old.file, pair);
+  add_doubts_of_run(after, now.file, pair);
+  if (before.notes.empty() || after.notes.empty()) return;
+  if (before.words("moment") != after.words("moment")) {
+    add_doubt(pair, "the moment",
+              fmt::format("the heaps are from different moments: {} in {}, {} in {}; "
+                          "record both with the same --at, such as --at peak",
+                          before.words("moment"), old.file, after.words("moment"), now.file));
+  }
+  if (before.number("exit_status") != after.number("exit_status")) {
+    add_doubt(
+        pair, "the status",
+        fmt::format("the program ended with different statuses: {} in {}, {} in {}; check "
+                    "that both runs did all their work",
+                    before.number("exit_status"), old.file, after.number("exit_status"), now.file));
+  }
+}
+
 /// A smaller heap means nothing if the program did less.
 void add_doubts(const Measurements& old, const Measurements& now, SnapshotPair& pair) {
   // Not every heap comes with the size of its input.
@@ -75,23 +117,15 @@ void add_doubts(const Measurements& old, const Measurements& now, SnapshotPair& 
     return fmt::format("{} in {}, {} in {}", shown(value_in(old, subject, metric)), old.file,
                        shown(value_in(now, subject, metric)), now.file);
   };
-  const auto doubt = [&](const char* title, std::string detail) {
-    pair.doubts.push_back({Outcome::failed, "UNEQUAL", title, std::move(detail)});
-  };
   if (input_differs(0.01L)) {
-    doubt("the input",
-          fmt::format(
-              "the bytes of text that the program read differ: {}; give both runs the same input",
-              both("input", "source_bytes")));
+    add_doubt(
+        pair, "the input",
+        fmt::format(
+            "the bytes of text that the program read differ: {}; give both runs the same input",
+            both("input", "source_bytes")));
   } else if (input_differs(0)) {
     pair.notes.push_back("The bytes of text that the program read differ a little: " +
                          both("input", "source_bytes"));
-  }
-  if (const std::string before = moment_of(old), after = moment_of(now);
-      !before.empty() && !after.empty() && before != after) {
-    doubt("the moment", fmt::format("the heaps are from different moments: {} in {}, {} in {}; "
-                                    "record both with the same --at, such as --at peak",
-                                    before, old.file, after, now.file));
   }
   const Amount items = value_in(now, "items", "retained_blocks");
   const Amount earlier = value_in(old, "items", "retained_blocks");
@@ -101,16 +135,16 @@ void add_doubts(const Measurements& old, const Measurements& now, SnapshotPair& 
            value_in(results, "locations", "heap_share") < 0.01L;
   };
   if (is_bare(old) && is_bare(now)) {
-    doubt("the trees",
-          "neither heap has tokens or nodes with a location; check that the program holds its "
-          "trees, or give `heap` a --shape");
+    add_doubt(pair, "the trees",
+              "neither heap has tokens or nodes with a location; check that the program holds its "
+              "trees, or give `heap` a --shape");
   } else if (items < 0.95L * earlier) {
-    doubt("the trees",
-          fmt::format(
-              "far fewer objects hold a location: {}; check that the program still parses "
-              "all its input and still holds its trees. If you took their locations away, give "
-              "--allow-vanished once; if you renamed them, give `heap` a --shape",
-              both("items", "retained_blocks")));
+    add_doubt(pair, "the trees",
+              fmt::format(
+                  "far fewer objects hold a location: {}; check that the program still parses "
+                  "all its input and still holds its trees. If you took their locations away, give "
+                  "--allow-vanished once; if you renamed them, give `heap` a --shape",
+                  both("items", "retained_blocks")));
   }
 }
 
@@ -137,6 +171,7 @@ std::optional<SnapshotPair> snapshots_in(const Measurements& old, const Measurem
                     old.setting("node"), old.file, now.setting("node"), now.file));
   }
   add_doubts(old, now, pair);
+  add_doubts_of_runs(old, now, pair);
   return pair;
 }
 
