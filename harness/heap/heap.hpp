@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <ranges>
@@ -117,6 +118,9 @@ class Heap {
   std::vector<Type> types{{.kind = Type::Kind::unknown}};
   /// Only where types are embedded. A parent comes before what it holds.
   std::vector<Place> places{{}};
+  /// By their type and then their holder's: how many values lie in trailing arrays, as in Rust's
+  /// `Rc<[T]>`. Their places have no parent, although they are no objects of their own.
+  std::map<TypeId, std::map<TypeId, int64_t>> in_tails;
 
   Graph graph;
   // By node.

@@ -1,6 +1,7 @@
 #include "harness/heap/holdings.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include <fmt/format.h>
@@ -24,6 +25,7 @@ class HoldingsFinder {
   Holdings run() && {
     add_forms();
     add_places();
+    add_tails();
     // A runtime's own tables lead to the same objects as the fields that they store.
     for (const bool is_field : {true, false}) add_edges(is_field);
     Holdings found{{}, is_whole_, shares()};
@@ -109,6 +111,26 @@ class HoldingsFinder {
         of_place_[at] = &holding_at(at);
         add_inside(*of_place_[at], objects[at], count,
                    static_cast<int64_t>(heap_.types[place.type].bytes));
+      }
+    }
+  }
+
+  /// The locations in a trailing array lie in the object that has the array.
+  void add_tails() {
+    std::vector<int64_t> values(heap_.types.size());
+    for (const Place& place : heap_.places)
+      values[place.type] += place.parent == 0 ? static_cast<int64_t>(place.count) : 0;
+    const std::vector<int64_t> before = inside_;
+    for (const auto& [element, holders] : heap_.in_tails) {
+      for (const auto& [holder, count] : holders) {
+        if (!finder_.parts_of_type(element)) {
+          const int64_t bytes = std::llround(per(before[element], values[element]) * count);
+          inside_[element] -= bytes;
+          inside_[holder] += bytes;
+        } else if (!finder_.parts_of_type(holder)) {
+          add_inside(holding(heap_.types[holder], "[]"), holder, count,
+                     static_cast<int64_t>(heap_.types[element].bytes));
+        }
       }
     }
   }

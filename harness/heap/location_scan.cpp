@@ -257,6 +257,15 @@ class Scanner {
     }
   }
 
+  int64_t count_in_tails(TypeId type) const {
+    const auto holders = heap_.in_tails.find(type);
+    if (holders == heap_.in_tails.end()) return 0;
+    int64_t sum = 0;
+    for (const auto& [holder, count] : holders->second)
+      sum += finder_.parts_of_type(holder) ? 0 : count;
+    return sum;
+  }
+
   /// Says whether the place holds a location, or a pointer to one.
   bool add_place(const Place& place) {
     const Type& type = heap_.types[place.type];
@@ -272,7 +281,7 @@ class Scanner {
       kind.bytes_each = static_cast<int64_t>(type.bytes);
       kind.is_span = parts.ends == 2;
       // The bytes of one that is an object of its own are counted with its block.
-      const int64_t embedded = place.parent != 0 ? count : 0;
+      const int64_t embedded = place.parent != 0 ? count : count_in_tails(place.type);
       kind.count += count;
       kind.bytes += embedded * kind.bytes_each;
       scan_.bytes += embedded * kind.bytes_each;

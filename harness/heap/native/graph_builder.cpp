@@ -244,6 +244,8 @@ void GraphBuilder::add_edges() {
     const Contents& contents = typing_.blocks[block];
     if (contents.is_known() && !contents.has_inner) {
       walk_block(recording_, walker_, memory_.blocks[block], contents, *this);
+      if (contents.form == Contents::Form::with_tail)
+        heap_.in_tails[walker_.tail_of(contents.type).element][contents.type] += contents.used;
     } else {
       add_untyped_edges(block);
     }

@@ -1,4 +1,4 @@
-//! Spans in each kind of place that Rust has. There are `COUNT` in each of ten.
+//! Spans in each kind of place that Rust has. There are `COUNT` in each of twelve.
 #![allow(dead_code)]
 use std::{collections::HashMap, rc::Rc};
 
@@ -45,8 +45,10 @@ fn main() {
     let (mut calls, mut names, mut shared) = (Vec::new(), HashMap::new(), Vec::new());
     let mut items: Vec<Box<dyn Item>> = Vec::new();
     let mut slices: Vec<Rc<[Ident]>> = Vec::new();
+    let mut spans: Vec<Rc<[Span]>> = Vec::new();
     for at in 0..COUNT {
         slices.push(Rc::new([ident(), ident()]));
+        spans.push(Rc::new([Span::default(), Span::default()]));
         let negated = Expr::Negated(Box::new(Expr::Number(1, Span::default())), Span::default());
         let arguments = vec![negated, Expr::Name(ident())];
         calls.push(Expr::Call { callee: ident(), arguments, close: Span::default() });
