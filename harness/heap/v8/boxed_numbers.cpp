@@ -1,5 +1,6 @@
 // Once a field has held a number that is no small integer, V8 boxes that field of all its objects.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 
@@ -104,7 +105,7 @@ std::vector<Fix> fixes_by_type(const Snapshot& heap, const std::vector<TypeBoxes
     for (uint32_t field = 0; field < types[id].by_field.size(); ++field) {
       const Boxes& boxes = types[id].by_field[field];
       if (boxes.objects == 0 || boxes.needed * most_needed_parts > boxes.objects) continue;
-      fix.names.push_back(heap.types[id].fields[field].name);
+      fix.names.push_back(heap.shown_key(heap.types[id].fields[field].name));
       all.objects = std::max(all.objects, boxes.objects);
       all.bytes += boxes.bytes;
       if (all.cause == 0) all.cause = boxes.cause;
@@ -114,6 +115,15 @@ std::vector<Fix> fixes_by_type(const Snapshot& heap, const std::vector<TypeBoxes
     fixes.push_back(std::move(fix));
   }
   return fixes;
+}
+
+/// Such as -0, Infinity or the largest number of some width. Any other may be the program's data.
+bool is_sentinel(std::optional<double> value) {
+  if (!value) return false;
+  const double size = std::abs(*value);
+  return !std::isfinite(size) || size == 0 || size > 1e308 ||
+         std::ranges::any_of(std::array{30, 31, 32, 53},
+                             [&](int bits) { return std::abs(size - std::ldexp(1.0, bits)) <= 1; });
 }
 
 CheapWin win_of(const Snapshot& heap, const Fix& fix) {
@@ -131,7 +141,8 @@ CheapWin win_of(const Snapshot& heap, const Fix& fix) {
                                              : fmt::format("`{}`", win.owner));
   win.cause = fmt::format(
       "V8 keeps each of these numbers in an object of its own, because the property has held {}.",
-      cause != 0 ? heap.spelling_of(cause) : "NaN or another value that is not a small integer");
+      is_sentinel(heap.value_of(cause)) ? heap.spelling_of(cause)
+                                        : "NaN or another value that is not a small integer");
   win.remedy =
       "Store only whole numbers below 2 ** 30 there. Replace every sentinel, such as NaN, "
       "Infinity or Number.MAX_VALUE, with -1 or 2 ** 30 - 1.";

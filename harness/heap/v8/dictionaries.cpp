@@ -59,7 +59,7 @@ CheapWin win_by_class(const Snapshot& heap, const TypeSlots& slots, int64_t byte
   const Type& type = heap.type_of(slots.example);
   std::vector<std::string> keys;
   keys.reserve(type.fields.size());
-  for (const HeapField& field : type.fields) keys.push_back(field.name);
+  for (const HeapField& field : type.fields) keys.push_back(heap.shown_key(field.name));
   const int64_t each =
       (object_header_slots + slots.used()) * heap.slot_bytes - accessor_bytes(heap, slots.example);
   return {
@@ -124,10 +124,10 @@ std::vector<CheapWin> dictionaries(const Snapshot& heap) {
     }
   }
   for (const auto& [field, objects] : bare) {
-    CheapWin win = objects.recurring.win("dictionary-mode", std::string(field));
+    CheapWin win = objects.recurring.win("dictionary-mode", heap.shown_key(field));
     // Where over a tenth have keys of their own, the field holds tables such as those of symbols.
     if (10 * win.objects < 9 * objects.objects) continue;
-    win.change = fmt::format("Keep the objects in `{}` out of dictionary mode", field);
+    win.change = fmt::format("Keep the objects in `{}` out of dictionary mode", win.property);
     win.cause = "An object without a prototype keeps its keys in a hash table of its own.";
     win.remedy =
         "Make them with {}, or with Object.create(empty), where all share one empty = "

@@ -59,7 +59,9 @@ class LateFamily {
       const int64_t left = heap_.store_bytes(false, std::max<int64_t>(0, slots.stored() - moved));
       sum.add(heap_.types[type], slots.objects, slots.objects * (slots.store_bytes - left));
     }
-    CheapWin win = sum.win("late-fields", some_of(early));
+    FieldNames shown = early;
+    for (std::string& name : shown) name = heap_.shown_key(name);
+    CheapWin win = sum.win("late-fields", some_of(shown));
     win.bytes -= objects_ * std::ssize(early) * heap_.slot_bytes;
     return win;
   }
@@ -96,7 +98,7 @@ std::string maker_of(const Snapshot& heap, const TypeSlots& slots) {
   if (heap.name(slots.example) != "Object") return std::string(heap.name(slots.example));
   FieldNames keys;
   for (const uint32_t field : slots.data_fields | std::views::take(slots.room))
-    keys.push_back(heap.type_of(slots.example).fields[field].name);
+    keys.push_back(heap.shown_key(heap.type_of(slots.example).fields[field].name));
   return fmt::format("{{{}}}", some_of(keys));
 }
 

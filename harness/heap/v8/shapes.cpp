@@ -9,7 +9,6 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "harness/heap/v8/snapshot.hpp"
 
@@ -18,7 +17,6 @@ namespace {
 
 using PropertyNames = std::vector<std::string>;
 
-constexpr size_t names_in_a_label = 6;
 /// The hidden class, the properties and the elements.
 constexpr int64_t header_slots = 3;
 constexpr int64_t store_header_slots = 2;
@@ -89,9 +87,12 @@ PropertyNames edge_names(const Snapshot& snapshot, uint32_t object) {
   return names;
 }
 
-/// It is named by its constructor, or for a plain object by its properties in braces.
 TypeId add_shape(Snapshot& snapshot, std::string_view constructor, PropertyNames names,
                  bool is_dictionary) {
+  // A browser puts the page's address after the name of a global object.
+  if (const size_t slash = constructor.find(" / ");
+      slash != constructor.npos && constructor.find(':', slash) != constructor.npos)
+    constructor = constructor.substr(0, slash);
   Type& type = snapshot.types.emplace_back(Type{
       std::string(constructor), constructor == "Array" ? Type::Kind::array : Type::Kind::record});
   // An array's length is in its header.
@@ -102,11 +103,6 @@ TypeId add_shape(Snapshot& snapshot, std::string_view constructor, PropertyNames
   std::iota(by_name.begin(), by_name.end(), 0);
   const auto name_at = [&](uint32_t field) -> std::string_view { return type.fields[field].name; };
   std::ranges::sort(by_name, {}, name_at);
-  if (constructor == "Object") {
-    const auto shown = std::span(by_name).first(std::min(by_name.size(), names_in_a_label));
-    type.name = fmt::format("{{{}{}}}", fmt::join(shown | std::views::transform(name_at), ", "),
-                            shown.size() < by_name.size() ? ", ..." : "");
-  }
   snapshot.shapes.push_back({std::move(by_name), is_dictionary});
   return snapshot.shapes.size() - 1;
 }

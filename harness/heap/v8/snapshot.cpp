@@ -18,6 +18,7 @@ uint32_t Snapshot::follow(uint32_t node, std::string_view internal) const {
 
 std::string Snapshot::step(uint32_t edge) const {
   if (links[edge] >= Link::from_key) return "(its value in a WeakMap)";
+  if (links[edge] == Link::field) return shown_key(link_name(edge));
   return links[edge] >= Link::element ? fmt::format("[{}]", labels[edge])
                                       : std::string(link_name(edge));
 }
@@ -42,6 +43,8 @@ Snapshot::Snapshot(InputFile& file) {
     retained = tree.retained(bytes);
   });
   find_types();
+  find_code_keys();
+  name_plain_objects();
   number_edges();
   dominators.get();
 }

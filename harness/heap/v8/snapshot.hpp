@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 
 #include "corpora/json/input_file.hpp"
 #include "harness/heap/heap.hpp"
@@ -59,6 +60,9 @@ class Snapshot final : public Heap {
   /// The bytes of an overflow array, or of a dictionary, with so many fields.
   int64_t store_bytes(bool is_dictionary, int64_t fields) const;
 
+  /// The key, or a stand-in if it may be the program's data, as a file's name in a table is.
+  std::string shown_key(std::string_view key) const;
+
   /// It is worked out on first use.
   const ObjectSlots& slots() const;
 
@@ -73,12 +77,16 @@ class Snapshot final : public Heap {
 
  private:
   void find_types();
+  void find_code_keys();
+  void name_plain_objects();
   void number_edges();
   /// By the rules of Chrome's DevTools.
   Graph owning_edges() const;
 
   /// By edge: its place in its object's fields, or what else it is.
   std::vector<uint8_t> edge_fields_;
+  /// The keys that are taken for names in the program's code.
+  std::set<std::string, std::less<>> code_keys_;
   mutable std::shared_ptr<const ObjectSlots> slots_;
   mutable std::once_flag finding_slots_;
 };
