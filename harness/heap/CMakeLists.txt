@@ -8,7 +8,7 @@ locbench_library(readers readers LINKS capture managed v8 jvm)
 
 # It is loaded into users' programs, so it has no sanitizer, no fuzzer and no C++ library.
 add_library(locbench_recorder MODULE native/recorder/hooks.cpp native/recorder/recorder.cpp
-  native/recorder/stacks.cpp)
+  native/recorder/inputs.cpp native/recorder/stacks.cpp)
 set_target_properties(locbench_recorder PROPERTIES LINK_OPTIONS "-static-libgcc;LINKER:--as-needed,-z,now,-z,defs,-s"
   COMPILE_OPTIONS "-O2;-Wall;-Wextra;-Wno-missing-field-initializers;-fno-exceptions;-fno-builtin;-fvisibility=hidden;-fvisibility-inlines-hidden"
   ${locbench_unity})

@@ -15,8 +15,9 @@ TextCounts count_text_files(const std::set<std::string_view>& paths) {
     const auto is_under = [&](std::string_view folder) { return path.starts_with(folder); };
     constexpr auto settings = std::to_array({"/proc/", "/sys/", "/etc/", "/usr/lib/locale/",
                                              "/usr/share/locale/", "/usr/share/zoneinfo/"});
-    if (!path.starts_with('/') || std::ranges::any_of(settings, is_under)) continue;
     std::error_code error;
+    if (is_under("pipe:") || is_under("socket:") || fs::is_fifo(path, error)) ++counts.gone_files;
+    if (!path.starts_with('/') || std::ranges::any_of(settings, is_under)) continue;
     counts.gone_files += fs::exists(path, error) || path.starts_with("/dev/") ? 0 : 1;
     if (!fs::is_regular_file(path, error)) continue;
     constexpr size_t sample = 4096;

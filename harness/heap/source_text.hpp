@@ -19,11 +19,11 @@ struct TextCounts {
   uint64_t files = 0;
   uint64_t bytes = 0;
   uint64_t lines = 0;
-  /// Files that the program read, and that were gone before their lines could be counted.
+  /// Inputs whose lines can't be counted: pipes, and files that are gone.
   uint64_t gone_files = 0;
 };
 
-/// Of the files that a program opened. Binary files and the system's settings are no input.
+/// Of the files that a program read. Binary files and the system's settings are no input.
 TextCounts count_text_files(const std::set<std::string_view>& paths);
 
 }  // namespace locbench

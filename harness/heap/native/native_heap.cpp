@@ -147,6 +147,9 @@ void NativeHeap::describe(const LocationFinder& /*finder*/, HeapFindings& found)
                  {"moment", recording.moment},
                  {"exit_status", int64_t{recording.status}},
                  {"is_child", recording.is_child}};
+  // By the exit, the order in which threads ran has mostly stopped mattering.
+  if (recording.threads > 1 && recording.moment != "exit")
+    found.notes["allocating_threads"] = int64_t{recording.threads};
 }
 
 }  // namespace locbench::native

@@ -1,5 +1,6 @@
-// A recording's file, in version 1: the mark, the version, a header of LEB128 numbers and counted
-// strings in the order of `members`, the blocks, the stored memory, and the CRC-32 of all that.
+// A recording's file, in version 2: the mark, the version, a header of LEB128 numbers and counted
+// strings in the order of `members`, the number of threads (which version 1 lacks), the blocks, the
+// stored memory, and the CRC-32 of all that.
 #include "harness/heap/native/recording.hpp"
 
 #include <bit>
@@ -13,7 +14,7 @@
 namespace locbench::native {
 namespace {
 
-constexpr uint64_t format_version = 1;
+constexpr uint64_t format_version = 2;
 constexpr uint64_t largest_type = uint64_t{1} << 36;
 
 struct Damaged : std::runtime_error {
@@ -204,6 +205,7 @@ std::vector<std::string_view> parts_of(Recording& recording, std::string& header
   for (uint64_t number : {format_version, uint64_t{recording.allocator == Runtime::jemalloc}})
     put(header, number);
   put(header, recording);
+  put(header, recording.threads);
   size_t count = blocks.size();
   put(header, count);
   const size_t header_bytes = header.size();
@@ -225,13 +227,16 @@ Recording read_recording(std::streambuf& file, const std::string& name, uint64_t
   std::string mark;
   reader.read_many(mark, recording_mark.size());
   require(mark == recording_mark, "it doesn't start as a recording does");
-  if (const uint64_t version = reader.number(); version != format_version) {
-    throw InputError(fmt::format(
-        "{}: this recording is of version {}, and this locbench reads version {}; use a later one",
-        name, version, format_version));
+  const uint64_t version = reader.number();
+  if (version == 0 || version > format_version) {
+    throw InputError(
+        fmt::format("{}: this recording is of version {}, and this locbench reads up to version "
+                    "{}; use a later one",
+                    name, version, format_version));
   }
   Recording recording{.allocator = reader.number() != 0 ? Runtime::jemalloc : Runtime::glibc};
   reader.get(recording);
+  if (version >= 2) reader.get(recording.threads);
   check_types(recording);
   std::vector<Block> blocks = read_blocks(reader, recording);
   require(stored_bytes_of(blocks) <= most_bytes, "its blocks are larger than the file");

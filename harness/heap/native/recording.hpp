@@ -115,6 +115,8 @@ struct Recording {
   Runtime allocator = Runtime::glibc;
   /// The most that the process ever held, as the recorder counts. Only at the moment `peak`.
   uint64_t peak_bytes = 0;
+  /// Those that allocated more than a little. 0 in a file of version 1.
+  uint32_t threads = 0;
   TextCounts text;
 
   std::vector<Type> types{{.kind = Type::Kind::unknown}};

@@ -1,9 +1,11 @@
 #include "harness/heap/native/capture/capture.hpp"
 
 #include <filesystem>
+#include <fstream>
 #include <future>
 #include <set>
 
+#include <fcntl.h>
 #include <fmt/format.h>
 
 #include "corpora/corpus.hpp"
@@ -86,9 +88,27 @@ std::vector<Block> blocks_of(const ProcessMemory& memory, const recorder::Ledger
   return blocks;
 }
 
-TextCounts text_read_by(const ProcessMemory& memory, const recorder::Ledger& ledger) {
+/// A process that locbench stopped may be in the middle of them. A frozen copy has none.
+std::vector<std::string> files_being_read(pid_t process) {
+  std::vector<std::string> paths;
+  std::error_code ignored;
+  for (const auto& file : fs::directory_iterator(fmt::format("/proc/{}/fd", process), ignored)) {
+    std::string label;
+    int64_t position = 0;
+    int flags = 0;
+    std::ifstream(fmt::format("/proc/{}/fdinfo/{}", process, file.path().filename().native())) >>
+        label >> position >> label >> std::oct >> flags;
+    if (position > 0 && (flags & O_ACCMODE) == O_RDONLY)
+      paths.push_back(fs::read_symlink(file, ignored));
+  }
+  return paths;
+}
+
+TextCounts text_read_by(pid_t process, const ProcessMemory& memory,
+                        const recorder::Ledger& ledger) {
+  const std::vector<std::string> still_open = files_being_read(process);
   const std::vector<char> listed = memory.array_at<char>(ledger.paths, ledger.path_bytes + 1);
-  std::set<std::string_view> paths;
+  std::set<std::string_view> paths(still_open.begin(), still_open.end());
   for (size_t at = 0; at < ledger.path_bytes; at += std::strlen(&listed[at]) + 1)
     paths.emplace(&listed[at]);
   return count_text_files(paths);
@@ -144,7 +164,7 @@ Recording capture(pid_t process, uint64_t ledger_address) {
   });
   DebugInfo debug(process);
   Declarations declarations(debug);
-  recording.text = text_read_by(memory, ledger);
+  recording.text = text_read_by(process, memory, ledger);
   copied.get();
   TypeReader types(declarations, recording);
   const StoppedProcess stopped{process, memory, debug, declarations, types};

@@ -157,6 +157,7 @@ Recording record(const ProgramRun& run) {
   recording.moment = is_on_request ? "request" : run.moment.kind == Kind::exit ? "exit" : "peak";
   recording.status = is_on_request ? 0 : WEXITSTATUS(tree.status);
   recording.is_child = is_child;
+  recording.threads = control.threads.at(is_on_request ? process : control.highest_process);
   if (control.moment == recorder::Moment::peak) recording.peak_bytes = control.highest;
   return recording;
 }

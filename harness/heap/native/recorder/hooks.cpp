@@ -22,12 +22,15 @@
   [[gnu::visibility("default")]] Result hook_##name(__VA_ARGS__) asm(#name); \
   [[gnu::constructor(101)]] static void find_##name() { NEXT(name); }        \
   Result hook_##name(__VA_ARGS__)
-#define WORDS(first)                                                           \
-  std::va_list rest;                                                           \
-  va_start(rest, first);                                                       \
-  std::array<char*, 1024> words{first};                                        \
-  for (size_t at = 1; words[at - 1] != nullptr && at + 1 < words.size(); ++at) \
-    words[at] = va_arg(rest, char*);                                           \
+#define WORDS(first)                                                                         \
+  std::va_list rest;                                                                         \
+  va_start(rest, first);                                                                     \
+  size_t count = 1;                                                                          \
+  for (const char* word = first; word != nullptr; word = va_arg(rest, char*)) ++count;       \
+  va_end(rest);                                                                              \
+  auto** words = static_cast<char**>(__builtin_alloca(count * sizeof(char*)));               \
+  va_start(rest, first);                                                                     \
+  for (size_t at = 0; at < count; ++at) words[at] = at == 0 ? (first) : va_arg(rest, char*); \
   va_end(rest)
 #define NEXT(name) next<hook_##name>(#name)
 #define CALLER                                                     \
@@ -84,13 +87,31 @@ void* or_else(void* block, const char* name, Arguments... arguments) {
 
 int opened(int descriptor, int flags) {
   const Inside inside;
-  if (descriptor >= 0 && inside.is_outermost() && (flags & (O_ACCMODE | O_DIRECTORY)) == O_RDONLY)
-    add_file(descriptor);
+  if (descriptor >= 0 && inside.is_outermost())
+    open_input(descriptor, (flags & (O_ACCMODE | O_DIRECTORY)) == O_RDONLY);
   return descriptor;
 }
 
 FILE* opened(FILE* file, const char* mode) {
-  if (file != nullptr && mode[0] == 'r') opened(fileno(file), O_RDONLY);
+  if (file != nullptr) opened(fileno(file), mode[0] == 'r' ? O_RDONLY : O_WRONLY);
+  return file;
+}
+
+ssize_t got(int descriptor, ssize_t bytes) {
+  const Inside inside;
+  if (bytes > 0 && inside.is_outermost()) read_input(descriptor);
+  return bytes;
+}
+
+int closing(int descriptor, bool was_read = false) {
+  const Inside inside;
+  if (inside.is_outermost()) close_input(descriptor, was_read);
+  return descriptor;
+}
+
+/// A stream gets its buffer when it is first used.
+FILE* closing(FILE* file) {
+  if (file != nullptr) closing(file->_fileno, file->_IO_buf_base != nullptr);
   return file;
 }
 
@@ -99,12 +120,13 @@ void ending() {
   if (inside.is_outermost()) finish();
 }
 
-[[gnu::always_inline]] inline void* mapped(void* wanted, size_t bytes, int flags, Caller caller,
-                                           const auto& map) {
+[[gnu::always_inline]] inline void* mapped(void* wanted, size_t bytes, int flags, int file,
+                                           Caller caller, const auto& map) {
   const Inside inside;
   if (!inside.is_outermost()) return map();
   if ((flags & MAP_FIXED) != 0) remove_mapping(wanted, bytes, true);
   void* start = map();
+  if (start != MAP_FAILED && (flags & MAP_ANONYMOUS) == 0) read_input(file);
   if (start != MAP_FAILED && (flags & (MAP_ANONYMOUS | MAP_STACK | MAP_SHARED)) == MAP_ANONYMOUS)
     add_mapping(start, (bytes + getpagesize() - 1) / getpagesize() * getpagesize(), caller);
   return start;
@@ -167,7 +189,21 @@ HOOK(int, openat, int at, const char* path, int flags, int mode) { return opened
 HOOK(int, openat64, int at, const char* path, int flags, int mode) { return opened(NEXT(openat64)(at, path, flags, mode), flags); }
 HOOK(FILE*, fopen, const char* path, const char* mode) { return opened(NEXT(fopen)(path, mode), mode); }
 HOOK(FILE*, fopen64, const char* path, const char* mode) { return opened(NEXT(fopen64)(path, mode), mode); }
-HOOK(FILE*, freopen, const char* path, const char* mode, FILE* old) { return opened(NEXT(freopen)(path, mode, old), mode); }
+HOOK(FILE*, freopen, const char* path, const char* mode, FILE* old) { return opened(NEXT(freopen)(path, mode, closing(old)), mode); }
+HOOK(FILE*, freopen64, const char* path, const char* mode, FILE* old) { return opened(NEXT(freopen64)(path, mode, closing(old)), mode); }
+HOOK(ssize_t, read, int file, void* to, size_t n) { return got(file, NEXT(read)(file, to, n)); }
+HOOK(ssize_t, __read_chk, int file, void* to, size_t n, size_t room) { return got(file, NEXT(__read_chk)(file, to, n, room)); }
+HOOK(ssize_t, readv, int file, void* parts, int n) { return got(file, NEXT(readv)(file, parts, n)); }
+HOOK(ssize_t, pread, int file, void* to, size_t n, off_t at) { return got(file, NEXT(pread)(file, to, n, at)); }
+HOOK(ssize_t, pread64, int file, void* to, size_t n, off_t at) { return got(file, NEXT(pread64)(file, to, n, at)); }
+HOOK(ssize_t, __pread_chk, int file, void* to, size_t n, off_t at, size_t room) { return got(file, NEXT(__pread_chk)(file, to, n, at, room)); }
+HOOK(ssize_t, __pread64_chk, int file, void* to, size_t n, off_t at, size_t room) { return got(file, NEXT(__pread64_chk)(file, to, n, at, room)); }
+HOOK(ssize_t, preadv, int file, void* parts, int n, off_t at) { return got(file, NEXT(preadv)(file, parts, n, at)); }
+HOOK(ssize_t, preadv64, int file, void* parts, int n, off_t at) { return got(file, NEXT(preadv64)(file, parts, n, at)); }
+HOOK(int, close, int file) { return NEXT(close)(closing(file)); }
+HOOK(int, fclose, FILE* file) { return NEXT(fclose)(closing(file)); }
+HOOK(int, dup2, int file, int old) { return NEXT(dup2)(file, closing(old)); }
+HOOK(int, dup3, int file, int old, int flags) { return NEXT(dup3)(file, closing(old), flags); }
 
 // Before any destructor of a static object.
 HOOK(void, exit, int status) { ending(); NEXT(exit)(status); }
@@ -188,8 +224,8 @@ HOOK(int, execvpe, const char* path, char** words, char** settings) {
 }
 HOOK(int, execv, const char* path, char** words) { return hook_execve(path, words, environ); }
 HOOK(int, execvp, const char* path, char** words) { return hook_execvpe(path, words, environ); }
-HOOK(int, execl, const char* path, char* first, ...) { WORDS(first); return hook_execv(path, words.data()); }
-HOOK(int, execlp, const char* path, char* first, ...) { WORDS(first); return hook_execvp(path, words.data()); }
+HOOK(int, execl, const char* path, char* first, ...) { WORDS(first); return hook_execv(path, words); }
+HOOK(int, execlp, const char* path, char* first, ...) { WORDS(first); return hook_execvp(path, words); }
 HOOK(int, posix_spawn, pid_t* id, const char* path, void* files, void* options, char** words, char** settings) {
   return with_recorder(settings, [=](char** own) { return NEXT(posix_spawn)(id, path, files, options, words, own); });
 }
@@ -203,10 +239,10 @@ HOOK(int, __libc_start_main, Main main, int count, char** words, void* a, void* 
 // NOLINTEND(bugprone-reserved-identifier)
 
 HOOK(void*, mmap, void* at, size_t n, int access, int flags, int file, off_t from) {
-  return mapped(at, n, flags, CALLER, [=] { return NEXT(mmap)(at, n, access, flags, file, from); });
+  return mapped(at, n, flags, file, CALLER, [=] { return NEXT(mmap)(at, n, access, flags, file, from); });
 }
 HOOK(void*, mmap64, void* at, size_t n, int access, int flags, int file, off_t from) {
-  return mapped(at, n, flags, CALLER, [=] { return NEXT(mmap64)(at, n, access, flags, file, from); });
+  return mapped(at, n, flags, file, CALLER, [=] { return NEXT(mmap64)(at, n, access, flags, file, from); });
 }
 // clang-format on
 

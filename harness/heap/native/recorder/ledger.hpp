@@ -30,6 +30,8 @@ struct Control {
   std::array<uint64_t, size_t{1} << process_bits> ledgers;
   /// By process: it has come to an orderly end.
   std::array<bool, size_t{1} << process_bits> has_ended;
+  /// By process: how many of its threads have allocated more than a little.
+  std::array<uint32_t, size_t{1} << process_bits> threads;
 };
 
 /// The return addresses above an allocation, the innermost first. Zeros end a shorter stack.
@@ -68,9 +70,6 @@ struct Mapping {
   int64_t used;
   uint32_t stack;
 };
-inline constexpr uint32_t most_mappings = 1 << 16;
-
-inline constexpr uint64_t most_path_bytes = 64 << 20;
 
 struct Ledger {
   /// With the allocator's rounding, and the mappings' used pages.
@@ -84,7 +83,7 @@ struct Ledger {
   uint32_t stack_count;
   uint32_t mapping_count;
   Mapping* mappings;
-  /// The files that were opened for reading, each with a zero after it.
+  /// The files that were read or mapped, each with a zero after it.
   char* paths;
   uint64_t path_bytes;
 };

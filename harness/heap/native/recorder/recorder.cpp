@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <climits>
 #include <csignal>
 #include <cstring>
 #include <utility>
@@ -29,7 +28,11 @@ constexpr int64_t parts = 105;
 constexpr uint32_t most_held = 1 << 22;
 constexpr int64_t least_growth = 8 << 10;
 
-pid_t own_process;
+/// A thread that allocates less, such as one that only waits for another, doesn't move the peak.
+constexpr uint64_t least_thread_bytes = 64 << 10;
+
+[[gnu::tls_model("initial-exec")]] thread_local uint64_t thread_bytes;
+uint64_t mapping_room;
 Leaf** leaves;
 /// Near the peak, blocks that are freed in a row wait here until the next allocation. So a copy
 /// still has them, and the allocator gets the same calls in the same order.
@@ -50,6 +53,15 @@ void register_process() {
   is_locked = false;
   control->ledgers[own_process] = reinterpret_cast<uint64_t>(&ledger);
   control->has_ended[own_process] = false;
+  control->threads[own_process] = 0;
+  thread_bytes = 0;
+}
+
+void count_for_thread(uint64_t bytes) {
+  if (thread_bytes >= least_thread_bytes) return;
+  thread_bytes += bytes;
+  if (thread_bytes >= least_thread_bytes && control != nullptr)
+    shared(control->threads[own_process]).fetch_add(1, relaxed);
 }
 
 Allocator next_allocator() {
@@ -72,8 +84,6 @@ Allocator next_allocator() {
   ledger.allocator = next_allocator();
   ledger.granule_bits = ledger.allocator == Allocator::glibc ? 5 : 3;
   make_stack_tables();
-  ledger.mappings = zeros<Mapping>(most_mappings * sizeof(Mapping));
-  ledger.paths = zeros<char>(most_path_bytes);
   held = zeros<void*>(most_held * sizeof(void*));
   leaves = zeros<Leaf*>(sizeof(void*) << (highest_address_bit - Leaf::address_bits));
 }
@@ -168,6 +178,7 @@ int64_t frozen_bytes() {
 
 /// It needs the lock. The copy is a fork that runs no handler, and that `wait` doesn't report.
 void freeze() {
+  note_open_inputs();
   const auto live = static_cast<uint64_t>(shared(ledger.live).load(relaxed));
   // At most one of them lives.
   if (static_cast<uint64_t>(copies[0]) == shared(control->frozen).load() % (1 << process_bits))
@@ -215,7 +226,7 @@ void before_freeing(int64_t bytes) {
 }
 
 void note_mapping(uint64_t start, uint64_t bytes, uint32_t stack, bool is_small) {
-  if (ledger.mapping_count == most_mappings) return;
+  make_room(ledger.mappings, mapping_room, uint64_t{ledger.mapping_count} + 1);
   const int64_t used = is_small ? static_cast<int64_t>(bytes) : 0;
   ledger.mappings[ledger.mapping_count++] = {start, start + bytes, used, stack};
   grow(used);
@@ -254,7 +265,6 @@ void join_locbench() {
   register_process();
   pthread_atfork(nullptr, nullptr, register_process);
   dl_iterate_phdr(note_static_memory, nullptr);
-  add_file(STDIN_FILENO);
 }
 
 [[gnu::constructor(102)]] void start() {
@@ -277,6 +287,7 @@ void add_block(void* block, size_t bytes, Caller caller) {
   const uint32_t stack = stack_above(caller);
   const uint64_t within = reinterpret_cast<uint64_t>(block) % (1U << ledger.granule_bits);
   shared(calls).store(shared(calls).load(relaxed) + 1, relaxed);
+  count_for_thread(bytes);
   restore_block(block, {bytes, stack, within / 8});
 }
 
@@ -332,6 +343,7 @@ void free_block(void* block, bool is_programs, void (*free)(void*)) {
 void add_mapping(void* start, size_t bytes, Caller caller) {
   if (leaves == nullptr) make_tables();
   const uint32_t stack = stack_above(caller);
+  count_for_thread(bytes);
   const Lock lock;
   note_mapping(reinterpret_cast<uint64_t>(start), bytes, stack, bytes <= small_mapping);
 }
@@ -353,18 +365,9 @@ bool remove_mapping(void* start, size_t bytes, bool may_freeze) {
     const bool was_full = old.used == static_cast<int64_t>(old.end - old.start);
     if (old.start < from) note_mapping(old.start, from - old.start, old.stack, was_full);
     if (old.end > to) note_mapping(to, old.end - to, old.stack, was_full);
+    if (old.start <= from && old.end >= to) break;
   }
   return was_noted;
-}
-
-void add_file(int descriptor) {
-  if (leaves == nullptr) return;
-  const Lock lock;
-  std::array<char, 32> link{};
-  std::snprintf(link.data(), link.size(), "/proc/self/fd/%d", descriptor);
-  if (ledger.path_bytes + PATH_MAX >= most_path_bytes) return;
-  const ssize_t length = readlink(link.data(), ledger.paths + ledger.path_bytes, PATH_MAX);
-  if (length > 0) ledger.path_bytes += length + 1;
 }
 
 void finish() {

@@ -52,7 +52,12 @@ void add_mapping(void* start, size_t bytes, Caller caller);
 /// Before the memory is given back. Says whether any of it was noted.
 bool remove_mapping(void* start, size_t bytes, bool may_freeze);
 
-void add_file(int descriptor);
+/// The program has opened it by a path.
+void open_input(int descriptor, bool is_for_reading);
+/// The program has read from it, or mapped it.
+void read_input(int descriptor);
+/// Before it is closed or replaced. `was_read` is what its stream knows, if it has one.
+void close_input(int descriptor, bool was_read);
 
 /// The program is about to end, or to become another.
 void finish();

@@ -1,6 +1,7 @@
 // What the recorder's files share.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
@@ -20,6 +21,7 @@ inline constexpr uint32_t unknown_stack = 1;
 inline Ledger ledger;
 /// Null until the library has started, and in a program that locbench doesn't record.
 inline Control* control;
+inline pid_t own_process;
 inline bool is_locked;
 
 template <class T>
@@ -56,6 +58,20 @@ T* zeros(size_t bytes) {
   madvise(pages, bytes, MADV_NOHUGEPAGE);
   return static_cast<T*>(pages);
 }
+
+/// It needs the lock. `table` is valid at every step, since locbench may stop the process anywhere.
+template <class T>
+void make_room(T*& table, uint64_t& room, uint64_t needed) {
+  if (needed <= room) return;
+  const uint64_t larger = std::max<uint64_t>(2 * needed, 1 << 16);
+  T* const fresh = zeros<T>(larger * sizeof(T));
+  std::copy_n(table, room, fresh);
+  if (T* const old = shared(table).exchange(fresh)) munmap(old, room * sizeof(T));
+  room = larger;
+}
+
+/// It needs the lock. The C library's streams read by calls that no hook sees.
+void note_open_inputs();
 
 void make_stack_tables();
 /// Its number in the ledger.

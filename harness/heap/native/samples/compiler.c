@@ -101,7 +101,7 @@ __attribute__((noinline)) static void hide(void) {
 int main(int count, char** words) {
   const char* mode = count > 1 ? words[1] : "";
   FILE* input = count > 2 ? fopen(words[2], "r") : NULL;
-  if (input != NULL) fclose(input);
+  if (input != NULL && fgetc(input) != EOF) fclose(input);
   int ends[2];
   const pid_t worker = strcmp(mode, "worker") == 0 && pipe(ends) == 0 ? fork() : 0;
   if (worker != 0)
