@@ -25,6 +25,7 @@ std::vector<std::string> cautions(const Choice& choice) {
   const View& view = *asked.view;
   const CompilerDescription& compiler = asked.compiler;
   std::vector<std::string> all;
+  if (view.whole && view.whole->lacks_source) all.emplace_back(unknown_source_caution);
   if (view.whole) return all;
   const auto add = [&](bool applies, std::string_view words, const auto&... values) {
     if (applies) all.push_back(fmt::format(fmt::runtime(words), values...));

@@ -185,6 +185,13 @@ class AnswerWriter {
     if (const int64_t status = heap_.number("exit_status"))
       words += fmt::format(" The command ended with status {}.", status);
     answer_.findings[0] += words;
+    if (const int64_t threads = heap_.number("allocating_threads")) {
+      answer_.findings.push_back(
+          fmt::format("{} threads allocated, so the heap{} may vary from run to run. For a steady "
+                      "figure, as `compare` needs, run the program with one thread, or use `--at "
+                      "exit` if it keeps its trees to the end.",
+                      threads, heap_.words("moment") == "peak" ? "'s peak" : ""));
+    }
     for (const char* key : {"warning", "caution"}) {
       if (heap_.notes.contains(key)) answer_.findings.push_back(heap_.words(key));
     }
@@ -259,13 +266,7 @@ class AnswerWriter {
                  : "";
     if (!holders->notes.contains("have_lines"))
       return " Your locations hold no lines today, so no layout is charged for a line table.";
-    const int64_t gone = files->number("gone_files");
-    if (files->figure->value == 0 || gone > 0) {
-      return fmt::format(
-          " Line tables are left out{}, so layouts with offsets save less: give `--corpus`.",
-          gone > 0 ? " for " + counted(gone, "file") + " that the program read and that are gone"
-                   : ", since no text file is known that the program read");
-    }
+    if (choice_->asked.view->whole->lacks_source) return fmt::format(" {}", unknown_source_caution);
     return fmt::format(" Layouts with offsets pay for tables of {} in {}.",
                        counted(std::llround(rows_.value("input", "lines")), "line"),
                        counted(std::llround(files->figure->value), "file"));
@@ -273,6 +274,15 @@ class AnswerWriter {
 
   std::string choice_words() const {
     const Candidate* best = choice_->best;
+    const auto unpriced = std::ranges::find_if(choice_->candidates, [&](const Candidate& one) {
+      return choice_->lacks_table(one) && choice_->is_worthwhile(one);
+    });
+    if (best == nullptr && unpriced != choice_->candidates.end()) {
+      return fmt::format(
+          "There is no advice without `--corpus`. `{}` would save {} less its line tables, which "
+          "may take more than that.",
+          unpriced->name(), size_words(static_cast<double>(choice_->saved(*unpriced))));
+    }
     if (best == nullptr)
       return fmt::format("No layout saves {:g}% of the heap{}, so keep yours.", 100 * least_saving,
                          choice_->present->time ? " in good time" : "");
@@ -331,14 +341,11 @@ class AnswerWriter {
 /// The first line starts with `lead`, and the others with as many spaces.
 std::string wrapped(const std::string& text, const std::string& lead = "") {
   constexpr size_t width = 100;
-  constexpr size_t most_lines = 6;
   std::string lines = lead;
   size_t column = lead.size();
   std::istringstream words(printable(text));
-  size_t count = 1;
   for (std::string word; words >> word; column += word.size()) {
     if (column > lead.size() && column + 1 + word.size() > width) {
-      if (++count > most_lines) return lines + " ...\n";
       lines += "\n" + std::string(column = lead.size(), ' ');
     } else if (column > lead.size()) {
       lines += ' ';

@@ -45,6 +45,8 @@ using Times =
 struct WholeHeap {
   /// Of a real snapshot, or else of the retention study's server.
   bool is_snapshot = false;
+  /// The locations hold lines, and some or all of the source's lines could not be counted.
+  bool lacks_source = false;
   /// By layout. A snapshot's are projections, but for the present layout's.
   std::map<std::string, double, std::less<>> sizes;
   double outside_tree = 0;

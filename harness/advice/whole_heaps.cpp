@@ -58,6 +58,9 @@ std::optional<Case> snapshot_case(std::span<const Results> runs, const Results& 
   if (embeds) in_locations = totals.value("locations", "freed_bytes");
   const double tree = std::max(totals.value("items", "tree_bytes"), std::round(in_locations));
   whole.outside_tree = heap - tree;
+  const Row* files = totals.find("input", "files");
+  whole.lacks_source = files != nullptr && holders->notes.contains("have_lines") &&
+                       (files->figure->value == 0 || files->number("gone_files") > 0);
   const std::string timed = run.corpora.empty() ? "" : run.corpora.back().name;
   view.probed = probed_times(runs, run, timed);
   if (!runtime) view.times = native_times(runs, {&run, {timed}, total.runtime});
