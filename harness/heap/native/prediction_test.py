@@ -29,7 +29,11 @@ def test_rust_spans_are_found_in_enums_and_containers_and_priced(build, heap, re
     before, after = (build(f"rustc -g --edition=2018 -Awarnings -Copt-level={level} {more}",
                            "enums.rs") for more in ("", "--cfg=changed"))
     found = heap("--replace", "Span=4", "--", before)
-    assert found["locations", "holders"] == 10 * 2000 and found.typed > 0.99
+    assert found["locations", "holders"] == 12 * 2000 and found.typed > 0.99
+    by_type = sum(row.get("location_bytes", 0)
+                  for row in json.loads(found.results)["measurements"]
+                  if (row["subject"], row["metric"]) == ("heap", "shallow_bytes"))
+    assert by_type == approx(found["locations", "retained_bytes"], abs=10) == 12 * 2000 * 16
     assert found["replace", "freed_bytes"] == approx(real(before) - real(after), rel=0.01)
 
 
@@ -92,10 +96,14 @@ def test_each_cheap_win_saves_what_was_said(build, heap, real):
 
 
 def test_without_frees_what_only_the_field_owns(build, heap):
-    found = heap("--without", "Token.next,nothing", "--", build(C))
+    found = heap("--without", "Token.next", "--", build(C))
     # Each second token goes, and the others fall from a block of 64 bytes to one of 48.
     assert found["without", "freed_bytes"] == 10000 * 64 + 10000 * 16
-    assert "No object has a field `nothing`" in found.answer
+
+
+def test_a_misspelt_field_is_refused(build, locbench):
+    done = locbench("heap", "--without", "Token.next,Token.lien", "--", build(C))
+    assert done.returncode == 2 and "--without Token.lien: no object has" in done.stderr
 
 
 def test_a_replacement_may_cost_and_may_remove(build, heap):
@@ -126,7 +134,7 @@ def test_line_tables_are_sized_from_what_was_read_or_from_a_corpus(build, heap, 
     (folder / "src").mkdir()
     (folder / "src/a.unknown").write_bytes(b"line\r\n" * 200_000)
     bare, read = heap("--", build(C)), heap("--", build(C), "", "src/a.unknown")
-    assert "Line tables are left out" in bare.answer
+    assert "whose size is unknown" in bare.answer
     assert (read["input", "lines"], read["input", "files"]) == (200_000, 1)
     tables = read["offset-pair", "projected_bytes"] - bare["offset-pair", "projected_bytes"]
     assert tables == 4 * 200_000 + 40

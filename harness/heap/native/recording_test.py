@@ -1,6 +1,7 @@
 """Recording native programs: when, which process, under which allocator, and what goes wrong."""
 
 import gzip
+import json
 import os
 import shutil
 import signal
@@ -64,6 +65,38 @@ def test_a_worker_that_is_killed_once_it_has_answered_is_recorded(build, heap):
     assert heap("--", build(C), "worker")["locations", "holders"] == 20000
 
 
+def test_no_mapping_is_dropped(build, heap):
+    assert heap("--", build(C, "inputs.c"), "pages", "66000")["heap", "mapped_bytes"] == 66000 * 4096
+
+
+def test_only_files_that_were_read_or_mapped_are_source(build, heap, folder):
+    ways = {"streams": 1, "preads": 10, "maps": 100, "opens": 1000}
+    for way, lines in ways.items():
+        (folder / way).write_text("line\n" * lines)
+    found = heap("--", build(C, "inputs.c"), *(word for way in ways for word in (way, way)))
+    assert (found["input", "files"], found["input", "lines"]) == (3, 111)
+
+
+@pytest.mark.parametrize("arguments, is_known", [
+    (["streams", "a.js"], True), ([], False), (["streams", "a.js", "stdin", "stream"], False),
+    (["streams", "a.js", "stdin", "read"], False)])
+def test_no_line_table_is_advised_for_a_source_of_unknown_size(build, heap, locbench, folder,
+                                                               arguments, is_known):
+    found = heap("--", build(C, "inputs.c"), *arguments, input="line\n")
+    assert locbench("report", "heap.json", "-o", "out").returncode == 0
+    advice = json.loads((folder / "out/advice.json").read_text())
+    assert (advice["action"] == "switch") == ("The advice is" in found.answer) == is_known
+    assert any("--corpus" in one for one in advice["cautions"]) != is_known
+    assert "keep yours" not in found.answer
+
+
+def test_several_threads_are_named_as_a_cause_of_an_unsteady_peak(build, heap, locbench):
+    assert locbench("snapshot", "-o", "a.heap", "--", build(C), "threads").returncode == 0
+    several, one = heap("a.heap"), heap("--", build(C))
+    assert "peak may vary" in several.answer and '"allocating_threads":4' in several.results
+    assert "may vary" not in one.answer and "allocating_threads" not in one.results
+
+
 def test_jemalloc_stays_in_charge_and_rounds(build, heap):
     found = heap("--", "env", "-i", "LD_PRELOAD=libjemalloc.so.2", build(C))
     assert '"runtime":"jemalloc"' in found.results and "in use: 0" in found.errors
@@ -104,7 +137,7 @@ def test_a_recording_of_the_first_version_opens(heap):
     (lambda data: data[:40], "cut short"),
     (lambda data: data[:-99] + b"?" + data[-98:], "not those that were written"),
     (lambda data: data.replace(b"\n", b"\r\n"), "as a binary file"),
-    (lambda data: data[:24] + b"\2" + data[25:], "version 2")])
+    (lambda data: data[:24] + b"\3" + data[25:], "version 3")])
 def test_a_damaged_recording_is_refused(locbench, folder, change, words):
     (folder / "a.heap").write_bytes(change((SAMPLES / "version-1.heap").read_bytes()))
     done = locbench("heap", "a.heap")

@@ -79,7 +79,7 @@ def test_line_tables_are_sized_on_a_corpus_in_any_language_and_on_no_other(locbe
     (folder / "a.heapsnapshot").write_text(json.dumps(SMALL))
     done = locbench("heap", "a.heapsnapshot", "-o", "-", "--layouts", "offset-pair,succinct")
     assert [corpus["name"] for corpus in json.loads(done.stdout)["corpora"]] == ["a.heapsnapshot"]
-    assert "Line tables are left out" in " ".join(done.stderr.split())
+    assert "whose size is unknown" in " ".join(done.stderr.split())
     assert "succinct is not priced" in done.stderr
     (folder / "site").mkdir()
     for name in ("a.css", "b.yaml", "c.md", "d.php"):
@@ -87,6 +87,12 @@ def test_line_tables_are_sized_on_a_corpus_in_any_language_and_on_no_other(locbe
     for options in ([], ["--language", "javascript"]):
         done = locbench("heap", "a.heapsnapshot", "--corpus", "site", *options)
         assert "tables of 12 lines in 4 files" in " ".join(done.stdout.split()), done.stderr
+
+
+def test_a_long_warning_is_printed_whole(locbench, folder):
+    warning = "Something is amiss. " * 40 + "This is its remedy."
+    (folder / "a.heapsnapshot").write_text(json.dumps(SMALL | {"locbench": {"warning": warning}}))
+    assert warning in " ".join(locbench("heap", "a.heapsnapshot").stdout.split())
 
 
 def test_small_integers_are_no_objects(locbench):

@@ -134,10 +134,10 @@ def test_the_projection_comes_true(take, fields, after, rest):
     ("loc: i + 0.5", "", ""),
 ])
 def test_without_predicts_the_real_change(take, fields, after, after_without):
-    found = take(tokens(fields, after), "--without", "loc,rnage", plain=True)
+    found = take(tokens(fields, after), "--without", "loc", plain=True)
     real = heap_of(found) - heap_of(take(tokens("", after_without), plain=True))
     assert found["without", "freed_bytes"] == pytest.approx(real, rel=0.02)
-    assert "No object has a field `rnage`" in found.words and "still be held" not in found.words
+    assert "still be held" not in found.words
 
 
 @pytest.mark.parametrize("parser", snapshots.SWITCHES)
@@ -163,7 +163,7 @@ def test_where_little_is_freed_the_path_that_holds_it_is_shown(take):
     found = take(FILES + "globalThis.index = {symbols: new Set(files.map((file) => file.ast))};",
                  "--without", "SourceFile.ast")
     assert found["without", "freed_bytes"] == 80
-    assert "index: {symbols} > symbols: Set > {body}" in found.words
+    assert "index: {...} > (a key): Set > {body}" in found.words
 
 
 def test_a_weak_maps_values_belong_to_the_keys_and_go_with_either(take):
@@ -235,3 +235,19 @@ def test_two_snapshots_compare_and_one_more_field_fails(take, locbench):
     assert "WORSE  heap object_bytes" in locbench("compare", "base.json", "head.json").stdout
     done = locbench("compare", "base.heapsnapshot", "head.heapsnapshot")
     assert done.returncode == 2 and "locbench heap -o" in done.stderr
+
+
+def test_keys_that_are_data_reach_no_results(take, folder):
+    found = take("""
+        const nodes = () => Array.from({length: 20000}, (_, line) => ({loc: {line, column: 0}}));
+        const table = {}, bare = Object.create(null), cache = new (class Cache {})();
+        for (const key of ['/srv/PRIVATE.ts', 'PRIVATE_NAME']) {
+          table[key] = nodes();
+          bare[key] = nodes();
+        }
+        cache['/srv/PRIVATE.ts'] = nodes();
+        bare.PRIVATE_PLACE = table.PRIVATE_NAME[0].loc;
+        bare.PRIVATE_LIST = table.PRIVATE_NAME.map(node => node.loc);
+        globalThis.kept = [table, bare, cache];""", "--without", "loc")
+    assert "PRIVATE" not in found.text + (folder / "heap.json").read_text()
+    assert "(a key)" in found.text and found["heap", "retained_blocks", "{column, line}"] >= 100000
