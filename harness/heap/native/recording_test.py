@@ -66,7 +66,8 @@ def test_a_worker_that_is_killed_once_it_has_answered_is_recorded(build, heap):
 
 
 def test_no_mapping_is_dropped(build, heap):
-    assert heap("--", build(C, "inputs.c"), "pages", "66000")["heap", "mapped_bytes"] == 66000 * 4096
+    found = heap("--", build(C, "inputs.c"), "pages", "66000")
+    assert found["heap", "mapped_bytes"] == 66000 * 4096
 
 
 def test_only_files_that_were_read_or_mapped_are_source(build, heap, folder):
