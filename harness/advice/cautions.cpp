@@ -1,6 +1,10 @@
+#include <cmath>
+
 #include <fmt/format.h>
 
 #include "harness/advice/choice.hpp"
+#include "harness/advice/models.hpp"
+#include "harness/results/table.hpp"
 
 namespace locbench {
 namespace {
@@ -20,12 +24,25 @@ double mean_saving_nearby(const Choice& choice, const Candidate& other) {
 
 }  // namespace
 
+std::string unknown_source_caution(const Choice& choice) {
+  std::string words =
+      "Line tables are left out, since the source came from a pipe, is gone, or is not named in "
+      "the heap.";
+  if (const Candidate* best = choice.best; best && !best->layout->about.adoption.stores_lines) {
+    const auto spare = static_cast<double>(choice.saved(*best) - least_saving * choice.whole_bytes);
+    words +=
+        fmt::format(" So `{}` saves {:g}% of the heap only if the source has under about {} lines.",
+                    best->name(), 100 * least_saving, grouped(std::llround(spare / bytes_a_line)));
+  }
+  return words + " Give `--corpus` to price them.";
+}
+
 std::vector<std::string> cautions(const Choice& choice) {
   const Case& asked = choice.asked;
   const View& view = *asked.view;
   const CompilerDescription& compiler = asked.compiler;
   std::vector<std::string> all;
-  if (view.whole && view.whole->lacks_source) all.emplace_back(unknown_source_caution);
+  if (view.whole && view.whole->lacks_source) all.push_back(unknown_source_caution(choice));
   if (view.whole) return all;
   const auto add = [&](bool applies, std::string_view words, const auto&... values) {
     if (applies) all.push_back(fmt::format(fmt::runtime(words), values...));

@@ -5,9 +5,6 @@
 namespace locbench {
 namespace {
 
-constexpr std::string_view unknown_table_obstacle =
-    "the size of its line tables is unknown without --corpus";
-
 Candidate candidate_of(const Case& asked, const MeasuredLayout& layout,
                        const MeasuredLayout& present) {
   Candidate one{
@@ -43,20 +40,11 @@ Choice::Choice(Case own) : asked(std::move(own)) {
     return one.price ? one.tree_bytes() : INT64_MAX;
   });
   present = &*std::ranges::find(candidates, &today, &Candidate::layout);
-  for (Candidate& one : candidates) {
-    if (one.obstacle.empty() && lacks_table(one)) one.obstacle = unknown_table_obstacle;
-  }
   whole_bytes = std::max({compiler.heap_bytes.value_or(0), present->tree_bytes(), whole_bytes});
   on_tape = present->time && present->time->row->notes.contains("replay");
   if (on_tape) limit = 1 + most_added_ns_per_item / present->time->other_ns;
   if (asked.criteria.slowdown) limit = 1 + *asked.criteria.slowdown / 100;
   decide();
-}
-
-bool Choice::lacks_table(const Candidate& one) const {
-  return asked.view->whole && asked.view->whole->lacks_source && &one != present &&
-         !one.layout->about.adoption.stores_lines &&
-         (one.obstacle.empty() || one.obstacle == unknown_table_obstacle);
 }
 
 void Choice::decide() {

@@ -48,8 +48,6 @@ class Choice {
   bool is_fast_enough(const Candidate& one) const {
     return one.time && one.time->ratio.high <= limit;
   }
-  /// Its price leaves out a line table of unknown size, so its saving is only an upper bound.
-  bool lacks_table(const Candidate& one) const;
   /// Why a layout is or is not the choice.
   std::string standing(const Candidate& one) const;
 
@@ -83,12 +81,8 @@ class Choice {
   bool by_speed_ = false;
 };
 
-/// Why some layouts of a whole heap have no price, and the remedy.
-inline constexpr std::string_view unknown_source_caution =
-    "Layouts with offsets need line tables, whose size is unknown: the source came from a pipe, "
-    "is gone, or is not named in the heap. So none of them is advised. To price them, give the "
-    "source "
-    "with `--corpus`.";
+/// For a whole heap that `lacks_source`: up to how many lines the advice holds, and the remedy.
+std::string unknown_source_caution(const Choice& choice);
 
 /// Sentences, with names and commands in backquotes.
 std::vector<std::string> cautions(const Choice& choice);

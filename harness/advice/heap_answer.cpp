@@ -266,7 +266,7 @@ class AnswerWriter {
                  : "";
     if (!holders->notes.contains("have_lines"))
       return " Your locations hold no lines today, so no layout is charged for a line table.";
-    if (choice_->asked.view->whole->lacks_source) return fmt::format(" {}", unknown_source_caution);
+    if (choice_->asked.view->whole->lacks_source) return " " + unknown_source_caution(*choice_);
     return fmt::format(" Layouts with offsets pay for tables of {} in {}.",
                        counted(std::llround(rows_.value("input", "lines")), "line"),
                        counted(std::llround(files->figure->value), "file"));
@@ -274,15 +274,6 @@ class AnswerWriter {
 
   std::string choice_words() const {
     const Candidate* best = choice_->best;
-    const auto unpriced = std::ranges::find_if(choice_->candidates, [&](const Candidate& one) {
-      return choice_->lacks_table(one) && choice_->is_worthwhile(one);
-    });
-    if (best == nullptr && unpriced != choice_->candidates.end()) {
-      return fmt::format(
-          "There is no advice without `--corpus`. `{}` would save {} less its line tables, which "
-          "may take more than that.",
-          unpriced->name(), size_words(static_cast<double>(choice_->saved(*unpriced))));
-    }
     if (best == nullptr)
       return fmt::format("No layout saves {:g}% of the heap{}, so keep yours.", 100 * least_saving,
                          choice_->present->time ? " in good time" : "");

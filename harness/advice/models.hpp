@@ -10,6 +10,9 @@ namespace locbench {
 /// A list of at least so many asks only for models, as `all` does.
 inline constexpr size_t runtimes_that_mean_all = 5;
 
+/// What a real heap is charged for a line of a plain line table.
+inline constexpr uint64_t bytes_a_line = 4;
+
 /// Whether a probe on this version, such as "Ruby 3.1.2, rbs 2.1.0", is of the runtime's model.
 bool covers(Runtime runtime, std::string_view version);
 

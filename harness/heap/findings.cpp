@@ -24,7 +24,6 @@ bool fits(const About& layout, const Heap& heap) {
 
 /// Each layout with offsets gets the same plain table, which is built as each file is read.
 int64_t table_bytes(const Heap& heap, const About& layout, const HeapFindings& found) {
-  constexpr uint64_t bytes_a_line = 4;
   // A list's own fields and its block's overhead, or a record with a typed array and its buffer.
   const uint64_t bytes_a_file = heap.embeds() ? 40 : 30 * heap.slot_bytes;
   // A program whose locations have no lines has its line tables already.

@@ -137,6 +137,7 @@ Replacement::Replacement(const std::string& argument) : spelling(argument) {
 
 NamedSaving saving_without(const Heap& heap, std::span<const std::string> names) {
   Change change;
+  std::vector<std::string> unknown;
   for (const std::string& name : names) {
     std::vector<std::vector<Declared>> found = fields_named(heap, name);
     for (TypeId type = 1; type < heap.types.size(); ++type) {
@@ -152,14 +153,11 @@ NamedSaving saving_without(const Heap& heap, std::span<const std::string> names)
           change.cut.push_back(edge);
       }
     }
-    if (found.empty() && cuts == change.cut.size()) {
-      throw InputError(
-          fmt::format("--without {}: no object has this field; check its spelling, or leave it out "
-                      "if the field is gone",
-                      name));
-    }
+    if (found.empty() && cuts == change.cut.size()) unknown.push_back(name);
   }
-  return priced(heap, change);
+  NamedSaving saving = priced(heap, change);
+  saving.unknown = unknown;
+  return saving;
 }
 
 NamedSaving saving_with(const Heap& heap, std::span<const Replacement> replacements) {

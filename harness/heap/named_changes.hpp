@@ -21,13 +21,14 @@ struct Replacement {
 struct NamedSaving {
   int64_t gone_bytes = 0;
   int64_t shrunk_bytes = 0;
+  /// The names that fit nothing in the heap.
+  std::vector<std::string> unknown;
   /// The types that were changed, where a name fits several or is another's for them.
   std::vector<std::string> types;
   std::vector<StillHeld> still_held;
 };
 
-/// A name is a field's or a variable's, or `Type.field`. Throws InputError for one that fits
-/// nothing.
+/// A name is a field's or a variable's, or `Type.field`.
 NamedSaving saving_without(const Heap& heap, std::span<const std::string> names);
 
 /// Of all the replacements together. Throws InputError for a name that fits nothing.

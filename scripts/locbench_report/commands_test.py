@@ -11,7 +11,7 @@ import pytest
 
 from .answer_test import MINE, NOISY, measured, timed
 from .heap_answer_test import retention
-from .heap_page_test import STORED, partial_lists, one_line, program, run
+from .heap_page_test import STORED, partial_lists, program, run
 from .report_test import report
 from .samples import main, results
 from .terminal import TABLES
@@ -171,8 +171,7 @@ def test_the_commands_for_a_heap(folder, needs_programs, runtime):
     needs_programs(*["node"] * (runtime == "v8"))
     recorded = program(folder, runtime)
     run(folder, "locbench", "snapshot", "-o", "app", "--at", "exit", "--", *recorded)
-    answer = run(folder, "locbench", "heap", "app", "--corpus", one_line(folder),
-                 "-o", "results.json").stdout
+    answer = run(folder, "locbench", "heap", "app", "-o", "results.json").stdout
     commands = set(told(page_of(folder, folder / "results.json"), "heap"))
     # The terminal and the page name the same way to time the layouts.
     (timing,) = told(" ".join(answer.partition("Time was not")[2].split()), "heap")

@@ -124,12 +124,6 @@ def run(folder, *words):
     return done
 
 
-def one_line(folder):
-    """The programs read no source, and without one no layout with offsets is advised."""
-    (folder / "line.js").write_text("one;\n")
-    return "line.js"
-
-
 def program(folder, runtime):
     """Builds it, and gives its command."""
     if runtime == "v8":
@@ -155,7 +149,7 @@ def heaps(tmp_path_factory, needs_programs):
             needs_programs(*{"jvm": ["javac"], "v8": ["node"]}.get(runtime, []))
             folder = tmp_path_factory.mktemp(runtime)
             done = run(folder, "locbench", "heap", "--at", "exit", "-o", "heap.json", "--tables",
-                       "--corpus", one_line(folder), "--", *program(folder, runtime))
+                       "--", *program(folder, runtime))
             assert main([str(folder / "heap.json"), "-o", str(folder / "out")]) == 0
             made[runtime] = folder, done
         return made[runtime]
@@ -253,8 +247,7 @@ def test_a_class_is_drawn_with_its_header_and_its_bases_fields(browser, heaps):
 def drawn(folder, *build):
     """By type and subject: its size, its largest variant, and the offset of each field."""
     run(folder, *build, "-g", "-o", "shapes")
-    run(folder, "locbench", "heap", "--at", "exit", "-o", "heap.json", "--corpus", one_line(folder),
-        "--", "./shapes")
+    run(folder, "locbench", "heap", "--at", "exit", "-o", "heap.json", "--", "./shapes")
     return {(one["variant"]["class"], one["subject"]): (
         one["value"], one.get("largest_variant"),
         {line.split()[3]: int(line.split()[0]) for line in one["fields"].splitlines()})

@@ -96,14 +96,10 @@ def test_each_cheap_win_saves_what_was_said(build, heap, real):
 
 
 def test_without_frees_what_only_the_field_owns(build, heap):
-    found = heap("--without", "Token.next", "--", build(C))
+    found = heap("--without", "Token.next,nothing", "--", build(C))
     # Each second token goes, and the others fall from a block of 64 bytes to one of 48.
     assert found["without", "freed_bytes"] == 10000 * 64 + 10000 * 16
-
-
-def test_a_misspelt_field_is_refused(build, locbench):
-    done = locbench("heap", "--without", "Token.next,Token.lien", "--", build(C))
-    assert done.returncode == 2 and "--without Token.lien: no object has" in done.stderr
+    assert "No object has a field `nothing`" in found.answer
 
 
 def test_a_replacement_may_cost_and_may_remove(build, heap):
@@ -134,7 +130,7 @@ def test_line_tables_are_sized_from_what_was_read_or_from_a_corpus(build, heap, 
     (folder / "src").mkdir()
     (folder / "src/a.unknown").write_bytes(b"line\r\n" * 200_000)
     bare, read = heap("--", build(C)), heap("--", build(C), "", "src/a.unknown")
-    assert "whose size is unknown" in bare.answer
+    assert "Line tables are left out" in bare.answer
     assert (read["input", "lines"], read["input", "files"]) == (200_000, 1)
     tables = read["offset-pair", "projected_bytes"] - bare["offset-pair", "projected_bytes"]
     assert tables == 4 * 200_000 + 40

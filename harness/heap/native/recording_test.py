@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -81,14 +82,18 @@ def test_only_files_that_were_read_or_mapped_are_source(build, heap, folder):
 @pytest.mark.parametrize("arguments, is_known", [
     (["streams", "a.js"], True), ([], False), (["streams", "a.js", "stdin", "stream"], False),
     (["streams", "a.js", "stdin", "read"], False)])
-def test_no_line_table_is_advised_for_a_source_of_unknown_size(build, heap, locbench, folder,
-                                                               arguments, is_known):
+def test_the_advice_for_an_unknown_source_says_how_far_it_holds(build, heap, locbench, folder,
+                                                                arguments, is_known):
     found = heap("--", build(C, "inputs.c"), *arguments, input="line\n")
     assert locbench("report", "heap.json", "-o", "out").returncode == 0
     advice = json.loads((folder / "out/advice.json").read_text())
-    assert (advice["action"] == "switch") == ("The advice is" in found.answer) == is_known
-    assert any("--corpus" in one for one in advice["cautions"]) != is_known
-    assert "keep yours" not in found.answer
+    bound = re.search(r"under about ([\d,]+) lines", " ".join(advice["cautions"]))
+    assert advice["action"] == "switch" and bool(bound) != is_known
+    if bound and not arguments:
+        assert bound[0] in " ".join(found.answer.split())
+        for share, words in (0.9, "The advice is"), (1.1, "keep yours"):
+            (folder / "b.js").write_text("a\n" * int(share * int(bound[1].replace(",", ""))))
+            assert words in heap("--corpus", "b.js", "--", build(C, "inputs.c")).answer
 
 
 def test_several_threads_are_named_as_a_cause_of_an_unsteady_peak(build, heap, locbench):

@@ -79,7 +79,7 @@ def test_line_tables_are_sized_on_a_corpus_in_any_language_and_on_no_other(locbe
     (folder / "a.heapsnapshot").write_text(json.dumps(SMALL))
     done = locbench("heap", "a.heapsnapshot", "-o", "-", "--layouts", "offset-pair,succinct")
     assert [corpus["name"] for corpus in json.loads(done.stdout)["corpora"]] == ["a.heapsnapshot"]
-    assert "whose size is unknown" in " ".join(done.stderr.split())
+    assert "Line tables are left out" in " ".join(done.stderr.split())
     assert "succinct is not priced" in done.stderr
     (folder / "site").mkdir()
     for name in ("a.css", "b.yaml", "c.md", "d.php"):

@@ -134,10 +134,10 @@ def test_the_projection_comes_true(take, fields, after, rest):
     ("loc: i + 0.5", "", ""),
 ])
 def test_without_predicts_the_real_change(take, fields, after, after_without):
-    found = take(tokens(fields, after), "--without", "loc", plain=True)
+    found = take(tokens(fields, after), "--without", "loc,rnage", plain=True)
     real = heap_of(found) - heap_of(take(tokens("", after_without), plain=True))
     assert found["without", "freed_bytes"] == pytest.approx(real, rel=0.02)
-    assert "still be held" not in found.words
+    assert "No object has a field `rnage`" in found.words and "still be held" not in found.words
 
 
 @pytest.mark.parametrize("parser", snapshots.SWITCHES)
