@@ -29,3 +29,14 @@ def test_heaps_of_two_moments_are_unequal(take, locbench):
     assert locbench("heap", "--at", "peak", "-o", "head.json", "--", "node", "app.cjs").stdout
     done = locbench("compare", "base.json", "head.json")
     assert done.returncode == 3 and "exit in base.json, peak in head.json" in done.stdout
+
+
+def test_locations_may_grow_only_if_the_tree_shrinks(take, locbench):
+    spare = "".join(f"spare{number}: 0, " for number in range(8))
+    take(nodes(20000, spare + "loc: {line: i, column: 1}"), name="base")
+    take(nodes(20000, "loc: {line: i, column: 1, offset: i}"), name="head")
+    done = locbench("compare", "base.json", "head.json")
+    assert done.returncode == 0, done.stdout
+    take(nodes(20000, "loc: {line: i, column: 1}"), name="base")
+    done = locbench("compare", "base.json", "head.json")
+    assert done.returncode == 3 and "WORSE  locations retained_bytes" in done.stdout

@@ -36,13 +36,19 @@ Row run_of(const Measurements& results) {
   return row != results.rows.end() ? *row : Row();
 }
 
-/// A change of layout may add a field, and is no regression if the tree is smaller for it.
+/// A change of layout may add a field, or make more of a node count as its location. That is no
+/// regression if the tree is smaller for it.
 bool is_judged(const Row& row, const Measurements& old, const Measurements& now) {
   const auto has_shrunk = [&](std::string_view subject, std::string_view metric,
                               const Variant& variant = {}) {
     return value_in(now, subject, metric, variant) <
            value_in(old, subject, metric, variant) * (1 - tolerance);
   };
+  const bool is_of_locations =
+      row.subject == "locations" && row.metric == "retained_bytes" && row.variant.empty();
+  if (is_of_locations) {
+    return !has_shrunk("items", "tree_bytes") || has_shrunk("locations", "retained_bytes");
+  }
   if (row.metric != "fields" && row.metric != "type_bytes") return true;
   if (row.variant.empty()) return !has_shrunk("items", "tree_bytes");
   const bool has_peak = value_in(old, "heap", "peak_bytes") > 0;
