@@ -42,7 +42,7 @@ class HoldingsFinder {
   }
 
   Holding& holding(const Type& owner, const std::string& property) {
-    return named(owner.kind == Type::Kind::root ? "(roots)" : owner.name, property);
+    return named(owner.kind == Type::Kind::root ? "(roots)" : written_name(owner), property);
   }
 
   Holding& holding(const Type& owner, std::span<const uint32_t> fields) {
@@ -60,9 +60,8 @@ class HoldingsFinder {
 
   void add_flat(TypeId type, const LocationFields& found, TypeId object, int64_t count) {
     for (const std::vector<uint32_t>* fields : {&found.flat, &found.further}) {
-      int64_t bytes = 0;
-      for (const uint32_t field : *fields) bytes += heap_.bytes_of(heap_.types[type].fields[field]);
-      if (bytes > 0) add_inside(holding(heap_.types[type], *fields), object, count, bytes);
+      const int64_t bytes = finder_.bytes_of(type, *fields);
+      if (bytes > 0) add_inside(holding(finder_.members_of(type), *fields), object, count, bytes);
     }
   }
 
@@ -84,10 +83,14 @@ class HoldingsFinder {
       const Type& owner = heap_.types[id];
       const uint32_t field = places[at].field;
       if (owner.is_library || owner.name.empty() || field >= owner.fields.size()) continue;
+      uint32_t above = places[at].parent;
+      while (finder_.is_opened(places[above].type)) above = places[above].parent;
+      const TypeId item = places[above].type;
       LocationFields found;
-      const bool is_flat =
-          finder_.read_item_type(id, found) && std::ranges::count(found.flat, field) > 0;
-      return is_flat ? holding(owner, found.flat) : holding(owner, owner.fields[field].name);
+      const bool is_flat = finder_.read_item_type(item, found) &&
+                           std::ranges::count(found.flat, finder_.member_at(item, {id, field})) > 0;
+      return is_flat ? holding(finder_.members_of(item), found.flat)
+                     : holding(owner, owner.fields[field].name);
     }
     return holding(heap_.types[places[at].type], "[]");
   }

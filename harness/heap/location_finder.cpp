@@ -135,7 +135,8 @@ bool LocationFinder::judge_item(uint32_t object, LocationFields& found) const {
 }
 
 bool LocationFinder::read_item_type(TypeId type, LocationFields& found) const {
-  if (!heap_.embeds() || type_parts_[type] || heap_.types[type].is_library) return false;
+  if (!heap_.embeds() || type_parts_[type] || heap_.types[type].is_library || is_opened_[type])
+    return false;
   found.held = held_in(type);
   add_numbers(type, false, found);
   return add_item_fields(type, found, [](uint32_t /*field*/) { return true; });
@@ -337,14 +338,49 @@ void LocationFinder::find_objects() {
   find_items();
 }
 
+const Type& LocationFinder::members_of(TypeId type) const {
+  const auto own = members_.find(type);
+  return own != members_.end() ? own->second.type : heap_.types[type];
+}
+
+Declared LocationFinder::declaration(TypeId type, uint32_t member) const {
+  const auto own = members_.find(type);
+  return own != members_.end() ? own->second.declared[member] : Declared(type, member);
+}
+
+uint32_t LocationFinder::member_at(TypeId type, Declared field) const {
+  const auto own = members_.find(type);
+  if (own == members_.end()) return field.second;
+  return std::ranges::find(own->second.declared, field) - own->second.declared.begin();
+}
+
+int64_t LocationFinder::bytes_of(TypeId type, std::span<const uint32_t> members) const {
+  if (const auto own = members_.find(type); own != members_.end() && !own->second.opened.empty())
+    return own->second.bytes_of(heap_.types, members);
+  int64_t bytes = 0;
+  for (const uint32_t member : members) bytes += heap_.bytes_of(heap_.types[type].fields[member]);
+  return bytes;
+}
+
 LocationFinder::LocationFinder(const Heap& heap, const LocationShapes& given)
     : heap_(heap),
       given_(given),
+      is_opened_(heap.types.size()),
       type_parts_(heap.types.size()),
       node_forms_(heap.embeds() ? 0 : heap.graph.size()),
       parts_(heap.graph.size()),
       references_(parts_.size()) {
-  for (const Type& type : heap.types) rules_.emplace_back(type, given);
+  const auto has_no_name = [&](const HeapField& field) {
+    return is_anonymous(heap.types[field.type]);
+  };
+  for (TypeId id = 0; id < heap.types.size(); ++id) {
+    const Type& type = heap.types[id];
+    if (heap.embeds() && (is_anonymous(type) || std::ranges::any_of(type.fields, has_no_name))) {
+      const OpenedType& own = members_.try_emplace(id, heap.types, id, given).first->second;
+      for (const TypeId inner : own.opened) is_opened_[inner] = true;
+    }
+    rules_.emplace_back(members_of(id), given);
+  }
   for (uint32_t edge = 0; edge < heap.links.size(); ++edge) {
     if (heap.links[edge] != Heap::Link::field) continue;
     uint8_t& count = references_[heap.graph.targets[edge]];

@@ -3,12 +3,13 @@
 
 #include "harness/heap/heap.hpp"
 #include "harness/heap/location_rules.hpp"
+#include "harness/heap/members.hpp"
 
 namespace locbench {
 
 /// The fields in which an item keeps its location. The item is no location itself.
 struct LocationFields {
-  /// Places in its type: its own numbers, with the field that names their file.
+  /// Places among the `members_of` its type: its own numbers, with the field that names their file.
   std::vector<uint32_t> flat;
   LocationParts flat_parts;
   /// How many of `flat` are numbers. They come first.
@@ -54,6 +55,16 @@ class LocationFinder {
   /// For a location's object: its own numbers.
   void read_numbers(uint32_t object, LocationFields& found) const;
 
+  /// The type whose fields `rules` and `LocationFields` refer to. It has the members of anonymous
+  /// structs and unions as its own.
+  const Type& members_of(TypeId type) const;
+  Declared declaration(TypeId type, uint32_t member) const;
+  /// The inverse of `declaration`. Past the last member if the field is not one.
+  uint32_t member_at(TypeId type, Declared field) const;
+  int64_t bytes_of(TypeId type, std::span<const uint32_t> members) const;
+  /// It is anonymous, and its members are judged as those of its holder.
+  bool is_opened(TypeId type) const { return is_opened_[type]; }
+
   const LocationRules& rules(TypeId type) const { return rules_[type]; }
   /// So many fields point to it that it is its file's, and not one item's.
   bool is_shared(uint32_t node) const { return references_[node] == shared_references; }
@@ -83,11 +94,17 @@ class LocationFinder {
   Held held_in(TypeId type, const FieldName& name, bool is_in_location) const;
   std::vector<Held> held_in(TypeId type) const;
   LocationParts parts_in_type(TypeId type) const;
+  void guess_given_types();
   void find_types();
 
   const Heap& heap_;
   const LocationShapes& given_;
+  /// Only of the types that are anonymous, or have a member that is.
+  std::map<TypeId, OpenedType> members_;
+  /// Of the types that `--shape` names: what the names of their fields say that they hold.
+  std::map<TypeId, LocationParts> guessed_parts_;
   // By type.
+  std::vector<bool> is_opened_;
   std::vector<LocationRules> rules_;
   std::vector<LocationParts> type_parts_;
   std::vector<ItemForm> forms_{{}};

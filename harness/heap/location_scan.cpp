@@ -8,6 +8,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "harness/heap/named_changes.hpp"
+
 namespace locbench {
 namespace {
 
@@ -185,15 +187,16 @@ class Scanner {
   }
 
   /// The first `numbers` of the fields are numbers.
-  LocationScan::Kind& add_fields(const Type& type, std::span<const uint32_t> fields, size_t numbers,
+  LocationScan::Kind& add_fields(TypeId id, std::span<const uint32_t> fields, size_t numbers,
                                  int64_t count) {
+    const Type& type = finder_.members_of(id);
     const std::string of = heap_.embeds() ? " of " + type.name : "";
     LocationScan::Kind& kind = kinds_["fields: " + names_at(type, fields, ", ") + of];
     if (kind.count == 0) {
       kind.role = "numbers on the item itself";
       kind.shape = names_at(type, fields.first(numbers), ",");
       if (heap_.embeds()) kind.what = short_name(type.name) + "." + names_at(type, fields, "+");
-      for (const uint32_t field : fields) kind.bytes_each += heap_.bytes_of(type.fields[field]);
+      kind.bytes_each = finder_.bytes_of(id, fields);
     }
     kind.count += count;
     kind.bytes += count * kind.bytes_each;
@@ -201,7 +204,7 @@ class Scanner {
     return kind;
   }
 
-  void add_flat_fields(const Type& type, int64_t count) {
+  void add_flat_fields(TypeId type, int64_t count) {
     if (!found_.further.empty()) add_fields(type, found_.further, found_.further.size(), count);
     if (found_.flat.empty()) return;
     add_fields(type, found_.flat, found_.numbers, count).is_span = found_.flat_parts.ends == 2;
@@ -231,7 +234,7 @@ class Scanner {
       all += parts;
       if (is_array) arrays_[heap_.type_of(value).name][type.fields[field].name] += count;
     }
-    add_flat_fields(type, count);
+    add_flat_fields(form.type, count);
     const int64_t spans = std::max<int64_t>(1, (std::ranges::max(ends) + 1) / 2);
     scan_.groups.push_back(
         {{form.example, count, removal_of(form)}, spans, std::ssize(found_.further)});
@@ -289,7 +292,7 @@ class Scanner {
       return false;
     } else {
       parts = found_.flat_parts;
-      add_flat_fields(type, count);
+      add_flat_fields(place.type, count);
     }
     if (parts && !is_part) {
       scan_.holders += count;
@@ -332,7 +335,9 @@ class Scanner {
         scan_.items += count;
         scan_.tree_bytes += count * static_cast<int64_t>(type.bytes);
       }
-      if (type.is_library || type.kind == Type::Kind::array || type.name.empty()) continue;
+      if (type.is_library || type.kind == Type::Kind::array || type.name.empty() ||
+          is_anonymous(type))
+        continue;
       LocationScan::Item& item = items[type.name];
       item = {type.name, item.count + count, static_cast<int64_t>(type.bytes),
               declared_fields(heap_, type)};
@@ -395,14 +400,18 @@ Change change_of_locations(const Heap& heap, const LocationFinder& finder, Plain
     if (const LocationParts parts = finder.parts_of_type(type)) {
       change.types[type].whole = data_for(parts);
     } else if (finder.read_item_type(type, found)) {
-      std::vector<Edit::Swap> swaps;
-      if (found.flat_parts) swaps.push_back({found.flat, data_for(found.flat_parts)});
-      if (span.bytes == 0 && !found.further.empty()) swaps.push_back({found.further});
+      const auto swap = [&](const std::vector<uint32_t>& members, PlainData data) {
+        std::vector<Declared> fields;
+        fields.reserve(members.size());
+        for (const uint32_t member : members) fields.push_back(finder.declaration(type, member));
+        swap_fields(change, fields, data);
+      };
+      if (found.flat_parts) swap(found.flat, data_for(found.flat_parts));
+      if (span.bytes == 0) swap(found.further, {});
       for (const uint32_t field : found.pointers) {
-        if (finder.parts_of_type(heap.types[type].fields[field].type)) continue;
-        swaps.push_back({{field}, data_for(found.held[field].location)});
+        if (finder.parts_of_type(finder.members_of(type).fields[field].type)) continue;
+        swap({field}, data_for(found.held[field].location));
       }
-      if (!swaps.empty()) change.types[type].swaps = std::move(swaps);
     }
   }
   // What a collector would free with the locations is theirs, but a layout may need their file.

@@ -46,9 +46,9 @@ Held LocationFinder::held_in(TypeId id, const FieldName& name, bool is_in_locati
 }
 
 std::vector<Held> LocationFinder::held_in(TypeId id) const {
-  const Type& type = heap_.types[id];
+  const Type& type = members_of(id);
   const LocationRules& rules = rules_[id];
-  const TypeName name(base_name(type.name));
+  const TypeName name(base_name(heap_.types[id].name));
   const bool is_in_location =
       rules.has_kind || given_.are_given() || name.is_plain_evidence ||
       (name.names_location && std::ranges::any_of(rules.fields, &FieldName::names_file));
@@ -77,7 +77,9 @@ std::vector<Held> LocationFinder::held_in(TypeId id) const {
 
 LocationParts LocationFinder::parts_in_type(TypeId id) const {
   using enum Type::Kind;
-  const Type& type = heap_.types[id];
+  // A program can't name such a type, and so can change only its members.
+  if (is_anonymous(heap_.types[id])) return {};
+  const Type& type = members_of(id);
   const LocationRules& rules = rules_[id];
   TypeName name(base_name(type.name));
   for (const std::string& alias : type.aliases) {
@@ -128,18 +130,40 @@ LocationParts LocationFinder::parts_in_type(TypeId id) const {
     return {};
   }
   if (const LocationParts parts = rules.parts_in(held, true, true)) return parts;
+  if (const auto guess = guessed_parts_.find(id); guess != guessed_parts_.end())
+    return guess->second;
   // Numbers whose names say nothing, such as `raw` or `id`.
   const bool is_handle = name.is_plain_evidence && !held.empty() && type.bytes <= 16 &&
                          std::ranges::all_of(held, &Held::is_number);
   return is_handle || is_given ? handle : LocationParts{};
 }
 
+/// A type's name in `--shape` doesn't say whether it has lines, or an end.
+void LocationFinder::guess_given_types() {
+  if (std::ranges::none_of(rules_, &LocationRules::is_given_whole)) return;
+  const LocationShapes none{.extras = given_.extras};
+  const LocationFinder guess(heap_, none);
+  LocationFields found;
+  for (TypeId type = 1; type < rules_.size(); ++type) {
+    if (!rules_[type].is_given_whole) continue;
+    LocationParts parts = guess.parts_of_type(type);
+    if (guess.read_item_type(type, found)) {
+      parts = found.flat_parts;
+      for (const uint32_t field : found.pointers) parts += found.held[field].location;
+    }
+    if (parts) guessed_parts_[type] = parts;
+  }
+}
+
 void LocationFinder::find_types() {
+  guess_given_types();
   is_named_as_location_.resize(heap_.types.size());
   std::vector<int64_t> majority(heap_.types.size());
   for (const Place& place : heap_.places) {
-    const std::vector<FieldName>& names = rules_[heap_.places[place.parent].type].fields;
-    const bool is_named = place.field < names.size() && names[place.field].vouches();
+    const TypeId holder = heap_.places[place.parent].type;
+    const std::vector<FieldName>& names = rules_[holder].fields;
+    const uint32_t member = member_at(holder, {holder, place.field});
+    const bool is_named = member < names.size() && names[member].vouches();
     majority[place.type] += static_cast<int64_t>(place.count) * (is_named ? 1 : -1);
     // What it points to is an object of its own, and as such has counted against its type.
     if (is_named && heap_.pointers_own && heap_.types[place.type].kind == Type::Kind::pointer)

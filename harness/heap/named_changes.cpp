@@ -15,9 +15,6 @@ namespace {
 
 constexpr uint64_t largest_replacement = 1 << 20;
 
-/// A field, and the type that declares it.
-using Declared = std::pair<TypeId, uint32_t>;
-
 /// It looks into bases and unnamed members too.
 std::optional<Declared> declaration_of(const Heap& heap, TypeId type, std::string_view name) {
   const std::vector<HeapField>& fields = heap.types[type].fields;
@@ -57,24 +54,10 @@ std::vector<std::vector<Declared>> fields_named(const Heap& heap, std::string_vi
   return found;
 }
 
-/// The data goes to the type that declares the first field.
-void swap_fields(Change& change, const std::vector<Declared>& fields, PlainData data) {
-  std::map<TypeId, std::vector<uint32_t>> by_type;
-  for (const auto& [type, field] : fields) {
-    std::vector<uint32_t>& own = by_type[type];
-    if (!change.types[type].removes(field) && std::ranges::count(own, field) == 0)
-      own.push_back(field);
-  }
-  for (auto& [type, own] : by_type) {
-    if (own.empty()) continue;
-    change.types[type].swaps.push_back({own, type == fields[0].first ? data : PlainData{}});
-  }
-}
-
 NamedSaving priced(const Heap& heap, const Change& change) {
   const Saving saving = saving_of(heap, change);
   std::set<std::string> names;
-  for (const auto& [type, edit] : change.types) names.insert(heap.types[type].name);
+  for (const auto& [type, edit] : change.types) names.insert(written_name(heap.types[type]));
   return {.gone_bytes = saving.gone_bytes,
           .shrunk_bytes = saving.shrunk_bytes,
           .types = {names.begin(), names.end()},
@@ -89,7 +72,7 @@ InputError unknown_name(const Heap& heap, const Replacement& replacement) {
         std::ranges::count(type.fields, what, &HeapField::name) == 0)
       continue;
     return InputError(fmt::format("--replace {}: this is a field; name its type too, as in '{}.{}'",
-                                  replacement.spelling, short_name(type.name),
+                                  replacement.spelling, short_name(written_name(type)),
                                   replacement.spelling));
   }
   if (holders.empty()) {
@@ -99,15 +82,26 @@ InputError unknown_name(const Heap& heap, const Replacement& replacement) {
         replacement.spelling));
   }
   std::vector<std::string_view> names;
-  for (const HeapField& field : heap.types[holders[0]].fields) {
-    if (!field.is_base && !field.name.empty()) names.emplace_back(field.name);
-  }
+  add_member_names(heap.types, heap.types[holders[0]], names);
   return InputError(fmt::format("--replace {}: {} lacks one of these fields; it declares {}",
                                 replacement.spelling, short_name(heap.types[holders[0]].name),
                                 fmt::join(names, ", ")));
 }
 
 }  // namespace
+
+void swap_fields(Change& change, const std::vector<Declared>& fields, PlainData data) {
+  std::map<TypeId, std::vector<uint32_t>> by_type;
+  for (const auto& [type, field] : fields) {
+    std::vector<uint32_t>& own = by_type[type];
+    if (!change.types[type].removes(field) && std::ranges::count(own, field) == 0)
+      own.push_back(field);
+  }
+  for (auto& [type, own] : by_type) {
+    if (own.empty()) continue;
+    change.types[type].swaps.push_back({own, type == fields[0].first ? data : PlainData{}});
+  }
+}
 
 Replacement::Replacement(const std::string& argument) : spelling(argument) {
   const size_t equals = argument.rfind('=');

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "harness/heap/members.hpp"
 #include "harness/heap/what_if.hpp"
 
 namespace locbench {
@@ -33,5 +34,8 @@ NamedSaving saving_without(const Heap& heap, std::span<const std::string> names)
 
 /// Of all the replacements together. Throws InputError for a name that fits nothing.
 NamedSaving saving_with(const Heap& heap, std::span<const Replacement> replacements);
+
+/// The fields go, and the data goes to the type that declares the first of them.
+void swap_fields(Change& change, const std::vector<Declared>& fields, PlainData data);
 
 }  // namespace locbench

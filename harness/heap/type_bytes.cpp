@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "harness/heap/members.hpp"
+
 namespace locbench {
 namespace {
 
@@ -46,7 +48,7 @@ std::vector<ChangedType> changed_types(const Heap& heap, const Change& change) {
     const Type& holder = heap.types[heap.places[place.parent].type];
     const bool is_unnamed_member =
         holder.kind == Type::Kind::overlay && type.name.starts_with(holder.name + '.');
-    const bool is_part = is_unnamed_member ||
+    const bool is_part = is_unnamed_member || is_anonymous(type) ||
                          (holder.kind == Type::Kind::variant && !holder.is_library) ||
                          (place.field < holder.fields.size() && holder.fields[place.field].is_base);
     if (is_concerned[at] && !removed[at] && !is_part && !type.is_library && type.is_composite() &&

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "harness/heap/members.hpp"
 #include "harness/heap/native/native_heap.hpp"
 #include "harness/results/table.hpp"
 
@@ -39,7 +40,6 @@ class WinFinder {
   }
 
  private:
-  using Declared = std::pair<TypeId, uint32_t>;
   struct Candidate {
     int64_t guess;
     TypeId type;
@@ -105,8 +105,8 @@ class WinFinder {
     keep_likeliest(candidates, most_priced / 2);
     std::vector<CheapWin> wins;
     for (const auto& [guess, field, copies, texts, pool] : candidates) {
-      const std::string name =
-          name_of(field.first) + "." + types_[field.first].fields[field.second].name;
+      const std::string name = short_name(written_name(types_[field.first])) + "." +
+                               types_[field.first].fields[field.second].name;
       const Change change{{{field.first, Edit{{{{field.second}, one_pointer}}}}}};
       wins.push_back({"shared-strings", name, name_of(field.first), copies,
                       saving_of(heap_, change).bytes() - pool,
@@ -253,7 +253,7 @@ class WinFinder {
       const uint32_t own = heap_.own_field_at(place);
       if (held.roomy == 0 || own == 0) continue;
       const auto [holder, field] = declared_at(own);
-      const std::string owner(base_name(types_[holder].name));
+      const std::string owner(base_name(written_name(types_[holder])));
       const std::string name = owner + "." + types_[holder].fields[field].name;
       CheapWin& win =
           by_field.try_emplace(name, CheapWin{"spare-capacity", name, owner}).first->second;

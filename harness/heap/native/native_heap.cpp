@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/heap/members.hpp"
 #include "harness/heap/native/chunks.hpp"
 #include "harness/heap/native/graph_builder.hpp"
 
@@ -14,6 +15,9 @@ constexpr int64_t deque_block_bytes = 512;
 
 NativeHeap::NativeHeap(Recording read) : recording(std::move(read)), layout(recording) {
   runtime = recording.allocator;
+  for (Type& type : recording.types) {
+    if (!type.is_library && !is_anonymous(type)) type.name = written_name(type);
+  }
   digest = fmt::format("{:08x}", recording.checksum);
   for (const Block& block : recording.memory.blocks)
     mapped_bytes_ += recording.sites[block.site].is_mapping ? static_cast<int64_t>(block.bytes) : 0;

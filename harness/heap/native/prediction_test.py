@@ -58,6 +58,41 @@ def test_a_union_gets_the_member_that_its_tag_stands_for(build, heap, real):
     assert found.typed == 1 and "Share `Node.as.name`" in found.answer
 
 
+@pytest.mark.parametrize("compiler", [C, "g++ -O2 -g -xc++", "clang-14 -O2 -g"])
+def test_anonymous_members_belong_to_their_holder(build, heap, real, compiler):
+    before, after = build(compiler, "anonymous.c"), build(compiler + " -DCHANGED", "anonymous.c")
+    found = heap("--tables", "--", before)
+    assert found["locations", "holders"] == 3 * 2000
+    assert found["locations", "retained_bytes"] == 2000 * (24 + 24 + 32)
+    assert found.heap - found["offset-pair", "projected_bytes"] == real(before) - real(after)
+    for words in ("`Location` of 24 bytes", "`Node.line+column+end_line+end_column` of 32 bytes",
+                  "`Token.line+column+offset+end_line+end_column+file` of 24 bytes"):
+        assert words in found.answer
+    assert "(unnamed)" not in found.answer + found.results
+
+
+@pytest.mark.parametrize("shape, bytes_each", [
+    ("Location", 24), ("Location.line,Location.first_column,Location.last_column", 12 + 8),
+    ("Token.line,Token.column,Token.end_line,Token.end_column", 16 + 8)])
+def test_a_shape_may_name_anonymous_members_or_their_holder(build, heap, shape, bytes_each):
+    """The 8 bytes that name the file count with the numbers."""
+    found = heap("--shape", shape, "--", build(C, "anonymous.c"))
+    assert found["locations", "retained_bytes"] == 2000 * bytes_each
+    assert '"is_span": true' in json.dumps(json.loads(found.results))
+    assert "hold no lines" not in found.answer
+
+
+def test_an_anonymous_member_goes_with_its_last_field(build, heap, locbench):
+    program = build("g++ -O2 -g -xc++", "anonymous.c")
+    found = heap("--replace", "Token.file+line+column+offset+end_line+end_column=8",
+                 "--without", "Location.line+first_column+last_column+offset", "--", program)
+    # Both fall from a block of 48 bytes to one of 32.
+    assert found["replace", "freed_bytes"] == found["without", "freed_bytes"] == 2000 * 16
+    assert "(unnamed)" not in found.answer
+    done = locbench("heap", "--replace", "Location.lien=4", "--", program)
+    assert "it declares filename, line, first_column, last_column, offset" in done.stderr
+
+
 def test_a_long_string_is_one_object_although_its_first_member_is_pointed_to(build, heap):
     found = heap("--", build(C, "counted.c"))
     assert found["heap", "retained_blocks", "String"] == 2000 and found.typed == 1

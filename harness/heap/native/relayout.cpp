@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "harness/heap/members.hpp"
+
 namespace locbench::native {
 namespace {
 
@@ -193,8 +195,10 @@ TypeSize Relayout::in_order(TypeId id, Members& members) {
       type.kind == Type::Kind::variant && tag_bytes > 0)
     whole.used = rounded_up(rounded_up(whole.used, whole.align), tag_bytes) + tag_bytes;
   whole.bytes = rounded_up(whole.used, whole.align);
-  // In C++, each object has an address of its own.
-  if (whole.bytes == 0 && type.bytes > 0 && !recording_.facts[id].is_reordered) whole.bytes = 1;
+  // In C++, each object has an address of its own. An anonymous one goes with its last member.
+  if (whole.bytes == 0 && type.bytes > 0 && (!is_anonymous(type) || type.fields.empty()) &&
+      !recording_.facts[id].is_reordered)
+    whole.bytes = 1;
   return whole;
 }
 

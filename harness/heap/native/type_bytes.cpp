@@ -1,4 +1,5 @@
 // Where a native type has its fields, before and after a change.
+#include "harness/heap/members.hpp"
 #include "harness/heap/native/native_heap.hpp"
 
 namespace locbench::native {
@@ -54,7 +55,8 @@ class FieldPlacer {
     if (field == nullptr) return add(new_field_name, offset, member.bytes, true);
     const bool stays =
         std::ranges::count(after_.placed_members(holder), field, &Relayout::Member::field) > 0;
-    if ((opens || field->is_base) && stays && !after_.is_replaced(field->type) &&
+    if ((opens || field->is_base || is_anonymous(recording_.types[field->type])) && stays &&
+        !after_.is_replaced(field->type) &&
         recording_.types[field->type].kind == Type::Kind::record)
       return add_record(field->type, offset);
     add(field->name, offset, member.bytes, !stays || after_.is_changed(field->type));
