@@ -80,9 +80,14 @@ std::string heap_tables(std::span<const Row> rows, std::string_view answer) {
     });
     return row != rows.end() && row->figure ? std::llround(row->figure->value) : 0;
   };
+  // Where types are embedded, padding and the allocator's rounding decide what a location costs, so
+  // only the whole heaps can be compared.
+  const bool has_bytes_per_item =
+      std::ranges::none_of(rows, [](const Row& row) { return row.notes.contains("span_bytes"); });
   if (const int64_t holders = total("locations", "holders")) {
-    layouts.add("yours, measured", "B/item",
-                fmt::format("{:.1f}", per(total("locations", "freed_bytes"), holders)));
+    if (has_bytes_per_item)
+      layouts.add("yours, measured", "B/item",
+                  fmt::format("{:.1f}", per(total("locations", "freed_bytes"), holders)));
     layouts.add("yours, measured", "whole heap B", grouped(total("heap", "retained_bytes")));
   }
   for (const Row& row : rows) {
@@ -105,8 +110,8 @@ std::string heap_tables(std::span<const Row> rows, std::string_view answer) {
         const std::string argument = printable(shape_argument(shape));
         if (std::ranges::count(shapes, argument) == 0) shapes.push_back(argument);
       }
-    } else if (row.study == "heap" &&
-               (row.metric == "projected_bytes" || row.metric == "bytes_per_item")) {
+    } else if (row.study == "heap" && (row.metric == "projected_bytes" ||
+                                       (has_bytes_per_item && row.metric == "bytes_per_item"))) {
       layouts.add(row, row.metric == "projected_bytes" ? "whole heap B" : "B/item");
     }
   }

@@ -93,6 +93,11 @@ def test_an_anonymous_member_goes_with_its_last_field(build, heap, locbench):
     assert "it declares filename, line, first_column, last_column, offset" in done.stderr
 
 
+def test_the_table_of_layouts_compares_only_whole_heaps(build, heap):
+    answer = heap("--tables", "--", build(C)).answer
+    assert "whole heap B yours, measured" in answer and "B/item" not in answer
+
+
 def test_a_long_string_is_one_object_although_its_first_member_is_pointed_to(build, heap):
     found = heap("--", build(C, "counted.c"))
     assert found["heap", "retained_blocks", "String"] == 2000 and found.typed == 1
