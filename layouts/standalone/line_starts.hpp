@@ -17,7 +17,6 @@
 #include <memory>
 #include <string_view>
 #include <tuple>
-#include <vector>
 
 #include "text_survey.hpp"
 
@@ -100,12 +99,17 @@ class LineStarts {
     return (uint32_t{lows_[line + 1]} - lows_[line]) % marked;
   }
 
-  void mark(uint32_t line) { lows_[line] = static_cast<uint16_t>(start(line) + marked); }
+  /// A long line stays marked.
+  void set_mark(uint32_t line, bool is_marked) {
+    const uint32_t first = start(line);
+    is_marked |= start(line + 1) - first >= long_line;
+    lows_[line] = static_cast<uint16_t>(first + (is_marked ? marked : 0));
+  }
 
   /// Lines from `first` up to but not including `end` give way to lines that start at `added`, and
   /// the file's size becomes `size`. The bytes before `from` stay, and those from `to` on move. The
-  /// new lines, and the one before them, have no mark unless they are long.
-  void replace(uint32_t first, uint32_t end, const std::vector<uint32_t>& added, uint32_t from,
+  /// caller sets the marks of the new lines, and of the one before them.
+  void replace(uint32_t first, uint32_t end, const List<uint32_t>& added, uint32_t from,
                uint32_t to, uint32_t size) {
     // Both wrap around when the file shrinks.
     const uint32_t growth = size - size_;
@@ -200,7 +204,7 @@ class LineStarts {
   }
 
   LOCBENCH_ATTRIBUTE(noinline) uint32_t add_far_group(uint32_t line, uint32_t start) {
-    if (!far_starts_) far_starts_ = std::make_unique<std::vector<uint32_t>>();
+    if (!far_starts_) far_starts_ = std::make_unique<List<uint32_t>>();
     const auto place = static_cast<uint32_t>(far_starts_->size());
     for (const uint32_t end = std::min(line + group_lines, last_line_ + 2); line < end; ++line) {
       far_starts_->push_back(start);
@@ -216,10 +220,8 @@ class LineStarts {
   }
 
   /// It reuses the old array if the number of lines is the same.
-  void take_lows(LineStarts& old, uint32_t first, uint32_t end,
-                 const std::vector<uint32_t>& added) {
+  void take_lows(LineStarts& old, uint32_t first, uint32_t end, const List<uint32_t>& added) {
     const size_t rest = first + added.size(), lines = size_t{last_line_} + 1;
-    const auto before = static_cast<uint16_t>(old.start(first - 1));
     if (last_line_ == old.last_line_) {
       lows_ = std::move(old.lows_);
     } else {
@@ -227,7 +229,6 @@ class LineStarts {
       std::copy_n(old.lows_.get(), first, lows_.get());
       std::copy_n(&old.lows_[end], lines - rest + lanes, &lows_[rest]);
     }
-    lows_[first - 1] = before;
     std::transform(added.begin(), added.end(), &lows_[first],
                    [](uint32_t start) { return static_cast<uint16_t>(start); });
     const auto growth = static_cast<uint16_t>(size_ - old.size_);
@@ -243,7 +244,7 @@ class LineStarts {
   /// plus 1.
   uint32_t* groups_ = nullptr;
   std::unique_ptr<uint16_t[]> lows_;
-  std::unique_ptr<std::vector<uint32_t>> far_starts_;
+  std::unique_ptr<List<uint32_t>> far_starts_;
   uint32_t last_line_ = 0;
   uint32_t size_ = 0;
   uint32_t near_size_ = 0;

@@ -24,7 +24,6 @@
 #include <string_view>
 #include <tuple>
 #include <utility>
-#include <vector>
 
 #include "line_starts.hpp"
 #include "text_survey.hpp"
@@ -86,7 +85,13 @@ class LineTable {
     }
     starts_ = LineStarts(text, survey);
     if (survey.has_cr) set_usual_end(LineEnd::crlf);
-    if (survey.has_mixed_ends()) read_line_ends(text);
+    if (!survey.has_mixed_ends()) return;
+    list_line_ends([&](uint32_t line) {
+      const uint32_t last = starts_.start(line + 1) - 1;
+      if (text[last] == '\r') return LineEnd::cr;
+      return last > 0 && text[last - 1] == '\r' ? LineEnd::crlf : LineEnd::lf;
+    });
+    for (const OtherEnd& other : unusual_->other_ends) starts_.set_mark(other.first, true);
   }
 
   LineTable(LineTable&& other) noexcept { *this = std::move(other); }
@@ -159,7 +164,7 @@ class LineTable {
   struct Unusual {
     WideCharacters wide;
     /// By line, the ends that differ from the usual one.
-    std::vector<OtherEnd> other_ends;
+    List<OtherEnd> other_ends;
     uint32_t mark_size;
 
     auto owned() const { return std::tie(wide, other_ends); }
@@ -189,7 +194,7 @@ class LineTable {
     return line == 0 && unusual_ ? unusual_->mark_size : starts_.start(line);
   }
 
-  std::vector<OtherEnd>::iterator other_ends_from(uint32_t line) const {
+  List<OtherEnd>::iterator other_ends_from(uint32_t line) const {
     return std::lower_bound(unusual_->other_ends.begin(), unusual_->other_ends.end(),
                             OtherEnd{line, LineEnd::lf});
   }
@@ -202,22 +207,31 @@ class LineTable {
     return other != unusual_->other_ends.end() && other->first == line ? other->second : usual_end_;
   }
 
-  LOCBENCH_ATTRIBUTE(noinline) void read_line_ends(std::string_view text) {
+  /// Takes the commonest end of up to 64 lines, spread over the file, as the usual one.
+  template <class EndOf>
+  LOCBENCH_ATTRIBUTE(noinline) void list_line_ends(const EndOf& end_of) {
     const uint32_t count = starts_.last_line();
-    const auto end_of = [&](uint32_t line) {
-      const uint32_t last = starts_.start(line + 1) - 1;
-      if (text[last] == '\r') return LineEnd::cr;
-      return last > 0 && text[last - 1] == '\r' ? LineEnd::crlf : LineEnd::lf;
-    };
-    // The middle line is as likely as any to have the commonest end.
-    set_usual_end(end_of((count - 1) / 2));
-    for (uint32_t line = 0; line < count; ++line) {
-      if (const LineEnd end = end_of(line); end != usual_end_) {
-        unusual().other_ends.emplace_back(line, end);
-        starts_.mark(line);
-      }
+    uint32_t votes[3] = {};
+    for (uint64_t line = 0; line < count; line += count / 64 + 1) {
+      ++votes[static_cast<int>(end_of(static_cast<uint32_t>(line)))];
     }
-    if (unusual_) unusual_->other_ends.shrink_to_fit();
+    const auto usual = static_cast<LineEnd>(std::max_element(votes, votes + 3) - votes);
+    List<OtherEnd> others;
+    for (uint32_t line = 0; line < count; ++line) {
+      if (const LineEnd end = end_of(line); end != usual) others.emplace_back(line, end);
+    }
+    others.shrink_to_fit();
+    unusual().other_ends = std::move(others);
+    set_usual_end(usual);
+  }
+
+  /// From `first` up to and including `last`.
+  void set_marks(uint32_t first, uint32_t last) {
+    for (uint32_t line = first; line <= last; ++line) {
+      const bool is_wide =
+          has_wide() && unusual_->wide.has_any(starts_.start(line), line_extent(line).end);
+      starts_.set_mark(line, is_wide || line_end(line) != usual_end_);
+    }
   }
 
   /// `offset` is on that line, or just before it.
@@ -265,8 +279,8 @@ class LineTable {
         from_line > 0 && starts_.start(from_line) == from && line_end(from_line - 1) == LineEnd::cr;
     const bool before_lf =
         to < size() && starts_.start(to_line + 1) == to + 1 && line_end(to_line) == LineEnd::lf;
-    std::vector<uint32_t> starts;
-    std::vector<LineEnd> ends;
+    List<uint32_t> starts;
+    List<LineEnd> ends;
     bool last_is_cr = false;
     uint32_t next = from - (after_cr ? 1 : 0);
     const auto read = [&](char byte) {
@@ -287,22 +301,22 @@ class LineTable {
     const uint32_t end = to_line + (before_lf ? 1 : 0);
     edit_line_ends(first, end, ends);
     starts_.replace(first + 1, end + 1, starts, from - (after_cr ? 1 : 0), to, new_size);
-    for (uint32_t line = first; line <= first + starts.size(); ++line) {
-      const bool is_wide =
-          has_wide() && unusual_->wide.has_any(starts_.start(line), line_extent(line).end);
-      if (is_wide || line_end(line) != usual_end_) starts_.mark(line);
+    if (unusual_->other_ends.size() <= line_count() / 2) {
+      return set_marks(first, first + static_cast<uint32_t>(starts.size()));
     }
+    list_line_ends([this](uint32_t line) { return line_end(line); });
+    set_marks(0, starts_.last_line());
   }
 
   /// The ends of the lines from `first` up to but not including `end` give way to `added`.
-  void edit_line_ends(uint32_t first, uint32_t end, const std::vector<LineEnd>& added) {
-    std::vector<OtherEnd> others;
+  void edit_line_ends(uint32_t first, uint32_t end, const List<LineEnd>& added) {
+    List<OtherEnd> others;
     for (uint32_t i = 0; i < added.size(); ++i) {
       if (added[i] != usual_end_) {
         others.emplace_back(first + i, added[i]);
       }
     }
-    std::vector<OtherEnd>& all = unusual_->other_ends;
+    List<OtherEnd>& all = unusual_->other_ends;
     const auto rest = all.erase(other_ends_from(first), other_ends_from(end));
     const uint32_t more_lines = static_cast<uint32_t>(added.size()) - (end - first);
     std::for_each(rest, all.end(), [&](OtherEnd& other) { other.first += more_lines; });

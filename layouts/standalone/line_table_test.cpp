@@ -133,6 +133,29 @@ void check_marks(const std::string& end, const std::string& other_end) {
   }
 }
 
+/// A file's usual line end is its commonest, wherever a stray one is and however it came to be.
+void check_usual_end() {
+  const std::string lines = std::string(5000, '\n'), stray = lines + "\r\n" + lines;
+  LineTable typed(""), converted(lines);
+  typed.edit({}, {}, with_crlf(lines));
+  converted.edit({}, {5000, 0}, with_crlf(lines));
+  const LineTable read(stray);
+  for (const LineTable* table :
+       std::initializer_list<const LineTable*>{&typed, &converted, &read}) {
+    expect(std::get<0>(table->owned()).is_plain(7), "usual end", table->size());
+  }
+  check_table(converted, with_crlf(lines), Encoding::utf16);
+  const std::string halves = std::string(4095, '\n') + "a" + with_crlf(lines);
+  check_table(LineTable(halves), halves, Encoding::utf16);
+}
+
+/// It has far more bytes than units, which the blocks count in 14 bits.
+void check_dense_wide_text() {
+  std::string text;
+  while (text.size() < 60000) text += below(500) == 0 ? "\n" : "\xE4\xB8\xAD";
+  check_table(LineTable(text), text, Encoding::utf16);
+}
+
 /// Its lines must be right, and every place must lie in the text.
 void check_other_bytes(Encoding encoding) {
   const auto bytes = [](size_t most) {
@@ -171,6 +194,8 @@ int main() {
     check_marks("\n", "\r\n");
     check_marks("\r\n", "\n");
   }
+  check_usual_end();
+  check_dense_wide_text();
   LineTable empty;
   check_table(empty, "", Encoding::utf16);
   empty.edit({}, {}, "a\nb");

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <iterator>
 #include <map>
 #include <optional>
@@ -65,8 +66,10 @@ class PageAllocator {
   }
 
   /// The free runs before `end_`, by their first page, and as pairs of length and first page.
-  std::map<uint32_t, uint32_t> lengths_;
-  std::set<std::pair<uint32_t, uint32_t>> by_length_;
+  std::map<uint32_t, uint32_t, std::less<>, Allocator<std::pair<const uint32_t, uint32_t>>>
+      lengths_;
+  std::set<std::pair<uint32_t, uint32_t>, std::less<>, Allocator<std::pair<uint32_t, uint32_t>>>
+      by_length_;
   uint32_t end_ = 0;
 };
 

@@ -17,7 +17,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <utility>
-#include <vector>
 
 #include "vector.hpp"
 
@@ -77,7 +76,7 @@ static_assert(sizeof(PairBlock) == 40);
 
 /// The excesses of all of a table's blocks, while they are written.
 struct Excesses {
-  std::vector<uint8_t> bytes;
+  List<uint8_t> bytes;
   size_t size = PairBlock::padding;
 };
 
@@ -87,7 +86,7 @@ class PairWriter {
   explicit PairWriter(bool sizes_advance) : sizes_advance_(sizes_advance) {}
 
   uint32_t count() const { return count_; }
-  const std::vector<PairBlock>& blocks() const { return blocks_; }
+  const List<PairBlock>& blocks() const { return blocks_; }
 
   void add(uint32_t step, uint32_t size, Excesses& out) {
     const uint32_t number = count_++;
@@ -172,7 +171,7 @@ class PairWriter {
   uint32_t count_ = 0;
   uint32_t base_ = 0;
   bool sizes_advance_;
-  std::vector<PairBlock> blocks_;
+  List<PairBlock> blocks_;
 };
 
 }  // namespace LOCBENCH_TARGET

@@ -32,7 +32,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "line_table.hpp"
 #include "page_allocator.hpp"
@@ -286,7 +285,7 @@ class BasicSourceMap {
   }
 
   /// By page. It owns them.
-  std::vector<File*> files_;
+  List<File*> files_;
   PageAllocator pages_;
   Encoding encoding_ = Encoding::utf16;
 };

@@ -28,7 +28,6 @@
 #include <string_view>
 #include <tuple>
 #include <utility>
-#include <vector>
 
 #include "line_table.hpp"
 #include "pair_blocks.hpp"
@@ -149,7 +148,7 @@ class SpanTable::Builder {
     table.lines_ = std::move(lines_);
     table.tokens_ = tokens_.count();
     table.nodes_ = nodes_.count();
-    const std::vector<PairBlock>&tokens = tokens_.blocks(), &nodes = nodes_.blocks();
+    const List<PairBlock>&tokens = tokens_.blocks(), &nodes = nodes_.blocks();
     if (tokens.size() + nodes.size() > 0) {
       table.blocks_.reset(new PairBlock[tokens.size() + nodes.size()]);
       std::copy(nodes.begin(), nodes.end(),

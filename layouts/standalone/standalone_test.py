@@ -47,7 +47,9 @@ def test_they_are_right(tmp_path, header, compiler, runner):
     ("line_table", ("first += more_lines", "first -= more_lines")),
     ("line_table", ("blocks >> 63 != 0", "blocks >> 63 > 1")),
     ("line_table", ("next - start >= long_line", "next - start >= marked")),
-    ("line_table", ("lows_[first - 1] = before", "lows_[first - 1] = before ^ 0x8000")),
+    ("line_table", ("is_wide || line_end", "true || is_wide || line_end")),
+    ("line_table", ("line_ends == 0 && ", "")),
+    ("line_table", ("page.surplus) % 16384", "page.surplus)")),
     ("line_table", ("near_line_of(offset, usual_size_ - 1)", "near_line_of(offset, 0)")),
     ("source_map", ("fetch_add(static_cast<uint32_t>(size) + 1", "fetch_add(1")),
     ("span_table", ("bits > UINT8_MAX", "bits > 300")),
@@ -65,8 +67,12 @@ def compiled(folder, *options):
         using namespace locbench::standalone;
         size_t use(const string& text, vector<SpanTable>& tables) {
           SourceMap map;
-          tables.push_back(SpanTable::Builder(text, Encoding::utf16).finish());
-          return map.locate(map.add("a", text)->span(0, 1)).text().size();
+          SpanTable::Builder builder(text, Encoding::utf16);
+          for (uint32_t at = 0; at < text.size(); ++at) builder.token(at, at + 1);
+          tables.push_back(builder.finish());
+          map.remove(map.add("b", text));
+          const auto* file = map.add("a", text);
+          return map.edit(file, {}, {}, text) ? map.locate(file->span(0, 1)).text().size() : 0;
         }""")
     return subprocess.check_output(["g++", *STRICT, f"-I{HERE}", *options, "a.cpp", "-o", "-"],
                                    cwd=folder, text=True)
@@ -88,6 +94,17 @@ def test_files_for_two_processors_share_no_function(tmp_path):
         for flags in ([], ["-march=haswell"]))
     assert len(plain) > 20
     assert [name for name in plain & haswell if "next_file_key" not in name] == []
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the targets are those of x86-64")
+def test_no_function_of_the_standard_library_brings_avx_to_a_plain_file(tmp_path):
+    plain, haswell = (
+        dict(re.findall(r"^\t\.weak\t(\S+)\n\t\.type\t\1, @function\n(.*?)\t\.size",
+                        compiled(tmp_path, "-S", "-O2", *flags), flags=re.M | re.S))
+        for flags in ([], ["-march=haswell"]))
+    newer = {name for name, code in haswell.items()
+             if re.search(r"^\t(v\w+|s[ha][lr]x|bzhi|andn|[lt]zcnt|popcnt)", code, flags=re.M)}
+    assert newer and newer & set(plain) == set()
 
 
 @pytest.mark.parametrize("compiler", ["g++", "clang++-14"])

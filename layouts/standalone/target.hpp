@@ -4,6 +4,9 @@
 // Copyright (c) 2026 The locbench authors. SPDX-License-Identifier: MIT
 #pragma once
 
+#include <memory>
+#include <vector>
+
 // Define LOCBENCH_STANDARD_CXX to get with GCC or Clang what any other compiler gets.
 #if defined(__GNUC__) && !defined(LOCBENCH_STANDARD_CXX)
 #define LOCBENCH_GNU 1
@@ -59,3 +62,24 @@
 #endif
 
 #define LOCBENCH_TARGET LOCBENCH_JOIN(LOCBENCH_VECTORS, LOCBENCH_BITS)
+
+namespace locbench::standalone {
+inline namespace LOCBENCH_TARGET {
+
+/// The standard allocator, under a name that gives the containers' functions to one target too.
+template <class T>
+struct Allocator : std::allocator<T> {
+  template <class Other>
+  struct rebind {                    // NOLINT(readability-identifier-naming)
+    using other = Allocator<Other>;  // NOLINT(readability-identifier-naming)
+  };
+  Allocator() = default;
+  template <class Other>
+  Allocator(const Allocator<Other>& /*other*/) noexcept {}
+};
+
+template <class T>
+using List = std::vector<T, Allocator<T>>;
+
+}  // namespace LOCBENCH_TARGET
+}  // namespace locbench::standalone

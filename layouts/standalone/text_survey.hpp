@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 #include "vector.hpp"
 
@@ -41,7 +40,7 @@ struct TextSurvey {
   bool only_crlf = true;
   /// A bit for each line, up to some after the last that has continuation bytes. It is set for
   /// those, and for any line between two of them in the same 64 bytes.
-  std::vector<uint64_t> wide_lines;
+  List<uint64_t> wide_lines;
 
   /// Calls `on_wide(base, marks)` for each 64 bytes that have continuation bytes.
   template <class Visit>

@@ -14,7 +14,6 @@
 #include <cstring>
 #include <string_view>
 #include <tuple>
-#include <vector>
 
 #include "vector.hpp"
 
@@ -53,8 +52,8 @@ class WideCharacters {
   void edit(uint32_t from, uint32_t to, std::string_view text, uint32_t new_size) {
     const uint32_t first_page = is_empty() ? 0 : from / 4096;
     const Page first = is_empty() ? Page{} : pages_[first_page];
-    const std::vector<Page> pages(pages_.begin() + first_page, pages_.end());
-    const std::vector<Block> blocks(blocks_.begin() + first.blocks_before, blocks_.end());
+    const List<Page> pages(pages_.begin() + first_page, pages_.end());
+    const List<Block> blocks(blocks_.begin() + first.blocks_before, blocks_.end());
     pages_.resize(first_page);
     blocks_.resize(first.blocks_before);
     surplus_ = first.surplus;
@@ -214,8 +213,8 @@ class WideCharacters {
     add_block(0);
   }
 
-  std::vector<Page> pages_;
-  std::vector<Block> blocks_;
+  List<Page> pages_;
+  List<Block> blocks_;
   /// These two are of the marks that have been added so far.
   uint32_t last_block_ = no_block;
   uint32_t surplus_ = 0;

@@ -89,12 +89,17 @@ def page(program: Path, draft: Path) -> str:
     one_python = write_kinds(draft / "texts", "python", ["".join(python)], ".py")
     one_header = write_kinds(draft / "texts", "header", ["".join(headers)], ".hpp")
     many_headers = write_kinds(draft / "texts", "headers", headers, ".hpp")
-    on_python, others = indexes(one_python), indexes(list(OTHER_TEXTS))
+    on_python, on_headers = indexes(one_python), indexes(many_headers)
+    others = indexes(list(OTHER_TEXTS))
     clang = run(one_python, "indexes", "--encoding", "utf-8", "--indexes", f"{CLANG},{OURS}")
-    spans = run(many_headers, "spans", "--layouts",
-                "offset-pair,rustc-span,source-map,source-map-plain")
-    other_rows = [(measure.words, *(shown(measure.ratio(figures, OURS)) for figures in others))
-                  for measure in MEASURES]
+    *spans, minified = run([*one_python, *many_headers, "jquery-min"], "spans", "--layouts",
+                           "offset-pair,rustc-span,source-map,source-map-plain")
+    other_rows = [(measure.words + flags, *(shown(measure.ratio(one, ours)) for one in others))
+                  for ours, flags in ((OURS, ""), (PLAIN, ", plain `-O2`")) for measure in MEASURES
+                  if ours == OURS or not measure.is_size]
+    minified_rows = [(measure.words, *(shown(measure.ratio(minified, ours))
+                                       for ours in ("source-map", "source-map-plain")))
+                     for measure in OF_SPANS]
     return f"""# The line table on each kind of text
 
 `make reference` measures and writes this page, on the machine that [the report](report.md) names.
@@ -107,7 +112,9 @@ paired rounds, with its [95% confidence interval](../docs/methodology.md) in bra
 at the starts of tokens, and columns count UTF-16 units.
 
 [A script](../scripts/locbench_targets/text_kinds.py) makes the four kinds of text from the same
-code. "A few wide characters" is a dash in 3% of the comments.
+code. "A few wide characters" is a dash in 3% of the comments. Few lines have both a token and a
+comment, so these four show what wide characters cost the lines around them.
+[The last table](#long-lines-and-lines-that-are-all-wide) shows what they cost their own.
 
 ## Targets
 
@@ -121,12 +128,6 @@ Against Clang's `SourceManager`, whose columns count bytes, as ours do in this t
 
 {kinds_table(AGAINST_CLANG, clang, OURS)}
 
-## Without special flags
-
-The same file. Ours is built with plain `-O2`, and the rivals still have AVX2.
-
-{kinds_table(MEASURES[:-1], on_python, PLAIN)}
-
 ## Text that it was not tuned on
 
 3 MB of the C++ standard library's headers, which have many more comments, as one file:
@@ -135,18 +136,36 @@ The same file. Ours is built with plain `-O2`, and the rivals still have AVX2.
 
 The same headers, as {len(headers)} files:
 
-{kinds_table(MEASURES, indexes(many_headers), OURS)}
+{kinds_table(MEASURES, on_headers, OURS)}
+
+## Without special flags
+
+Ours is built with plain `-O2`, and the rivals still have AVX2. The one file of Python:
+
+{kinds_table(MEASURES[:-1], on_python, PLAIN)}
+
+The {len(headers)} headers:
+
+{kinds_table(MEASURES[:-1], on_headers, PLAIN)}
 
 ## Through source_map.hpp
 
-On those {len(headers)} files, the layout `source-map` turns an item's span into a file and two
-positions. `offset-pair` is told the file, and `rustc-span` finds it.
+The layout `source-map` turns an item's span into a file and two positions. `offset-pair` is told
+the file, and `rustc-span` finds it. The one file of Python:
 
-{kinds_table(OF_SPANS, spans, "source-map")}
+{kinds_table(OF_SPANS, spans[:4], "source-map")}
 
-With plain `-O2`:
+The {len(headers)} headers:
 
-{kinds_table(OF_SPANS, spans, "source-map-plain")}
+{kinds_table(OF_SPANS, spans[4:], "source-map")}
+
+Those, with plain `-O2`:
+
+{kinds_table(OF_SPANS, spans[4:], "source-map-plain")}
+
+One minified line:
+
+{table(("", "`jquery-min`", "With plain `-O2`"), minified_rows)}
 
 ## Long lines, and lines that are all wide
 
