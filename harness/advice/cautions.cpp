@@ -1,10 +1,7 @@
-#include <cmath>
-
 #include <fmt/format.h>
 
 #include "harness/advice/choice.hpp"
-#include "harness/advice/models.hpp"
-#include "harness/results/table.hpp"
+#include "harness/advice/heap_answer.hpp"
 
 namespace locbench {
 namespace {
@@ -23,19 +20,6 @@ double mean_saving_nearby(const Choice& choice, const Candidate& other) {
 }
 
 }  // namespace
-
-std::string unknown_source_caution(const Choice& choice) {
-  std::string words =
-      "Line tables are left out, since the source came from a pipe, is gone, or is not named in "
-      "the heap.";
-  if (const Candidate* best = choice.best; best && !best->layout->about.adoption.stores_lines) {
-    const auto spare = static_cast<double>(choice.saved(*best) - least_saving * choice.whole_bytes);
-    words +=
-        fmt::format(" So `{}` saves {:g}% of the heap only if the source has under about {} lines.",
-                    best->name(), 100 * least_saving, grouped(std::llround(spare / bytes_a_line)));
-  }
-  return words + " Give `--corpus` to price them.";
-}
 
 std::vector<std::string> cautions(const Choice& choice) {
   const Case& asked = choice.asked;

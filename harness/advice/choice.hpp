@@ -81,9 +81,6 @@ class Choice {
   bool by_speed_ = false;
 };
 
-/// For a whole heap that `lacks_source`: up to how many lines the advice holds, and the remedy.
-std::string unknown_source_caution(const Choice& choice);
-
 /// Sentences, with names and commands in backquotes.
 std::vector<std::string> cautions(const Choice& choice);
 

@@ -9,6 +9,7 @@
 #include "corpora/input/encoding.hpp"
 #include "harness/advice/cases.hpp"
 #include "harness/advice/choice_json.hpp"
+#include "harness/advice/models.hpp"
 #include "harness/results/table.hpp"
 
 namespace locbench {
@@ -370,6 +371,19 @@ std::string to_text(HeapAnswer answer) {
     for (const std::string& note : answer.notes) text += wrapped(note);
     if (std::ranges::count(text, '\n') <= most_lines || answer.steps.empty()) return text;
   }
+}
+
+std::string unknown_source_caution(const Choice& choice) {
+  std::string words =
+      "Line tables are left out, since the source came from a pipe, is gone, or is not named in "
+      "the heap.";
+  if (const Candidate* best = choice.best; best && !best->layout->about.adoption.stores_lines) {
+    const auto spare = static_cast<double>(choice.saved(*best) - least_saving * choice.whole_bytes);
+    words +=
+        fmt::format(" So `{}` saves {:g}% of the heap only if the source has under about {} lines.",
+                    best->name(), 100 * least_saving, grouped(std::llround(spare / bytes_a_line)));
+  }
+  return words + " To price them, give `heap` the source with `--corpus`.";
 }
 
 }  // namespace locbench

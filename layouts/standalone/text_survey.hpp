@@ -81,7 +81,8 @@ struct TextSurvey {
     if (!AnyCr && has_any_cr) return false;
     if (AnyCr && unpaired != 0) only_crlf = false;
     line_ends = line;
-    if (next != wide && wide_lines.size() < line / 64 + 2) wide_lines.resize(line / 32 + 64);
+    if (next != wide && wide_lines.size() < line / 64 + 2)
+      wide_lines.resize(line / 32 + 2 + std::min<size_t>(text.size() / 2048, 64));
     for (const auto* block = wide; block < next; ++block) {
       const ByteMasks masks = classify_at(text, block->base);
       if (masks.continuation == 0) continue;

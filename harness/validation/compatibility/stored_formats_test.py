@@ -145,4 +145,4 @@ def test_results_of_method_2_keep_their_prices_and_compare_but_for_footprints(lo
             "--layouts", "four-ints,source-map", "-o", "fresh.json")
     lines = succeed(locbench, "compare", "results.json", "fresh.json", "--all")
     for label, metric in ("unchanged", "retained_bytes"), ("not comparable", "footprint_bytes"):
-        assert re.search(rf"^{label} +source-map {metric} ", lines, re.MULTILINE), lines
+        assert re.search(rf"^{label} +four-ints {metric} ", lines, re.MULTILINE), lines
