@@ -128,7 +128,8 @@ void check_marks(const std::string& end, const std::string& other_end) {
   for (int left = 20; left > 0; --left) {
     const uint32_t line = below(200);
     is_marked[line] = below(2) == 0;
-    table.edit({line, 0}, {line + 1, 0}, (is_marked[line] ? plain + dash : plain) + end);
+    std::string added = plain;
+    table.edit({line, 0}, {line + 1, 0}, added.append(is_marked[line] ? dash : "").append(end));
     check();
   }
 }
