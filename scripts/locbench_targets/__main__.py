@@ -4,6 +4,7 @@ python3 -m locbench_targets BUILD REPORTS [PART...], from the root of the checko
 """
 
 import os
+import re
 import shutil
 import sys
 import time
@@ -51,9 +52,9 @@ if the figure's whole interval lies on one side of it. Otherwise the figure and 
 
 def all_layouts(program: Path, draft: Path) -> str:
     output = draft / "all-layouts.txt"
-    costs.cost_of("make", f"BUILD={program.parent}", "bench-all", "ARGS=--quick", output=output)
-    return ("# All layouts\n\nWhat `make bench-all ARGS=--quick` prints, on the default corpora.\n"
-            + printed(output))
+    command = ("bench-all", f"CORPUS={ours.MANY}", "ARGS=--quick")
+    costs.cost_of("make", f"BUILD={program.parent}", *command, output=output)
+    return f"# All layouts\n\nWhat `make {' '.join(command)}` prints.\n{printed(output)}"
 
 
 def cross_checks(program: Path, draft: Path) -> str:
@@ -99,16 +100,20 @@ HARNESS: dict[str, Part] = {
 }
 
 
-def duration_page(minutes: dict[str, float]) -> str:
-    rows = [target("The whole run", sum(minutes.values()), most=45),
+def note_minutes(page: Path, latest: dict[str, float]) -> None:
+    """A part that did not run keeps the time that the page has for it."""
+    known = dict(re.findall(r"^\| `(.*)` \| ([\d.]+)", page.read_text("utf-8"), re.MULTILINE))
+    minutes = {name: latest.get(name) or float(known[name]) for name in PARTS}
+    rows = [target("All parts", sum(minutes.values()), most=45),
             *(untargeted(f"`{name}`", own) for name, own in minutes.items())]
-    return f"""# The reference run
+    page.write_text(f"""# The reference run
 
-`make reference` writes this page: how many minutes of wall time each of its parts took, on
-{os.cpu_count()} cores. It leaves out building locbench, and the parsers that are built already.
+`make reference` writes this page: how many minutes of wall time each of its parts took when it last
+ran, on {os.cpu_count()} cores. It leaves out building locbench, and the parsers that are built
+already.
 
 {table(TARGET_HEADINGS, rows)}
-"""
+""", encoding="utf-8")
 
 
 def main(build: Path, reports: Path, wanted: list[str]) -> None:
@@ -126,8 +131,7 @@ def main(build: Path, reports: Path, wanted: list[str]) -> None:
             part(build, draft)
             minutes[name] = (time.monotonic() - start) / 60
             print(f"reference: {name} took {minutes[name]:.1f} minutes", flush=True)
-    if not wanted:
-        (draft / "reference-run.md").write_text(duration_page(minutes), encoding="utf-8")
+    note_minutes(draft / "reference-run.md", minutes)
     page = draw(build, draft)
     for path in *draft.glob("*.md"), *(draft / f"{name}.json" for name in RESULTS):
         shutil.copy(path, reports)

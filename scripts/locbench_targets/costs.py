@@ -3,8 +3,8 @@
 import json
 import os
 import subprocess
+import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,15 +24,20 @@ class Cost:
     gigabytes: float
 
 
+# A child's peak starts at its parent's size, so a small interpreter stands between them.
+WATCH = """import os, sys, time
+start = time.monotonic()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
+open(sys.argv[1], "w").write(f"{time.monotonic() - start} {usage.ru_maxrss * 1024 / 1e9}")
+sys.exit(status != 0)"""
+
+
 def cost_of(*command: object, output: Path = Path(os.devnull), quiet: bool = False) -> Cost:
-    start = time.monotonic()
-    with output.open("wb") as stream:
-        process = subprocess.Popen(list(map(str, command)), stdout=stream,
-                                   stderr=stream if quiet else None)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        raise SystemExit(f"failed: {' '.join(map(str, command))}")
-    return Cost(time.monotonic() - start, usage.ru_maxrss * 1024 / 1e9)
+    with output.open("wb") as stream, tempfile.NamedTemporaryFile() as figures:
+        if subprocess.call([sys.executable, "-ISc", WATCH, figures.name, *map(str, command)],
+                           stdout=stream, stderr=stream if quiet else None) != 0:
+            raise SystemExit(f"failed: {' '.join(map(str, command))}")
+        return Cost(*map(float, figures.read().split()))
 
 
 def whole_runs(build: Path) -> Iterator[Cells]:

@@ -15,7 +15,7 @@ from .page import Cells, table, target
 from .snapshots import HERE, take_parse_snapshot, take_snapshot
 
 ROUNDS = 6
-SECONDS = 60
+SECONDS, ENOUGH_SECONDS = 60, 35
 # A parser of parser_heap.mjs, and how many of its trees.
 SNAPSHOTS = [("graphql", 1), ("babel", 4), ("parse5", 6), ("acorn", 6), ("acorn", 60)]
 DUMPS = [("jsoup", 1), ("jsoup", 10), ("JavaParser", 1)]
@@ -35,7 +35,7 @@ def costs_of(*commands: Command, before: Path | None = None) -> list[list[Cost]]
                 own += [cost_of("timeout", SECONDS, *command)] if len(own) == number else []
             except SystemExit:
                 assert own is not costs[0]
-        if time.monotonic() > start + SECONDS / 2:
+        if time.monotonic() > start + ENOUGH_SECONDS:
             break
     return costs
 
@@ -92,7 +92,7 @@ def page(locbench: Path, draft: Path) -> str:
 `make reference` measures and writes this page. It times the whole of
 [`locbench heap FILE`](../docs/heap.md), which finds the locations and prices every change. The
 other readers stop once they have the retained sizes. The commands take turns for {ROUNDS} rounds,
-or until {SECONDS // 2} s have passed. A reader has "no answer" if it fails, or takes over
+or until {ENOUGH_SECONDS} s have passed. A reader has "no answer" if it fails, or takes over
 {SECONDS} s. Times are medians of the wall clock, and memory is the peak resident size. A ratio of
 all rounds has its [95% confidence interval](../docs/methodology.md) in brackets.
 

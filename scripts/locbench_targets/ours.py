@@ -9,7 +9,7 @@ from .page import TARGET_HEADINGS, Cells, table, target, untargeted
 LARGE, LONG, MANY = "vulkan-structs", "long-line", "cxx-headers"
 CLANG, LEXER = "clang-source-manager", "clang-raw-lexer"
 RANDOM, ORDERED = "convert_random_ns", "convert_ordered_ns"
-ARGUMENTS = [LARGE, LONG, MANY, "--rounds", "40", "--layouts", f"pos-end-source,succinct,{LEXER}",
+ARGUMENTS = [LARGE, LONG, MANY, "--rounds", "20", "--layouts", f"pos-end-source,succinct,{LEXER}",
              "--indexes", f"binary-search,last-hit,checkpoint,rank,{CLANG}"]
 
 
