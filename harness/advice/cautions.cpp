@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "harness/advice/choice.hpp"
-#include "harness/advice/heap_answer.hpp"
+#include "harness/results/table.hpp"
 
 namespace locbench {
 namespace {
@@ -17,6 +17,19 @@ double mean_saving_nearby(const Choice& choice, const Candidate& other) {
              price_of(*choice.asked.view, *other.layout, compiler)->total();
   }
   return saved / sizes / choice.whole_bytes;
+}
+
+std::string unknown_source_caution(const Choice& choice) {
+  std::string words =
+      "Line tables are left out, since the source came from a pipe, is gone, or is not named in "
+      "the heap.";
+  if (const Candidate* best = choice.best; best && !best->layout->about.adoption.stores_lines) {
+    const auto spare = static_cast<double>(choice.saved(*best) - least_saving * choice.whole_bytes);
+    words +=
+        fmt::format(" So `{}` saves {:g}% of the heap only if the source has under about {} lines.",
+                    best->name(), 100 * least_saving, grouped(std::llround(spare / bytes_a_line)));
+  }
+  return words + " To price them, give `locbench heap` the source with `--corpus`.";
 }
 
 }  // namespace

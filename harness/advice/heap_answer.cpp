@@ -267,7 +267,7 @@ class AnswerWriter {
                  : "";
     if (!holders->notes.contains("have_lines"))
       return " Your locations hold no lines today, so no layout is charged for a line table.";
-    if (choice_->asked.view->whole->lacks_source) return " " + unknown_source_caution(*choice_);
+    if (choice_->asked.view->whole->lacks_source) return " " + cautions(*choice_)[0];
     return fmt::format(" Layouts with offsets pay for tables of {} in {}.",
                        counted(std::llround(rows_.value("input", "lines")), "line"),
                        counted(std::llround(files->figure->value), "file"));
@@ -371,19 +371,6 @@ std::string to_text(HeapAnswer answer) {
     for (const std::string& note : answer.notes) text += wrapped(note);
     if (std::ranges::count(text, '\n') <= most_lines || answer.steps.empty()) return text;
   }
-}
-
-std::string unknown_source_caution(const Choice& choice) {
-  std::string words =
-      "Line tables are left out, since the source came from a pipe, is gone, or is not named in "
-      "the heap.";
-  if (const Candidate* best = choice.best; best && !best->layout->about.adoption.stores_lines) {
-    const auto spare = static_cast<double>(choice.saved(*best) - least_saving * choice.whole_bytes);
-    words +=
-        fmt::format(" So `{}` saves {:g}% of the heap only if the source has under about {} lines.",
-                    best->name(), 100 * least_saving, grouped(std::llround(spare / bytes_a_line)));
-  }
-  return words + " To price them, give `heap` the source with `--corpus`.";
 }
 
 }  // namespace locbench

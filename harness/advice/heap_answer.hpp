@@ -30,9 +30,4 @@ HeapAnswer heap_answer(const View& heap, const Case* asked);
 /// For a terminal, in at most 30 lines.
 std::string to_text(HeapAnswer answer);
 
-class Choice;
-
-/// For a whole heap that `lacks_source`: up to how many lines the advice holds, and the remedy.
-std::string unknown_source_caution(const Choice& choice);
-
 }  // namespace locbench

@@ -130,23 +130,16 @@ DominatorTree::DominatorTree(const Graph& graph) {
   extent[0] = graph.size();
 }
 
-void DominatorTree::find_owners() {
+void DominatorTree::find_owners(const ByteCounts& own) {
   owner.resize(preorder.size());
-  // Each node is visited once, as a child of its owner.
-  for (uint32_t place = 0; place < preorder.size(); ++place) {
-    const uint32_t end = place + extent[preorder[place]];
-    for (uint32_t at = place + 1; at < end; at += extent[preorder[at]])
-      owner[preorder[at]] = preorder[place];
-  }
-}
-
-ByteCounts DominatorTree::retained(const ByteCounts& own) const {
-  ByteCounts all;
-  all.resize(preorder.size());
+  retained.resize(preorder.size());
+  uint32_t inmost = 0;
   walk(
-      own, [](uint32_t /*node*/) {},
-      [&](uint32_t node, size_t /*depth*/, uint64_t bytes) { all.set(node, bytes); });
-  return all;
+      own, [&](uint32_t node) { owner[node] = std::exchange(inmost, node); },
+      [&](uint32_t node, size_t /*depth*/, uint64_t bytes) {
+        retained.set(node, bytes);
+        inmost = owner[node];
+      });
 }
 
 }  // namespace locbench

@@ -11,15 +11,15 @@ struct DominatorTree {
   std::vector<uint32_t> preorder;
   /// How many nodes that is, for each node.
   std::vector<uint32_t> extent;
-  /// The nearest node that every path from the root passes. Empty until `find_owners`.
+  // These two are empty until `find_owners`.
+  /// The nearest node that every path from the root passes.
   std::vector<uint32_t> owner;
+  /// A node's own bytes, and those of all that it dominates.
+  ByteCounts retained;
 
-  DominatorTree() = default;
   explicit DominatorTree(const Graph& graph);
 
-  void find_owners();
-  /// For each node, its own bytes and those of all that it dominates.
-  ByteCounts retained(const ByteCounts& own) const;
+  void find_owners(const ByteCounts& own);
 
   /// Calls `enter` with each node before all that it dominates, and then `leave` with the node, its
   /// depth and what it retains.

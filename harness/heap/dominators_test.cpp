@@ -35,7 +35,9 @@ TEST(Dominators, ANodeRetainsWhatItsRemovalWouldFree) {
     constexpr uint64_t each = 1 << 30;
     ByteCounts own;
     while (own.size() < size) own.push_back(each);
-    const ByteCounts retained = DominatorTree(graph).retained(own);
+    DominatorTree tree(graph);
+    tree.find_owners(own);
+    const ByteCounts& retained = tree.retained;
     ASSERT_EQ(retained[0], each * size);
     for (uint32_t node = 1; node < size; ++node) {
       const uint64_t freed = reached_without(graph, size) - reached_without(graph, node);
@@ -52,7 +54,9 @@ TEST(Dominators, SurviveAChainAMillionDeepThatPointsBack) {
     graph.firsts.push_back(graph.targets.size());
   }
   DominatorTree tree(graph);
-  tree.find_owners();
+  ByteCounts own;
+  own.resize(depth);
+  tree.find_owners(own);
   EXPECT_EQ(tree.owner[depth - 1], depth - 2);
   EXPECT_EQ(tree.extent[1], depth - 1);
 }

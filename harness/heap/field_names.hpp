@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 namespace locbench {
@@ -60,6 +61,17 @@ struct FieldName {
   bool names_bytes = false;
   /// `kind` or `type`, which a token or a node has and a location doesn't.
   bool names_kind = false;
+};
+
+/// Thousands of types may share their names, so each is read once. The spellings must outlast it.
+class NameReader {
+ public:
+  const FieldName& operator[](std::string_view spelling) {
+    return known_.try_emplace(spelling, spelling).first->second;
+  }
+
+ private:
+  std::unordered_map<std::string_view, FieldName> known_;
 };
 
 /// What a type's own name says, such as `SourceRange` or `location_t`.

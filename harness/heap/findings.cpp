@@ -5,6 +5,7 @@
 #include <future>
 
 #include "harness/advice/models.hpp"
+#include "harness/heap/location_change.hpp"
 
 namespace locbench {
 namespace {

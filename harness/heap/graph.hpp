@@ -19,23 +19,29 @@ struct Graph {
     return std::span(targets).subspan(firsts[node], firsts[node + 1] - firsts[node]);
   }
 
-  /// Marks `start`, and all that it leads to by the edges that `follows` accepts. It stops at nodes
-  /// that are marked already.
-  void mark_from(uint32_t start, std::vector<bool>& marked, const auto& follows) const {
-    if (marked[start]) return;
-    marked[start] = true;
-    for (std::vector<uint32_t> pending{start}; !pending.empty();) {
-      const uint32_t node = pending.back();
-      pending.pop_back();
-      for (uint32_t edge = firsts[node]; edge < firsts[node + 1]; ++edge) {
-        if (!follows(edge) || marked[targets[edge]]) continue;
-        marked[targets[edge]] = true;
-        pending.push_back(targets[edge]);
+  /// By node: it is one of `starts`, or one leads to it by edges that `follows` accepts. That is
+  /// asked once for each edge of such a node.
+  std::vector<bool> reached_from(std::span<const uint32_t> starts, const auto& follows) const {
+    std::vector<bool> reached(size());
+    for (const uint32_t start : starts) reached[start] = true;
+    // A sweep reads the arrays in order. Only a node that it has passed needs the stack.
+    std::vector<uint32_t> pending;
+    for (uint32_t sweep = 0; sweep < size(); ++sweep) {
+      if (!reached[sweep]) continue;
+      for (uint32_t node = sweep;; node = pending.back(), pending.pop_back()) {
+        for (uint32_t edge = firsts[node], end = firsts[node + 1]; edge < end; ++edge) {
+          const uint32_t target = targets[edge];
+          if (!follows(edge) || reached[target]) continue;
+          reached[target] = true;
+          if (target < sweep) pending.push_back(target);
+        }
+        if (pending.empty()) break;
       }
     }
+    return reached;
   }
-  void mark_from(uint32_t start, std::vector<bool>& marked) const {
-    mark_from(start, marked, [](uint32_t /*edge*/) { return true; });
+  std::vector<bool> reached_from(const std::vector<uint32_t>& starts) const {
+    return reached_from(starts, [](uint32_t /*edge*/) { return true; });
   }
 };
 
@@ -43,7 +49,7 @@ struct Graph {
 class ByteCounts {
  public:
   uint64_t operator[](uint32_t node) const {
-    return small_[node] != UINT32_MAX ? small_[node] : large_.at(node);
+    return small_[node] != UINT32_MAX ? small_[node] : large(node);
   }
   uint64_t sum() const { return sum_; }
   void set(uint32_t node, uint64_t bytes) {
@@ -60,6 +66,8 @@ class ByteCounts {
   void resize(size_t nodes) { small_.resize(nodes); }
 
  private:
+  [[gnu::noinline]] uint64_t large(uint32_t node) const { return large_.at(node); }
+
   std::vector<uint32_t> small_;
   std::unordered_map<uint32_t, uint64_t> large_;
   uint64_t sum_ = 0;

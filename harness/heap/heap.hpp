@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <future>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -95,6 +97,12 @@ class Heap {
   const Type& type_of(uint32_t node) const { return types[node_types[node]]; }
   bool is(uint32_t node, Type::Kind kind) const { return type_of(node).kind == kind; }
   bool is_object(uint32_t node) const { return type_of(node).is_composite(); }
+  /// An array, or a part of a collection.
+  bool is_container(uint32_t node) const {
+    const Type& type = type_of(node);
+    return type.kind == Type::Kind::array || type.kind == Type::Kind::storage ||
+           (type.is_library && pointers_own && type.kind == Type::Kind::record);
+  }
   /// A number that is an object of its own.
   bool is_box(uint32_t node) const { return bytes[node] > 0 && is(node, Type::Kind::number); }
   int64_t bytes_of(uint32_t node) const { return static_cast<int64_t>(bytes[node]); }
@@ -109,6 +117,12 @@ class Heap {
   }
   /// Whether types are embedded in types. If not, each field is a slot.
   bool embeds() const { return slot_bytes == 0; }
+  /// Calls `find` on another thread, where it may read only the graph, the links and the bytes.
+  void find_tree(std::function<DominatorTree()> find) {
+    tree_ = std::async(std::launch::async, std::move(find));
+  }
+  /// Waits for it, so a loop keeps the reference. It has the owners only where fields are slots.
+  const DominatorTree& tree() const { return tree_.get(); }
 
   Runtime runtime = Runtime::v8;
   int64_t slot_bytes = 0;
@@ -132,14 +146,16 @@ class Heap {
   std::vector<uint32_t> labels;
   uint32_t weak_map_entries = 0;
 
-  /// It has the owners only where fields are slots.
-  DominatorTree tree;
   /// By node, once a what-if has needed it.
   mutable std::vector<bool> reachable;
   mutable std::once_flag finding_reachable;
   /// Of what the heap was read from.
   std::string digest;
   RunFacts run;
+
+ private:
+  /// Last, so that its thread ends before what it reads goes.
+  std::shared_future<DominatorTree> tree_;
 };
 
 }  // namespace locbench

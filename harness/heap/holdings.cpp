@@ -138,22 +138,16 @@ class HoldingsFinder {
     }
   }
 
-  bool is_container(uint32_t node) const {
-    const Type& type = heap_.type_of(node);
-    return type.kind == Type::Kind::array || type.kind == Type::Kind::storage ||
-           (type.is_library && heap_.pointers_own && type.kind == Type::Kind::record);
-  }
-
   /// An array or a collection can't be edited, so it goes by the field that leads to it.
   Holding& editable_holding(uint32_t node, uint32_t edge) {
     constexpr int most_steps = 6;
-    if (!is_container(node)) return holding_of(node, edge);
+    if (!heap_.is_container(node)) return holding_of(node, edge);
     if (referrers_.empty()) find_referrers();
     uint32_t above = node;
     for (int step = 0; step < most_steps && referrers_[above] != 0; ++step) {
       const uint32_t from = referrers_[above];
       above = std::ranges::upper_bound(heap_.graph.firsts, from) - heap_.graph.firsts.begin() - 1;
-      if (is_container(above)) continue;
+      if (heap_.is_container(above)) continue;
       const Holding& field = holding_of(above, from);
       return named(field.owner, field.property + "[]");
     }

@@ -236,10 +236,11 @@ void LocationFinder::find_wrappers(std::vector<uint32_t>& candidates) {
 
 /// Of the locations that only the node at this place in the preorder keeps alive.
 LocationParts LocationFinder::parts_below(uint32_t place) const {
-  const uint32_t extent = heap_.tree.extent[heap_.tree.preorder[place]];
+  const DominatorTree& tree = heap_.tree();
+  const uint32_t extent = tree.extent[tree.preorder[place]];
   LocationParts parts;
   for (uint32_t at = 1; at < extent && extent <= largest_location; ++at) {
-    parts += parts_[heap_.tree.preorder[place + at]];
+    parts += parts_[tree.preorder[place + at]];
   }
   return parts;
 }
@@ -263,16 +264,17 @@ void LocationFinder::find_by_holders_names() {
       is_candidate[type] = 0;
     }
   }
+  const DominatorTree& tree = heap_.tree();
   std::vector<uint32_t> places;
   for (uint32_t place = 1; place < parts_.size(); ++place) {
-    const uint32_t node = heap_.tree.preorder[place];
+    const uint32_t node = tree.preorder[place];
     if (is_candidate[heap_.node_types[node]] != 0 && !parts_[node]) places.push_back(place);
   }
   std::vector<int64_t> found(rules_.size());
   std::vector<LocationParts> usual(rules_.size());
   // From the leaves of the dominator tree, so that a location's parts are known before it.
   for (const uint32_t place : places | std::views::reverse) {
-    const uint32_t node = heap_.tree.preorder[place];
+    const uint32_t node = tree.preorder[place];
     if (!is_named_as_location_[node]) continue;
     const LocationParts own = parts_in(node, true);
     parts_[node] = own ? own : parts_below(place);
@@ -281,7 +283,7 @@ void LocationFinder::find_by_holders_names() {
     usual[heap_.node_types[node]] = parts_[node];
   }
   for (const uint32_t place : places) {
-    const uint32_t node = heap_.tree.preorder[place];
+    const uint32_t node = tree.preorder[place];
     const TypeId type = heap_.node_types[node];
     if (!parts_[node] && 2 * found[type] > objects[type]) parts_[node] = usual[type];
   }
@@ -373,13 +375,15 @@ LocationFinder::LocationFinder(const Heap& heap, const LocationShapes& given)
   const auto has_no_name = [&](const HeapField& field) {
     return is_anonymous(heap.types[field.type]);
   };
+  NameReader names;
+  rules_.reserve(heap.types.size());
   for (TypeId id = 0; id < heap.types.size(); ++id) {
     const Type& type = heap.types[id];
     if (heap.embeds() && (is_anonymous(type) || std::ranges::any_of(type.fields, has_no_name))) {
       const OpenedType& own = members_.try_emplace(id, heap.types, id, given).first->second;
       for (const TypeId inner : own.opened) is_opened_[inner] = true;
     }
-    rules_.emplace_back(members_of(id), given);
+    rules_.emplace_back(members_of(id), given, names);
   }
   for (uint32_t edge = 0; edge < heap.links.size(); ++edge) {
     if (heap.links[edge] != Heap::Link::field) continue;

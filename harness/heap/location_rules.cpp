@@ -45,13 +45,13 @@ LocationParts& LocationParts::operator+=(const LocationParts& other) {
   return *this;
 }
 
-LocationRules::LocationRules(const Type& type, const LocationShapes& given) {
+LocationRules::LocationRules(const Type& type, const LocationShapes& given, NameReader& names) {
   const std::string_view prefix = prefix_of(type);
   Coordinates all;
   for (const HeapField& field : type.fields) {
     const size_t skipped = field.name.starts_with(prefix) ? prefix.size() : 0;
-    FieldName& name =
-        fields.emplace_back(field.is_base ? "" : std::string_view(field.name).substr(skipped));
+    FieldName& name = fields.emplace_back(
+        names[field.is_base ? "" : std::string_view(field.name).substr(skipped)]);
     name.names_file |= std::ranges::count(given.extras, field.name) > 0;
     has_kind |= name.names_kind;
     has_file |= name.names_file;

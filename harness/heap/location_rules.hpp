@@ -47,7 +47,7 @@ struct Held {
 
 class LocationRules {
  public:
-  LocationRules(const Type& type, const LocationShapes& given);
+  LocationRules(const Type& type, const LocationShapes& given, NameReader& names);
 
   /// Appends the places of its own numbers that are a location. `held` has an entry for each field.
   /// `is_vouched_for` if a name above it says that it is a location.

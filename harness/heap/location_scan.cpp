@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "harness/heap/named_changes.hpp"
+#include "harness/heap/location_change.hpp"
 
 namespace locbench {
 namespace {
@@ -108,7 +107,7 @@ class Scanner {
   /// The boxes of its numbers, its elements, and the array of its late fields.
   bool is_storage_of_a_location(uint32_t node) const {
     return !heap_.embeds() && (heap_.is_box(node) || heap_.is(node, Type::Kind::storage)) &&
-           finder_.parts_of(heap_.tree.owner[node]);
+           finder_.parts_of(tree_.owner[node]);
   }
 
   /// A location and the one that it wraps often differ only in their namespaces.
@@ -144,8 +143,8 @@ class Scanner {
   /// A span within another's objects, such as an attribute's in an element's, needs a place too.
   bool is_further_span(uint32_t node) {
     if (finder_.parts_of(node).ends != 2) return false;
-    const uint32_t owner = heap_.tree.owner[node];
-    return (is_bare_span(owner) || (owner != 0 && is_bare_span(heap_.tree.owner[owner]))) &&
+    const uint32_t owner = tree_.owner[node];
+    return (is_bare_span(owner) || (owner != 0 && is_bare_span(tree_.owner[owner]))) &&
            is_bare_span(node);
   }
 
@@ -349,6 +348,7 @@ class Scanner {
   }
 
   const Heap& heap_;
+  const DominatorTree& tree_ = heap_.tree();
   const LocationFinder& finder_;
   LocationFields found_;
   std::map<std::string, LocationScan::Kind> kinds_;
@@ -376,60 +376,6 @@ class Scanner {
 
 LocationScan scan_locations(const Heap& heap, const LocationFinder& finder) {
   return Scanner(heap, finder).run();
-}
-
-int64_t overhead_of_slots(const Heap& heap, const LocationScan& scan, int64_t slots) {
-  std::vector<GroupEdit> edits;
-  edits.reserve(scan.groups.size());
-  for (const LocationScan::Group& group : scan.groups) edits.push_back(group.removal);
-  int64_t overhead = heap.shrinkage(edits);
-  for (size_t at = 0; at < edits.size(); ++at) {
-    const int64_t bytes = scan.groups[at].spans_each * slots * heap.slot_bytes;
-    edits[at].edit.swaps[0].data.bytes = bytes + scan.groups[at].kept_each * heap.slot_bytes;
-    overhead -= edits[at].objects * bytes;
-  }
-  return overhead - heap.shrinkage(edits);
-}
-
-Change change_of_locations(const Heap& heap, const LocationFinder& finder, PlainData span,
-                           PlainData position) {
-  Change change;
-  const auto data_for = [&](LocationParts parts) { return parts.ends == 2 ? span : position; };
-  LocationFields found;
-  for (TypeId type = 1; type < heap.types.size(); ++type) {
-    if (const LocationParts parts = finder.parts_of_type(type)) {
-      change.types[type].whole = data_for(parts);
-    } else if (finder.read_item_type(type, found)) {
-      const auto swap = [&](const std::vector<uint32_t>& members, PlainData data) {
-        std::vector<Declared> fields;
-        fields.reserve(members.size());
-        for (const uint32_t member : members) fields.push_back(finder.declaration(type, member));
-        swap_fields(change, fields, data);
-      };
-      if (found.flat_parts) swap(found.flat, data_for(found.flat_parts));
-      if (span.bytes == 0) swap(found.further, {});
-      for (const uint32_t field : found.pointers) {
-        if (finder.parts_of_type(finder.members_of(type).fields[field].type)) continue;
-        swap({field}, data_for(found.held[field].location));
-      }
-    }
-  }
-  // What a collector would free with the locations is theirs, but a layout may need their file.
-  if (heap.pointers_own && span.bytes == 0) return change;
-  std::vector<bool> stays = change.removed_places(heap);
-  for (uint32_t at = 1; heap.pointers_own && at < stays.size(); ++at) {
-    const Place& place = heap.places[at];
-    stays[at] = stays[at] && place.parent != 0 &&
-                finder.rules(heap.places[place.parent].type).fields[place.field].names_file;
-  }
-  std::set<uint32_t> kept;
-  for (uint32_t edge = 0; edge < heap.labels.size(); ++edge) {
-    const uint32_t target = heap.graph.targets[edge];
-    if (stays[heap.labels[edge]] && finder.is_shared(target) && !finder.parts_of(target))
-      kept.insert(target);
-  }
-  change.kept.assign(kept.begin(), kept.end());
-  return change;
 }
 
 }  // namespace locbench

@@ -1,4 +1,4 @@
-// What a heap's locations take, and what the heap would take with others or with none.
+// What a heap's locations take, and what the heap would lose without them.
 #pragma once
 
 #include "harness/heap/location_finder.hpp"
@@ -73,14 +73,5 @@ struct LocationScan {
 };
 
 LocationScan scan_locations(const Heap& heap, const LocationFinder& finder);
-
-/// Where fields are slots: what so many new slots for each span take beyond their own bytes, once
-/// the locations are gone. They go where the locations are today, which may be outside the item.
-int64_t overhead_of_slots(const Heap& heap, const LocationScan& scan, int64_t slots);
-
-/// Where types are embedded: each location becomes the data of a span or of a position. A file's
-/// name or record stays if locations share it.
-Change change_of_locations(const Heap& heap, const LocationFinder& finder, PlainData span,
-                           PlainData position);
 
 }  // namespace locbench

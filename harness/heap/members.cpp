@@ -56,9 +56,10 @@ void add_member_names(std::span<const Type> types, const Type& type,
 
 OpenedType::OpenedType(std::span<const Type> types, TypeId id, const LocationShapes& given)
     : type(types[id]) {
+  NameReader names;
   const bool is_named_as_location = !is_anonymous(type) &&
                                     TypeName(base_name(type.name)).names_location &&
-                                    !LocationRules(type, given).has_kind;
+                                    !LocationRules(type, given, names).has_kind;
   type.name = written_name(type);
   type.fields.clear();
   const auto add = [&](const auto& self, TypeId holder, uint64_t offset) -> void {

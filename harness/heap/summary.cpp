@@ -80,7 +80,7 @@ HeapSummary summary_of(const Heap& heap, const Holdings& holdings) {
     summary.classes[number].bytes += heap.bytes_of(node);
     summary.classes[number].location_bytes += holdings.bytes_in(heap, node);
   };
-  heap.tree.walk(heap.bytes, enter, [&](uint32_t node, size_t depth, uint64_t retained) {
+  heap.tree().walk(heap.bytes, enter, [&](uint32_t node, size_t depth, uint64_t retained) {
     next_depth = depth;
     if (depth <= deepest_owner && (depth == 0 || retained > heap.bytes.sum() / owner_parts))
       branches.at(depth).push_back({node, retained,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <future>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -70,12 +71,9 @@ class LiveEdges {
 };
 
 std::vector<bool> reached_without(const Heap& heap, const std::vector<bool>& cut,
-                                  std::span<const uint32_t> kept) {
-  std::vector<bool> reached(heap.graph.size());
-  const LiveEdges is_live(heap, cut);
-  heap.graph.mark_from(0, reached, is_live);
-  for (const uint32_t node : kept) heap.graph.mark_from(node, reached, is_live);
-  return reached;
+                                  std::vector<uint32_t> kept) {
+  kept.push_back(0);
+  return heap.graph.reached_from(kept, LiveEdges(heap, cut));
 }
 
 /// For each node, the last edge of a shortest path to it that takes no edge of `cut`.
@@ -138,10 +136,13 @@ Saving saving_of(const Heap& heap, const Change& change) {
   heap.apply(change, effects);
   Saving saving{std::move(effects.cut), std::vector<bool>(heap.graph.size())};
   if (std::ranges::find(saving.cut, true) != saving.cut.end()) {
-    std::call_once(heap.finding_reachable, [&] {
-      heap.reachable = reached_without(heap, std::vector<bool>(heap.links.size()), {});
+    auto before = std::async(std::launch::async, [&] {
+      std::call_once(heap.finding_reachable, [&] {
+        heap.reachable = reached_without(heap, std::vector<bool>(heap.links.size()), {});
+      });
     });
     const std::vector<bool> after = reached_without(heap, saving.cut, change.kept);
+    before.get();
     for (uint32_t node = 0; node < after.size(); ++node) {
       if (after[node] || !heap.reachable[node]) continue;
       saving.gone[node] = true;
@@ -160,6 +161,7 @@ Saving saving_of(const Heap& heap, const Change& change) {
 
 std::vector<StillHeld> still_held(const Heap& heap, const Saving& saving) {
   const std::vector<uint32_t> via = paths_without(heap, saving.cut);
+  const DominatorTree& tree = heap.tree();
   std::vector<bool> survivors(via.size());
   for (uint32_t node = 0; node < via.size(); ++node) {
     for (const uint32_t edge : heap.edges(node)) {
@@ -178,11 +180,11 @@ std::vector<StillHeld> still_held(const Heap& heap, const Saving& saving) {
   // By the class that holds them, and its field.
   std::map<std::pair<std::string_view, std::string>, Group> groups;
   for (uint32_t place = 0; place < via.size();) {
-    const uint32_t node = heap.tree.preorder[place];
+    const uint32_t node = tree.preorder[place];
     int64_t left = 0;
-    for (const uint32_t end = place + (survivors[node] ? heap.tree.extent[node] : 1); place < end;
+    for (const uint32_t end = place + (survivors[node] ? tree.extent[node] : 1); place < end;
          ++place)
-      left += saving.gone[heap.tree.preorder[place]] ? 0 : heap.bytes_of(heap.tree.preorder[place]);
+      left += saving.gone[tree.preorder[place]] ? 0 : heap.bytes_of(tree.preorder[place]);
     if (!survivors[node]) continue;
     const uint32_t edge = via[node];
     const bool is_named = is_reference(heap, edge) && heap.links[edge] != Heap::Link::element;

@@ -12,6 +12,8 @@
 #include <immintrin.h>
 #endif
 
+#include "layouts/standalone/vector.hpp"
+
 namespace locbench {
 
 /// Bit i describes byte i of 64. What a caller doesn't read is not computed.
@@ -104,18 +106,7 @@ inline const char* skip(const ByteSet& set, const char* bytes) {
 }
 
 /// The place of the set bit that has `rank` set bits below it, or 64. `rank` is below 64.
-inline uint32_t select(uint64_t bits, uint32_t rank) {
-  if (static_cast<uint32_t>(std::popcount(bits)) <= rank) return 64;
-  uint32_t place = 0;
-  for (uint32_t half = 32; half > 0; half /= 2) {
-    const uint32_t below = std::popcount((bits >> place) & ((uint64_t{1} << half) - 1));
-    if (rank >= below) {
-      rank -= below;
-      place += half;
-    }
-  }
-  return place;
-}
+inline uint32_t select(uint64_t bits, uint32_t rank) { return standalone::nth_one(bits, rank); }
 
 }  // namespace portable
 

@@ -75,9 +75,9 @@ class LineTable {
       : encoding_(encoding) {
     if (text.size() > largest_text) std::abort();
     const auto size = static_cast<uint32_t>(text.size());
-    const TextSurvey survey(text, [&](uint32_t base, uint64_t marks) {
+    const TextSurvey survey(text, [&](uint32_t block, uint64_t marks) {
       if (!unusual_) unusual().wide.reserve(size);
-      unusual_->wide.add(base, marks);
+      unusual_->wide.add(64 * block, marks);
     });
     if (unusual_) {
       unusual_->wide.finish(size);

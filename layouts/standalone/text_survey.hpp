@@ -42,7 +42,7 @@ struct TextSurvey {
   /// those, and for any line between two of them in the same 64 bytes.
   List<uint64_t> wide_lines;
 
-  /// Calls `on_wide(base, marks)` for each 64 bytes that have continuation bytes.
+  /// Calls `on_wide(number, marks)` for each block of 64 bytes that has continuation bytes.
   template <class Visit>
   TextSurvey(std::string_view text, const Visit& on_wide) {
     size_t first = 0;
@@ -86,7 +86,7 @@ struct TextSurvey {
     for (const auto* block = wide; block < next; ++block) {
       const ByteMasks masks = classify_at(text, block->base);
       if (masks.continuation == 0) continue;
-      on_wide(block->base, masks.continuation);
+      on_wide(block->base / 64, masks.continuation);
       add_wide_lines(block->line, ends_at<AnyCr>(text, block->base, masks).last_bytes,
                      masks.continuation);
     }

@@ -200,7 +200,11 @@ inline uint32_t count_not_after(const uint16_t* numbers, uint16_t point) {
   };
   // Packing saturates, and so keeps each sign.
   const __m128i signs = _mm_packs_epi16(after(numbers), after(numbers + 8));
-  return tops(signs) == 0 ? 16 : lowest_one(tops(signs));
+  if (tops(signs) == 0) return 16;
+  const uint32_t count = lowest_one(tops(signs));
+  // Or GCC has the caller compare it with 16 again, which makes a query 5% slower.
+  if (count >= 16) __builtin_unreachable();
+  return count;
 }
 
 inline NibbleSums sum_nibbles(const uint8_t* bytes, uint32_t count) {

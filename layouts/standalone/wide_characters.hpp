@@ -29,10 +29,10 @@ class WideCharacters {
 
   bool is_empty() const { return pages_.empty(); }
 
-  /// Makes room for a small file's blocks, which would otherwise be copied several times.
+  /// Makes room for every block until `finish`, or they would be copied several times.
   void reserve(uint32_t file_size) {
     pages_.reserve(file_size / 4096 + 1);
-    blocks_.reserve(std::min(file_size / 64 + 2, 512U));
+    blocks_.reserve(file_size / 64 + 2);
   }
 
   /// Marks continuation bytes among the 64 from `offset`. None that is marked already lies after.
@@ -44,7 +44,9 @@ class WideCharacters {
 
   /// Call it after the last `add`, and before any query.
   void finish(uint32_t file_size) {
-    end_pages(file_size);
+    if (blocks_.empty()) return pages_.clear();
+    add_pages(file_size / 4096 + 1);
+    add_block(0);
     blocks_.shrink_to_fit();
   }
 
@@ -77,7 +79,7 @@ class WideCharacters {
       add(from + static_cast<uint32_t>(base), masks.continuation);
     });
     add_again(to, UINT32_MAX, from + static_cast<uint32_t>(text.size()) - to);
-    end_pages(new_size);
+    finish(new_size);
   }
 
   // The rest need a table that is not empty. `start` is that of a line.
@@ -205,12 +207,6 @@ class WideCharacters {
 
   void add_block(uint32_t run) {
     blocks_.emplace_back().surplus_and_run = static_cast<uint16_t>(surplus_ * 4 + run);
-  }
-
-  void end_pages(uint32_t file_size) {
-    if (blocks_.empty()) return pages_.clear();
-    add_pages(file_size / 4096 + 1);
-    add_block(0);
   }
 
   List<Page> pages_;

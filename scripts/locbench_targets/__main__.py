@@ -4,7 +4,6 @@ python3 -m locbench_targets BUILD REPORTS [PART...], from the root of the checko
 """
 
 import os
-import re
 import shutil
 import sys
 import time
@@ -100,20 +99,16 @@ HARNESS: dict[str, Part] = {
 }
 
 
-def note_minutes(page: Path, latest: dict[str, float]) -> None:
-    """A part that did not run keeps the time that the page has for it."""
-    known = dict(re.findall(r"^\| `(.*)` \| ([\d.]+)", page.read_text("utf-8"), re.MULTILINE))
-    minutes = {name: latest.get(name) or float(known[name]) for name in PARTS}
-    rows = [target("All parts", sum(minutes.values()), most=45),
+def minutes_page(minutes: dict[str, float]) -> str:
+    rows = [target("The whole run", sum(minutes.values()), most=45),
             *(untargeted(f"`{name}`", own) for name, own in minutes.items())]
-    page.write_text(f"""# The reference run
+    return f"""# The reference run
 
-`make reference` writes this page: how many minutes of wall time each of its parts took when it last
-ran, on {os.cpu_count()} cores. It leaves out building locbench, and the parsers that are built
-already.
+A whole `make reference` writes this page: how many minutes of wall time each of its parts took, on
+{os.cpu_count()} cores. It leaves out building locbench, and the parsers that are built already.
 
 {table(TARGET_HEADINGS, rows)}
-""", encoding="utf-8")
+"""
 
 
 def main(build: Path, reports: Path, wanted: list[str]) -> None:
@@ -131,8 +126,11 @@ def main(build: Path, reports: Path, wanted: list[str]) -> None:
             part(build, draft)
             minutes[name] = (time.monotonic() - start) / 60
             print(f"reference: {name} took {minutes[name]:.1f} minutes", flush=True)
-    note_minutes(draft / "reference-run.md", minutes)
+    start = time.monotonic()
     page = draw(build, draft)
+    if not wanted:
+        minutes["report"] = (time.monotonic() - start) / 60
+        (draft / "reference-run.md").write_text(minutes_page(minutes), encoding="utf-8")
     for path in *draft.glob("*.md"), *(draft / f"{name}.json" for name in RESULTS):
         shutil.copy(path, reports)
     keep(page, reports)

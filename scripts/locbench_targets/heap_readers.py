@@ -1,8 +1,10 @@
 """reports/heap-readers.md: the time and memory of `heap`, beside other readers of heaps."""
 
+import os
 import shutil
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
@@ -16,8 +18,9 @@ from .snapshots import HERE, take_parse_snapshot, take_snapshot
 
 ROUNDS = 6
 SECONDS, ENOUGH_SECONDS = 60, 35
-# A parser of parser_heap.mjs, and how many of its trees.
-SNAPSHOTS = [("graphql", 1), ("babel", 4), ("parse5", 6), ("acorn", 6), ("acorn", 60)]
+# A parser, and how many of its trees.
+SNAPSHOTS = [("graphql", 1), ("babel", 4), ("acorn", 6), ("parse5", 6), ("BrighterScript", 1),
+             ("acorn", 60)]
 DUMPS = [("jsoup", 1), ("jsoup", 10), ("JavaParser", 1)]
 Command = Sequence[object]
 
@@ -66,14 +69,22 @@ def snapshot_row(locbench: Path, name: str, path: Path) -> Cells:
 
 
 def page(locbench: Path, draft: Path) -> str:
-    path = draft / "timed.heap"
-    take_parse_snapshot(path, 1)
-    snapshots = [snapshot_row(locbench, "BrighterScript", path)]
-    for parser, copies in SNAPSHOTS:
+    def take(parser: str, copies: int) -> tuple[str, Path]:
+        path = draft / f"{parser}-{copies}.heap"
+        if parser == "BrighterScript":
+            take_parse_snapshot(path, copies)
+        else:
+            take_snapshot(locbench, path, HERE / "parser_heap.mjs", parser, "on", copies)
+        return f"{parser} × {copies}", path
+
+    # The largest starts first, and all are taken before any is timed.
+    with ThreadPoolExecutor(2) as pool:
+        taken = list(pool.map(take, *zip(*reversed(SNAPSHOTS))))
+    os.sync()
+    snapshots = []
+    for name, path in reversed(taken):
+        snapshots.append(snapshot_row(locbench, name, path))
         path.unlink()
-        take_snapshot(locbench, path, HERE / "parser_heap.mjs", parser, "on", copies)
-        snapshots.append(snapshot_row(locbench, f"{parser} × {copies}", path))
-    path.unlink()
     bench = jvm.Bench(locbench)
     path, dumps = draft / "timed.hprof", []
     for parser, copies in DUMPS:
@@ -86,6 +97,7 @@ def page(locbench: Path, draft: Path) -> str:
         dumps.append((*row(f"{parser} × {copies}", path, costs, 4),
                       *target("", share, most=1)[1::2]))
     path.unlink()
+    least = cost_of(locbench, "heap", "harness/heap/fuzz/seeds/small.hprof").gigabytes
     shutil.rmtree(path.with_name(path.name + ".hwcache"), ignore_errors=True)
     return f"""# Reading a heap, beside other readers
 
@@ -107,4 +119,7 @@ The other readers are `@vscode/v8-heap-parser` and `heap-snapshot-toolkit`, whic
 
 {table(("Trees of", "File, MB", "`heap`, s", "MB", "VisualVM's library, s", "MB",
         "Its time over ours", "At least 4", "Our memory over the file's size", "At most 1"), dumps)}
+
+Each of our peaks includes the {1000 * least:.0f} MB that `heap` takes on a dump of next to nothing,
+which is mostly the pages of its code. So a small dump is smaller than the memory that reads it.
 """

@@ -143,6 +143,15 @@ class Bench:
             yield Prediction(change.parser, change.words, " ".join(change.asked), predicted, real,
                              OF_LOCATIONS if is_named else OF_CHEAP_WINS)
 
+    def bounds_of_jsoup(self) -> str:
+        dump = self.folder / "total.hprof"
+        real = self.live_bytes("jsoup", dump) - self.live_bytes("jsoup", mode="off")
+        found = values_of(self.locbench, "heap", dump, "--replace", "Range=0", "-o", "-")
+        least = found["replace", "freed_bytes"]
+        most = least + found["heap", "container_bytes"]
+        return table(("At least, B", "At most, B", "`setTrackPosition(false)`, B", "Verdict"), [
+            (f"{least:,}", f"{most:,}", f"{real:,}", target("", real, least, most)[3])])
+
     def javac_answer(self) -> str:
         (self.folder / "classes").mkdir(exist_ok=True)
         return output_of(self.locbench, "heap", "--", "java", "-m",
@@ -169,6 +178,13 @@ most of the JDK's `java.util.concurrent`, and jsoup parses Valgrind's manual. `h
 
 What is left is the JVM's own objects, which no dump has. On JDK 25 the histogram also counts the
 filler arrays with which G1 covers dead space, up to about 1 MB here, and `heap` doesn't.
+
+## Locations in collections
+
+jsoup keeps its ranges in tables of attributes, and its own switch drops many of those tables too.
+`heap` gives a saving without them, and how much more they can add.
+
+{bench.bounds_of_jsoup()}
 
 ## javac
 

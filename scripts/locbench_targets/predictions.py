@@ -21,7 +21,8 @@ CAUSES = {
     ("jsoup", "--replace Range=0"):
         "jsoup keeps a range among a node's attributes. Without ranges, it gives a text node and "
         "many an element no attributes at all. A dump doesn't show that those tables exist only "
-        "for the ranges, so `heap` leaves them out, and says that its figure is a lower bound.",
+        "for the ranges, so `heap` leaves them out. It says that its figure is a lower bound, "
+        "and gives an upper one with those tables, which [the real saving is within](jvm.md).",
 }
 
 # Measured once, on glibc: the change, the real and the predicted MB, and what was left out.

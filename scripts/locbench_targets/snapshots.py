@@ -2,6 +2,7 @@
 
 import subprocess
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from fetch_corpora import cache_folder
@@ -70,9 +71,9 @@ def gate_table(program: Path, draft: Path) -> str:
 
     same, larger = ([draft / f"{mode}-{number}.json" for number in range(count)]
                     for mode, count in (("on", PAIRS + 1), ("field", WITH_FIELD)))
-    found = [scan_parser(program, path, "acorn", "on") for path in same]
-    for path in larger:
-        scan_parser(program, path, "acorn", "field")
+    with ThreadPoolExecutor(2) as pool:
+        found = list(pool.map(lambda path: scan_parser(program, path, "acorn", "on"), same))
+        list(pool.map(lambda path: scan_parser(program, path, "acorn", "field"), larger))
 
     def spread(metric: str) -> Cells:
         sizes = [figures["heap", metric] for figures in found]

@@ -12,7 +12,7 @@ from .line_table import OURS, SEARCH
 from .ours import LARGE, LONG, MANY, ORDERED, RANDOM
 from .page import TARGET_HEADINGS, Cells, shown, table, target
 
-ROUNDS = "40"
+ROUNDS = "20"
 RUNS = {
     "indexes": [LARGE, MANY, "--studies", "indexes", "--one-encoding",
                 "--indexes", f"{SEARCH},rank,{OURS},{OURS}-plain"],

@@ -170,7 +170,7 @@ class WinFinder {
       const uint32_t list = target_of(edge);
       const auto size = heap_.list_sizes.find(list);
       // Empty lists share one array, unless they were given a capacity.
-      if (!size || is_counted[list] || heap_.tree.extent[list] == 1 ||
+      if (!size || is_counted[list] || heap_.tree().extent[list] == 1 ||
           heap_.graph.from(list).empty())
         return;
       is_counted[list] = true;

@@ -72,7 +72,8 @@ class Reader {
     // The dump's strings have been freed, between blocks that stay.
     malloc_trim(0);
     link_objects();
-    heap.tree = DominatorTree(heap.graph);
+    heap.find_tree([&] { return DominatorTree(heap.graph); });
+    heap.tree();
     describe_objects();
     check_references();
   }
@@ -157,14 +158,12 @@ class Reader {
       end_node();
     });
     end_node();
-    live_.resize(graph.size());
-    graph.mark_from(0, live_);
-    for (const uint32_t referent : referents) {
-      if (!live_[referent]) graph.targets.push_back(referent);
-      graph.mark_from(referent, live_);
-    }
+    live_ = graph.reached_from({0});
+    std::erase_if(referents, [&](uint32_t referent) { return live_[referent]; });
+    graph.targets.insert(graph.targets.end(), referents.begin(), referents.end());
     graph.firsts.pop_back();
     end_node();
+    if (!referents.empty()) live_ = graph.reached_from({0});
   }
 
   void add_node(TypeId type, int64_t bytes) {

@@ -56,6 +56,23 @@ def test_a_small_dump_comes_out_as_by_hand(locbench, folder):
     assert locbench("report", "heap.json", "-o", "out").returncode == 0
 
 
+def test_the_tables_that_hold_locations_bound_the_saving(locbench, folder):
+    dump = handmade.Dump()
+    dump.declare("Position", ("line", handmade.INT), ("column", handmade.INT))
+    dump.declare("Table", ("keys", handmade.OBJECT), ("values", handmade.OBJECT))
+    dump.declare("Node", ("table", handmade.OBJECT))
+    dump.declare("Key")
+
+    def node(value):
+        return dump.new("Node", dump.new("Table", dump.array(dump.new("Key")), dump.array(value)))
+
+    dump.root(dump.array(node(dump.new("Position", 1, 2)), node(dump.new("Key"))))
+    (folder / "a.hprof").write_bytes(dump.file())
+    found = scan(locbench, "a.hprof", "--replace", "Position=0")
+    assert (found["replace", "freed_bytes"], found["heap", "container_bytes"]) == (24, 3 * 24)
+    assert "lower bounds" in found["words"]
+
+
 def test_the_offsets_of_a_subclass_count_and_stay_under_a_layout(locbench, folder):
     def numbers(*names):
         return [(name, handmade.INT) for name in names]

@@ -215,24 +215,28 @@ constexpr const char* unseen_worker =
     "without that option";
 
 /// A heap with less in trees than could have passed between two looks is no answer.
-void refuse_strays(const ChosenCopy& choice, Weight found, bool lacks_a_worker) {
-  // The runtime's own start allocates nearly so much.
+void refuse_strays(ChosenCopy& choice, Weight found, bool lacks_a_worker) {
+  // The runtime's own start allocates nearly so much, and its own heap varies by `least_unseen`.
   constexpr uint64_t least_run = 2 << 20;
+  constexpr uint64_t least_unseen = 32 << 10;
   const HeapHistory& heap = *choice.heap;
-  const uint64_t unseen = 2 * agent::gap_between_looks(heap.allocated_bytes, heap.highest_bytes);
-  if (has_nodes(*choice.copy, found)) return;
-  if (lacks_a_worker) {
+  const uint64_t unseen = std::max(
+      least_unseen, 2 * agent::gap_between_looks(heap.allocated_bytes, heap.highest_bytes));
+  const bool has_any = has_nodes(*choice.copy, found);
+  if (lacks_a_worker && !has_any) {
     throw std::runtime_error(
         fmt::format("{} has no trees, and a worker's {}, or else give --at peak",
                     printable(heap.owner), unseen_worker));
   }
-  if (heap.allocated_bytes < least_run || found.tree_bytes >= unseen) return;
+  if ((has_any && found.bytes > most_strays) || found.tree_bytes >= unseen) return;
+  const std::string doubt = fmt::format(
+      "a brief call may have made and dropped about {} kB of trees unseen", (unseen + 999) / 1000);
+  if (heap.allocated_bytes < least_run)
+    return choice.warnings.push_back(fmt::format("The run was so small that {}.", doubt));
   throw std::runtime_error(fmt::format(
-      "{} has no trees in any heap that was caught, and {} bytes of locations, but a brief call "
-      "may "
-      "have made and dropped about {} unseen; give it more input, or keep its trees to the end, or "
-      "take the heap as it is with --at peak or --at exit",
-      printable(heap.owner), found.bytes, in_megabytes(unseen)));
+      "{} has only {} bytes of locations in the heaps that were caught, and {}; give it more "
+      "input, or keep its trees to the end, or take the heap as it is with --at peak or --at exit",
+      printable(heap.owner), found.bytes, doubt));
 }
 
 }  // namespace
@@ -261,8 +265,8 @@ ChosenCopy choose_copy(const Journal& journal, Kind moment, bool prefers_exit,
   if (occasion == Occasion::sample) {
     choice.partial = "sample";
     choice.warnings.emplace_back(
-        "No function returned near the peak, so this heap is a sample: it may be a third below the "
-        "peak, and differ from run to run.");
+        "No function returned near the peak, so this heap is a sample: it may be a fifth below the "
+        "peak, or more if the heap rose suddenly, and it differs from run to run.");
   } else if (choice.copy == best && (is_early || is_far_below_peak(*choice.heap, *best))) {
     choice.warnings.push_back(
         fmt::format("The live heap reached {} at another moment, with no more locations: --at peak "

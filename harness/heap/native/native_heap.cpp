@@ -34,7 +34,7 @@ NativeHeap::NativeHeap(Recording read) : recording(std::move(read)), layout(reco
     }
     GraphBuilder(*this, walker).build();
   }
-  tree = DominatorTree(graph);
+  find_tree([this] { return DominatorTree(graph); });
 }
 
 int64_t NativeHeap::footprint(uint64_t request) const {

@@ -27,17 +27,18 @@ const ManagedRuntime* runtime_of(const ProgramRun& run) {
 /// come after thousands of their type.
 uint64_t bytes_like_nodes(const Heap& heap, const LocationFinder& finder) {
   constexpr uint32_t many = 4000;
+  const DominatorTree& tree = heap.tree();
   uint64_t bytes = 0;
   std::vector<uint32_t> counts(heap.types.size());
   // By type, where the last subtree of one of its objects ends in the preorder.
   std::vector<uint32_t> ends(heap.types.size());
-  for (uint32_t place = 0; place < heap.tree.preorder.size(); ++place) {
-    const uint32_t node = heap.tree.preorder[place];
+  for (uint32_t place = 0; place < tree.preorder.size(); ++place) {
+    const uint32_t node = tree.preorder[place];
     const TypeId type = heap.node_types[node];
     if (!heap.is(node, Type::Kind::record) || heap.types[type].is_library) continue;
     if (++counts[type] > many || finder.rules(type).has_kind || place < ends[type])
       bytes += heap.bytes[node];
-    ends[type] = std::max(ends[type], place + heap.tree.extent[node]);
+    ends[type] = std::max(ends[type], place + tree.extent[node]);
   }
   return bytes;
 }

@@ -44,11 +44,12 @@ void add_box(const Snapshot& heap, uint32_t box, Boxes& boxes) {
 
 /// By type.
 std::vector<TypeBoxes> count_boxes(const Snapshot& heap) {
+  const std::vector<uint32_t>& owners = heap.tree().owner;
   std::vector<bool> has_box(heap.graph.size());
   for (uint32_t node = 0; node < heap.graph.size(); ++node) {
     if (!heap.is_box(node)) continue;
-    const uint32_t owner = heap.tree.owner[node];
-    has_box[heap.is(owner, Type::Kind::storage) ? heap.tree.owner[owner] : owner] = true;
+    const uint32_t owner = owners[node];
+    has_box[heap.is(owner, Type::Kind::storage) ? owners[owner] : owner] = true;
   }
   std::vector<TypeBoxes> types(heap.types.size());
   Properties fields;
@@ -63,8 +64,7 @@ std::vector<TypeBoxes> count_boxes(const Snapshot& heap) {
     for (uint32_t field = 0; field < fields.values.size(); ++field) {
       const uint32_t value = fields.values[field];
       if (value == 0 && is_first) type.candidates.push_back(heap.type_of(node).fields[field].name);
-      if (heap.is_box(value) && heap.tree.owner[value] == node)
-        add_box(heap, value, type.by_field[field]);
+      if (heap.is_box(value) && owners[value] == node) add_box(heap, value, type.by_field[field]);
     }
     if (is_first) type.are_all_boxed = fields.unnamed_boxes.size() >= type.candidates.size();
     if (!fields.unnamed_boxes.empty()) ++type.unnamed.objects;

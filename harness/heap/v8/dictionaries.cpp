@@ -30,7 +30,7 @@ int64_t accessor_bytes(const Snapshot& heap, uint32_t object) {
   heap.read(object, fields);
   std::vector<uint32_t> parts;
   const auto add_if_own = [&](uint32_t node) {
-    const uint32_t owner = heap.tree.owner[node];
+    const uint32_t owner = heap.tree().owner[node];
     if (node == 0 || std::ranges::count(parts, node) > 0 ||
         (owner != object && owner != fields.store && std::ranges::count(parts, owner) == 0)) {
       return false;
@@ -78,7 +78,7 @@ CheapWin win_by_class(const Snapshot& heap, const TypeSlots& slots, int64_t byte
 /// The field that holds the object, or nothing.
 std::string_view holding_field(const Snapshot& heap, uint32_t object) {
   constexpr size_t most_edges = 256;
-  for (const uint32_t edge : heap.edges(heap.tree.owner[object]) | std::views::take(most_edges)) {
+  for (const uint32_t edge : heap.edges(heap.tree().owner[object]) | std::views::take(most_edges)) {
     if (heap.graph.targets[edge] == object && heap.links[edge] == Heap::Link::field)
       return heap.link_name(edge);
   }

@@ -63,7 +63,7 @@ class EqualPositions {
       if (heap_.links[edge] != Snapshot::Link::field || found.size() == most) continue;
       const uint32_t target = heap_.graph.targets[edge];
       const LocationParts parts = finder_.parts_of(target);
-      if (parts.ends == 1) found.push_back({target, edge, heap_.tree.owner[target] == node});
+      if (parts.ends == 1) found.push_back({target, edge, tree_.owner[target] == node});
       if (parts.ends == 2 && depth < deepest) collect(target, found, depth + 1);
     }
   }
@@ -105,7 +105,7 @@ class EqualPositions {
     kept_[mine.position] = theirs;
     Freed& freed = freed_[heap_.node_types[mine.position]];
     ++freed.objects;
-    freed.bytes += static_cast<int64_t>(heap_.retained[mine.position]);
+    freed.bytes += static_cast<int64_t>(tree_.retained[mine.position]);
     const auto label = [&](uint32_t edge) { return heap_.labels[edge]; };
     if (edges_.size() <= most_listed_names &&
         std::ranges::count(edges_, label(mine.edge), label) == 0)
@@ -135,7 +135,7 @@ class EqualPositions {
         if (finder_.form_of(child) != 0) {
           if (child != item) compare_with(child);
         } else if (heap_.is_object(child) && !finder_.parts_of(child) && !is_holder_[child] &&
-                   (heap_.tree.owner[child] == item || is_holder_[heap_.tree.owner[child]])) {
+                   (tree_.owner[child] == item || is_holder_[tree_.owner[child]])) {
           is_holder_[child] = true;
           holders_.push_back(child);
         }
@@ -147,6 +147,7 @@ class EqualPositions {
   static constexpr size_t most_edges = 48;
 
   const Snapshot& heap_;
+  const DominatorTree& tree_ = heap_.tree();
   const LocationFinder& finder_;
   /// By the type of the position.
   std::vector<Freed> freed_;

@@ -8,12 +8,12 @@
 namespace locbench {
 namespace {
 
-bool is_storage_of_an_object(const Snapshot& heap, uint32_t node) {
+bool is_storage_of_an_object(const Snapshot& heap, std::span<const uint32_t> owners,
+                             uint32_t node) {
   const Type::Kind kind = heap.type_of(node).kind;
   if (kind == Type::Kind::string || heap.bytes_of(node) == 0) return false;
-  const uint32_t owner = heap.tree.owner[node];
-  if (!heap.is_object(owner))
-    return kind == Type::Kind::number && heap.is_object(heap.tree.owner[owner]);
+  const uint32_t owner = owners[node];
+  if (!heap.is_object(owner)) return kind == Type::Kind::number && heap.is_object(owners[owner]);
   if (kind == Type::Kind::number || kind == Type::Kind::storage) return true;
   const std::string_view name = heap.name(node);
   return name == "system / JSArrayBufferData" || name == "system / OrderedHashMap" ||
@@ -136,9 +136,11 @@ void Snapshot::describe(const LocationFinder& finder, HeapFindings& found) const
         "offsets or times.");
   }
   // Unlike code and strings, these repeat from run to run.
+  const std::span<const uint32_t> owners = tree().owner;
   int64_t& of_objects = found.totals["object_bytes"];
   for (uint32_t node = 0; node < graph.size(); ++node) {
-    if (is_object(node) || is_storage_of_an_object(*this, node)) of_objects += bytes_of(node);
+    if (is_object(node) || is_storage_of_an_object(*this, owners, node))
+      of_objects += bytes_of(node);
   }
   add(repeats.get());
   if (std::string version = node_version_in(*this); !version.empty())

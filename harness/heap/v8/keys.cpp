@@ -30,10 +30,10 @@ bool is_spelled_as_code(std::string_view key) {
 }
 
 /// One of locbench's own words for a location's parts, which tells nothing of the program.
-bool is_location_word(std::string_view key) {
+bool is_location_word(std::string_view key, NameReader& names) {
   if (!std::ranges::all_of(key, [](unsigned char letter) { return std::islower(letter) != 0; }))
     return false;
-  const FieldName name(key);
+  const FieldName& name = names[key];
   return !name.coordinates.is_empty() || name.names_location;
 }
 
@@ -43,6 +43,7 @@ void Snapshot::find_code_keys() {
   const auto add = [&](std::string_view key) {
     if (!code_keys_.contains(key) && is_spelled_as_code(key)) code_keys_.emplace(key);
   };
+  NameReader names_read;
   std::vector<bool> is_seen(types.size());
   for (uint32_t node = 0; node < graph.size(); ++node) {
     if (v8_type(node) == "closure") {
@@ -59,7 +60,8 @@ void Snapshot::find_code_keys() {
     const bool is_instance = !shape.is_dictionary && type.name != "Object" && type.name != "Array";
     const bool is_global = follow(node, "global_proxy") != 0 || type.name.starts_with("global");
     for (const HeapField& field : type.fields) {
-      if (is_common || is_instance || is_global || is_location_word(field.name)) add(field.name);
+      if (is_common || is_instance || is_global || is_location_word(field.name, names_read))
+        add(field.name);
     }
   }
 }

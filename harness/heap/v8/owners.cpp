@@ -32,15 +32,12 @@ std::vector<uint32_t> program_roots(const Snapshot& snapshot) {
   return roots;
 }
 
-}  // namespace
-
 /// The edges that DevTools calls essential (`computeIsEssentialEdge` in its HeapSnapshot.ts). A
 /// WeakMap's value belongs to its key, and the runtime owns nothing that the program reaches too.
 /// The root takes the program's roots, and every node that is left without a holder.
-Graph Snapshot::owning_edges() const {
-  std::vector<uint32_t> taken = program_roots(*this);
-  std::vector<bool> of_program(graph.size());
-  for (const uint32_t root : taken) graph.mark_from(root, of_program);
+Graph owning_edges(const Heap& heap, std::vector<uint32_t> taken) {
+  const Graph& graph = heap.graph;
+  const std::vector<bool> of_program = graph.reached_from(taken);
   std::vector<uint8_t> held(graph.size());
   for (const uint32_t root : taken) held[root] = 1;
   Graph owning;
@@ -48,9 +45,10 @@ Graph Snapshot::owning_edges() const {
   owning.targets.reserve(graph.targets.size() + graph.size());
   for (uint32_t node = 0; node < graph.size(); ++node) {
     const bool owns_all = node == 0 || of_program[node];
-    for (const uint32_t edge : edges(node)) {
+    for (const uint32_t edge : heap.edges(node)) {
       const uint32_t target = graph.targets[edge];
-      if (links[edge] == Link::from_table || target == node || (!owns_all && of_program[target])) {
+      if (heap.links[edge] == Heap::Link::from_table || target == node ||
+          (!owns_all && of_program[target])) {
         continue;
       }
       held[target] = 1;
@@ -64,6 +62,16 @@ Graph Snapshot::owning_edges() const {
   owning.targets.insert(owning.targets.begin() + owning.firsts[1], taken.begin(), taken.end());
   for (uint32_t& first : owning.firsts | std::views::drop(1)) first += taken.size();
   return owning;
+}
+
+}  // namespace
+
+void Snapshot::find_owners() {
+  find_tree([this, roots = program_roots(*this)] {
+    DominatorTree found(owning_edges(*this, roots));
+    found.find_owners(bytes);
+    return found;
+  });
 }
 
 }  // namespace locbench

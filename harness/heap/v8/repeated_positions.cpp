@@ -59,7 +59,7 @@ std::vector<CheapWin> repeated_positions(const Snapshot& heap, const LocationFin
       const uint32_t value = forms[at].found.fields.values[field];
       Repeat& repeat = repeats[type.fields[field].name];
       repeat.estimate.add(type, forms[at].items,
-                          forms[at].items * static_cast<int64_t>(heap.retained[value]));
+                          forms[at].items * static_cast<int64_t>(heap.tree().retained[value]));
       repeat.has_lines |= finder.parts_of(value).has_lines;
       repeat.fields[at] = field;
     }

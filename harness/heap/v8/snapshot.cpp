@@ -1,7 +1,5 @@
 #include "harness/heap/v8/snapshot.hpp"
 
-#include <future>
-
 #include <fmt/format.h>
 
 #include "harness/heap/v8/snapshot_reader.hpp"
@@ -37,16 +35,11 @@ std::optional<double> Snapshot::value_of(uint32_t number) const {
 Snapshot::Snapshot(InputFile& file) {
   read_snapshot(file, *this);
   digest = file.digest();
-  auto dominators = std::async(std::launch::async, [&] {
-    tree = DominatorTree(owning_edges());
-    tree.find_owners();
-    retained = tree.retained(bytes);
-  });
+  find_owners();
   find_types();
   find_code_keys();
   name_plain_objects();
   number_edges();
-  dominators.get();
 }
 
 }  // namespace locbench

@@ -69,7 +69,6 @@ class Snapshot final : public Heap {
   // By node.
   std::vector<uint8_t> v8_types;
   std::vector<uint32_t> names;
-  ByteCounts retained;
   /// By type.
   std::vector<Shape> shapes{{}};
   std::vector<std::string> v8_type_names;
@@ -81,7 +80,7 @@ class Snapshot final : public Heap {
   void name_plain_objects();
   void number_edges();
   /// By the rules of Chrome's DevTools.
-  Graph owning_edges() const;
+  void find_owners();
 
   /// By edge: its place in its object's fields, or what else it is.
   std::vector<uint8_t> edge_fields_;

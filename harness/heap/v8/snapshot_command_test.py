@@ -150,6 +150,17 @@ def test_a_peak_between_returns_is_sampled_and_says_so(catch):
     assert caught.facts["partial"] == "sample"
 
 
+def test_trees_that_a_loop_makes_among_garbage_are_sampled_near_their_peak(catch):
+    caught = catch("""class Held {}
+      let trees = [], junk;
+      for (let i = 0; i < 61000; i++) {
+        trees.push({held: new Held(), loc: {start: {line: i, column: 1}, end: {line: i}}});
+        for (let j = 0; j < 10; j++) junk = [i, j, i, j];
+      }
+      trees = null;""")
+    assert caught.nodes > 0.85 * 61000 and caught.facts["partial"] == "sample"
+
+
 def test_a_higher_heap_without_trees_is_passed_over(catch):
     assert catch(IMPORT + MAIN + "scratch(150000); main();").nodes == NODES
     outgrown = catch(IMPORT + MAIN + "main(); const code = Array.from({length: 3e5}, () => [1]);")
@@ -198,9 +209,13 @@ def test_the_trees_of_a_brief_call_are_caught_beside_strays(catch, nodes, before
 
 def test_strays_are_refused_if_trees_could_have_passed_unseen(snapshot, catch):
     few = IMPORT + "const few = parse(9);"
-    assert catch(few).nodes == 9
-    refused = snapshot(few + CHURN)
-    assert refused.returncode == 1 and "unseen" in refused.stderr and "--at exit" in refused.stderr
+    small = catch(few)
+    assert small.nodes == 9 and "kB of trees unseen" in small.facts["warning"]
+    # These fill over 1% of the heap, but a tree that was missed may have been larger.
+    for others in "", "const kinds = Array.from({length: 3000}, (_, kind) => ({kind}));":
+        refused = snapshot(few + others + CHURN)
+        assert refused.returncode == 1 and "unseen" in refused.stderr
+        assert "--at exit" in refused.stderr
     assert catch(few + CHURN, "--at", "exit").nodes == 9
 
 

@@ -82,8 +82,8 @@ OwnershipGraph::Tree OwnershipGraph::tree() {
     if (!reached_[block]) tree.unlisted_bytes += static_cast<int64_t>(bytes[block]);
   }
   DominatorTree dominators(graph_of(nodes_, std::exchange(edges_, {})));
-  dominators.find_owners();
-  bytes = dominators.retained(bytes);
+  dominators.find_owners(bytes);
+  bytes = std::move(dominators.retained);
 
   std::vector<const Label*> label_of(nodes_);
   for (const Label& label : labels_) label_of[label.node] = &label;

@@ -25,6 +25,8 @@ constexpr uint64_t least_fall = 16 << 10;
 /// The first may end a long call whose start was not seen.
 constexpr uint32_t most_short_returns = 4;
 constexpr size_t most_steps = 3;
+/// A heap that keeps growing is sampled each time it has gained about one in so many.
+constexpr uint64_t sample_parts = 10;
 
 }  // namespace
 
@@ -46,7 +48,8 @@ void PeakWatch::on_allocation(bool has_collected) {
   if (awaits_fall_) small_calls_.work += measure();
   // Either gap grows with the run or with the heap, which bounds the number of samples.
   if (clock >= next_sample_ || has_collected) {
-    if (heap_.used_bytes() > above(highest_, clock >= next_sample_ ? 4 : 2)) sample(4);
+    if (heap_.used_bytes() > above(highest_, clock >= next_sample_ ? sample_parts : 2))
+      sample(2 * sample_parts);
   }
   const bool has_leapt = highest_ > earlier + earlier / 4;
   if (clock >= next_look_ || has_leapt) look(clock < start_bytes || has_leapt);
@@ -135,14 +138,18 @@ void PeakWatch::finish(Occasion occasion) {
 
 uint64_t PeakWatch::measure() {
   heap_.collect();
-  last_live_ = heap_.used_bytes();
+  const uint64_t earlier = std::exchange(last_live_, heap_.used_bytes());
   awaits_fall_ = false;
   for (std::vector<Copy>* steps : {&long_steps_, &brief_steps_}) {
     for (Copy& copy : *steps)
       copy.fall = std::max(copy.fall, copy.live - std::min(copy.live, last_live_));
   }
   const uint64_t clock = heap_.allocated_bytes();
-  next_sample_ = clock + clock / 4;
+  // As much of what the program allocates may survive as has since the last measure.
+  const uint64_t rise = std::max<uint64_t>(1, last_live_ - std::min(last_live_, earlier));
+  const uint64_t cost = std::max<uint64_t>(1, (clock - std::exchange(measured_at_, clock)) / rise);
+  const uint64_t step = above(last_live_, sample_parts) - last_live_;
+  next_sample_ = clock + (step < clock / 4 / cost ? step * cost : clock / 4);
   if (last_live_ >= lowest_ && last_live_ <= highest_) return last_live_;
   lowest_ = std::min(lowest_, last_live_);
   highest_ = std::max(highest_, last_live_);

@@ -130,6 +130,7 @@ class PeakWatch {
   /// For brief calls. Those that allocate little must not use up the budget of the others.
   Budget small_calls_{256 << 20};
   Budget large_calls_{768 << 20};
+  uint64_t measured_at_ = 0;
   uint64_t next_look_ = 0;
   uint64_t next_sample_ = 0;
   uint64_t clock_when_idle_ = 0;
