@@ -162,7 +162,8 @@ def test_the_commands_in_the_cautions_and_in_the_terminal(folder):
     report(folder, measured())
     commands = set(told(worded_in_cpp("harness/advice/cautions.cpp") + TABLES, "report"))
     assert ("locbench", "run", "--trivia") in commands
-    for words in commands:
+    # The next test has a heap for the others.
+    for words in commands - {("locbench", "heap", "--corpus")}:
         follow(folder, words)
 
 
@@ -181,6 +182,7 @@ def test_the_commands_for_a_heap(folder, needs_programs, runtime):
                              "heap"))
         assert {("locbench", "heap", "--shape"), ("locbench", "heap", "--at")} <= commands
         commands.remove(("locbench", "heap", "--scenarios"))
+        commands.add(("locbench", "heap", "--corpus"))
     else:
         commands |= set(told(heap_pages(folder / "more"), "heap"))
         shutil.copy(folder / "more/other.json", folder)

@@ -231,8 +231,9 @@ void refuse_strays(ChosenCopy& choice, Weight found, bool lacks_a_worker) {
   if ((has_any && found.bytes > most_strays) || found.tree_bytes >= unseen) return;
   const std::string doubt = fmt::format(
       "a brief call may have made and dropped about {} kB of trees unseen", (unseen + 999) / 1000);
-  if (heap.allocated_bytes < least_run)
-    return choice.warnings.push_back(fmt::format("The run was so small that {}.", doubt));
+  // Objects that fill a good part of that are probably the trees, without their locations.
+  if (heap.allocated_bytes < least_run || (has_any && found.tree_bytes >= unseen / 4))
+    return choice.warnings.push_back(fmt::format("This heap has few nodes, and {}.", doubt));
   throw std::runtime_error(fmt::format(
       "{} has only {} bytes of locations in the heaps that were caught, and {}; give it more "
       "input, or keep its trees to the end, or take the heap as it is with --at peak or --at exit",

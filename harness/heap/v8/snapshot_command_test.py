@@ -139,15 +139,14 @@ def test_a_worker_that_is_terminated_is_measured(catch, folder):
       worker.on('message', () => worker.terminate());""").nodes == NODES
 
 
-def test_a_peak_between_returns_is_sampled_and_says_so(catch):
+def test_a_peak_between_events_is_caught(catch):
     caught = catch(IMPORT + """let trees = [];
       (function step() {
-        if (trees.length === 120) return void setTimeout(() => (trees = null), 200);
+        if (trees.length === 400) return void setTimeout(() => (trees = null), 200);
         trees.push(parse(100));
         setImmediate(step);
       })();""")
-    assert caught.nodes > 0.8 * NODES and "is a sample" in caught.facts["warning"]
-    assert caught.facts["partial"] == "sample"
+    assert caught.nodes > 0.85 * 40000
 
 
 def test_trees_that_a_loop_makes_among_garbage_are_sampled_near_their_peak(catch):
@@ -158,7 +157,8 @@ def test_trees_that_a_loop_makes_among_garbage_are_sampled_near_their_peak(catch
         for (let j = 0; j < 10; j++) junk = [i, j, i, j];
       }
       trees = null;""")
-    assert caught.nodes > 0.85 * 61000 and caught.facts["partial"] == "sample"
+    assert caught.nodes > 0.8 * 61000 and "is a sample" in caught.facts["warning"]
+    assert caught.facts["partial"] == "sample"
 
 
 def test_a_higher_heap_without_trees_is_passed_over(catch):
