@@ -149,15 +149,16 @@ def test_a_peak_between_events_is_caught(catch):
     assert caught.nodes > 0.85 * 40000
 
 
-def test_trees_that_a_loop_makes_among_garbage_are_sampled_near_their_peak(catch):
+@pytest.mark.parametrize("nodes", [52000, 61000, 70000])
+def test_trees_that_a_loop_makes_among_garbage_are_sampled_near_their_peak(catch, nodes):
     caught = catch("""class Held {}
       let trees = [], junk;
-      for (let i = 0; i < 61000; i++) {
+      for (let i = 0; i < %d; i++) {
         trees.push({held: new Held(), loc: {start: {line: i, column: 1}, end: {line: i}}});
         for (let j = 0; j < 10; j++) junk = [i, j, i, j];
       }
-      trees = null;""")
-    assert caught.nodes > 0.8 * 61000 and "is a sample" in caught.facts["warning"]
+      trees = null;""" % nodes)
+    assert caught.nodes > 0.8 * nodes and "is a sample" in caught.facts["warning"]
     assert caught.facts["partial"] == "sample"
 
 
