@@ -98,8 +98,9 @@ class AnswerWriter {
       answer_.lead = fmt::format("No locations were found in {}.", whole);
       answer_.findings.emplace_back(
           holders != nullptr && holders->notes.contains("shapes_given")
-              ? "No object has exactly the fields of `--shape`, as numbers. `--tables` shows the "
-                "classes that there are."
+              ? "No object has exactly the fields of `--shape`, as numbers of one class. "
+                "`--tables` "
+                "shows the classes that there are."
               : fmt::format("If `--tables` shows your tokens and nodes, name their location with "
                             "`--shape`. If it doesn't, {}the program held none at that moment.",
                             heap_.notes.contains("program")
@@ -202,11 +203,17 @@ class AnswerWriter {
     const Row* price = rows_.find(one.name(), "projected_bytes");
     std::vector<const Row*> kinds = main_kinds();
     std::erase_if(kinds, [](const Row* kind) { return kind->words("role").starts_with("a part"); });
+    std::string removal;
+    std::erase_if(kinds, [&](const Row* kind) {
+      if (!kind->words("role").ends_with("of its span")) return false;
+      removal += fmt::format("{} `{}`", removal.empty() ? ", without" : " or", name_of(*kind));
+      return true;
+    });
     if (!price->notes.contains("span_bytes") || kinds.empty()) return "Switch to the layout";
     const bool is_span = kinds[0]->notes.contains("is_span");
     const int64_t bytes = price->number(is_span ? "span_bytes" : "position_bytes");
-    return fmt::format("Make `{}` {} {}-byte {}", name_of(*kinds[0]), bytes == 8 ? "an" : "a",
-                       bytes, is_span ? "span" : "position");
+    return fmt::format("Make `{}` {} {}-byte {}{}", name_of(*kinds[0]), bytes == 8 ? "an" : "a",
+                       bytes, is_span ? "span" : "position", removal);
   }
 
   /// The choice, and then the smallest of the others. Those that differ only in name share a step.

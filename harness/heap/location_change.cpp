@@ -34,7 +34,8 @@ Change change_of_locations(const Heap& heap, const LocationFinder& finder, Plain
         for (const uint32_t member : members) fields.push_back(finder.declaration(type, member));
         swap_fields(change, fields, data);
       };
-      if (found.flat_parts) swap(found.flat, data_for(found.flat_parts));
+      if (found.flat_parts)
+        swap(found.flat, finder.has_line_of_span(type) ? PlainData{} : data_for(found.flat_parts));
       if (span.bytes == 0) swap(found.further, {});
       for (const uint32_t field : found.pointers) {
         if (finder.parts_of_type(finder.members_of(type).fields[field].type)) continue;

@@ -368,6 +368,7 @@ LocationFinder::LocationFinder(const Heap& heap, const LocationShapes& given)
     : heap_(heap),
       given_(given),
       is_opened_(heap.types.size()),
+      has_line_of_span_(heap.types.size()),
       type_parts_(heap.types.size()),
       node_forms_(heap.embeds() ? 0 : heap.graph.size()),
       parts_(heap.graph.size()),

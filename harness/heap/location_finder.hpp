@@ -65,6 +65,10 @@ class LocationFinder {
   /// It is anonymous, and its members are judged as those of its holder.
   bool is_opened(TypeId type) const { return is_opened_[type]; }
 
+  /// Its own numbers are only a line or a column, and its objects have a span of offsets in another
+  /// class, above it or below. So both are one location.
+  bool has_line_of_span(TypeId type) const { return has_line_of_span_[type]; }
+
   const LocationRules& rules(TypeId type) const { return rules_[type]; }
   /// So many fields point to it that it is its file's, and not one item's.
   bool is_shared(uint32_t node) const { return references_[node] == shared_references; }
@@ -95,6 +99,7 @@ class LocationFinder {
   std::vector<Held> held_in(TypeId type) const;
   LocationParts parts_in_type(TypeId type) const;
   void guess_given_types();
+  void find_lines_of_spans();
   void find_types();
 
   const Heap& heap_;
@@ -105,6 +110,7 @@ class LocationFinder {
   std::map<TypeId, LocationParts> guessed_parts_;
   // By type.
   std::vector<bool> is_opened_;
+  std::vector<bool> has_line_of_span_;
   std::vector<LocationRules> rules_;
   std::vector<LocationParts> type_parts_;
   std::vector<ItemForm> forms_{{}};

@@ -192,7 +192,8 @@ class Scanner {
     const std::string of = heap_.embeds() ? " of " + type.name : "";
     LocationScan::Kind& kind = kinds_["fields: " + names_at(type, fields, ", ") + of];
     if (kind.count == 0) {
-      kind.role = "numbers on the item itself";
+      kind.role = finder_.has_line_of_span(id) ? "numbers for the line of its span"
+                                               : "numbers on the item itself";
       kind.shape = names_at(type, fields.first(numbers), ",");
       if (heap_.embeds()) kind.what = short_name(type.name) + "." + names_at(type, fields, "+");
       kind.bytes_each = finder_.bytes_of(id, fields);
@@ -293,7 +294,9 @@ class Scanner {
       parts = found_.flat_parts;
       add_flat_fields(place.type, count);
     }
-    if (parts && !is_part) {
+    if (finder_.has_line_of_span(place.type)) {
+      with_lines_ += count;
+    } else if (parts && !is_part) {
       scan_.holders += count;
       vote(parts, count);
     }

@@ -155,6 +155,32 @@ void LocationFinder::guess_given_types() {
   }
 }
 
+void LocationFinder::find_lines_of_spans() {
+  const std::vector<Place>& places = heap_.places;
+  // By type: its values, and those of them in an object that has a span.
+  std::map<TypeId, std::pair<uint64_t, uint64_t>> counts;
+  LocationFields found;
+  for (uint32_t at = 1; at < places.size(); ++at) {
+    if (places[at].count == 0 || !rules_[places[at].type].may_have_numbers ||
+        !read_item_type(places[at].type, found) || found.flat_parts.ends != 1 ||
+        found.flat_parts.has_offsets)
+      continue;
+    const auto is_base = [&](const Place& place) {
+      const std::vector<HeapField>& fields = heap_.types[places[place.parent].type].fields;
+      return place.field < fields.size() && fields[place.field].is_base;
+    };
+    uint32_t whole = at;
+    while (is_base(places[whole])) whole = places[whole].parent;
+    found = {};
+    read_item_type(places[whole].type, found);
+    auto& [all, with_span] = counts[places[at].type];
+    all += places[at].count;
+    with_span += has_span_of_offsets(places[whole].type, found) ? places[at].count : 0;
+  }
+  for (const auto& [type, count] : counts)
+    has_line_of_span_[type] = 10 * count.second >= 9 * count.first;
+}
+
 void LocationFinder::find_types() {
   guess_given_types();
   is_named_as_location_.resize(heap_.types.size());
@@ -179,6 +205,7 @@ void LocationFinder::find_types() {
       type_parts_[type] = parts;
     }
   }
+  find_lines_of_spans();
   for (uint32_t node = 0; node < parts_.size(); ++node) {
     const Type& type = heap_.type_of(node);
     parts_[node] =

@@ -12,7 +12,7 @@ struct RunFacts {
   /// What is missing or of the wrong type stays unknown.
   static RunFacts from_json(std::string_view text);
 
-  /// `peak`, `exit`, `request`, or the `return` of a call before the peak.
+  /// `peak`, `exit`, `request`, or `return` for a moment that is below the peak.
   std::string moment;
   int64_t exit_status = 0;
   /// Only if the heap is a worker's.

@@ -36,26 +36,27 @@ std::optional<PlainData> data_of(const Change& change, TypeId type) {
   return edit != change.types.end() ? edit->second.whole : std::nullopt;
 }
 
-/// Of the arrays and collections that hold locations, without their other contents. A class with
-/// only such fields is a collection too, as a map of two arrays is.
+/// Of the arrays and collections that hold locations, with all else that only they keep alive. A
+/// class with only such fields is a collection too, as a map of two arrays is.
 int64_t container_bytes(const Heap& heap, const LocationScan& scan) {
   const auto is_container = [&](uint32_t node) { return heap.is_container(node); };
+  const DominatorTree& tree = heap.tree();
   std::vector<bool> is_table(heap.graph.size());
   // From the leaves of the dominator tree, so that a collection's parts are known before it.
-  for (const uint32_t node : heap.tree().preorder | std::views::reverse) {
+  for (const uint32_t node : tree.preorder | std::views::reverse) {
     const auto parts = heap.graph.from(node);
     is_table[node] = !scan.is_counted[node] &&
                      (is_container(node) || std::ranges::all_of(parts, is_container)) &&
                      std::ranges::any_of(parts, [&](uint32_t part) {
                        return scan.is_counted[part] || is_table[part];
                      });
-    for (const uint32_t part : is_table[node] ? parts : parts.first(0)) {
-      if (heap.is(part, Type::Kind::array) && !scan.is_counted[part]) is_table[part] = true;
-    }
   }
   int64_t bytes = 0;
-  for (uint32_t node = 0; node < is_table.size(); ++node)
-    bytes += is_table[node] ? heap.bytes_of(node) : 0;
+  for (uint32_t place = 0, end = 0; place < is_table.size(); ++place) {
+    const uint32_t node = tree.preorder[place];
+    if (is_table[node]) end = std::max(end, place + tree.extent[node]);
+    if (place < end && !scan.is_counted[node]) bytes += heap.bytes_of(node);
+  }
   return bytes;
 }
 
@@ -147,11 +148,13 @@ void Dump::describe(const LocationFinder& /*finder*/, HeapFindings& found) const
   found.description = "A heap dump of the JVM";
   found.nearest_layout = found.locations.have_lines ? "four-ints" : "offset-pair";
   found.wins = cheap_wins(*this);
-  if (found.locations.loose_bytes > found.locations.bytes / 10) {
-    const int64_t tables = container_bytes(*this, found.locations);
+  const bool are_loose = found.locations.loose_bytes > found.locations.bytes / 10;
+  const int64_t tables = are_loose ? container_bytes(*this, found.locations) : 0;
+  if (tables > static_cast<int64_t>(bytes.sum() / 1000)) {
     found.totals["container_bytes"] = tables;
     found.notes["caution"] = fmt::format(
-        "Many locations lie in arrays or collections, which take another {:.1f} MB. A dump doesn't "
+        "Many locations lie in arrays or collections, which keep another {:.2f} MB alive. A dump "
+        "doesn't "
         "show which of those exist only to hold a location, so the savings are lower bounds, and "
         "may be up to that much larger.",
         static_cast<double>(tables) / 1e6);

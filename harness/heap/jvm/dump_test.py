@@ -69,8 +69,21 @@ def test_the_tables_that_hold_locations_bound_the_saving(locbench, folder):
     dump.root(dump.array(node(dump.new("Position", 1, 2)), node(dump.new("Key"))))
     (folder / "a.hprof").write_bytes(dump.file())
     found = scan(locbench, "a.hprof", "--replace", "Position=0")
-    assert (found["replace", "freed_bytes"], found["heap", "container_bytes"]) == (24, 3 * 24)
+    assert (found["replace", "freed_bytes"], found["heap", "container_bytes"]) == (24, 3 * 24 + 16)
     assert "lower bounds" in found["words"]
+
+
+@pytest.mark.parametrize("upper, lower", [(["lineno"], ["position", "length"]),
+                                          (["position", "length"], ["lineno"])])
+def test_a_line_in_another_class_is_part_of_the_span(locbench, folder, upper, lower):
+    dump = handmade.Dump()
+    dump.declare("Node", *((name, handmade.INT) for name in ["type", *upper]))
+    dump.declare("Name", *((name, handmade.INT) for name in ["kind", *lower, "id"]), base="Node")
+    dump.root(dump.array(*(dump.new("Name", *range(6)) for _ in range(1000))))
+    (folder / "a.hprof").write_bytes(dump.file())
+    found = scan(locbench, "a.hprof")
+    assert found["locations", "holders"] == 1000 and ".lineno` (`offset-pair`)" in found["words"]
+    assert found["heap", "retained_bytes"] - found["offset-pair", "projected_bytes"] == 1000 * 8
 
 
 def test_the_offsets_of_a_subclass_count_and_stay_under_a_layout(locbench, folder):

@@ -35,7 +35,7 @@ bool is_far_below_peak(const HeapHistory& heap, const HeapCopy& copy) {
 bool is_before_peak(const HeapHistory& heap, const HeapCopy& copy) {
   // The runtime itself lets go of up to so much as it starts.
   constexpr uint64_t least_gap = 250'000;
-  return copy.is_outgrown &&
+  return (copy.is_outgrown || copy.fall > 0) &&
          copy.live_bytes + std::max(least_gap, heap.growth() / 25) < heap.highest_bytes;
 }
 
@@ -52,7 +52,7 @@ std::vector<const HeapCopy*> candidates_of(const HeapHistory& heap, Kind moment)
   const HeapCopy* sample = nullptr;
   for (const HeapCopy& copy : heap.copies | std::views::reverse) {
     if (copy.occasion == Occasion::sample) {
-      sample = &copy;
+      if (sample == nullptr || copy.live_bytes > sample->live_bytes) sample = &copy;
     } else if (!copy.is_outgrown) {
       copies.push_back(&copy);
     }
@@ -91,7 +91,18 @@ class Chooser {
   /// Fewer may be strays, beside trees whose locations only `--shape` would find.
   bool has_trees(const HeapCopy& copy) { return locations(copy) >= copy.live_bytes / 50; }
 
+  /// A loop may have built trees and dropped them, at any height, while no function returned.
   const HeapCopy& best_of(const HeapHistory& heap) {
+    const HeapCopy* best = &best_return(heap);
+    for (const HeapCopy& copy : heap.copies) {
+      if (moment_ != Kind::usual || copy.fall == 0 || copy.fall <= locations(*best)) continue;
+      if (locations(copy) > std::max(2 * locations(*best), most_strays)) best = &copy;
+    }
+    return *best;
+  }
+
+ private:
+  const HeapCopy& best_return(const HeapHistory& heap) {
     const HeapCopy& high = best_high_copy(heap);
     // Beside less than this, even a brief call's trees may be the program's main ones.
     constexpr uint64_t plenty = 1'000'000;
@@ -107,7 +118,6 @@ class Chooser {
     return *best;
   }
 
- private:
   const HeapCopy& best_high_copy(const HeapHistory& heap) {
     if (moment_ != Kind::usual || prefers_exit_) return best_among(heap, moment_);
     const HeapCopy& peak = best_among(heap, Kind::peak);
@@ -204,8 +214,9 @@ void move_to_exit(ChosenCopy& choice, Kind moment, Chooser& chooser) {
   }
   if (most > left + left / 50) {
     choice.warnings.push_back(fmt::format(
-        "This is the heap at the exit. Earlier it had {} of locations: --at peak records that.",
-        in_megabytes(most)));
+        "This is the heap at the exit. Earlier its locations took about {} more: --at peak records "
+        "that.",
+        in_megabytes(most - left)));
   }
   choice.copy = &last;
 }
@@ -235,9 +246,11 @@ void refuse_strays(ChosenCopy& choice, Weight found, bool lacks_a_worker) {
   if (heap.allocated_bytes < least_run || (has_any && found.tree_bytes >= unseen / 4))
     return choice.warnings.push_back(fmt::format("This heap has few nodes, and {}.", doubt));
   throw std::runtime_error(fmt::format(
-      "{} has only {} bytes of locations in the heaps that were caught, and {}; give it more "
-      "input, or keep its trees to the end, or take the heap as it is with --at peak or --at exit",
-      printable(heap.owner), found.bytes, doubt));
+      "{} has only {} bytes of tokens and nodes in the heaps that were caught, with {} of "
+      "locations, and {}; if those are all its trees, give --at exit or --at peak, and else give "
+      "it "
+      "more input or keep its trees to the end",
+      printable(heap.owner), found.tree_bytes, found.bytes, doubt));
 }
 
 }  // namespace
@@ -266,13 +279,14 @@ ChosenCopy choose_copy(const Journal& journal, Kind moment, bool prefers_exit,
   if (occasion == Occasion::sample) {
     choice.partial = "sample";
     choice.warnings.emplace_back(
-        "No function returned near the peak, so this heap is a sample: it may be a fifth below the "
-        "peak, or more if the heap rose suddenly, and it differs from run to run.");
+        "No function returned while the trees were whole, so this heap is a sample. It may lack a "
+        "fifth of them, or more if they are small or grew suddenly, and it differs from run to "
+        "run.");
   } else if (choice.copy == best && (is_early || is_far_below_peak(*choice.heap, *best))) {
     choice.warnings.push_back(
-        fmt::format("The live heap reached {} at another moment, with no more locations: --at peak "
-                    "records that.",
-                    in_megabytes(choice.heap->highest_bytes)));
+        fmt::format("The live heap was {} larger at another moment, with no more locations: --at "
+                    "peak records that.",
+                    in_megabytes(choice.heap->highest_bytes - best->live_bytes)));
   }
   if (lacks_a_worker) choice.warnings.push_back(fmt::format("A worker's {}.", unseen_worker));
   return choice;

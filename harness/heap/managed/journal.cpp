@@ -41,6 +41,9 @@ Journal::Journal(const std::filesystem::path& folder) {
       case Verb::outgrown:
         for (HeapCopy& copy : heaps[number].copies) copy.is_outgrown |= is_first(copy);
         break;
+      case Verb::fell:
+        for (HeapCopy& copy : heaps[number].copies) copy.fall = is_first(copy) ? second : copy.fall;
+        break;
       case Verb::written:
         for (HeapCopy& copy : heaps[number].copies)
           copy.process = is_first(copy) ? 0 : copy.process;

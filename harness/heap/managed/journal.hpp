@@ -22,6 +22,8 @@ struct HeapCopy {
   size_t files = 0;
   /// A later copy has replaced it.
   bool is_outgrown = false;
+  /// Of a sample: the most that the heap has fallen below it since.
+  uint64_t fall = 0;
 };
 
 /// The heap of one process, or of one worker thread.

@@ -20,6 +20,9 @@ class LateFamily {
       : heap_(heap), slots_(slots) {
     for (const TypeId type : types) {
       objects_ += slots.types[type].objects;
+      for (const uint32_t field :
+           slots.types[type].data_fields | std::views::take(slots.types[type].room))
+        inside_[heap.types[type].fields[field].name] += slots.types[type].objects;
       if (slots.types[type].stored() > 0) with_store_.push_back(type);
     }
     std::ranges::stable_sort(with_store_, std::greater(), [&](TypeId type) {
@@ -69,18 +72,32 @@ class LateFamily {
   int64_t objects() const { return objects_; }
 
  private:
+  /// Most objects have it in themselves. So V8 made room for it, and setting it earlier adds none.
+  bool is_usual(std::string_view field) const {
+    const auto found = inside_.find(field);
+    return found != inside_.end() && 2 * found->second > objects_;
+  }
+
+  /// The fields in its store, but in place of a usual one, a rarer one that has pushed it there.
+  FieldNames late_fields_of(TypeId type) const {
+    const TypeSlots& slots = slots_.types[type];
+    FieldNames late;
+    for (const uint32_t field : slots.data_fields | std::views::reverse) {
+      const std::string& name = heap_.types[type].fields[field].name;
+      if (!is_usual(name) && std::ssize(late) < slots.stored()) late.push_back(name);
+    }
+    std::ranges::reverse(late);
+    late.resize(std::min(late.size(), most_listed_names));
+    return late;
+  }
+
   /// Of the types with the most in stores: their late fields together, and each alone.
   std::set<FieldNames> candidate_steps() const {
     constexpr size_t most_types = 16;
     std::set<FieldNames> steps;
     for (const TypeId type : with_store_ | std::views::take(most_types)) {
-      const TypeSlots& slots = slots_.types[type];
-      FieldNames late;
-      for (const uint32_t field :
-           slots.data_fields | std::views::drop(slots.room) | std::views::take(most_listed_names)) {
-        late.push_back(heap_.types[type].fields[field].name);
-        steps.insert({late.back()});
-      }
+      const FieldNames late = late_fields_of(type);
+      for (const std::string& name : late) steps.insert({name});
       steps.insert(late);
     }
     return steps;
@@ -89,6 +106,8 @@ class LateFamily {
   const Snapshot& heap_;
   const ObjectSlots& slots_;
   int64_t objects_ = 0;
+  /// By field: how many objects have it in themselves.
+  std::map<std::string_view, int64_t> inside_;
   /// The most bytes first.
   std::vector<TypeId> with_store_;
 };

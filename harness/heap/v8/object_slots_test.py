@@ -128,6 +128,16 @@ def test_without_sizes_objects_as_v8_does(take, script, without):
     assert before["without", "freed_bytes"] == pytest.approx(real, rel=0.01)
 
 
+def test_the_late_field_is_the_one_that_pushes_a_usual_one_out(take):
+    def script(early):
+        return objects("const one = new Node(); if (i > 9 && i % 2) one.flag = 1; one.value = i; "
+                       "return one;", f"class Node {{ constructor() {{ this.type = 1; {early} }} }}")
+
+    before = take(script(""))
+    real = object_saving(before, take(script("this.flag = 0;")))
+    assert before["late-fields", "avoidable_bytes", "flag"] == pytest.approx(real, rel=0.05)
+
+
 def test_without_a_getter_its_function_goes_too(take):
     before = take(objects(GETTERS % "get loc() { return 2; }"), "--without", "loc")
     real = real_saving(before, take(objects(GETTERS % "")))

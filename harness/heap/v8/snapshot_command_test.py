@@ -149,16 +149,22 @@ def test_a_peak_between_events_is_caught(catch):
     assert caught.nodes > 0.85 * 40000
 
 
-@pytest.mark.parametrize("nodes", [52000, 61000, 70000])
-def test_trees_that_a_loop_makes_among_garbage_are_sampled_near_their_peak(catch, nodes):
-    caught = catch("""class Held {}
-      let trees = [], junk;
-      for (let i = 0; i < %d; i++) {
-        trees.push({held: new Held(), loc: {start: {line: i, column: 1}, end: {line: i}}});
-        for (let j = 0; j < 10; j++) junk = [i, j, i, j];
-      }
-      trees = null;""" % nodes)
-    assert caught.nodes > 0.8 * nodes and "is a sample" in caught.facts["warning"]
+LOOP = """class Held {}
+let trees = [], junk;
+for (let i = 0; i < 61000; i++) {
+  trees.push({held: new Held(), loc: {start: {line: i, column: 1}, end: {line: i, column: 4}}});
+  for (let j = 0; j < 10; j++) junk = [i, j, i, j];
+}
+trees = null;
+"""
+LARGER = "(() => Array.from({length: 4e5}, (_, i) => ({name: 'm' + i})).length)();"
+
+
+@pytest.mark.parametrize("script", [LOOP, LARGER + LOOP, LOOP + LARGER],
+                         ids=["alone", "after a higher heap", "before a higher heap"])
+def test_trees_that_a_loop_makes_and_drops_are_sampled(catch, script):
+    caught = catch(IMPORT + "const few = parse(2000);" + script)
+    assert caught.nodes > 0.8 * 61000 and "is a sample" in caught.facts["warning"]
     assert caught.facts["partial"] == "sample"
 
 

@@ -209,10 +209,10 @@ Findings compare(const Measurements& old, const Measurements& now, const Compare
   if (!snapshots) return Comparison(old, now, options).run();
   Findings findings = Comparison(snapshots->old, snapshots->now, options).run();
   findings.notes = snapshots->notes;
+  if (!snapshots->doubts.empty()) findings.summary += ", unequal work";
   for (Finding doubt : snapshots->doubts) {
     if (options.allow_vanished)
       std::tie(doubt.outcome, doubt.label) = std::pair(Outcome::undecided, "unequal");
-    findings.summary += ", unequal work";
     findings.all.insert(findings.all.begin(), std::move(doubt));
   }
   return findings;

@@ -163,6 +163,18 @@ def test_the_trees_of_a_brief_call_are_caught(snapshot, caught, folder, nodes, a
     assert caught(snapshot("--", "java", "App", nodes, after))[0] == nodes + 9
 
 
+@pytest.mark.parametrize("before, after", [(400000, 0), (0, 400000)])
+def test_trees_that_a_loop_makes_and_drops_are_sampled(snapshot, caught, folder, before, after):
+    (folder / "App.java").write_text(BRIEF.replace("parse(Integer.parseInt(words[0]));", f"""
+      emit({before});
+      var trees = new java.util.ArrayList<Object>();
+      while (trees.size() < {NODES}) trees.add(new Node(1, new Position(1, 1)));
+      trees = null;"""))
+    subprocess.run(["javac", "App.java"], cwd=folder, check=True)
+    nodes, facts = caught(snapshot("--", "java", "App", 0, after))
+    assert nodes > 0.7 * NODES and facts["partial"] == "sample"
+
+
 @pytest.mark.parametrize("java", ["java", CURRENT])
 def test_a_source_file_is_measured_and_not_its_launcher(snapshot, caught, needs, folder, java):
     needs(java)

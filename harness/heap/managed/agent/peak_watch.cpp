@@ -46,10 +46,17 @@ void PeakWatch::on_allocation(bool has_collected) {
   const uint64_t clock = heap_.allocated_bytes();
   const uint64_t earlier = highest_;
   if (awaits_fall_) small_calls_.work += measure();
-  // Either gap grows with the run or with the heap, which bounds the number of samples.
   if (clock >= next_sample_ || has_collected) {
-    if (heap_.used_bytes() > above(highest_, clock >= next_sample_ ? sample_parts : 2))
+    // Either gap grows with the run or with the heap, which bounds the samples of a new height.
+    const uint64_t parts = clock >= next_sample_ ? sample_parts : 2;
+    const uint64_t used = heap_.used_bytes();
+    if (used > above(highest_, parts)) {
       sample(2 * sample_parts);
+    } else if (mode_ == Mode::peak_and_later && lower_samples_.allows(clock) &&
+               (used > above(last_live_, parts) || above(used, parts) < last_live_)) {
+      const bool has_kept = sample(2 * sample_parts);
+      lower_samples_.work += (1 + (has_kept ? copy_cost_ : 0)) * last_live_;
+    }
   }
   const bool has_leapt = highest_ > earlier + earlier / 4;
   if (clock >= next_look_ || has_leapt) look(clock < start_bytes || has_leapt);
@@ -140,7 +147,8 @@ uint64_t PeakWatch::measure() {
   heap_.collect();
   const uint64_t earlier = std::exchange(last_live_, heap_.used_bytes());
   awaits_fall_ = false;
-  for (std::vector<Copy>* steps : {&long_steps_, &brief_steps_}) {
+  foot_ = std::min(foot_, last_live_);
+  for (std::vector<Copy>* steps : {&long_steps_, &brief_steps_, &samples_}) {
     for (Copy& copy : *steps)
       copy.fall = std::max(copy.fall, copy.live - std::min(copy.live, last_live_));
   }
@@ -149,7 +157,8 @@ uint64_t PeakWatch::measure() {
   const uint64_t rise = std::max<uint64_t>(1, last_live_ - std::min(last_live_, earlier));
   const uint64_t cost = std::max<uint64_t>(1, (clock - std::exchange(measured_at_, clock)) / rise);
   const uint64_t step = above(last_live_, sample_parts) - last_live_;
-  next_sample_ = clock + (step < clock / 4 / cost ? step * cost : clock / 4);
+  const uint64_t most = 4 * gap_between_looks(clock, highest_);
+  next_sample_ = clock + (step < most / cost ? step * cost : most);
   if (last_live_ >= lowest_ && last_live_ <= highest_) return last_live_;
   lowest_ = std::min(lowest_, last_live_);
   highest_ = std::max(highest_, last_live_);
@@ -163,14 +172,39 @@ uint64_t PeakWatch::measure() {
   return last_live_;
 }
 
-void PeakWatch::sample(uint64_t parts) {
+bool PeakWatch::sample(uint64_t parts) {
   const uint64_t live = measure();
-  const uint64_t kept = std::max({lowest_, sample_.live, highest_step()});
-  if (!keeps_ || live <= above(kept, parts)) return;
+  const uint64_t kept =
+      mode_ == Mode::peak ? std::max({lowest_, highest_sample(), highest_step()}) : foot_;
+  if (!keeps_ || live <= above(kept, parts)) return false;
   const Copy copy = keep(Occasion::sample, live);
-  if (copy.number == 0) return;
-  drop(sample_);
-  sample_ = copy;
+  if (copy.number == 0) return false;
+  replace_samples(live);
+  samples_.push_back(copy);
+  return true;
+}
+
+uint64_t PeakWatch::highest_sample() const {
+  return samples_.empty() ? 0 : std::ranges::max(samples_, {}, &Copy::live).live;
+}
+
+void PeakWatch::replace_samples(uint64_t live) {
+  constexpr size_t most_earlier = 2;
+  const uint64_t highest = highest_sample();
+  const auto is_peak = [&](const Copy& copy) { return copy.live == highest && highest > live; };
+  std::ranges::sort(samples_, std::greater(),
+                    [&](const Copy& copy) { return std::pair(is_peak(copy), copy.fall); });
+  size_t count = 0;
+  for (Copy& copy : samples_) {
+    const bool has_lost_trees =
+        mode_ == Mode::peak_and_later && copy.fall > above(copy.live, sample_parts) - copy.live;
+    if ((is_peak(copy) || has_lost_trees) && ++count <= most_earlier) {
+      note(Verb::fell, number_, copy.number, copy.fall);
+    } else {
+      drop(copy);
+    }
+  }
+  std::erase_if(samples_, [](const Copy& copy) { return copy.number == 0; });
 }
 
 uint64_t PeakWatch::highest_step() const {
@@ -211,7 +245,7 @@ bool PeakWatch::keep_step(Occasion occasion, bool has_risen, Function function) 
   std::vector<Copy>& steps = occasion == Occasion::brief_call ? brief_steps_ : long_steps_;
   copy.height = replace_in(steps);
   if (occasion != Occasion::brief_call) replace_in(brief_steps_);
-  if (live >= sample_.live) drop(sample_);
+  replace_samples(live);
   steps.push_back(copy);
   if (steps.size() > most_steps) {
     // Of the two between the first and the last, the one that is more like its successor goes.
@@ -231,6 +265,7 @@ PeakWatch::Copy PeakWatch::keep(Occasion occasion, uint64_t live) {
     return {};
   }
   note(Verb::kept, number_, copy, live, static_cast<char>(occasion) + std::to_string(process));
+  foot_ = live;
   return {copy, process, live, live};
 }
 

@@ -98,8 +98,11 @@ class PeakWatch {
   uint64_t measure();
   /// `bytes`, and one in `parts` of what the program has added to reach them.
   uint64_t above(uint64_t bytes, uint64_t parts) const;
-  /// Keeps a copy if the heap is so far above those that are kept.
-  void sample(uint64_t parts);
+  /// Keeps a copy, and says so, if the heap has risen by so much since the last.
+  bool sample(uint64_t parts);
+  uint64_t highest_sample() const;
+  /// For a new copy of that size. The peak stays, and the samples after which the heap fell most.
+  void replace_samples(uint64_t live);
   uint64_t highest_step() const;
   /// Both are for the heap that was just measured. `has_risen`: since the measure before.
   bool is_worth_keeping(Occasion occasion, bool has_risen) const;
@@ -125,11 +128,15 @@ class PeakWatch {
   uint64_t lowest_ = UINT64_MAX;
   uint64_t highest_ = 0;
   uint64_t last_live_ = 0;
+  /// Of the last copy, or the fewest since.
+  uint64_t foot_ = UINT64_MAX;
   /// The last measure was at a return, before which the heap had risen.
   bool awaits_fall_ = false;
   /// For brief calls. Those that allocate little must not use up the budget of the others.
   Budget small_calls_{256 << 20};
   Budget large_calls_{768 << 20};
+  /// For samples below the highest heap, where a loop may build the trees.
+  Budget lower_samples_{512 << 20};
   uint64_t measured_at_ = 0;
   uint64_t next_look_ = 0;
   uint64_t next_sample_ = 0;
@@ -144,7 +151,7 @@ class PeakWatch {
   std::vector<Copy> outgrown_;
   /// The largest fall first. Trees that one call makes and drops need not be the peak.
   std::vector<Copy> fallen_;
-  Copy sample_;
+  std::vector<Copy> samples_;
 };
 
 }  // namespace locbench::agent

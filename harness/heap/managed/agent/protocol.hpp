@@ -63,6 +63,8 @@ enum class Verb : char {
   dropped = 'D',
   /// FIRST is the copy. A later one has replaced it, but may have lost the trees.
   outgrown = 'G',
+  /// FIRST is a sample, and SECOND the most that the heap has fallen below it since.
+  fell = 'V',
   /// FIRST is the copy.
   written = 'W',
   /// The program has ended, or the request is answered. FIRST is all that it allocated.
