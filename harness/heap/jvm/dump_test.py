@@ -157,6 +157,7 @@ def test_the_gate_fails_one_more_field_and_lost_trees(locbench, java, folder):
         scan(locbench, "a.hprof")
         done = locbench("compare", "base.json", "heap.json")
         assert done.returncode == 3 * bool(words) and words in done.stdout, done.stdout
+        assert re.search(r"the whole heap: [\d,]+ -> [\d,]+ B", done.stdout)
 
 
 def test_a_dump_may_be_piped_or_packed_in_many_members(locbench, folder):

@@ -210,6 +210,15 @@ Findings compare(const Measurements& old, const Measurements& now, const Compare
   Findings findings = Comparison(snapshots->old, snapshots->now, options).run();
   findings.notes = snapshots->notes;
   if (!snapshots->doubts.empty()) findings.summary += ", unequal work";
+  // A saving below the threshold is still what its author looks for.
+  const auto is_whole = [](const Row& row) {
+    return row.subject == "heap" && row.metric == "retained_bytes" && row.variant.empty() &&
+           row.figure;
+  };
+  const auto before = std::ranges::find_if(snapshots->old.rows, is_whole);
+  const auto after = std::ranges::find_if(snapshots->now.rows, is_whole);
+  if (before != snapshots->old.rows.end() && after != snapshots->now.rows.end())
+    findings.summary += "; the whole heap: " + movement(*before, *after);
   for (Finding doubt : snapshots->doubts) {
     if (options.allow_vanished)
       std::tie(doubt.outcome, doubt.label) = std::pair(Outcome::undecided, "unequal");
