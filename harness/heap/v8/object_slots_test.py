@@ -131,7 +131,8 @@ def test_without_sizes_objects_as_v8_does(take, script, without):
 def test_the_late_field_is_the_one_that_pushes_a_usual_one_out(take):
     def script(early):
         return objects("const one = new Node(); if (i > 9 && i % 2) one.flag = 1; one.value = i; "
-                       "return one;", f"class Node {{ constructor() {{ this.type = 1; {early} }} }}")
+                       "return one;",
+                       f"class Node {{ constructor() {{ this.type = 1; {early} }} }}")
 
     before = take(script(""))
     real = object_saving(before, take(script("this.flag = 0;")))
