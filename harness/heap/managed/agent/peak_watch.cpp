@@ -157,7 +157,9 @@ uint64_t PeakWatch::measure() {
   const uint64_t rise = std::max<uint64_t>(1, last_live_ - std::min(last_live_, earlier));
   const uint64_t cost = std::max<uint64_t>(1, (clock - std::exchange(measured_at_, clock)) / rise);
   const uint64_t step = above(last_live_, sample_parts) - last_live_;
-  const uint64_t most = 4 * gap_between_looks(clock, highest_);
+  // A fall may start a new phase, of which nothing is known.
+  const bool has_fallen = earlier > last_live_ + step;
+  const uint64_t most = has_fallen ? step : 4 * gap_between_looks(clock, highest_);
   next_sample_ = clock + (step < most / cost ? step * cost : most);
   if (last_live_ >= lowest_ && last_live_ <= highest_) return last_live_;
   lowest_ = std::min(lowest_, last_live_);
