@@ -248,8 +248,7 @@ void refuse_strays(ChosenCopy& choice, Weight found, bool lacks_a_worker) {
   throw std::runtime_error(fmt::format(
       "{} has only {} bytes of tokens and nodes in the heaps that were caught, with {} of "
       "locations, and {}; if those are all its trees, give --at exit or --at peak, and else give "
-      "it "
-      "more input or keep its trees to the end",
+      "it more input or keep its trees to the end",
       printable(heap.owner), found.tree_bytes, found.bytes, doubt));
 }
 
