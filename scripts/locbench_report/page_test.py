@@ -116,7 +116,9 @@ def test_the_address_holds_the_answer(browser, page):
     assert state(browser) == chosen
     page.with_name("away.html").write_text("<p>Another page")
     browser.open(page.with_name("away.html"))
-    browser.call("Runtime.evaluate", "Page.frameNavigated", expression="history.back()")
+    # A script that goes back may be gone before it has replied.
+    earlier = browser.call("Page.getNavigationHistory")["entries"][-2]
+    browser.call("Page.navigateToHistoryEntry", "Page.frameNavigated", entryId=earlier["id"])
     while browser.run("document.readyState") != "complete":
         pass
     assert state(browser) == chosen
