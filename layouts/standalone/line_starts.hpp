@@ -6,8 +6,9 @@
 //
 // An offset's line is its bucket's, plus one vector comparison of the low 15 bits of the next 16
 // starts. Its column is a 16-bit difference, which a mark makes too large to be one. A line is
-// marked if it has 16 KiB or more, or if its columns are not simply its bytes. A line's start is
-// its group's plus a 15-bit difference. A group of 16 KiB or more has 32-bit starts as well.
+// marked if its columns are not simply its bytes. A line's start is its group's plus a 15-bit
+// difference. A group of 16 KiB or more has 32-bit starts as well. A long line, of 16 KiB or more,
+// is found in a table that has an entry for each 16 KiB of the file.
 //
 // Copyright (c) 2026 The locbench authors. SPDX-License-Identifier: MIT
 #pragma once
@@ -27,6 +28,13 @@ class LineStarts {
  public:
   /// Of two offsets that are closer than this, the low 15 bits tell the order.
   static constexpr uint32_t long_line = 16384;
+
+  struct LongLine {
+    uint32_t start;
+    /// Where the next line starts.
+    uint32_t end;
+    uint32_t line;
+  };
 
   /// Of no text. It has no line to ask about.
   LineStarts() = default;
@@ -51,8 +59,11 @@ class LineStarts {
   /// The line after the last starts one past the file's end.
   uint32_t start(uint32_t line) const {
     const uint32_t group = groups_[line / group_lines];
-    return group % 2 == 0 ? near_start(group, line)
-                          : (*far_starts_)[group / 2 + line % group_lines];
+    return group % 2 == 0 ? near_start(group, line) : far_->starts[group / 2 + line % group_lines];
+  }
+
+  bool is_marked(size_t line, uint32_t start) const {
+    return lows_[line] != static_cast<uint16_t>(start);
   }
 
   /// The line of `offset`, which is at most the size.
@@ -67,11 +78,18 @@ class LineStarts {
     return bucket[1];
   }
 
-  /// The bytes before the first line of 16 KiB or more.
+  /// The bytes before the first long line, and before the LF in front of it.
   uint32_t near_size() const { return near_size_; }
 
+  /// The long line that `offset` is on, or null. The file has a long line.
+  const LongLine* long_line_at(uint32_t offset) const {
+    const LongLine* found = &far_->long_lines[offset / long_line];
+    found += offset >= found->end;
+    return offset - found->start < found->end - found->start ? found : nullptr;
+  }
+
   /// The line of the byte `ahead` of `offset`, where that is 0 or 1. It needs no bound, because
-  /// `offset` is below `near_size`.
+  /// that byte is on no long line.
   uint32_t near_line_of(uint32_t offset, uint32_t ahead) const {
     for (size_t line = numbers_[offset >> shift_];; line += lanes) {
       const uint32_t passed = count_starts(line, offset + ahead);
@@ -79,7 +97,7 @@ class LineStarts {
     }
   }
 
-  /// The bytes from the line's start to `offset`, which is below `near_size`. It is `long_line` or
+  /// The bytes from the line's start to `offset`, for a line that is not long. It is `long_line` or
   /// more if the line is marked, or starts just after `offset`.
   uint32_t column(size_t line, uint32_t offset) const {
     return static_cast<uint16_t>(offset - lows_[line]);
@@ -99,11 +117,8 @@ class LineStarts {
     return (uint32_t{lows_[line + 1]} - lows_[line]) % marked;
   }
 
-  /// A long line stays marked.
   void set_mark(uint32_t line, bool is_marked) {
-    const uint32_t first = start(line);
-    is_marked |= start(line + 1) - first >= long_line;
-    lows_[line] = static_cast<uint16_t>(first + (is_marked ? marked : 0));
+    lows_[line] = static_cast<uint16_t>(start(line) + (is_marked ? marked : 0));
   }
 
   /// Lines from `first` up to but not including `end` give way to lines that start at `added`, and
@@ -131,12 +146,21 @@ class LineStarts {
     *this = std::move(next);
   }
 
-  auto owned() const { return std::tie(numbers_, lows_, far_starts_); }
+  auto owned() const { return std::tie(numbers_, lows_, far_); }
 
  private:
   static constexpr uint32_t group_lines = 32;
   static constexpr uint32_t lanes = 16;
   static constexpr uint32_t marked = 2 * long_line;
+
+  /// What only a file with a group of 16 KiB or more has.
+  struct Far {
+    List<uint32_t> starts;
+    /// For each 16 KiB and one more, the long line that has its first byte, or else zeros.
+    List<LongLine> long_lines;
+
+    auto owned() const { return std::tie(starts, long_lines); }
+  };
 
   /// How many of the 16 lines after `line` start by `offset`.
   uint32_t count_starts(size_t line, uint32_t offset) const {
@@ -200,23 +224,29 @@ class LineStarts {
       groups_[group] = end - first < long_line ? first & ~1U : add_far_group(line, first);
       first = end;
     }
-    if (far_starts_) far_starts_->shrink_to_fit();
+    if (far_) far_->starts.shrink_to_fit();
   }
 
   LOCBENCH_ATTRIBUTE(noinline) uint32_t add_far_group(uint32_t line, uint32_t start) {
-    if (!far_starts_) far_starts_ = std::make_unique<List<uint32_t>>();
-    const auto place = static_cast<uint32_t>(far_starts_->size());
+    if (!far_) far_ = std::make_unique<Far>();
+    const auto place = static_cast<uint32_t>(far_->starts.size());
     for (const uint32_t end = std::min(line + group_lines, last_line_ + 2); line < end; ++line) {
-      far_starts_->push_back(start);
+      far_->starts.push_back(start);
       const uint32_t next = start_from(start, line + 1);
-      if (next - start >= long_line) {
-        lows_[line] = static_cast<uint16_t>(start + marked);
-        // The LF before it is looked up as its first byte.
-        near_size_ = std::min(near_size_, start - (start > 0 ? 1 : 0));
-      }
+      if (next - start >= long_line) add_long_line({start, next, line});
       start = next;
     }
     return place * 2 + 1;
+  }
+
+  void add_long_line(LongLine added) {
+    far_->long_lines.resize(size_ / long_line + 2);
+    for (uint32_t part = (added.start + long_line - 1) / long_line;
+         part <= (added.end - 1) / long_line; ++part) {
+      far_->long_lines[part] = added;
+    }
+    // The LF before it is looked up as its first byte.
+    near_size_ = std::min(near_size_, added.start - (added.start > 0 ? 1 : 0));
   }
 
   /// It reuses the old array if the number of lines is the same.
@@ -240,11 +270,11 @@ class LineStarts {
 
   /// The buckets and one more, and then the groups.
   std::unique_ptr<uint32_t[]> numbers_;
-  /// A group's start, rounded down to an even number. Or else twice its place in `far_starts_`,
+  /// A group's start, rounded down to an even number. Or else twice its place in `Far::starts`,
   /// plus 1.
   uint32_t* groups_ = nullptr;
   std::unique_ptr<uint16_t[]> lows_;
-  std::unique_ptr<List<uint32_t>> far_starts_;
+  std::unique_ptr<Far> far_;
   uint32_t last_line_ = 0;
   uint32_t size_ = 0;
   uint32_t near_size_ = 0;

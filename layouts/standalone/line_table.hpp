@@ -109,9 +109,18 @@ class LineTable {
   uint32_t line_count() const { return starts_.last_line() + 1; }
 
   Position position(uint32_t offset) const {
-    if (LOCBENCH_EXPECT(offset >= starts_.near_size(), 0)) return far_position(offset);
     // Looking ahead puts the LF of a CRLF before its line, and so on the longer path.
-    const uint32_t line = starts_.near_line_of(offset, usual_size_ - 1);
+    const uint32_t ahead = usual_size_ - 1;
+    if (LOCBENCH_EXPECT(offset >= starts_.near_size(), 0)) {
+      if (offset >= size()) return any_position(offset);
+      if (const auto* found = starts_.long_line_at(offset + ahead)) {
+        if (offset < found->start || starts_.is_marked(found->line, found->start)) {
+          return marked_position(offset, found->line);
+        }
+        return {found->line, offset - found->start};
+      }
+    }
+    const uint32_t line = starts_.near_line_of(offset, ahead);
     const uint32_t column = starts_.column(line, offset);
     if (LOCBENCH_EXPECT(column >= LineStarts::long_line, 0)) return marked_position(offset, line);
     return {line, column};
@@ -126,10 +135,12 @@ class LineTable {
 
   uint32_t offset(Position position) const {
     const auto [line, column] = position;
-    if (LOCBENCH_EXPECT(line >= starts_.last_line() || !starts_.is_plain(line), 0)) {
+    if (LOCBENCH_EXPECT(line >= starts_.last_line() || !starts_.is_plain(line) ||
+                            column > starts_.plain_length(line) - usual_size_,
+                        0)) {
       return marked_offset(line, column);
     }
-    return starts_.plain_start(line) + std::min(column, starts_.plain_length(line) - usual_size_);
+    return starts_.plain_start(line) + column;
   }
 
   /// A line's text, without its line end or a byte-order mark.
@@ -246,11 +257,6 @@ class LineTable {
     return {line, has_wide() ? unusual_->wide.column(start, offset) : offset - start};
   }
 
-  LOCBENCH_ATTRIBUTE(noinline) Position far_position(uint32_t offset) const {
-    if (offset >= size()) return any_position(offset);
-    return marked_position(offset, starts_.line_of(offset + usual_size_ - 1));
-  }
-
   /// Also for the offsets that a token seldom has.
   LOCBENCH_ATTRIBUTE(noinline) Position any_position(uint32_t offset) const {
     if (starts_.is_empty()) return {};
@@ -265,7 +271,7 @@ class LineTable {
     const uint32_t start = first_column(line), last = starts_.start(line + 1) - 1;
     uint32_t offset = last;
     if (column < last - start) {
-      offset = has_wide() ? unusual_->wide.offset(start, last, column) : start + column;
+      offset = has_wide() && starts_.is_marked(line, start) ? unusual_->wide.offset(start, last, column) : start + column;
     }
     return offset == last && line_end(line) == LineEnd::crlf ? last - 1 : offset;
   }
