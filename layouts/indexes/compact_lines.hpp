@@ -16,7 +16,7 @@ class CompactLines {
       .name = "line-table",
       .summary = "16 bits of each line's start, found with one vector comparison; no text",
       .origin = "ours",
-      .limits = "Slower on a line with multibyte characters, and from the first line of 16 KiB on",
+      .limits = "Slower on a line with multibyte characters",
   };
 
   CompactLines() = default;

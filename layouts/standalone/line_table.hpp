@@ -271,7 +271,9 @@ class LineTable {
     const uint32_t start = first_column(line), last = starts_.start(line + 1) - 1;
     uint32_t offset = last;
     if (column < last - start) {
-      offset = has_wide() && starts_.is_marked(line, start) ? unusual_->wide.offset(start, last, column) : start + column;
+      offset = has_wide() && starts_.is_marked(line, start)
+                   ? unusual_->wide.offset(start, last, column)
+                   : start + column;
     }
     return offset == last && line_end(line) == LineEnd::crlf ? last - 1 : offset;
   }

@@ -108,6 +108,29 @@ void check_long_lines(Encoding encoding) {
   check_table(table, text, encoding);
 }
 
+/// Long lines adjoin, and start at or beside a multiple of 16 KiB. No other line is taken for one,
+/// and only a wide character marks one.
+void check_only_long_lines_are_found() {
+  std::string text;
+  std::vector<bool> is_wide;
+  for (int line = 0; line < 7; ++line) {
+    is_wide.push_back(below(3) == 0);
+    const size_t size = below(3) == 0 ? 9 : 16384 * (1 + below(4)) + below(3) - 1;
+    text.append(size - 3, 'x').append(is_wide.back() ? "\xC3\xA9\n" : "ee\n");
+  }
+  text.append(16384, 'x');
+  const LineTable table(text);
+  check_table(table, text, Encoding::utf16);
+  const LineStarts& starts = std::get<0>(table.owned());
+  for (uint32_t line = 0; line < 7; ++line) {
+    const uint32_t start = starts.start(line), end = starts.start(line + 1);
+    expect(starts.is_marked(line, start) == is_wide[line], "mark", line);
+    for (const uint32_t offset : {start, end - 1}) {
+      expect((starts.long_line_at(offset) != nullptr) == (end - start >= 16384), "long", offset);
+    }
+  }
+}
+
 /// Only a line that has a wide character, or another end than the rest, leaves the short path.
 void check_marks(const std::string& end, const std::string& other_end) {
   const std::string plain(70, 'a'), dash = "\xE2\x80\x94";
@@ -192,6 +215,7 @@ int main() {
     if (seed % 4 == 0) check_edits_at_page_edges(encoding);
     if (seed % 8 != 0) continue;
     check_long_lines(encoding);
+    if (seed % 32 == 0) check_only_long_lines_are_found();
     check_marks("\n", "\r\n");
     check_marks("\r\n", "\n");
   }

@@ -46,10 +46,9 @@ struct TextSurvey {
   template <class Visit>
   TextSurvey(std::string_view text, const Visit& on_wide) {
     size_t first = 0;
-    while (first < text.size() && read_page<false>(text, first, on_wide)) first += page;
-    has_cr = first < text.size();
-    only_crlf = line_ends == 0 && text.substr(std::min(first, text.size()), 1) != "\n";
-    for (; first < text.size(); first += page) read_page<true>(text, first, on_wide);
+    while (first < text.size() && !has_cr) first = read_page<false>(text, first, on_wide);
+    only_crlf = line_ends == 0 && text.substr(first, 1) != "\n";
+    while (first < text.size()) first = read_page<true>(text, first, on_wide);
   }
 
   /// Or only lone CRs.
@@ -58,46 +57,49 @@ struct TextSurvey {
  private:
   static constexpr size_t page = 4096;
 
-  /// Without `AnyCr` it is quicker, but gives false and changes nothing if there is a CR.
+  /// Gives where it stopped. Without `AnyCr` it is quicker, but stops at a block that has a CR.
   template <bool AnyCr, class Visit>
-  LOCBENCH_ATTRIBUTE(flatten) bool read_page(std::string_view text, size_t first,
-                                             const Visit& on_wide) {
-    // Wide blocks are gathered without a branch, which a few here and there would mispredict.
+  LOCBENCH_ATTRIBUTE(flatten) size_t read_page(std::string_view text, size_t first,
+                                               const Visit& on_wide) {
+    // Rare blocks are gathered without a branch, which a few here and there would mispredict.
     struct {
       uint32_t base, line;
-    } wide[page / 64], *next = wide;
+    } rare[page / 64], *next = rare;
+    const size_t end = std::min(first + page, text.size());
     uint32_t line = line_ends;
     uint64_t unpaired = 0;
-    bool has_any_cr = false;
-    for_each_block(text, first, std::min(first + page, text.size()),
-                   [&](size_t base, const ByteMasks& masks) {
-                     const BlockEnds ends = ends_at<AnyCr>(text, base, masks);
-                     *next = {static_cast<uint32_t>(base), line};
-                     next += masks.has_wide;
-                     line += ends.count;
-                     unpaired |= ends.unpaired;
-                     has_any_cr |= masks.has_cr;
-                   });
-    if (!AnyCr && has_any_cr) return false;
+    for_each_block(text, first, end, [&](size_t base, const ByteMasks& masks) {
+      const BlockEnds ends = ends_at<AnyCr>(text, base, masks);
+      *next = {static_cast<uint32_t>(base), line};
+      next += AnyCr ? masks.has_wide : masks.has_wide_or_cr;
+      line += ends.count;
+      unpaired |= ends.unpaired;
+    });
     if (AnyCr && unpaired != 0) only_crlf = false;
     line_ends = line;
-    if (next != wide && wide_lines.size() < line / 64 + 2)
+    if (next != rare && wide_lines.size() < line / 64 + 2)
       wide_lines.resize(line / 32 + 2 + std::min<size_t>(text.size() / 2048, 64));
-    for (const auto* block = wide; block < next; ++block) {
+    for (const auto* block = rare; block < next; ++block) {
       const ByteMasks masks = classify_at(text, block->base);
+      if (!AnyCr && masks.cr != 0) {
+        has_cr = true;
+        line_ends = block->line;
+        return block->base;
+      }
       if (masks.continuation == 0) continue;
       on_wide(block->base / 64, masks.continuation);
       add_wide_lines(block->line, ends_at<AnyCr>(text, block->base, masks).last_bytes,
                      masks.continuation);
     }
-    return true;
+    return end;
   }
 
   /// Of 64 bytes whose first is on `line`.
   void add_wide_lines(uint32_t line, uint64_t ends, uint64_t marks) {
-    const auto line_at = [&](uint32_t byte) { return line + count_ones(ends << (63 - byte)); };
-    const uint32_t first = line_at(lowest_one(marks));
-    const uint64_t lines = (uint64_t{2} << (line_at(highest_one(marks)) - first)) - 1;
+    // No byte is both a mark and an end.
+    const uint32_t first = line + count_ones(ends & (marks - 1));
+    const uint32_t last = line + count_ones(ends << (63 - highest_one(marks)));
+    const uint64_t lines = (uint64_t{2} << (last - first)) - 1;
     wide_lines[first / 64] |= lines << first % 64;
     wide_lines[first / 64 + 1] |= lines >> 1 >> (63 - first % 64);
   }

@@ -26,8 +26,8 @@ struct ByteMasks {
   uint64_t cr;
   /// 10xxxxxx: a byte of a UTF-8 character other than its first.
   uint64_t continuation;
-  /// Whether any byte is a CR, and whether any is not ASCII, in fewer steps than a mask takes.
-  bool has_cr;
+  /// Whether any byte is not ASCII, or is that or a CR, in fewer steps than a mask takes.
+  bool has_wide_or_cr;
   bool has_wide;
   /// How many bits `lf` has, which plain x86-64 counts faster in the bytes.
   uint32_t lf_count;
@@ -128,7 +128,7 @@ inline ByteMasks classify(const char* bytes) {
     masks.cr |= uint64_t{byte == '\r'} << i;
     masks.continuation |= uint64_t{(byte & 0xC0) == 0x80} << i;
     masks.lf_count += byte == '\n';
-    masks.has_cr |= byte == '\r';
+    masks.has_wide_or_cr |= byte >= 0x80 || byte == '\r';
     masks.has_wide |= byte >= 0x80;
   }
   return masks;
@@ -188,7 +188,7 @@ inline ByteMasks classify(const char* bytes) {
   return {all(is_lf),
           all(is_cr),
           all([](__m128i v) { return _mm_cmplt_epi8(v, _mm_set1_epi8(-64)); }),
-          tops(is_cr(a) | is_cr(b) | is_cr(c) | is_cr(d)) != 0,
+          tops(a | b | c | d | is_cr(a) | is_cr(b) | is_cr(c) | is_cr(d)) != 0,
           tops(a | b | c | d) != 0,
           static_cast<uint32_t>(lfs[0] + lfs[1])};
 }
@@ -255,7 +255,7 @@ inline ByteMasks classify(const char* bytes) {
   return {lf,
           all(is_cr),
           all([](__m256i v) { return _mm256_cmpgt_epi8(_mm256_set1_epi8(-64), v); }),
-          tops(is_cr(low) | is_cr(high)) != 0,
+          tops(low | high | is_cr(low) | is_cr(high)) != 0,
           tops(low | high) != 0,
           count_ones(lf)};
 }
@@ -289,7 +289,7 @@ inline ByteMasks classify(const char* bytes) {
   return {lf,
           all(is_cr),
           all([](uint8x16_t v) { return vcltq_s8(vreinterpretq_s8_u8(v), vdupq_n_s8(-64)); }),
-          any(is_cr),
+          any([&](uint8x16_t v) { return v | is_cr(v); }),
           any([](uint8x16_t v) { return v; }),
           count_ones(lf)};
 }

@@ -20,7 +20,8 @@ void check_instruction_set(Classify classify, Count count_not_after) {
     const ByteMasks found = classify(bytes);
     expect(found.lf == expected.lf && found.lf_count == expected.lf_count &&
                found.cr == expected.cr && found.continuation == expected.continuation &&
-               found.has_cr == expected.has_cr && found.has_wide == expected.has_wide,
+               found.has_wide_or_cr == expected.has_wide_or_cr &&
+               found.has_wide == expected.has_wide,
            "masks", round);
     const auto point = static_cast<uint16_t>(below(65536));
     uint16_t numbers[16];

@@ -17,7 +17,9 @@ from .text_kinds import KINDS, ascii_texts, write_kinds
 OURS, PLAIN, SEARCH, CACHE = "line-table", "line-table-plain", "binary-search", "last-hit"
 ROUNDS = 20
 CXX_HEADERS = Path("/usr/include/c++/12/bits")
+AFTER_LONG = "after-long-line"
 OTHER_TEXTS = {"jquery-min": "Minified ASCII, in one line of 87 kB",
+               AFTER_LONG: "The ASCII Python, after a comment of 30 kB in one line",
                LONG: "One line of 5 MB, with wide characters all through it",
                "pinyin-pro": "Dictionaries of Chinese, with CRLF and LF mixed"}
 
@@ -90,7 +92,10 @@ def page(program: Path, draft: Path) -> str:
     one_header = write_kinds(draft / "texts", "header", ["".join(headers)], ".hpp")
     many_headers = write_kinds(draft / "texts", "headers", headers, ".hpp")
     on_python, on_headers = indexes(one_python), indexes(many_headers)
-    others = indexes(list(OTHER_TEXTS))
+    after_long = draft / "texts" / AFTER_LONG
+    after_long.mkdir()
+    (after_long / "0.py").write_text(f"# {'x' * 30000}\n{''.join(python)}", "ascii")
+    others = indexes([after_long if name == AFTER_LONG else name for name in OTHER_TEXTS])
     clang = run(one_python, "indexes", "--encoding", "utf-8", "--indexes", f"{CLANG},{OURS}")
     *spans, minified = run([*one_python, *many_headers, "jquery-min"], "spans", "--layouts",
                            "offset-pair,rustc-span,source-map,source-map-plain")
