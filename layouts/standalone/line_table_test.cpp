@@ -115,7 +115,7 @@ void check_only_long_lines_are_found() {
   std::vector<bool> is_wide;
   for (int line = 0; line < 7; ++line) {
     is_wide.push_back(below(3) == 0);
-    const size_t size = below(3) == 0 ? 9 : 16384 * (1 + below(4)) + below(3) - 1;
+    const size_t size = below(3) == 0 ? 70 : 16384 * (1 + below(4)) + below(3) - 1;
     text.append(size - 3, 'x').append(is_wide.back() ? "\xC3\xA9\n" : "ee\n");
   }
   text.append(16384, 'x');

@@ -50,7 +50,8 @@ def test_they_are_right(tmp_path, header, compiler, runner):
     ("line_table", ("is_wide || line_end", "true || is_wide || line_end")),
     ("line_table", ("line_ends == 0 && ", "")),
     ("line_table", ("page.surplus) % 16384", "page.surplus)")),
-    ("line_table", ("near_line_of(offset, usual_size_ - 1)", "near_line_of(offset, 0)")),
+    ("line_table", ("near_line_of(offset, ahead)", "near_line_of(offset, 0)")),
+    ("line_table", ("found += offset >= found->end", "found += offset > found->end")),
     ("source_map", ("fetch_add(static_cast<uint32_t>(size) + 1", "fetch_add(1")),
     ("span_table", ("bits > UINT8_MAX", "bits > 300")),
 ])
