@@ -19,6 +19,8 @@ constexpr size_t most_layouts = 3;
 constexpr size_t most_wins = 4;
 /// With less of the heap typed, the answer says that its savings are lower bounds.
 constexpr double least_typed = 0.95;
+/// Locations that fill less of the heap may be strays, such as the runtime's own.
+constexpr double least_share = 0.001;
 
 std::string size_words(double bytes) {
   const double size = std::abs(bytes);
@@ -85,6 +87,13 @@ class AnswerWriter {
     return kind.notes.contains("what") ? kind.words("what") : kind.variant.begin()->second;
   }
 
+  std::string where_to_look() const {
+    return fmt::format(
+        "If `--tables` shows your tokens and nodes, name their location with `--shape`. If it "
+        "doesn't, {}the program held none at that moment.",
+        heap_.notes.contains("program") ? "they are among the untyped bytes, or " : "");
+  }
+
   void add_locations() {
     const std::string moment = heap_.words("moment");
     const std::string whole = fmt::format("your heap{} ({})",
@@ -101,11 +110,7 @@ class AnswerWriter {
               ? "No object has exactly the fields of `--shape`, as numbers of one class. "
                 "`--tables` "
                 "shows the classes that there are."
-              : fmt::format("If `--tables` shows your tokens and nodes, name their location with "
-                            "`--shape`. If it doesn't, {}the program held none at that moment.",
-                            heap_.notes.contains("program")
-                                ? "they are among the untyped bytes, or "
-                                : ""));
+              : where_to_look());
       return;
     }
     answer_.lead = fmt::format("Source locations take {}, {} of {}.", size_words(bytes),
@@ -131,6 +136,8 @@ class AnswerWriter {
       words += ", in " + counted(types, "type");
     answer_.findings.push_back(
         words + (holders->figure->value == 0 ? ", but no token or node holds them." : "."));
+    if (bytes < least_share * heap_bytes() && !holders->notes.contains("shapes_given"))
+      answer_.findings.push_back("So few may not be your compiler's own. " + where_to_look());
   }
 
   void add_named(std::string_view subject, std::string_view lead) {

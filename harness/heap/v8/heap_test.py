@@ -75,6 +75,16 @@ def test_a_shape_that_nothing_has_is_said(locbench):
     assert "No locations were found" in done.stdout
 
 
+@pytest.mark.parametrize("other_bytes, is_doubted", [(768, False), (10**6, True)])
+def test_stray_locations_are_doubted(locbench, other_bytes, is_doubted):
+    scan(locbench, snapshot(
+        ("synthetic", "", 0, [("property", "at", 1), ("property", "text", 3)]),
+        ("object", "Object", 20, [("property", "line", 2), ("property", "column", 2)]),
+        ("number", "smi number", 0, []), ("string", "a", other_bytes, [])))
+    answer = locbench("heap", "a.heapsnapshot").stdout
+    assert "take 20 bytes" in answer and ("with `--shape`" in answer) == is_doubted
+
+
 def test_line_tables_are_sized_on_a_corpus_in_any_language_and_on_no_other(locbench, folder):
     (folder / "a.heapsnapshot").write_text(json.dumps(SMALL))
     done = locbench("heap", "a.heapsnapshot", "-o", "-", "--layouts", "offset-pair,succinct")
