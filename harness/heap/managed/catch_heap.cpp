@@ -152,9 +152,10 @@ CaughtHeap catch_heap(const ProgramRun& run, const ManagedRuntime& runtime,
   caught.file = std::make_unique<MemoryFile>(MemoryFile::Adopted{caught.weighed_as});
 
   nlohmann::json facts{{"moment", choice.moment}};
-  if (const TextCounts input = journal.input_before(*choice.copy, runtime.settings_file);
-      input.files > 0)
+  const TextCounts input = journal.input_before(*choice.copy, runtime.settings_file);
+  if (input.files > 0)
     facts.update({{"files", input.files}, {"source_bytes", input.bytes}, {"lines", input.lines}});
+  if (input.gone_files > 0) facts["gone_files"] = input.gone_files;
   if (!is_request) facts["exit_status"] = watched.status();
   if (choice.heap->is_worker) facts["thread"] = choice.heap->owner;
   const std::string warning = fmt::format("{}", fmt::join(choice.warnings, " "));

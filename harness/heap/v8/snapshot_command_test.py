@@ -304,6 +304,17 @@ def test_its_input_is_counted_without_its_code(catch, folder):
     assert facts["lines"] == 4 + len(PARSER.splitlines())
 
 
+@pytest.mark.parametrize("command, files, pipes", [
+    ("echo x | node app.cjs read", 1, 1), ("echo x | node app.cjs stream", 1, 1),
+    ("node app.cjs read < parser.cjs", 2, 0), ("echo x | node app.cjs", 1, 0)])
+def test_its_standard_input_counts_if_it_is_read(catch, command, files, pipes):
+    facts = catch(IMPORT + TREES + """const fs = require('fs'); fs.readFileSync('a.js');
+      if (process.argv[2] === 'read') fs.readFileSync(0);
+      if (process.argv[2] === 'stream') process.stdin.resume();""",
+                  command=["sh", "-c", command]).facts
+    assert (facts["files"], facts.get("gone_files", 0)) == (files, pipes)
+
+
 def test_trees_smaller_than_the_young_generation_are_caught(catch):
     assert catch(IMPORT + """function main() {
       require('fs').readFileSync('a.js');

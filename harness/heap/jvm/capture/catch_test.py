@@ -35,6 +35,7 @@ public class Main {
       case "exit" -> System.exit(3);
       case "halt" -> Runtime.getRuntime().halt(3);
       case "keep" -> kept = trees;
+      case "read" -> System.in.read();
       case "throw" -> throw new IllegalStateException();
       case "serve" -> { System.out.println("ready"); Thread.sleep(900000); }
       default -> { }
@@ -115,6 +116,11 @@ def test_the_trees_of_a_short_run_are_caught(snapshot, caught, folder, command, 
         "source_bytes": (folder / "a.js").stat().st_size})
     assert done.stdout == ("" if status else f"{NODES}\n") and done.stderr.count("\n") == 1
     assert (folder / "a.hprof").stat().st_mode & 0o77 == 0
+
+
+def test_a_pipe_that_is_read_counts_beside_the_files(snapshot, caught):
+    _, facts = caught(snapshot("--", "sh", "-c", "echo x | java -jar app.jar read"))
+    assert (facts["files"], facts["gone_files"]) == (1, 1)
 
 
 def test_a_tool_of_the_jdk_is_caught_and_its_dump_may_be_replaced(snapshot, caught, classes):

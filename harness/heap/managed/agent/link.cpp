@@ -49,6 +49,13 @@ int open_and_note(int (*next)(const char*, int, ...), const char* name, int flag
   return file;
 }
 
+/// The standard input is never opened, so it counts once it has given bytes.
+void note_standard_input() {
+  static std::atomic<bool> is_noted = false;
+  if (notes_files && !is_noted.exchange(true))
+    note(Verb::opened, 0, 0, 0, target_of("/proc/self/fd/0"));
+}
+
 }  // namespace
 
 thread_local void (*on_open)(std::string_view path) = nullptr;
@@ -133,3 +140,10 @@ void on_request(std::function<void()> answer) {
 
 OPEN_HOOK(open)
 OPEN_HOOK(open64)
+
+extern "C" [[gnu::visibility("default")]] ssize_t read(int file, void* bytes, size_t most) {
+  static const auto next = reinterpret_cast<decltype(&read)>(dlsym(RTLD_NEXT, "read"));
+  const ssize_t count = next(file, bytes, most);
+  if (file == STDIN_FILENO && count > 0) locbench::agent::note_standard_input();
+  return count;
+}

@@ -75,7 +75,7 @@ enum class Verb : char {
   spawned = 'P',
   /// TEXT is why the agent can't go on, and the remedy.
   failed = 'F',
-  /// TEXT is a file that was opened for reading.
+  /// TEXT is a file that was opened for reading, or the standard input.
   opened = 'O',
   /// TEXT is a file that was opened once to be run, or a folder of such files that ends in a slash.
   loaded = 'L'
