@@ -37,8 +37,8 @@ def pinned(build: Path, draft: Path) -> None:
 
 
 def targets(build: Path, draft: Path) -> None:
-    peers = draft / "peers.json"
-    costs.cost_of(build / "locbench-peers", "run", *ours.ARGUMENTS, "-o", peers)
+    for name, arguments in ours.RUNS.items():
+        costs.cost_of(build / "locbench-peers", "run", *arguments, "-o", draft / f"{name}.json")
     (draft / "targets.md").write_text(f"""# Targets
 
 `make reference` measures and writes this page, on the machine that [the report](report.md) names.
@@ -46,12 +46,12 @@ It compares locbench's own designs with the targets set for them. A target is `m
 if the figure's whole interval lies on one side of it. Otherwise the figure and the target are
 `indistinguishable`.
 
-{ours.section(peers)}""", encoding="utf-8")
+{ours.section(draft)}""", encoding="utf-8")
 
 
 def all_layouts(program: Path, draft: Path) -> str:
     output = draft / "all-layouts.txt"
-    command = ("bench-all", f"CORPUS={ours.MANY}", "ARGS=--quick")
+    command = ("bench-all", "CORPUS=rxjs", "ARGS=--quick")
     costs.cost_of("make", f"BUILD={program.parent}", *command, output=output)
     return f"# All layouts\n\nWhat `make {' '.join(command)}` prints.\n{printed(output)}"
 

@@ -9,8 +9,11 @@ from .page import TARGET_HEADINGS, Cells, table, target, untargeted
 LARGE, LONG, MANY = "vulkan-structs", "long-line", "cxx-headers"
 CLANG, LEXER = "clang-source-manager", "clang-raw-lexer"
 RANDOM, ORDERED = "convert_random_ns", "convert_ordered_ns"
-ARGUMENTS = [LARGE, LONG, MANY, "--rounds", "20", "--layouts", f"pos-end-source,succinct,{LEXER}",
-             "--indexes", f"binary-search,last-hit,checkpoint,rank,{CLANG}"]
+# By the name of its results.
+RUNS = {"peers": [LARGE, LONG, "--rounds", "20", "--studies", "indexes",
+                  "--indexes", f"binary-search,last-hit,checkpoint,rank,{CLANG}"],
+        "lexers": [LARGE, MANY, "--rounds", "20", "--studies", "spans",
+                   "--layouts", f"pos-end-source,succinct,{LEXER}"]}
 
 
 def index_targets(path: Path) -> Iterator[Cells]:
@@ -52,8 +55,10 @@ def layout_targets(path: Path, corpus: str) -> Iterator[Cells]:
                  spans.ratio(LEXER, "none", "lex_ns"), 1)
 
 
-def section(path: Path) -> str:
-    rows = [*index_targets(path), *layout_targets(path, LARGE), *layout_targets(path, MANY)]
+def section(folder: Path) -> str:
+    rows = [*index_targets(folder / "peers.json"),
+            *(row for one in (LARGE, MANY) for row in layout_targets(folder / "lexers.json", one))]
+    commands = "\n".join(f"locbench-peers run {' '.join(words)}" for words in RUNS.values())
     return f"""## Our designs against their rivals
 
 A *line index* converts a byte offset to a line and a column, and resolves a line and a column to an
@@ -67,10 +72,11 @@ rounds' ratios, with its [95% confidence interval](../docs/methodology.md) in br
 two corpora can't be paired, so there the interval is the widest that the two intervals allow.
 
 Unless a row says otherwise, the corpus is `{LARGE}`, one real file of ordinary text, and
-columns count utf-16 units. All figures are from one run, stored in [peers.json](peers.json):
+columns count utf-16 units. The figures are from two runs, stored in [peers.json](peers.json) and
+[lexers.json](lexers.json):
 
 ```sh
-locbench-peers run {' '.join(ARGUMENTS)}
+{commands}
 ```
 
 {table(TARGET_HEADINGS, rows)}

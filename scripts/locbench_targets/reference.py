@@ -10,7 +10,7 @@ from pathlib import Path
 
 from .costs import cost_of
 
-RESULTS = ("results", "retention", "types", "probes", "peers", "vox", "rbs", "snapshot")
+RESULTS = ("results", "retention", "types", "probes", "peers", "lexers", "vox", "rbs", "snapshot")
 HEADLINE_CHARTS = {
     "Layouts in C++, on rxjs": ("spans-rxjs-bytes", "spans-rxjs-build", "spans-rxjs-convert",
                                 "spans-rxjs-scenario-time"),

@@ -19,7 +19,7 @@ SHOWN = (
     "children-list",
     "chunk-index",
 )
-SIZE = ("--items", 200000, "--rounds", 16)
+SIZE = ("--items", 200000, "--rounds", 12)
 MODULES = ("object-tree", "four-ints", "pos-end-source", "offset-pair", "span-arrays")
 # Each column's metric, and its scenario.
 MODULE_TIMES = {
