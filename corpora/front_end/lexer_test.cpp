@@ -82,6 +82,15 @@ TEST(Lexer, ReadsNoCodeInADirectivesTextOrInAComment) {
     expect_whole("fsharp", text, "comment");
 }
 
+TEST(Lexer, ReadsNoCodeInADeadBranch) {
+  EXPECT_EQ(lex("csharp", "#if false\r\na/*.png #endif\r\n#endif\r\nb /* c */"),
+            "# name<endif> name<b>");
+  EXPECT_EQ(lex("csharp", "#if false\n#if A\n#else\n#endif\n@\"\n  # elif B\nb"),
+            "# name<elif> name<B> name<b>");
+  EXPECT_EQ(lex("csharp", "#if false\n'\n#else\nb"), "# else name<b>");
+  EXPECT_EQ(lex("csharp", "a\n#if false\nb\n"), "name<a>");
+}
+
 TEST(Lexer, ReadsJavasUnicodeEscapesAsWhatTheyStandFor) {
   for (const char* text :
        {"\\u0022\\u0022\\u0022\n a\"\"\"", "\"\\uu0022\"\n a\"\\u0022\"", "\"a\\u0022",
@@ -95,12 +104,16 @@ TEST(Lexer, ReadsJavasUnicodeEscapesAsWhatTheyStandFor) {
 
 TEST(Lexer, ReadsARegexAfterOfAndAfterALineThatEndsAStatement) {
   for (const std::string start :
-       {"for (const m of ", "for await ([a, f(b)] of ", "import y from \"m\"\n", "let a\r\n  "})
+       {"for (const m of ", "for await ([a, f(b)] of ", "import y from \"m\"\n", "let a\r\n  ",
+        "for (a /* b */ of /**/ /* c */ ", "import \"m\"\n/* a */ ", "if /* a */ (b) /* c */ "})
     EXPECT_NE(lex("js", start + "/['`]/g.exec(s)").find(" regex</['`]/g> . "), std::string::npos)
         << start;
-  EXPECT_EQ(lex("js", "break a\n/b/.c"), "break name<a> regex</b/> . name<c>");
+  for (const std::string member : {".c", "\n  .c", "?.c", "[Symbol.match]"})
+    EXPECT_TRUE(lex("js", "break a\n/b/" + member).starts_with("break name<a> regex</b/> "))
+        << member;
   for (const char* text :
-       {"for (a = of /b/ c;;)", "f(a, of /b/ c)", "a = b\n/c/g.d", "a\n/ b / c.d", "a\n/b/.5"})
+       {"for (a = of /b/ c;;)", "f(a, of /b/ c)", "a = b\n/c/g.d", "a\n/ b / c.d", "a\n/b/.5",
+        "'a'\n/ b\n.c", "a /* if (b) */ /c/ d", "a.default /* b */ /c/ d"})
     EXPECT_EQ(lex("js", text).find("regex"), std::string::npos) << text;
 }
 

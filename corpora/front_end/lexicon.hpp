@@ -119,6 +119,8 @@ struct Delimited {
   std::string string_starts;
   /// If there are any, one of them must follow the opener and its blanks.
   std::vector<std::string> words;
+  /// It is a branch of an `#if`, and ends before its `#else`, `#elif` or `#endif`.
+  bool dead_branch = false;
   /// 0 if there is none.
   char escape = 0;
   /// The closer written twice stands for itself.

@@ -52,9 +52,8 @@ class BodyScanner {
   Scanned scan(const Delimited& rule, const char* body) {
     if (rule.character) return scan_character(rule, body, limit_);
     if (!rule.words.empty()) {
-      const char* const start = kernel::skip(blanks, body);
-      const std::string_view word(start, kernel::skip(lexicon_.name_part, start));
-      if (std::ranges::find(rule.words, word) == rule.words.end()) return {};
+      if (std::ranges::find(rule.words, word_after(body)) == rule.words.end()) return {};
+      if (rule.dead_branch) return scan_dead_branch(rule, body);
     }
     std::string_view tag;
     if (rule.tagged) {
@@ -70,6 +69,24 @@ class BodyScanner {
  private:
   /// Of holes within holes. Deeper braces are text.
   static constexpr int deepest = 100;
+
+  std::string_view word_after(const char* at) const {
+    const char* const start = kernel::skip(blanks, at);
+    return {start, kernel::skip(lexicon_.name_part, start)};
+  }
+
+  /// Only a directive at the start of a line counts in a branch that is skipped.
+  [[gnu::noinline]] Scanned scan_dead_branch(const Delimited& rule, const char* body) const {
+    int depth = 0;
+    for (const char* at = body; (at = std::find_if(at, limit_, is_line_end)) < limit_; ++at) {
+      const char* const mark = kernel::skip(blanks, at + 1);
+      const std::string_view word = *mark == '#' ? word_after(mark + 1) : "";
+      if (depth == 0 && (word == "else" || word == "elif" || word == "endif"))
+        return unterminated(rule, body, at, false);
+      depth += static_cast<int>(word == "if") - static_cast<int>(word == "endif");
+    }
+    return {unterminated(rule, body, limit_, true).end, rule.kind, true};
+  }
 
   bool accept_delimiter(const char*& at, std::string_view text) const {
     for (size_t i = 0; i < text.size(); ++i) {

@@ -18,12 +18,22 @@ Text trim_start(Text text) {
   return text.substr(std::min(text.find_first_not_of(white_space), text.size()));
 }
 
+/// Without the white space and the block comments at its end.
+Text trim_trivia(Text text) {
+  for (text = trim_end(text); text.size() >= 4 && text.ends_with("*/");) {
+    const size_t opener = text.rfind("/*", text.size() - 4);
+    if (opener == Text::npos) break;
+    text = trim_end(text.substr(0, opener));
+  }
+  return text;
+}
+
 /// Each of these two takes the word off the text.
 Text take_last_word(const Lexicon& lexicon, Text& text) {
   size_t start = text.size();
   while (start > 0 && lexicon.name_part.has(text[start - 1])) --start;
   const Text word = text.substr(start);
-  text = trim_end(text.substr(0, start));
+  text = trim_trivia(text.substr(0, start));
   return word;
 }
 
@@ -48,7 +58,7 @@ Text before_parentheses(Text text, int depth = 0) {
     if (Text("()'\"`").find(mark) == Text::npos || is_escaped(at)) continue;
     if (mark == '(' || mark == ')') {
       depth += mark == ')' ? 1 : -1;
-      if (depth == 0) return trim_end(text.substr(0, at));
+      if (depth == 0) return trim_trivia(text.substr(0, at));
       continue;
     }
     // A quote without a partner on its line is in a comment or a regex.
@@ -84,8 +94,11 @@ bool ends_with_condition_operator(const Lexicon& lexicon, Text text) {
 /// import. `/a/.test(b)` can't be a division, and `/a/g.test(b)` is one unless it would be absurd.
 bool starts_with_a_call_on_a_regex(const Lexicon& lexicon, Text before, Text rest) {
   const Text regex(rest.begin(), scan_regex(lexicon, rest.begin(), rest.end()).end);
-  rest.remove_prefix(std::min(regex.size(), rest.size()));
-  if (rest.size() < 2 || rest[0] != '.' || !lexicon.name_start.has(rest[1])) return false;
+  rest = trim_start(rest.substr(std::min(regex.size(), rest.size())));
+  if (rest.starts_with("?.")) rest.remove_prefix(1);
+  const bool has_member = rest.size() > 1 && rest[0] == '.' && lexicon.name_start.has(rest[1]);
+  // A slash without a partner on its line is a division.
+  if (!(has_member || rest.starts_with("[Symbol.")) || regex.rfind('/') == 0) return false;
   return regex.ends_with('/') || before.ends_with('"') || before.ends_with('\'') ||
          (regex[1] != ' ' && regex.find_first_of("\\^`") != Text::npos);
 }
@@ -107,7 +120,7 @@ bool is_signature(Text text) {
 }  // namespace
 
 bool takes_no_operand(const Lexicon& lexicon, Text before) {
-  before = trim_end(near_end(before));
+  before = trim_trivia(near_end(before));
   if (before.size() > 1 && before.ends_with('!')) {
     const char last = before[before.size() - 2];
     before.remove_suffix(1);
@@ -123,7 +136,7 @@ bool takes_no_operand(const Lexicon& lexicon, Text before) {
 
 bool regex_follows_operand(const Lexicon& lexicon, Text before, Text rest) {
   const Text whole = near_end(before);
-  before = trim_end(whole);
+  before = trim_trivia(whole);
   rest = rest.substr(0, reach);
   if (ends_with_condition_operator(lexicon, before) ||
       (whole.find_first_of("\r\n", before.size()) != Text::npos &&

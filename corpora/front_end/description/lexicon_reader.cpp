@@ -55,16 +55,20 @@ class LiteralReader {
   explicit LiteralReader(Lexicon& lexicon) : lexicon_(lexicon) {}
 
   void comment(const Field& field) {
-    field.allow({"open", "close", "nested", "escape", "tag", "except", "strings", "words"});
+    field.allow(
+        {"open", "close", "nested", "escape", "tag", "except", "strings", "words", "dead_branch"});
     const bool block = static_cast<bool>(field["close"]);
     if (!block && field["nested"].flag())
       field["nested"].fail("only a comment with \"close\" nests");
     Delimited rule{.kind = token_kind::comment,
                    .except = field["except"].characters(longest_spelling),
                    .string_starts = field["strings"].characters(longest_set),
+                   .dead_branch = field["dead_branch"].flag(),
                    .multiline = block};
     for (const Field& word : field["words"].items())
       rule.words.push_back(word.characters(longest_spelling));
+    if (rule.dead_branch && (block || rule.words.empty()))
+      field["dead_branch"].fail("it goes with \"words\", and without \"close\"");
     add(field, std::move(rule), field["close"]);
   }
 
