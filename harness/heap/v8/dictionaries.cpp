@@ -25,9 +25,7 @@ std::vector<int64_t> dictionary_bytes(const Snapshot& heap) {
 
 /// What goes when an object's own getters and setters move to its prototype. The variables that
 /// they share become fields.
-int64_t accessor_bytes(const Snapshot& heap, uint32_t object) {
-  FieldValues fields;
-  heap.read(object, fields);
+int64_t accessor_bytes(const Snapshot& heap, uint32_t object, const FieldValues& fields) {
   std::vector<uint32_t> parts;
   const auto add_if_own = [&](uint32_t node) {
     const uint32_t owner = heap.tree().owner[node];
@@ -54,23 +52,45 @@ int64_t accessor_bytes(const Snapshot& heap, uint32_t object) {
   return bytes;
 }
 
+/// What the objects of a type would take as instances of a class, less the accessors that go.
+struct AsInstances {
+  int64_t bytes = 0;
+  bool have_accessors = false;
+};
+
+/// Each object counts, since a lazy getter may have become a value in some of them.
+void tally_instances(const Snapshot& heap, std::map<TypeId, AsInstances>& types) {
+  FieldValues fields;
+  for (uint32_t node = 0; !types.empty() && node < heap.graph.size(); ++node) {
+    if (!heap.shape_of(node).is_dictionary) continue;
+    const auto own = types.find(heap.node_types[node]);
+    if (own == types.end()) continue;
+    heap.read(node, fields);
+    const int64_t accessors = std::ranges::count_if(
+        fields.values, [&](uint32_t value) { return is_accessor(heap, value); });
+    own->second.bytes +=
+        (object_header_slots + std::ssize(fields.values) - accessors) * heap.slot_bytes -
+        accessor_bytes(heap, node, fields);
+    own->second.have_accessors |= accessors > 0;
+  }
+}
+
 /// Of an object that `delete` or a getter has turned into a dictionary.
-CheapWin win_by_class(const Snapshot& heap, const TypeSlots& slots, int64_t bytes) {
+CheapWin win_by_class(const Snapshot& heap, const TypeSlots& slots, int64_t bytes,
+                      AsInstances instances) {
   const Type& type = heap.type_of(slots.example);
   std::vector<std::string> keys;
   keys.reserve(type.fields.size());
   for (const HeapField& field : type.fields) keys.push_back(heap.shown_key(field.name));
-  const int64_t each =
-      (object_header_slots + slots.used()) * heap.slot_bytes - accessor_bytes(heap, slots.example);
   return {
       "dictionary-mode",
       some_of(keys),
       type.name,
       slots.objects,
-      bytes - slots.objects * each,
+      bytes - instances.bytes,
       fmt::format("Keep `{}` out of dictionary mode", type.name),
       "Each of these objects keeps the same keys in a hash table of its own.",
-      slots.used() < std::ssize(keys)
+      instances.have_accessors
           ? "Make them instances of a class, and define their getters and setters once, in it."
           : "Make them with a class or a literal that has just these keys, and never use delete."};
 }
@@ -107,6 +127,7 @@ std::vector<CheapWin> dictionaries(const Snapshot& heap) {
   const std::vector<int64_t> bytes = dictionary_bytes(heap);
   std::vector<CheapWin> wins;
   std::map<std::string_view, BareObjects> bare;
+  std::map<TypeId, AsInstances> by_class;
   for (TypeId type = 0; type < bytes.size(); ++type) {
     const TypeSlots& own = heap.slots().types[type];
     // A larger object is one of V8's own, such as an array or a generator.
@@ -120,9 +141,12 @@ std::vector<CheapWin> dictionaries(const Snapshot& heap) {
           heap.types[type], own.objects,
           bytes[type] - own.objects * bytes_as_empty_literal(heap, own.used()));
     } else if (own.objects >= fewest_dictionaries && !heap.find_field(own.example, "constructor")) {
-      wins.push_back(win_by_class(heap, own, bytes[type]));
+      by_class.try_emplace(type);
     }
   }
+  tally_instances(heap, by_class);
+  for (const auto& [type, instances] : by_class)
+    wins.push_back(win_by_class(heap, heap.slots().types[type], bytes[type], instances));
   for (const auto& [field, objects] : bare) {
     CheapWin win = objects.recurring.win("dictionary-mode", heap.shown_key(field));
     // Where over a tenth have keys of their own, the field holds tables such as those of symbols.

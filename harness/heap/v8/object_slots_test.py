@@ -101,6 +101,18 @@ def test_leaving_dictionary_mode_comes_true(take, name, wasteful, mended):
     assert wins_of(before, "dictionary-mode") == {name: pytest.approx(real, rel=0.02)}
 
 
+def test_each_dictionary_counts_where_some_getters_have_become_values(take):
+    before = take(objects("""const one = {type: 'a', get name() { return 1; }};
+      if (i % 3 > 0) Object.defineProperty(one, 'name', {value: i}); return one;"""), at="exit")
+    after = take(objects("return i % 3 > 0 ? new Known(i) : new Lazy();", """
+      class Lazy { type = 'a'; get name() { return 1; } }
+      class Known { type = 'a'; constructor(name) { this.name = name; } }"""), at="exit")
+    # Not the whole heap, since V8's cache of numbers as strings has grown only in the first.
+    held = "heap", "retained_bytes", "global > all: Array"
+    assert wins_of(before, "dictionary-mode") == {
+        "name, type": pytest.approx(before[held] - after[held], rel=0.01)}
+
+
 @pytest.mark.parametrize("children", ["[node]", "{head: {next: {data: node}}}"])
 def test_positions_are_shared_through_every_level_of_a_tree(take, children):
     def script(own):
