@@ -149,6 +149,9 @@ class AnswerWriter {
                     fmt::format(fmt::runtime(lead), row->words("properties")),
                     bytes < 0 ? "lose" : "save", size_words(std::abs(bytes)),
                     grouped(std::llround(std::abs(bytes))), share_words(std::abs(bytes)));
+    if (const int64_t slot = row->number("number_bytes"))
+      words += fmt::format(" Each number takes {} bytes on this runtime, so two offsets need {}.",
+                           slot, 2 * slot);
     if (row->notes.contains("unknown"))
       words +=
           fmt::format(" No object has a field `{}`; check its spelling.", row->words("unknown"));
@@ -255,9 +258,7 @@ class AnswerWriter {
         return step.saved_bytes == choice_->saved(*one) && step.you_must == must &&
                step.change == change_words(*one);
       });
-      if (std::abs(static_cast<double>(choice_->saved(*one))) < heap_bytes() / 1000 &&
-          names.empty())
-        return;
+      if (static_cast<double>(choice_->saved(*one)) < heap_bytes() / 1000 && names.empty()) return;
       if (same != answer_.steps.end()) {
         names[same - answer_.steps.begin()].push_back(one->name());
       } else if (names.empty() || (names.size() < most_layouts && choice_->saved(*one) > 0)) {
@@ -280,11 +281,13 @@ class AnswerWriter {
                  ? fmt::format(" Line tables are sized as on `{}`.", run_.corpora.back().name)
                  : "";
     if (!holders->notes.contains("have_lines"))
-      return " Your locations hold no lines today, so no layout is charged for a line table.";
+      return " Your tokens and nodes hold no lines today, so no layout pays for a line table.";
     if (choice_->asked.view->whole->lacks_source) return " " + cautions(*choice_)[0];
-    return fmt::format(" Layouts with offsets pay for tables of {} in {}.",
-                       counted(std::llround(rows_.value("input", "lines")), "line"),
-                       counted(std::llround(files->figure->value), "file"));
+    return fmt::format(
+        " Layouts with offsets pay for tables of {} in {}. If your parser has a line table today, "
+        "no saving includes it.",
+        counted(std::llround(rows_.value("input", "lines")), "line"),
+        counted(std::llround(files->figure->value), "file"));
   }
 
   std::string choice_words() const {
@@ -305,10 +308,11 @@ class AnswerWriter {
     if (best->time) {
       const Interval& ratio = best->time->ratio;
       words += fmt::format(
-          "In locbench's own front end it takes {:.2f} times as long as the layout most like yours "
+          "In locbench's own front end, on `{}`, it takes {:.2f} times as long as the layout most "
+          "like yours "
           "(95% confidence interval {:.2f} to {:.2f}). ",
-          static_cast<double>(ratio.value), static_cast<double>(ratio.low),
-          static_cast<double>(ratio.high));
+          run_.corpora.back().name, static_cast<double>(ratio.value),
+          static_cast<double>(ratio.low), static_cast<double>(ratio.high));
     } else if (is_on_the_jvm()) {
       words += "Time was not measured. ";
     } else {

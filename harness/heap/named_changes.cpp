@@ -27,8 +27,18 @@ std::optional<Declared> declaration_of(const Heap& heap, TypeId type, std::strin
   return std::nullopt;
 }
 
+/// A plain object's name has its keys in order, as in `{column, line}`.
+std::string with_sorted_keys(std::string_view name) {
+  if (!name.starts_with('{') || !name.ends_with('}') || name.ends_with("...}"))
+    return std::string(name);
+  std::vector<std::string> keys = split_names(name.substr(1, name.size() - 2), ", ");
+  std::ranges::sort(keys);
+  return fmt::format("{{{}}}", fmt::join(keys, ", "));
+}
+
 /// The library's types count only where none of the program's has the name.
-std::vector<TypeId> types_named(const Heap& heap, std::string_view name) {
+std::vector<TypeId> types_named(const Heap& heap, std::string_view spelling) {
+  const std::string name = with_sorted_keys(spelling);
   std::vector<TypeId> found;
   for (TypeId type = 1; type < heap.types.size(); ++type) {
     if (is_named(heap.types[type], name)) found.push_back(type);
@@ -39,12 +49,17 @@ std::vector<TypeId> types_named(const Heap& heap, std::string_view name) {
 }
 
 /// For each type that `Type.a+b` names and that has all those fields: where they are declared.
+/// `a+b` alone names all the program's types.
 std::vector<std::vector<Declared>> fields_named(const Heap& heap, std::string_view what) {
   std::vector<std::vector<Declared>> found;
   const size_t dot = what.rfind('.');
-  if (dot == what.npos) return found;
   const std::vector<std::string> names = split_names(what.substr(dot + 1), "+ ");
-  for (const TypeId type : types_named(heap, what.substr(0, dot))) {
+  std::vector<TypeId> types;
+  if (dot != what.npos) types = types_named(heap, what.substr(0, dot));
+  for (TypeId type = 1; dot == what.npos && type < heap.types.size(); ++type) {
+    if (!heap.types[type].is_library) types.push_back(type);
+  }
+  for (const TypeId type : types) {
     std::vector<Declared> own;
     for (const std::string& name : names) {
       if (const auto field = declaration_of(heap, type, name)) own.push_back(*field);
@@ -67,19 +82,12 @@ NamedSaving priced(const Heap& heap, const Change& change) {
 InputError unknown_name(const Heap& heap, const Replacement& replacement) {
   const std::string_view what = replacement.what;
   const std::vector<TypeId> holders = types_named(heap, what.substr(0, what.rfind('.')));
-  for (const Type& type : heap.types) {
-    if (!holders.empty() || type.is_library ||
-        std::ranges::count(type.fields, what, &HeapField::name) == 0)
-      continue;
-    return InputError(fmt::format("--replace {}: this is a field; name its type too, as in '{}.{}'",
-                                  replacement.spelling, short_name(written_name(type)),
-                                  replacement.spelling));
-  }
   if (holders.empty()) {
-    return InputError(fmt::format(
-        "--replace {}: the heap has no such type; check its spelling, or list the largest types "
-        "with --tables",
-        replacement.spelling));
+    return InputError(
+        fmt::format("--replace {}: the heap has no such type or field; check its spelling, or list "
+                    "the largest types "
+                    "with --tables",
+                    replacement.spelling));
   }
   std::vector<std::string_view> names;
   add_member_names(heap.types, heap.types[holders[0]], names);
@@ -133,11 +141,7 @@ NamedSaving saving_without(const Heap& heap, std::span<const std::string> names)
   Change change;
   std::vector<std::string> unknown;
   for (const std::string& name : names) {
-    std::vector<std::vector<Declared>> found = fields_named(heap, name);
-    for (TypeId type = 1; type < heap.types.size(); ++type) {
-      const auto field = declaration_of(heap, type, name);
-      if (field && !heap.types[type].is_library) found.push_back({*field});
-    }
+    const std::vector<std::vector<Declared>> found = fields_named(heap, name);
     for (const std::vector<Declared>& fields : found) swap_fields(change, fields, {});
     const size_t cuts = change.cut.size();
     for (uint32_t node = 0; !heap.embeds() && node < heap.graph.size(); ++node) {
@@ -178,7 +182,9 @@ NamedSaving saving_with(const Heap& heap, std::span<const Replacement> replaceme
     }
     return edit.swaps.empty() ? nullptr : &edit;
   };
-  return priced(heap, change);
+  NamedSaving saving = priced(heap, change);
+  if (!is_jvm(heap.runtime)) saving.number_bytes = heap.slot_bytes;
+  return saving;
 }
 
 }  // namespace locbench

@@ -14,7 +14,7 @@ struct Replacement {
   explicit Replacement(const std::string& argument);
 
   std::string spelling;
-  /// A type's name, which may be followed by a dot and fields with `+` between them.
+  /// A type's name, fields with `+` between them, or both with a dot between them.
   std::string what;
   PlainData data;
 };
@@ -22,6 +22,8 @@ struct Replacement {
 struct NamedSaving {
   int64_t gone_bytes = 0;
   int64_t shrunk_bytes = 0;
+  /// What each new number takes on V8, however small it is. Otherwise 0.
+  int64_t number_bytes = 0;
   /// The names that fit nothing in the heap.
   std::vector<std::string> unknown;
   /// The types that were changed, where a name fits several or is another's for them.

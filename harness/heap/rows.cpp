@@ -188,6 +188,7 @@ class RowWriter {
     add(subject, "freed_bytes", saving.gone_bytes + saving.shrunk_bytes, {},
         {{"properties", names},
          {"gone_bytes", saving.gone_bytes},
+         {"number_bytes", saving.number_bytes},
          {"unknown", joined(saving.unknown, ", ")},
          {"types", joined(saving.types | std::views::take(most_types), ", ")},
          {"type_count", std::ssize(saving.types)}})

@@ -48,7 +48,8 @@ def snapshot_premises(run: Results, name: str, choice: Choice, others: list[str]
                f"stands for it in times. To name another, repeat {code('locbench report')} with "
                f"its name in {code(f'--baseline {choice.present.name}')}.")
     if sources := [one for one in run.corpora if one != name]:
-        use = "Side tables are sized as" if choice.managed else "Times are taken"
+        use = ("Side tables that your own input doesn't size are sized as" if choice.managed
+               else "Times are taken")
         yield f"{use} on {run.corpus_label(sources[0])}."
     yield from premises.option_words(choice)
     yield premises.rule_words(choice)

@@ -102,6 +102,14 @@ def test_a_dictionary_keeps_the_room_of_a_deleted_key(take):
     assert found["replace", "freed_bytes"] == pytest.approx(real, abs=COUNT)
 
 
+@pytest.mark.parametrize("what", ["at", "{start,end}", "{end, start}"])
+def test_a_replacement_names_a_field_alone_or_keys_in_any_order(take, what):
+    found = take(tokens("at: {start: i, end: i}"), "--replace", f"{what}=16")
+    real = heap_of(found) - heap_of(take(tokens("from: i, to: i")))
+    assert found["replace", "freed_bytes"] == pytest.approx(real, abs=COUNT)
+    assert "so two offsets need 16" in found.words
+
+
 def test_times_are_no_locations(take):
     script = tokens("stat: {path: 'a', start: 2e12, end: 2e12}, timer: {start: 0.5, end: i}")
     assert take(script)["locations", "holders"] == 0
