@@ -335,17 +335,18 @@ uint64_t bytes_held_by(const SourceFile& file) {
 }
 
 void UnclosedFiles::add(const SourceFile& file) {
-  if (file.ends_unclosed && count++ == 0) first = file.uri;
+  if (file.ends_unclosed) names.push_back(file.uri);
 }
 
 void UnclosedFiles::tell(const std::string& argument, const LoadOptions& options) const {
+  const size_t count = names.size();
   if (count == 0) return;
   warn(options,
        fmt::format(
            "{}: {} inside a comment, a string or JSX{} {}, so some of its code gives no tokens; "
            "check its language, or leave it out",
            printable(argument), count == 1 ? "1 file ends" : fmt::format("{} files end", count),
-           count == 1 ? ":" : ". The first is", printable(first)));
+           count == 1 ? ":" : ". The first is", printable(names.front())));
 }
 
 void check_corpus(const std::string& argument, Languages& languages, const LoadOptions& options) {

@@ -49,8 +49,7 @@ struct UnclosedFiles {
   /// One warning, if there are any.
   void tell(const std::string& argument, const LoadOptions& options) const;
 
-  uint64_t count = 0;
-  Uri first;
+  std::vector<Uri> names;
 };
 
 /// Throws what load_corpus would for a missing path, an unknown name, or a corpus with no files or

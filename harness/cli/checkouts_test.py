@@ -90,11 +90,16 @@ def test_a_glob_that_matches_in_no_corpus_gets_a_warning(locbench, folder):
 def test_files_that_end_unclosed_get_one_warning_that_the_results_keep(locbench, folder):
     write(folder / "c", {"a.js": "a // b", "b.cpp": "int a; /* b\n", "c.py": "a = '''b\n"})
     run = locbench.run("c", *HEAP)
-    assert run.results["corpora"][0]["unclosed"] == {"files": 2, "first": "b.cpp"}
+    assert run.results["corpora"][0]["unclosed"] == {
+        "files": 2, "first": "b.cpp", "names": ["b.cpp", "c.py"]}
     (line,) = (line for line in run.errors.splitlines() if "inside a comment" in line)
     assert "2 files" in line and "b.cpp" in line
     assert locbench("report", "results.json", "-o", "out").returncode == 0
-    assert "2, starting with b.cpp" in (folder / "out/index.html").read_text()
+    assert "no tokens: b.cpp, c.py." in (folder / "out/index.html").read_text()
+    del run.results["corpora"][0]["unclosed"]["names"]
+    write(folder, {"stored.json": json.dumps(run.results)})
+    assert locbench("report", "stored.json", "-o", "out").returncode == 0
+    assert "no tokens: b.cpp and 1 more." in (folder / "out/index.html").read_text()
 
 
 def test_inspect_and_agree_warn_of_an_unclosed_file_too(locbench, folder):

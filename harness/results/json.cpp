@@ -65,8 +65,8 @@ Json json_of(const CorpusFacts& corpus) {
             {"lines", corpus.lines},         {"tokens", corpus.tokens},
             {"nodes", corpus.nodes}};
   if (!corpus.languages.empty()) json["languages"] = corpus.languages;
-  if (corpus.unclosed_files > 0)
-    json["unclosed"] = {{"files", corpus.unclosed_files}, {"first", corpus.first_unclosed}};
+  if (const std::vector<std::string>& names = corpus.unclosed; !names.empty())
+    json["unclosed"] = {{"files", names.size()}, {"first", names.front()}, {"names", names}};
   if (corpus.is_tape()) json["replayed"] = true;
   for (const auto& [change, count] : corpus.normalised) json["normalised"][change] = count;
   if (const auto& profile = corpus.profile) {

@@ -150,9 +150,12 @@ CorpusFacts read_corpus(const Field& field) {
                      count("lines"),
                      count("tokens"),
                      count("nodes")};
-  const Field unclosed = optional(field, "unclosed");
-  corpus.unclosed_files = count_in(optional(unclosed, "files"));
-  corpus.first_unclosed = optional(unclosed, "first").string();
+  if (const Field unclosed = optional(field, "unclosed")) {
+    count_in(unclosed.required("files"));
+    corpus.unclosed = {unclosed.required("first").string()};
+    for (const Field& name : optional(unclosed, "names").items() | std::views::drop(1))
+      corpus.unclosed.push_back(name.string());
+  }
   const Field changes = optional(field, "normalised");
   for (const std::string& key : changes.keys())
     corpus.normalised.emplace_back(key, count_in(changes[key]));

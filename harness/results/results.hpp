@@ -45,9 +45,8 @@ struct CorpusFacts {
   std::optional<Profile> profile;
   /// The number of files in each language. A tape has none.
   std::map<std::string, uint64_t> languages;
-  /// How many files end inside a comment, a string or JSX, and the first of them.
-  uint64_t unclosed_files = 0;
-  std::string first_unclosed;
+  /// The files that end inside a comment, a string or JSX.
+  std::vector<std::string> unclosed;
 
   /// Only a tape has counts of what was normalised.
   bool is_tape() const { return !normalised.empty(); }

@@ -71,6 +71,13 @@ def per_kept_node(run: Results, rows: list[Row]) -> list[Row]:
             for row in rows if row.metric != "bytes_per_kept_node"]
 
 
+def unclosed_note(corpus: str, unclosed: Json) -> str:
+    names = unclosed.get("names", [unclosed["first"]])
+    others = unclosed["files"] - len(names)
+    return (f"{corpus} has files that end inside a string, a comment or JSX, so some of their code "
+            f"gives no tokens: {', '.join(names)}{f' and {others} more' if others else ''}.")
+
+
 def setting_text(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
@@ -140,10 +147,7 @@ class Outline:
             changes = [f"{kind.replace('_', ' ')} ({figure(count)})"
                        for kind, count in corpus.normalised.items() if count]
             notes += [f"{name} was normalised: {', '.join(changes)}."] if changes else []
-            if corpus.unclosed:
-                notes.append(f"{name} has files that end inside a string, a comment or JSX, so "
-                             f"some of their code gives no tokens: {corpus.unclosed['files']}, "
-                             f"starting with {corpus.unclosed['first']}.")
+            notes += [unclosed_note(name, corpus.unclosed)] if corpus.unclosed else []
             if corpus.profile:
                 profiles.append(Scope([self.heading(f"The shape of {label}", "profile", name),
                                        *profile(corpus, label, self.styles, self.files)],

@@ -54,8 +54,7 @@ void add_corpus(Results& results, Corpus& corpus) {
     ++facts.languages[file.language->name];
     unclosed.add(file);
   }
-  facts.unclosed_files = unclosed.count;
-  facts.first_unclosed = unclosed.first;
+  facts.unclosed.assign(unclosed.names.begin(), unclosed.names.end());
 }
 
 std::vector<SubjectFacts> subject_facts(const RunPlan& plan) {
