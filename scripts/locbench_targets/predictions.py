@@ -43,7 +43,9 @@ DESCRIBED = [
 
 def summary(runtime: str, predictions: list[Prediction]) -> Cells:
     errors = [abs(one.error) for one in predictions if one.error is not None]
-    return (runtime, str(len({one.parser for one in predictions})), str(len(predictions)),
+    # Words after a parser's name say how it was built.
+    parsers = {one.parser.split()[0] for one in predictions}
+    return (runtime, str(len(parsers)), str(len(predictions)),
             str(sum(not one.is_met for one in predictions)), f"{median(errors):.2f}",
             f"{max(errors):.2f}")
 
