@@ -145,6 +145,7 @@ std::vector<CheapWin> dictionaries(const Snapshot& heap) {
     }
   }
   tally_instances(heap, by_class);
+  wins.reserve(by_class.size() + bare.size());
   for (const auto& [type, instances] : by_class)
     wins.push_back(win_by_class(heap, heap.slots().types[type], bytes[type], instances));
   for (const auto& [field, objects] : bare) {
