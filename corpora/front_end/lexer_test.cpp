@@ -3,6 +3,7 @@
 #include <set>
 #include <string>
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "corpora/front_end/languages.hpp"
@@ -71,6 +72,22 @@ TEST(Lexer, ReadsAnInterpolatedStringAsOneToken) {
   std::string nested;
   for (int level = 0; level < 100000; ++level) nested += "f\"{";
   EXPECT_EQ(tokens("python", nested + deep).at(0).kind, token_kind::string);
+}
+
+TEST(Lexer, ReadsAFormatAsPythonDoes) {
+  for (const char* text : {R"(f"{a:{{"w": 5}["w"]}}")", R"(f"{a:{b:{{"'"}}}}{{")", R"(f"{a:>5}{{")",
+                           R"(f"{a:{b}{{}")", R"(f"{a:\}{{")", R"(f"{a::>#10x}")"}) {
+    expect_whole("python", text);
+  }
+}
+
+TEST(Lexer, ReadsTheLongestFenceThatRustAllows) {
+  for (const size_t size : {17, 255}) {
+    const std::string hashes(size, '#');
+    const std::string quotes(size + 3, '"');
+    expect_whole("rust", fmt::format(R"(r{0}" "{1} /* "{0})", hashes, hashes.substr(1)));
+    expect_whole("csharp", fmt::format("{0} {1} /* {0}", quotes, quotes.substr(1)));
+  }
 }
 
 TEST(Lexer, ReadsNoCodeInADirectivesTextOrInAComment) {

@@ -31,7 +31,7 @@ inline constexpr uint16_t end_of_text = 12;
 inline constexpr uint16_t first_spelled = 13;
 }  // namespace token_kind
 
-/// In bytes, of a keyword, an operator, a delimiter or a tag. Three of them fit a text's padding.
+/// In bytes, of a keyword, an operator or a delimiter. Three of them fit a text's padding.
 inline constexpr uint32_t longest_spelling = 16;
 
 constexpr ByteSet with(ByteSet set, std::string_view ascii) {

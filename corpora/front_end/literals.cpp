@@ -8,6 +8,7 @@ namespace locbench {
 namespace {
 
 constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+constexpr bool is_brace(char byte) { return byte == '{' || byte == '}'; }
 constexpr char lower(char letter) { return static_cast<char>(letter | 0x20); }
 constexpr bool is_alphanumeric(char byte) {
   return is_digit(byte) || (lower(byte) >= 'a' && lower(byte) <= 'z') || byte == '_';
@@ -38,8 +39,7 @@ Scanned scan_character(const Delimited& rule, const char* body, const char* limi
   if (at >= limit || is_line_end(*at)) return {};
   ++at;
   while ((*at & 0xC0) == 0x80) ++at;
-  while (escaped && at - body < longest_spelling &&
-         (is_alphanumeric(*at) || *at == '{' || *at == '}')) {
+  while (escaped && at - body < longest_spelling && (is_alphanumeric(*at) || is_brace(*at))) {
     ++at;
   }
   return accept(at, rule.close) ? Scanned{at, rule.kind} : Scanned{};
@@ -58,7 +58,7 @@ class BodyScanner {
     std::string_view tag;
     if (rule.tagged) {
       size_t size = 0;
-      while (size < longest_spelling && rule.tag.has(body[size])) ++size;
+      while (size < longest_tag && rule.tag.has(body[size])) ++size;
       tag = {body, size};
       body += size;
       if (!accept(body, rule.open_after_tag)) return {};
@@ -69,6 +69,8 @@ class BodyScanner {
  private:
   /// Of holes within holes. Deeper braces are text.
   static constexpr int deepest = 100;
+  /// In bytes. Rust allows no more.
+  static constexpr size_t longest_tag = 255;
 
   std::string_view word_after(const char* at) const {
     const char* const start = kernel::skip(blanks, at);
@@ -130,7 +132,9 @@ class BodyScanner {
   /// Gives the place after the hole's code, where its closing brace or its format starts.
   const char* past_code(const char* at) {
     for (int brackets = 0; at < limit_;) {
-      if (accept_inner(at, true) || accept(at, "::")) continue;
+      if (accept_inner(at, true)) continue;
+      // Where `::` is no operator, as in Python, its first colon starts a format.
+      if (*at == ':' && lexicon_.symbols.longest_match(at).width > 1 && accept(at, "::")) continue;
       if (brackets == 0 && (*at == '}' || *at == ':')) break;
       if (*at == '(' || *at == '[' || *at == '{') ++brackets;
       if (brackets > 0 && (*at == ')' || *at == ']' || *at == '}')) --brackets;
@@ -140,17 +144,20 @@ class BodyScanner {
   }
 
   /// A format is text like the rest of the string, and may have holes too.
-  const char* past_braces(const Delimited& rule, const char* at) {
-    const char* const first = at;
-    while (*at == '{') ++at;
-    // Where one brace opens a hole, two stand for a brace.
-    const bool opens =
-        rule.hole_braces == 1 ? (at - first) % 2 == 1 : at - first >= rule.hole_braces;
-    return opens ? past_code(at) : at;
+  const char* past_braces(const Delimited& rule, const char* at, bool& in_format) {
+    const char* const first = at++;
+    // Where one brace opens a hole, two stand for a brace, unless they are a format's first.
+    while (*first == '{' && *at == '{' && !in_format) ++at;
+    const bool opens = *first == '{' && (rule.hole_braces == 1 ? (at - first) % 2 == 1
+                                                               : at - first >= rule.hole_braces);
+    if (opens) at = past_code(at);
+    in_format = opens && *at == ':';
+    return at;
   }
 
   Scanned scan_body(const Delimited& rule, const char* body, std::string_view tag) {
     uint32_t depth = 1;
+    bool in_format = false;
     for (const char* at = body;;) {
       if (at < limit_) at = kernel::skip(rule.plain, at);
       if (at >= limit_) return unterminated(rule, body, limit_, true);
@@ -170,8 +177,8 @@ class BodyScanner {
       if (accept_delimiter(at, rule.except)) continue;
       if (accept_delimiter(at, rule.nested)) {
         ++depth;
-      } else if (rule.hole_braces != 0 && byte == '{' && next == at + 1) {
-        at = past_braces(rule, at);
+      } else if (rule.hole_braces != 0 && is_brace(*at)) {
+        at = past_braces(rule, at, in_format);
       } else if (rule.string_starts.find(byte) == std::string::npos || !accept_inner(at, false)) {
         at = is_escape(rule, byte, next) ? past_escaped(next) : next;
       }
@@ -181,7 +188,7 @@ class BodyScanner {
   /// A brace can't be escaped. Of two backslashes, the second starts no Unicode escape.
   static bool is_escape(const Delimited& rule, char byte, const char* next) {
     if (rule.escape == 0) return byte == '\\' && *next == '\\' && rule.kind == token_kind::comment;
-    return byte == rule.escape && (rule.hole_braces == 0 || *next != '{');
+    return byte == rule.escape && (rule.hole_braces == 0 || !is_brace(*next));
   }
   const char* past_escaped(const char* at) const {
     return *at == '\\' && at[-1] != '\\' ? character_at(lexicon_, at).end : past_line_end(at);

@@ -41,7 +41,10 @@ ByteSet plain_bytes(const Delimited& rule, bool has_unicode_escapes) {
     plain.remove(byte);
   }
   for (const char byte : rule.string_starts) plain.remove(byte);
-  if (rule.hole_braces != 0) plain.remove('{');
+  if (rule.hole_braces != 0) {
+    plain.remove('{');
+    plain.remove('}');
+  }
   if (has_unicode_escapes) plain.remove('\\');
   if (!rule.multiline) {
     plain.remove('\n');
