@@ -66,7 +66,8 @@ TEST(Lexer, ReadsAnInterpolatedStringAsOneToken) {
         R"($@"\{a["b"]}""")", R"("""" a """ b """")", R"($$"""{ {{a["""b"""]}} }""")", R"("")"}) {
     expect_whole("csharp", text);
   }
-  for (const char* text : {R"(@$"C:\{a}\")", R"($"""{f "a" '"' b'}""")", R"($$"""{"{{a}}"}""")"})
+  for (const char* text :
+       {R"(@$"C:\{a}\")", R"($"""{f "a" '"' b'}""")", R"($$"""{"{{a}}"}""")", R"($$$$"""{{{""")"})
     expect_whole("fsharp", text);
   const std::string deep(100000, '"');
   std::string nested;
@@ -94,8 +95,8 @@ TEST(Lexer, ReadsNoCodeInADirectivesTextOrInAComment) {
   expect_whole("csharp", "#region a/*.png", "comment");
   expect_whole("csharp", "# error @\"", "comment");
   EXPECT_EQ(lex("csharp", "#if regional"), "# if name<regional>");
-  for (const char* text :
-       {"(* with (*) to *)", R"x((* "(*" @"\" '"' it's *))x", R"x((* "*)" (* a *) *))x"})
+  for (const char* text : {"(* with (*) to *)", R"x((* "(*" @"\" '"' it's *))x",
+                           R"x((* "*)" (* a *) *))x", R"x((* @$"\"{" *))x"})
     expect_whole("fsharp", text, "comment");
 }
 

@@ -116,12 +116,14 @@ class BodyScanner {
     return true;
   }
 
-  /// Moves `at` past the string that opens there, or with `or_comment` the comment.
-  bool accept_inner(const char*& at, bool or_comment) {
+  /// Moves `at` past the string or the comment that opens there. Outside a hole's code, only a
+  /// string without holes counts.
+  bool accept_inner(const char*& at, bool in_code) {
     const SymbolTrie::Match& match = lexicon_.symbols.longest_match(at);
     if (match.opener >= SymbolTrie::number_opener || match.opener_width < match.width) return false;
     const Delimited& rule = lexicon_.delimited[match.opener];
-    if (depth_ >= deepest || (rule.kind == token_kind::comment && !or_comment)) return false;
+    const bool needs_code = rule.kind == token_kind::comment || rule.hole_braces != 0;
+    if (depth_ >= deepest || (needs_code && !in_code)) return false;
     ++depth_;
     const Scanned inner = scan(rule, at + match.opener_width);
     --depth_;
