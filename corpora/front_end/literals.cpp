@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <string_view>
+#include <utility>
 
 namespace locbench {
 namespace {
@@ -148,12 +149,13 @@ class BodyScanner {
   /// A format is text like the rest of the string, and may have holes too.
   const char* past_braces(const Delimited& rule, const char* at, bool& in_format) {
     const char* const first = at++;
+    const bool first_in_format = std::exchange(in_format, false);
+    if (*first == '}') return at;
     // Where one brace opens a hole, two stand for a brace, unless they are a format's first.
-    while (*first == '{' && *at == '{' && !in_format) ++at;
-    const bool opens = *first == '{' && (rule.hole_braces == 1 ? (at - first) % 2 == 1
-                                                               : at - first >= rule.hole_braces);
-    if (opens) at = past_code(at);
-    in_format = opens && *at == ':';
+    while (*at == '{' && !first_in_format) ++at;
+    if (rule.hole_braces == 1 ? (at - first) % 2 == 0 : at - first < rule.hole_braces) return at;
+    at = past_code(at);
+    in_format = *at == ':';
     return at;
   }
 
