@@ -38,7 +38,7 @@ struct LoadOptions {
   /// Whether the host keeps tokens. If it doesn't, a tape needs only nodes.
   bool keeps_tokens = true;
   /// Takes one line at a time, without a line end.
-  std::function<void(std::string_view)> warn;
+  std::function<void(std::string_view)> warn = [](std::string_view /*line*/) {};
   /// Told of each source file before it is read. It may throw.
   std::function<void(const std::filesystem::path&)> before_reading = [](const auto& /*path*/) {};
 };

@@ -61,6 +61,22 @@ PlannedFile plan_file(const std::filesystem::path& path, const Language* languag
 /// A corpus from the catalogue.
 Plan plan_named(const std::string& name, Languages& languages, const LoadOptions& options);
 
+/// A file that was named alone. It is an error if no language fits it.
+PlannedFile plan_lone_file(const std::filesystem::path& path, Languages& languages,
+                           const LoadOptions& options);
+
+/// A file, a folder or a name from the catalogue. It refuses one that is empty or too large.
+Plan plan_corpus(const std::string& argument, Languages& languages, const LoadOptions& options);
+
+/// A link keeps the name that it was given by. `.` and `..` take their folder's.
+std::string last_component(const std::filesystem::path& path);
+
+InputError empty_corpus(const std::string& argument, const Plan& plan, std::string_view cause,
+                        std::string_view remedy);
+
+InputError too_large_to_hold(const std::string& argument, uint64_t estimate,
+                             const LoadOptions& options);
+
 /// Refuses files that take more than max_corpus_offsets.
 void check_offsets(std::string_view corpus, uint64_t offsets);
 
