@@ -155,7 +155,9 @@ uint64_t PeakWatch::measure() {
   const uint64_t clock = heap_.allocated_bytes();
   // As much of what the program allocates may survive as has since the last measure.
   const uint64_t rise = std::max<uint64_t>(1, last_live_ - std::min(last_live_, earlier));
-  const uint64_t cost = std::max<uint64_t>(1, (clock - std::exchange(measured_at_, clock)) / rise);
+  const uint64_t ratio = std::max<uint64_t>(1, (clock - std::exchange(measured_at_, clock)) / rise);
+  // One small rise proves little: the last measure may have met a growing array beside its copy.
+  const uint64_t cost = std::min(ratio, std::exchange(last_ratio_, ratio));
   const uint64_t step = above(last_live_, sample_parts) - last_live_;
   // A fall may start a new phase, of which nothing is known.
   const bool has_fallen = earlier > last_live_ + step;

@@ -138,6 +138,8 @@ class PeakWatch {
   /// For samples below the highest heap, where a loop may build the trees.
   Budget lower_samples_{512 << 20};
   uint64_t measured_at_ = 0;
+  /// Bytes allocated for each that survived, between the last two measures.
+  uint64_t last_ratio_ = UINT64_MAX;
   uint64_t next_look_ = 0;
   uint64_t next_sample_ = 0;
   uint64_t clock_when_idle_ = 0;
